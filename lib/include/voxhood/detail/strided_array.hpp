@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <ranges>
+
+#include "voxhood/detail/portable.hpp"
+
+namespace voxhood::detail {
+
+template <class Range>
+concept Array = std::ranges::contiguous_range<const Range> && std::ranges::sized_range<const Range>;
+
+/// Borrowed elements of one or three scalars each, at a fixed distance in bytes.
+struct StridedArray {
+  const std::byte* first = nullptr;
+  std::size_t count = 0;
+  std::size_t stride = 0;
+  std::uint32_t scalar_bytes = 4;
+  std::uint32_t element_bytes = 0;
+
+  template <class Scalar>
+  [[nodiscard]] VOXHOOD_HD const Scalar* at(std::size_t index) const {
+    return reinterpret_cast<const Scalar*>(first + index * stride);
+  }
+
+  /// From the first element's start to the last one's end.
+  [[nodiscard]] std::size_t bytes() const { return count == 0 ? 0 : (count - 1) * stride + element_bytes; }
+};
+
+/// Throws if the pointer is null, or if it or the stride does not suit the scalars.
+StridedArray checked_array(const void* first, std::size_t count, std::size_t stride,
+                           std::uint32_t scalar_bytes, std::uint32_t scalars);
+
+/// The address of the first vector's x, found without reading what may be device memory.
+template <Array Range>
+auto first_x(const Range& vectors) {
+  return std::ranges::empty(vectors) ? nullptr : &std::ranges::data(vectors)->x;
+}
+
+}  // namespace voxhood::detail

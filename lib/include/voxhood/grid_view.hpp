@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+
+#include "voxhood/detail/brick_table.hpp"
+#include "voxhood/grid_space.hpp"
+
+namespace voxhood {
+
+/// A trivially copyable handle that one thread queries alone: in a kernel if the grid is on the CUDA back
+/// end, on the host if it is on the CPU's. It sees every later rebuild, and must not be used during one.
+/// It is valid until its grid grows or is destroyed.
+class GridView {
+ public:
+  /// Any coordinates are allowed.
+  [[nodiscard]] VOXHOOD_HD bool contains_voxel(Int3 voxel) const {
+    return detail::BrickTable(header_).contains(voxel);
+  }
+
+  /// Whether the voxel that holds a world point is set. False if the point is not finite.
+  [[nodiscard]] VOXHOOD_HD bool contains_point(Double3 point) const {
+    return contains_voxel(space_.voxel_at(point));
+  }
+
+  [[nodiscard]] VOXHOOD_HD std::uint64_t voxel_count() const { return header_->voxels; }
+  [[nodiscard]] VOXHOOD_HD const GridSpace& space() const { return space_; }
+
+ private:
+  friend class Grid;
+
+  GridView(const detail::TableHeader* header, const GridSpace& space) : header_(header), space_(space) {}
+
+  const detail::TableHeader* header_;
+  GridSpace space_;
+};
+
+}  // namespace voxhood

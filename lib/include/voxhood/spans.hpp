@@ -1,0 +1,90 @@
+// Borrowed input arrays, in host or device memory. Each converts from a contiguous container, such as
+// std::vector<glm::vec3> or Buffer<Int3>, or takes a pointer, a count and a stride in bytes.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <ranges>
+
+#include "voxhood/detail/strided_array.hpp"
+#include "voxhood/vector.hpp"
+
+namespace voxhood {
+namespace detail {
+
+template <class Range>
+using ElementOf = std::ranges::range_value_t<Range>;
+
+template <class T>
+concept Index =
+    std::same_as<T, std::uint16_t> || std::same_as<T, std::uint32_t> || std::same_as<T, std::int32_t>;
+
+class SpanBase {
+ public:
+  [[nodiscard]] std::size_t size() const { return array_.count; }
+
+  friend const StridedArray& array_of(const SpanBase& span) { return span.array_; }
+
+ protected:
+  SpanBase() = default;
+  explicit SpanBase(const StridedArray& array) : array_(array) {}
+
+ private:
+  StridedArray array_;
+};
+
+}  // namespace detail
+
+/// Positions: three consecutive floats or doubles each.
+class PointSpan : public detail::SpanBase {
+ public:
+  PointSpan() = default;
+
+  PointSpan(const float* first_x, std::size_t count, std::size_t stride = 3 * sizeof(float))
+      : SpanBase(detail::checked_array(first_x, count, stride, sizeof(float), 3)) {}
+
+  PointSpan(const double* first_x, std::size_t count, std::size_t stride = 3 * sizeof(double))
+      : SpanBase(detail::checked_array(first_x, count, stride, sizeof(double), 3)) {}
+
+  template <detail::Array Range, class Point = detail::ElementOf<Range>>
+    requires detail::XyzOf<Point, float> || detail::XyzOf<Point, double>
+  PointSpan(const Range& points)
+      : PointSpan(detail::first_x(points), std::ranges::size(points), sizeof(Point)) {}
+};
+
+/// Voxel coordinates: three consecutive 32-bit integers each.
+class VoxelSpan : public detail::SpanBase {
+ public:
+  VoxelSpan() = default;
+
+  VoxelSpan(const std::int32_t* first_x, std::size_t count, std::size_t stride = 3 * sizeof(std::int32_t))
+      : SpanBase(detail::checked_array(first_x, count, stride, sizeof(std::int32_t), 3)) {}
+
+  template <detail::Array Range, class Voxel = detail::ElementOf<Range>>
+    requires detail::XyzOf<Voxel, std::int32_t>
+  VoxelSpan(const Range& voxels)
+      : VoxelSpan(detail::first_x(voxels), std::ranges::size(voxels), sizeof(Voxel)) {}
+};
+
+/// Vertex indices of 16 or 32 bits, three to a triangle.
+class IndexSpan : public detail::SpanBase {
+ public:
+  IndexSpan() = default;
+
+  template <detail::Index Index>
+  IndexSpan(const Index* first, std::size_t count)
+      : SpanBase(detail::checked_array(first, count, sizeof(Index), sizeof(Index), 1)) {}
+
+  template <detail::Array Range>
+    requires detail::Index<detail::ElementOf<Range>>
+  IndexSpan(const Range& indices) : IndexSpan(std::ranges::data(indices), std::ranges::size(indices)) {}
+};
+
+/// An indexed triangle mesh that the caller owns.
+struct MeshView {
+  PointSpan vertices;
+  IndexSpan indices;
+};
+
+}  // namespace voxhood

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#include "voxhood/grid.hpp"
+#include "voxhood/spans.hpp"
+#include "voxhood/transform.hpp"
+
+namespace voxhood {
+namespace detail {
+class Workspace;
+}
+
+/// Turns meshes into grids, and owns the scratch memory for it. Move-only.
+///
+/// A build replaces the grid's voxels with those that the mesh meets, once its vertices are transformed and
+/// snapped to 1/256 of a voxel. One voxeliser serves any number of grids, one build after another.
+///
+/// A CUDA grid takes meshes in device memory, which are read in place, or in host memory, which are
+/// uploaded. A CPU grid takes host memory only.
+class Voxelizer {
+ public:
+  Voxelizer();
+  Voxelizer(Voxelizer&& other) noexcept;
+  Voxelizer& operator=(Voxelizer&& other) noexcept;
+  ~Voxelizer();
+
+  /// Builds, waits, and grows the grid until the mesh fits. Throws if the mesh is too large or has a faulty
+  /// triangle; the grid is then as its status says.
+  void build(Grid& grid, const MeshView& mesh, const Transform& transform = {}, Stream stream = nullptr);
+
+  /// Enqueues a build; Grid::status tells how it ended. It calls reserve first, so once that has nothing to
+  /// do, it neither allocates nor waits, and can be captured in a graph. The mesh must stay until it is done.
+  void build_async(Grid& grid, const MeshView& mesh, const Transform& transform = {},
+                   Stream stream = nullptr);
+
+  /// Makes room to build a mesh of this size at the grid's capacity. If the scratch memory has to grow, or
+  /// to move to the grid's memory resource, it waits for the stream, and captured graphs become invalid.
+  void reserve(const Grid& grid, const MeshView& mesh, Stream stream = nullptr);
+
+  [[nodiscard]] std::size_t scratch_bytes() const;
+
+ private:
+  std::unique_ptr<detail::Workspace> workspace_;
+};
+
+/// A new grid of a mesh, through a Voxelizer that lives for this call. Waits for the stream.
+Grid voxelize(const MeshView& mesh, const GridSettings& settings, const Transform& transform = {},
+              Stream stream = nullptr);
+
+}  // namespace voxhood

@@ -1,0 +1,87 @@
+#include <algorithm>
+#include <array>
+
+#include "cpu/jobs.hpp"
+#include "voxelize/build_job.hpp"
+
+namespace voxhood::detail::cpu {
+namespace {
+
+constexpr std::uint32_t kGroupTriangles = 256;
+constexpr std::uint32_t kChunkColumns = 1024;
+
+void empty_scratch(const ScratchTable& scratch) {
+  scratch.spill() = {};
+#pragma omp parallel for schedule(static)
+  for (std::uint32_t slot = 0; slot < scratch.slot_count(); ++slot) scratch.slots()[slot] = {};
+}
+
+void prepare_group(const BuildJob& job, IndexRange triangles) {
+  std::array<Sweep, kGroupTriangles> sweeps;
+  std::uint32_t count = 0;
+  std::uint64_t columns = 0;
+  Reach reach{};
+  for (std::uint32_t index = triangles.begin; index < triangles.end; ++index) {
+    Triangle triangle{};
+    if (!job.read_triangle(index, triangle)) continue;
+    sweeps[count] = Sweep(triangle);
+    columns += sweeps[count++].column_count();
+    reach = JoinReaches{}(reach, Reach::of(triangle));
+  }
+  job.add_reach(reach);
+  const WorkTotal start = job.reserve_work(columns, count);
+  std::uint32_t next_column = start.columns();
+  for (std::uint32_t index = 0; index < count; ++index) {
+    job.sweeps[start.sweeps() + index] = sweeps[index];
+    job.first_columns[start.sweeps() + index] = next_column;
+    next_column += static_cast<std::uint32_t>(sweeps[index].column_count());
+  }
+}
+
+void prepare(const BuildJob& job) {
+  const std::uint32_t triangles = job.mesh.triangle_count();
+#pragma omp parallel for schedule(static)
+  for (std::uint32_t first = 0; first < triangles; first += kGroupTriangles) {
+    prepare_group(job, {first, std::min(first + kGroupTriangles, triangles)});
+  }
+}
+
+/// Returns how many bricks the columns added.
+std::uint32_t rasterize_chunk(const BuildJob& job, IndexRange columns, std::uint32_t sweep_count) {
+  const std::uint32_t* const starts = job.first_columns;
+  auto owner =
+      static_cast<std::uint32_t>(std::upper_bound(starts, starts + sweep_count, columns.begin) - starts - 1);
+  std::uint32_t bricks = 0;
+  for (std::uint32_t column = columns.begin; column < columns.end; ++column) {
+    if (owner + 1 < sweep_count && starts[owner + 1] == column) ++owner;
+    const Sweep& sweep = job.sweeps[owner];
+    const Candidates candidates = sweep.candidates(column - starts[owner]);
+    for (std::uint32_t index = 0; index < candidates.count; ++index) {
+      bricks += job.rasterize(sweep.triangle(), candidates.brick(index));
+    }
+  }
+  return bricks;
+}
+
+void rasterize(const BuildJob& job) {
+  const WorkTotal work = job.work();
+  const std::uint32_t columns = work.columns();
+  std::uint32_t bricks = 0;
+#pragma omp parallel for schedule(dynamic) reduction(+ : bricks)
+  for (std::uint32_t first = 0; first < columns; first += kChunkColumns) {
+    bricks += rasterize_chunk(job, {first, std::min(first + kChunkColumns, columns)}, work.sweeps());
+  }
+  job.counters->bricks = bricks;
+}
+
+}  // namespace
+
+void build(const BuildJob& job) {
+  empty_scratch(job.scratch);
+  prepare(job);
+  rasterize(job);
+  if (job.can_pack()) pack(job);
+  job.finish();
+}
+
+}  // namespace voxhood::detail::cpu

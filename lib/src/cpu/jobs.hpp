@@ -1,0 +1,13 @@
+// The CPU back end's jobs. Each spreads its elements over OpenMP's threads and returns when it is done.
+#pragma once
+
+#include "backend/executor.hpp"
+
+namespace voxhood::detail::cpu {
+
+void build(const BuildJob& job);
+void pack(const BuildJob& job);
+void contains(const ContainsJob& job);
+void gather(const GatherJob& job);
+
+}  // namespace voxhood::detail::cpu

@@ -1,0 +1,45 @@
+#include <algorithm>
+
+#include "gpu/jobs.cuh"
+#include "gpu/launch.cuh"
+#include "query/contains_job.hpp"
+
+#ifndef VOXHOOD_QUERIES
+#define VOXHOOD_QUERIES 4
+#endif
+
+namespace voxhood::detail::gpu {
+namespace {
+
+constexpr std::uint32_t kThreads = 256;
+
+/// A thread loads this many queries before it looks one up, so that their trips to memory overlap.
+constexpr std::uint32_t kQueriesPerThread = VOXHOOD_QUERIES;
+constexpr std::size_t kQueriesPerBlock = std::size_t{kThreads} * kQueriesPerThread;
+
+template <class Scalar>
+__global__ __launch_bounds__(kThreads) void contains_kernel(const ContainsJob job) {
+  const BrickTable table(job.table);
+  const std::size_t first = blockIdx.x * kQueriesPerBlock + threadIdx.x;
+  Int3 voxels[kQueriesPerThread];
+  VOXHOOD_UNROLL
+  for (std::size_t turn = 0; turn < kQueriesPerThread; ++turn) {
+    voxels[turn] = job.voxel<Scalar>(smaller(first + turn * kThreads, job.queries.count - 1));
+  }
+  VOXHOOD_UNROLL
+  for (std::size_t turn = 0; turn < kQueriesPerThread; ++turn) {
+    const std::size_t index = first + turn * kThreads;
+    if (index < job.queries.count) job.answers[index] = table.contains(voxels[turn]) ? 1 : 0;
+  }
+}
+
+}  // namespace
+
+void contains(const ContainsJob& job, Stream stream) {
+  const auto blocks = static_cast<std::uint32_t>(divide_up(job.queries.count, kQueriesPerBlock));
+  job.with_scalar([&]<class Scalar>(Scalar) {
+    launch("look up the queries", contains_kernel<Scalar>, {blocks, kThreads}, stream, job);
+  });
+}
+
+}  // namespace voxhood::detail::gpu

@@ -1,0 +1,163 @@
+// A build's second launch. Each warp takes chunks of the numbered columns, a column to a lane. Half of the
+// columns have no candidate and the others up to four, so the candidates go through a queue, from which the
+// costly step takes a full warp's worth at a time.
+#include <cub/warp/warp_reduce.cuh>
+
+#include "gpu/jobs.cuh"
+#include "gpu/launch.cuh"
+#include "voxelize/build_job.hpp"
+
+#ifndef VOXHOOD_RASTER_BLOCKS
+#define VOXHOOD_RASTER_BLOCKS 8
+#endif
+#ifndef VOXHOOD_RASTER_CHUNK
+#define VOXHOOD_RASTER_CHUNK 256
+#endif
+
+namespace voxhood::detail::gpu {
+namespace {
+
+constexpr std::uint32_t kThreads = 128;
+constexpr std::uint32_t kWarps = kThreads / kWarpSize;
+constexpr std::uint32_t kBlocksPerMultiprocessor = VOXHOOD_RASTER_BLOCKS;
+
+/// Longer chunks search less; shorter ones even out the parts of triangles that have few candidates.
+constexpr std::uint32_t kLongestChunk = VOXHOOD_RASTER_CHUNK;
+
+/// A lane's column, if it has one.
+struct Column {
+  bool exists;
+  std::uint32_t sweep;
+  std::uint32_t index;  ///< Within the sweep.
+};
+
+/// Walks one warp's share of the columns. All lanes call everything together.
+class ColumnCursor {
+ public:
+  __device__ ColumnCursor(const std::uint32_t* first_columns, WorkTotal work)
+      : first_columns_(first_columns), work_(work) {
+    // Every warp gets the same number of chunks.
+    const std::uint32_t warps = thread_count() / kWarpSize;
+    const std::uint32_t share = larger(divide_up(work.columns(), warps), kWarpSize);
+    chunk_ = divide_up(share, divide_up(share, kLongestChunk));
+    skipped_ = (warps - 1) * chunk_;
+    start_chunk(thread_index() / kWarpSize * chunk_);
+  }
+
+  [[nodiscard]] __device__ bool is_done() const { return next_ >= chunk_end_; }
+
+  __device__ Column take() {
+    // Every sweep has a column, so the warp's columns belong to the next kWarpSize sweeps at most.
+    const std::uint32_t column = next_ + lane_index();
+    const std::uint32_t start = first_column(sweep_ + lane_index());
+    const std::uint32_t following_start = first_column(sweep_ + kWarpSize);
+    std::uint32_t owner = 0;
+    VOXHOOD_UNROLL
+    for (std::uint32_t step = kWarpSize / 2; step > 0; step /= 2) {
+      if (__shfl_sync(kAllLanes, start, static_cast<int>(owner + step)) <= column) owner += step;
+    }
+    const Column taken{column < chunk_end_, sweep_ + owner,
+                       column - __shfl_sync(kAllLanes, start, static_cast<int>(owner))};
+
+    next_ += kWarpSize;
+    if (next_ < chunk_end_) {
+      sweep_ += count_bits(__ballot_sync(kAllLanes, start <= next_)) - (following_start <= next_ ? 0 : 1);
+    } else if (chunk_end_ < work_.columns()) {
+      start_chunk(chunk_end_ + skipped_);
+    }
+    return taken;
+  }
+
+ private:
+  [[nodiscard]] __device__ std::uint32_t first_column(std::uint32_t sweep) const {
+    return sweep < work_.sweeps() ? load_constant(first_columns_ + sweep) : ~0U;
+  }
+
+  /// Finds the first column's sweep by a search that splits the range among the lanes.
+  __device__ void start_chunk(std::uint32_t first) {
+    next_ = first;
+    chunk_end_ = smaller(first + chunk_, work_.columns());
+    if (is_done()) return;
+    sweep_ = 0;
+    for (std::uint32_t range = work_.sweeps(); range > 1;) {
+      range = divide_up(range, kWarpSize);
+      const bool starts_by_then = first_column(sweep_ + lane_index() * range) <= first;
+      sweep_ += (count_bits(__ballot_sync(kAllLanes, starts_by_then)) - 1) * range;
+    }
+  }
+
+  const std::uint32_t* first_columns_;
+  WorkTotal work_;
+  std::uint32_t chunk_ = 0;
+  std::uint32_t skipped_ = 0;  ///< The other warps' columns between two of this one's chunks.
+  std::uint32_t next_ = 0;
+  std::uint32_t chunk_end_ = 0;
+  std::uint32_t sweep_ = 0;  ///< The one that column next_ belongs to.
+};
+
+/// Brick x, y and z, and the sweep.
+using Candidate = int4;
+
+/// Room for what is left below a full warp's worth, and one more column from each lane.
+constexpr std::uint32_t kQueueRoom = kWarpSize * (1 + kMostBricksInColumn);
+
+/// Appends all lanes' candidates, and returns the queue's new size.
+__device__ std::uint32_t enqueue(Candidate* queue, std::uint32_t size, const Candidates& candidates,
+                                 std::uint32_t sweep) {
+  const std::uint32_t lanes_below = (1U << lane_index()) - 1;
+  for (std::uint32_t index = 0; index < kMostBricksInColumn; ++index) {
+    const std::uint32_t lanes = __ballot_sync(kAllLanes, index < candidates.count);
+    if (lanes == 0) break;
+    if (index < candidates.count) {
+      const Int3 brick = candidates.brick(index);
+      queue[size + count_bits(lanes & lanes_below)] = {brick.x, brick.y, brick.z, static_cast<int>(sweep)};
+    }
+    size += count_bits(lanes);
+  }
+  return size;
+}
+
+__global__ __launch_bounds__(kThreads, kBlocksPerMultiprocessor) void rasterize_kernel(const BuildJob job) {
+  using Sum = cub::WarpReduce<std::uint32_t>;
+  __shared__ Candidate queues[kWarps][kQueueRoom];
+  __shared__ Sum::TempStorage sum_storage[kWarps];
+  const std::uint32_t warp = threadIdx.x / kWarpSize;
+  Candidate* const queue = queues[warp];
+
+  ColumnCursor cursor(job.first_columns, job.work());
+  std::uint32_t queued = 0;
+  std::uint32_t bricks = 0;
+  while (true) {
+    while (queued < kWarpSize && !cursor.is_done()) {
+      const Column column = cursor.take();
+      Candidates candidates;
+      if (column.exists) {
+        const Sweep sweep = job.sweeps[column.sweep];  // A copy comes in four wide loads.
+        candidates = sweep.candidates(column.index);
+      }
+      queued = enqueue(queue, queued, candidates, column.sweep);
+    }
+    if (queued == 0) break;
+    __syncwarp();
+    const std::uint32_t batch = smaller(queued, kWarpSize);
+    queued -= batch;
+    if (lane_index() < batch) {
+      const Candidate candidate = queue[queued + lane_index()];
+      const Sweep sweep = job.sweeps[candidate.w];
+      bricks += job.rasterize(sweep.triangle(), {candidate.x, candidate.y, candidate.z});
+    }
+    __syncwarp();
+  }
+  bricks = Sum(sum_storage[warp]).Sum(bricks);
+  if (lane_index() == 0 && bricks > 0) atomic_add(job.counters->bricks, bricks);
+}
+
+}  // namespace
+
+void rasterize(const BuildJob& job, Stream stream) {
+  // Only the device knows the number of columns, so the launch just fills it.
+  launch("rasterise the triangles", rasterize_kernel,
+         {multiprocessor_count() * kBlocksPerMultiprocessor, kThreads}, stream, job);
+}
+
+}  // namespace voxhood::detail::gpu

@@ -1,0 +1,57 @@
+#include <string>
+
+#include "backend/staging.hpp"
+#include "grid/grid_access.hpp"
+#include "query/contains_job.hpp"
+#include "query/preconditions.hpp"
+#include "voxhood/queries.hpp"
+
+namespace voxhood {
+namespace {
+
+void enqueue(const Grid& grid, const detail::StridedArray& queries, bool are_points,
+             std::span<std::uint8_t> answers, Stream stream) {
+  if (answers.size() < queries.count) {
+    throw Error(std::to_string(queries.count) + " queries have room for only " +
+                std::to_string(answers.size()) + " answers");
+  }
+  if (queries.count == 0) return;
+  detail::Executor& executor = detail::executor_for(grid.backend());
+  detail::require_reachable(executor, queries.first, "the array of queries");
+  detail::require_reachable(executor, answers.data(), "the array of answers");
+  executor.run(detail::ContainsJob{detail::GridAccess::header(grid), grid.space(), queries, are_points,
+                                   answers.data()},
+               stream);
+}
+
+std::vector<std::uint8_t> answer(const Grid& grid, const detail::StridedArray& queries, bool are_points,
+                                 Stream stream) {
+  detail::require_whole(grid, stream);
+  detail::Executor& executor = detail::executor_for(grid.backend());
+  Buffer<std::byte> room(detail::staging_bytes(executor, queries), grid.memory(), stream);
+  Buffer<std::uint8_t> answers(queries.count, grid.memory(), stream);
+  enqueue(grid, detail::staged(executor, queries, room.data(), stream), are_points, answers, stream);
+  return answers.download(stream);
+}
+
+}  // namespace
+
+std::vector<std::uint8_t> contains_voxels(const Grid& grid, VoxelSpan voxels, Stream stream) {
+  return answer(grid, array_of(voxels), /*are_points=*/false, stream);
+}
+
+void contains_voxels_async(const Grid& grid, VoxelSpan voxels, std::span<std::uint8_t> answers,
+                           Stream stream) {
+  enqueue(grid, array_of(voxels), /*are_points=*/false, answers, stream);
+}
+
+std::vector<std::uint8_t> contains_points(const Grid& grid, PointSpan points, Stream stream) {
+  return answer(grid, array_of(points), /*are_points=*/true, stream);
+}
+
+void contains_points_async(const Grid& grid, PointSpan points, std::span<std::uint8_t> answers,
+                           Stream stream) {
+  enqueue(grid, array_of(points), /*are_points=*/true, answers, stream);
+}
+
+}  // namespace voxhood

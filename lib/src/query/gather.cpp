@@ -1,0 +1,55 @@
+#include <algorithm>
+
+#include "grid/grid_access.hpp"
+#include "query/gather_job.hpp"
+#include "query/preconditions.hpp"
+#include "voxhood/queries.hpp"
+
+namespace voxhood {
+
+using detail::GridAccess;
+
+void list_shared_voxels_async(const Grid& a, const Grid& b, std::span<Int3> voxels, std::uint64_t* count,
+                              Stream stream) {
+  if (a.space() != b.space())
+    throw Error("the grids differ in voxel size or origin, so they share no voxels");
+  if (a.backend() != b.backend()) throw Error("the grids are on different back ends; use Grid::copy_to");
+  detail::Executor& executor = detail::executor_for(a.backend());
+  detail::require_reachable(executor, count, "the count");
+  if (!voxels.empty()) detail::require_reachable(executor, voxels.data(), "the array of voxels");
+  const std::uint32_t most_slots =
+      std::min(GridAccess::room(a).most_slots(), GridAccess::room(b).most_slots());
+  executor.run(detail::GatherJob{GridAccess::header(a), GridAccess::header(b), most_slots, voxels.data(),
+                                 voxels.size(), count},
+               stream);
+}
+
+void count_shared_voxels_async(const Grid& a, const Grid& b, std::uint64_t* count, Stream stream) {
+  list_shared_voxels_async(a, b, {}, count, stream);
+}
+
+void list_voxels_async(const Grid& grid, std::span<Int3> voxels, std::uint64_t* count, Stream stream) {
+  list_shared_voxels_async(grid, grid, voxels, count, stream);
+}
+
+std::uint64_t count_shared_voxels(const Grid& a, const Grid& b, Stream stream) {
+  detail::require_whole(a, stream);
+  detail::require_whole(b, stream);
+  Buffer<std::uint64_t> count(1, a.memory(), stream);
+  count_shared_voxels_async(a, b, count.data(), stream);
+  return count.download(stream).front();
+}
+
+std::vector<Int3> list_shared_voxels(const Grid& a, const Grid& b, Stream stream) {
+  Buffer<Int3> voxels(count_shared_voxels(a, b, stream), a.memory(), stream);
+  if (voxels.size() == 0) return {};
+  Buffer<std::uint64_t> count(1, a.memory(), stream);
+  list_shared_voxels_async(a, b, voxels, count.data(), stream);
+  return voxels.download(stream);
+}
+
+std::vector<Int3> list_voxels(const Grid& grid, Stream stream) {
+  return list_shared_voxels(grid, grid, stream);
+}
+
+}  // namespace voxhood

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+
+#include "voxhood/detail/brick_table.hpp"
+
+namespace voxhood::detail {
+
+/// How large a table of up to `capacity` bricks can get.
+struct TableRoom {
+  /// Probes never wrap, so the last buckets push their entries past the end. At load 0.99 the chance that
+  /// they need more than this is about 1e-9; it is then reported as an overflow.
+  static constexpr std::uint32_t kTailSlots = 1024;
+
+  std::uint32_t capacity;
+  double load_factor;
+
+  [[nodiscard]] VOXHOOD_HD std::uint32_t buckets_for(std::uint32_t bricks) const {
+    return static_cast<std::uint32_t>(std::ceil(bricks / (load_factor * kBucketSlots)));
+  }
+
+  [[nodiscard]] VOXHOOD_HD std::uint32_t most_buckets() const { return buckets_for(capacity); }
+  [[nodiscard]] VOXHOOD_HD std::uint32_t most_slots() const {
+    return most_buckets() * kBucketSlots + kTailSlots;
+  }
+  [[nodiscard]] std::size_t bytes() const { return table_bytes(most_buckets(), most_slots()); }
+
+  /// A capacity whose room has this many slots.
+  [[nodiscard]] VOXHOOD_HD std::uint32_t capacity_for_slots(std::uint32_t slots) const {
+    return static_cast<std::uint32_t>(std::ceil(slots * load_factor));
+  }
+};
+
+}  // namespace voxhood::detail
