@@ -1,0 +1,10 @@
+add_executable(voxhood-cli cli/commands.cpp cli/main.cpp)
+set_target_properties(voxhood-cli PROPERTIES OUTPUT_NAME voxhood)
+target_compile_definitions(voxhood-cli PRIVATE VOXHOOD_VERSION="${PROJECT_VERSION}")
+target_link_libraries(voxhood-cli PRIVATE voxhood::io CLI11::CLI11 nlohmann_json::nlohmann_json)
+voxhood_warn(voxhood-cli)
+
+add_executable(voxhood-demo demo/main.cpp)
+target_compile_definitions(voxhood-demo PRIVATE VOXHOOD_ASSETS="${PROJECT_SOURCE_DIR}/assets")
+target_link_libraries(voxhood-demo PRIVATE voxhood::io CLI11::CLI11)
+voxhood_warn(voxhood-demo)
