@@ -1,0 +1,49 @@
+set(VOXHOOD_TEST_MESHES ${PROJECT_SOURCE_DIR}/../shared/meshes CACHE PATH
+    "A folder of OBJ meshes for the tests on real meshes, which are skipped without it")
+
+find_package(Catch2 REQUIRED)
+find_package(glm REQUIRED)
+
+add_library(voxhood_shapes STATIC support/shapes.cpp)
+target_include_directories(voxhood_shapes PUBLIC .)
+target_link_libraries(voxhood_shapes PUBLIC voxhood::io)
+voxhood_warn(voxhood_shapes)
+
+add_subdirectory(bench)
+
+add_executable(voxhood-tests
+  cli_test.cpp
+  exactness_test.cpp
+  io_test.cpp
+  memory_test.cpp
+  query_test.cpp
+  real_mesh_test.cpp
+  status_test.cpp
+  support/main.cpp
+  support/reference.cpp
+  table_test.cpp
+  voxelize_test.cpp)
+target_compile_definitions(voxhood-tests PRIVATE VOXHOOD_CATCH_VERSION=${Catch2_VERSION_MAJOR})
+target_include_directories(voxhood-tests PRIVATE ${PROJECT_SOURCE_DIR}/lib/src)
+target_link_libraries(voxhood-tests PRIVATE
+  voxhood_shapes Catch2::Catch2 glm::glm nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
+add_dependencies(voxhood-tests voxhood-bench voxhood-cli voxhood-demo)
+voxhood_warn(voxhood-tests)
+
+function(voxhood_test backend subject)
+  add_test(NAME ${backend}.${subject} COMMAND voxhood-tests "[${subject}]" --warn NoAssertions)
+  set(environment VOXHOOD_TEST_BACKEND=${backend} ${ARGN})
+  set_tests_properties(${backend}.${subject} PROPERTIES ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77)
+endfunction()
+
+foreach(backend cpu cuda)
+  foreach(subject cli exactness io memory query status table voxelize)
+    voxhood_test(${backend} ${subject})
+  endforeach()
+  voxhood_test(${backend} meshes VOXHOOD_TEST_MESHES=${VOXHOOD_TEST_MESHES})
+endforeach()
+
+voxhood_test(cuda cuda)
+if(VOXHOOD_WITH_CUDA)
+  target_sources(voxhood-tests PRIVATE cuda_test.cu)
+endif()

@@ -1,0 +1,32 @@
+option(VOXHOOD_OPENVDB "Time OpenVDB beside the CPU back end if it is installed" ON)
+
+add_executable(voxhood-bench
+  ceilings.cpp
+  cpu_machine.cpp
+  main.cpp
+  query_sets.cpp
+  report.cpp
+  scene.cpp
+  scene_run.cpp)
+target_compile_definitions(voxhood-bench PRIVATE VOXHOOD_ASSETS="${PROJECT_SOURCE_DIR}/assets")
+target_link_libraries(voxhood-bench PRIVATE
+  voxhood_shapes CLI11::CLI11 nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
+voxhood_warn(voxhood-bench)
+
+if(VOXHOOD_WITH_CUDA)
+  target_sources(voxhood-bench PRIVATE cuda_machine.cu)
+  target_compile_definitions(voxhood-bench PRIVATE VOXHOOD_WITH_CUDA)
+endif()
+
+if(VOXHOOD_OPENVDB)
+  # Distributions put OpenVDB's own find module where CMake does not look.
+  find_path(OPENVDB_INCLUDE_DIR openvdb/openvdb.h)
+  find_library(OPENVDB_LIBRARY openvdb)
+  find_package(TBB QUIET)
+  if(OPENVDB_INCLUDE_DIR AND OPENVDB_LIBRARY AND TBB_FOUND)
+    target_sources(voxhood-bench PRIVATE openvdb_peer.cpp)
+    target_compile_definitions(voxhood-bench PRIVATE VOXHOOD_WITH_OPENVDB)
+    target_include_directories(voxhood-bench SYSTEM PRIVATE ${OPENVDB_INCLUDE_DIR})
+    target_link_libraries(voxhood-bench PRIVATE ${OPENVDB_LIBRARY} TBB::tbb)
+  endif()
+endif()

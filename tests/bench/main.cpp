@@ -1,0 +1,86 @@
+#include <CLI/CLI.hpp>
+#include <exception>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+
+#include "../../samples/backend_option.hpp"
+#include "ceilings.hpp"
+#include "report.hpp"
+
+namespace voxhood::bench {
+namespace {
+
+struct Options {
+  std::vector<std::string> meshes;
+  std::vector<std::int32_t> resolutions{1024};
+  bool extremes = false;
+  SceneSettings scene;
+  std::size_t repeats = 200;
+  std::size_t ceiling_mebibytes = 512;
+  Backend backend = Backend::automatic;
+  std::string json_path;
+};
+
+std::unique_ptr<Machine> machine_for(Backend asked) {
+  if (default_memory(asked).backend() == Backend::cuda) {
+#ifdef VOXHOOD_WITH_CUDA
+    return cuda_machine();
+#endif
+  }
+  if (asked == Backend::automatic) std::cout << "running on the CPU: " << why_no_cuda() << '\n';
+  return cpu_machine();
+}
+
+std::vector<Scene> scenes_for(Options options) {
+  if (options.meshes.empty() && !options.extremes) options.meshes.emplace_back(VOXHOOD_ASSETS "/knot.obj");
+  std::vector<Scene> scenes;
+  for (const std::filesystem::path path : options.meshes) {
+    const io::Mesh mesh = io::read_mesh(path);
+    for (const std::int32_t resolution : options.resolutions)
+      scenes.push_back(make_scene(path.stem(), mesh, resolution));
+  }
+  if (options.extremes) std::ranges::move(extreme_scenes(), std::back_inserter(scenes));
+  return scenes;
+}
+
+void run(const Options& options) {
+  const std::vector<Scene> scenes = scenes_for(options);
+  const std::unique_ptr<Machine> machine = machine_for(options.backend);
+  const Stopwatch stopwatch{machine.get(), options.repeats};
+  Report report(*machine);
+  if (options.ceiling_mebibytes > 0)
+    report.add_ceilings(measure_ceilings(stopwatch, options.ceiling_mebibytes));
+  for (const Scene& scene : scenes) report.add_scene(scene, run_scene(scene, options.scene, stopwatch));
+  if (options.json_path.empty()) return;
+  std::ofstream file(options.json_path);
+  if (!(file << report.json().dump(2) << '\n' << std::flush))
+    throw std::runtime_error("cannot write " + options.json_path);
+}
+
+}  // namespace
+}  // namespace voxhood::bench
+
+int main(int argc, char** argv) try {
+  voxhood::bench::Options options;
+  CLI::App app("Times rebuilds and queries, and checks their answers.", "voxhood-bench");
+  app.option_defaults()->always_capture_default();
+  app.add_option("meshes", options.meshes, "OBJ files; by default the project's knot");
+  app.add_option("--resolution", options.resolutions, "Voxels along the longest side; one or more");
+  app.add_flag("--extremes", options.extremes, "Add twelve huge triangles, a million tiny ones and a needle");
+  app.add_option("--load-factor", options.scene.load_factor, "Bricks per slot");
+  app.add_option("--queries", options.scene.queries, "Lookups a batch; 0 times only the rebuild")
+      ->check(CLI::Range(0, 1 << 28));
+  app.add_option("--repeats", options.repeats, "Runs of each; slow ones stop after 3 s")
+      ->check(CLI::Range(1, 1'000'000));
+  app.add_option("--ceiling-mib", options.ceiling_mebibytes, "Memory for the ceilings; 0 skips them")
+      ->check(CLI::Range(0, 8192));
+  app.add_option("--json", options.json_path, "Also write the results to this file");
+  add_backend_option(app, options.backend);
+  CLI11_PARSE(app, argc, argv);
+  voxhood::bench::run(options);
+  return 0;
+} catch (const std::exception& error) {
+  std::cerr << "voxhood-bench: " << error.what() << '\n';
+  return 1;
+}

@@ -1,0 +1,64 @@
+#include "openvdb_peer.hpp"
+
+#include <omp.h>
+#include <openvdb/openvdb.h>
+#include <openvdb/tools/MeshToVolume.h>
+#include <tbb/global_control.h>
+
+namespace voxhood::bench {
+
+Timing time_openvdb_build(const Scene& scene, const Stopwatch& stopwatch) {
+  namespace tools = openvdb::tools;
+  const tbb::global_control threads(tbb::global_control::max_allowed_parallelism,
+                                    static_cast<std::size_t>(omp_get_max_threads()));
+  const Double3& origin = scene.space.origin;
+  std::vector<openvdb::Vec3s> points;
+  points.reserve(scene.vertices.size());
+  for (const Float3& vertex : scene.vertices) {
+    points.emplace_back(openvdb::Vec3d(vertex.x - origin.x, vertex.y - origin.y, vertex.z - origin.z) /
+                        scene.space.voxel_size);
+  }
+  std::vector<openvdb::Vec3I> triangles;
+  for (std::size_t first = 0; first < scene.indices.size(); first += 3) {
+    triangles.emplace_back(scene.indices[first], scene.indices[first + 1], scene.indices[first + 2]);
+  }
+  const tools::QuadAndTriangleDataAdapter<openvdb::Vec3s, openvdb::Vec3I> mesh(points, triangles);
+  const auto transform = openvdb::math::Transform::createLinearTransform();
+  constexpr float kBand = 0.75F;
+  constexpr int kFlags = tools::UNSIGNED_DISTANCE_FIELD | tools::DISABLE_INTERSECTING_VOXEL_REMOVAL |
+                         tools::DISABLE_RENORMALIZATION | tools::DISABLE_NARROW_BAND_TRIMMING;
+
+  openvdb::FloatGrid::Ptr grid;
+  Timing timing = stopwatch.time("OpenVDB: mesh to volume", 0, "voxels", [&] {
+    grid = tools::meshToVolume<openvdb::FloatGrid>(mesh, *transform, kBand, kBand, kFlags);
+  });
+  timing.amount = static_cast<double>(grid->activeVoxelCount());
+  const auto is_in_band = [&](std::uint32_t index) {
+    return grid->tree().isValueOn(openvdb::Coord::round(points[index]));
+  };
+  require_right(std::ranges::all_of(scene.indices, is_in_band), timing);
+  return timing;
+}
+
+Timing time_openvdb_lookups(const VoxelList& list, const QuerySet& set, const Stopwatch& stopwatch) {
+  openvdb::MaskGrid grid;
+  auto writer = grid.getAccessor();
+  for (const Int3& voxel : list.voxels()) writer.setValueOn({voxel.x, voxel.y, voxel.z});
+
+  std::vector<std::uint8_t> answers(set.queries.size(), 2);
+  const Timing timing = stopwatch.time("OpenVDB: voxels " + set.name, answers.size(), "lookups", [&] {
+#pragma omp parallel
+    {
+      const auto reader = grid.getConstUnsafeAccessor();
+#pragma omp for schedule(static)
+      for (std::size_t index = 0; index < answers.size(); ++index) {
+        const Int3& voxel = set.queries[index];
+        answers[index] = reader.isValueOn({voxel.x, voxel.y, voxel.z}) ? 1 : 0;
+      }
+    }
+  });
+  require_right(answers == set.answers, timing);
+  return timing;
+}
+
+}  // namespace voxhood::bench

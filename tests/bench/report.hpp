@@ -1,0 +1,24 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <vector>
+
+#include "scene_run.hpp"
+
+namespace voxhood::bench {
+
+/// Prints results as a table when they come, and keeps them as JSON.
+class Report {
+ public:
+  explicit Report(const Machine& machine);
+
+  void add_ceilings(const std::vector<Timing>& timings);
+  void add_scene(const Scene& scene, const SceneResult& result);
+
+  [[nodiscard]] const nlohmann::ordered_json& json() const { return json_; }
+
+ private:
+  nlohmann::ordered_json json_;
+};
+
+}  // namespace voxhood::bench

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "machine.hpp"
+
+namespace voxhood::bench {
+
+struct Timing {
+  std::string name;
+  double median_ms;
+  double p99_ms;
+  std::size_t runs;
+  double amount;     ///< What one run gets through, in `unit`s.
+  std::string unit;  ///< "voxels", "bytes", ...
+
+  [[nodiscard]] double billions_per_second() const { return amount / median_ms / 1e6; }
+};
+
+struct Stopwatch {
+  /// Slow work stops early, after this long and kFewestRuns.
+  static constexpr double kPatienceMs = 3000;
+  static constexpr std::size_t kFewestRuns = 5;
+
+  Machine* machine;
+  std::size_t repeats;
+
+  /// After one run to warm up. With fewer than 100 runs, p99 is the slowest.
+  [[nodiscard]] Timing time(std::string name, std::size_t amount, std::string unit, const Work& work) const {
+    machine->milliseconds_of(work);
+    std::vector<double> runs;
+    for (double total = 0; runs.size() < repeats && (total < kPatienceMs || runs.size() < kFewestRuns);) {
+      total += runs.emplace_back(machine->milliseconds_of(work));
+    }
+    std::ranges::sort(runs);
+    return {std::move(name), runs[runs.size() / 2],       runs[(runs.size() * 99 + 99) / 100 - 1],
+            runs.size(),     static_cast<double>(amount), std::move(unit)};
+  }
+};
+
+/// A fast wrong answer is no result.
+inline void require_right(bool is_right, const Timing& timing) {
+  if (!is_right) throw std::runtime_error("wrong answer in \"" + timing.name + "\"");
+}
+
+}  // namespace voxhood::bench

@@ -1,0 +1,137 @@
+#include <sys/wait.h>
+
+#include <cstdlib>
+#include <nlohmann/json.hpp>
+
+#include "support/catch.hpp"
+#include "support/grids.hpp"
+#include "support/scratch_folder.hpp"
+
+namespace voxhood::test {
+namespace {
+
+/// Runs the programs that lie beside this one, in a folder that holds a cube from 0 to 8.
+class Shell {
+ public:
+  Shell() {
+    folder_.write("cube.obj",
+                  "v 0 0 0\nv 8 0 0\nv 0 8 0\nv 8 8 0\nv 0 0 8\nv 8 0 8\nv 0 8 8\nv 8 8 8\n"
+                  "f 1 3 4 2\nf 5 6 8 7\nf 1 2 6 5\nf 3 7 8 4\nf 1 5 7 3\nf 2 4 8 6\n");
+  }
+
+  [[nodiscard]] std::string file(const std::string& name) const { return folder_.read(name); }
+
+  [[nodiscard]] std::string output(const std::string& command) const {
+    const int status = run(command);
+    CAPTURE(command, file("errors"));
+    REQUIRE(status == 0);
+    return file("output");
+  }
+
+  [[nodiscard]] nlohmann::json json(const std::string& command) const {
+    return nlohmann::json::parse(output(command + " --json --backend " + std::string(name_of(backend()))));
+  }
+
+  [[nodiscard]] std::string refusal(const std::string& command) const {
+    CAPTURE(command);
+    const int status = run(command);
+    CHECK(status > 0);
+    CHECK(status < 126);  // From here on, the shell tells of a crash or a missing program.
+    CHECK(file("output").empty());
+    return file("errors");
+  }
+
+ private:
+  [[nodiscard]] int run(const std::string& command) const {
+    const std::string programs = std::filesystem::canonical("/proc/self/exe").parent_path();
+    const std::string line =
+        "cd '" + folder_.path().string() + "' && '" + programs + "'/" + command + " >output 2>errors";
+    const int status =
+        std::system(line.c_str());  // NOLINT(bugprone-command-processor): as a user's script does.
+    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+  }
+
+  ScratchFolder folder_;
+};
+
+}  // namespace
+
+TEST_CASE("voxelize reports the table as JSON", "[cli]") {
+  const nlohmann::json report = Shell().json("voxhood voxelize cube.obj --voxel-size 0.5 --origin -1 0.25 0");
+  const Statistics expected = statistics(
+      voxelize(box_mesh({{}, {8, 8, 8}}).view(), {.space = {0.5, {-1, 0.25, 0}}, .backend = Backend::cpu}));
+  CHECK(report.at("voxels") == 17 * 17 * 17 - 15 * 15 * 15);
+  CHECK(report.at("min_voxel").dump() == "[2,-1,0]");
+  CHECK(report.at("bytes") == expected.bytes);
+  CHECK(report.at("load_factor") == expected.load_factor);
+  CHECK(report.at("voxel_size") == 0.5);
+  CHECK(report.at("backend").get<std::string>() == std::string(name_of(backend())));
+  CHECK(std::stoull(report.at("digest").get<std::string>(), nullptr, 16) == expected.digest);
+}
+
+TEST_CASE("voxelize fits a resolution and writes CSV", "[cli]") {
+  const Shell shell;
+  CHECK(shell.json("voxhood voxelize cube.obj --resolution 8").at("voxels") == 8 * 8 * 8 - 6 * 6 * 6);
+  CHECK(shell.json("voxhood voxelize cube.obj --resolution 2 -o out.csv").at("voxels") == 8);
+  CHECK(shell.file("out.csv") == "x,y,z\n0,0,0\n0,0,1\n0,1,0\n0,1,1\n1,0,0\n1,0,1\n1,1,0\n1,1,1\n");
+}
+
+TEST_CASE("collide moves the second mesh", "[cli]") {
+  const Shell shell;
+  CHECK(shell.json("voxhood collide cube.obj cube.obj --voxel-size 1").at("voxels") == 386);
+  CHECK(shell.json("voxhood collide cube.obj cube.obj --voxel-size 1 --offset -4 4 -4").at("voxels") == 24);
+  CHECK(shell.json("voxhood collide cube.obj cube.obj --voxel-size 0.5 --offset 0 0 8").at("voxels") ==
+        17 * 17);
+}
+
+TEST_CASE("The tool says where it ran", "[cli]") {
+  const std::string text = Shell().output("voxhood voxelize cube.obj --resolution 4");
+  CHECK_THAT(text, says(why_no_cuda().empty() ? " cuda\n" : std::string(why_no_cuda())));
+}
+
+TEST_CASE("The tool's errors name their cause on standard error", "[cli]") {
+  const auto [arguments, cause] = GENERATE(table<std::string, std::string>({
+      {"voxelize cube.obj", "--resolution or --voxel-size"},
+      {"voxelize cube.obj --resolution 8 --voxel-size 1", "excludes"},
+      {"voxelize cube.obj --resolution 8 --origin 0 0 0", "--origin"},
+      {"voxelize cube.obj --resolution -3", "resolution"},
+      {"voxelize cube.obj --voxel-size 0", "voxel size"},
+      {"voxelize cube.obj --voxel-size 1e-9", "cube.obj: triangle 0 has a vertex out of range"},
+      {"voxelize cube.obj --resolution 2000000", "too large"},
+      {"voxelize cube.obj --resolution 8 --backend tpu", "tpu"},
+      {"voxelize cube.obj --resolution 8 --load-factor 2", "load factor"},
+      {"voxelize absent.obj --resolution 8", "absent.obj"},
+      {"collide cube.obj cube.obj", "--voxel-size"},
+  }));
+  CHECK_THAT(Shell().refusal("voxhood " + arguments), says(cause));
+}
+
+TEST_CASE("The demo's meshes start apart and meet halfway", "[cli]") {
+  std::istringstream text(
+      Shell().output("voxhood-demo --frames 5 --resolution 64 --backend " + std::string(name_of(backend()))));
+  std::vector<std::string> lines;
+  for (std::string line; std::getline(text, line);) lines.push_back(line);
+  REQUIRE(lines.size() == 3 + 5);
+  const auto shared_in = [&](std::size_t frame) {
+    return std::stoi(lines[3 + frame].substr(lines[3 + frame].rfind(' ')));
+  };
+  CHECK(shared_in(0) < 20);
+  CHECK(shared_in(2) > 200);
+}
+
+TEST_CASE("The benchmark reports checked timings beside the machine's ceilings", "[cli]") {
+  const Shell shell;
+  const std::string table = shell.output(
+      "voxhood-bench cube.obj --resolution 40 --queries 5000 --repeats 3 --ceiling-mib 1 "
+      "--json out.json --backend " +
+      std::string(name_of(backend())));
+  CHECK_THAT(table, says("p99") && says("random reads"));
+  const nlohmann::json report = nlohmann::json::parse(shell.file("out.json"));
+  CHECK(report.at("ceilings").size() >= 2);
+  const nlohmann::json& scene = report.at("scenes").at(0);
+  CHECK(scene.at("voxels") == 40 * 40 * 40 - 38 * 38 * 38);
+  const nlohmann::json& rebuild = scene.at("timings").at(0);
+  CHECK(rebuild.at("p99_ms").get<double>() >= rebuild.at("median_ms").get<double>());
+}
+
+}  // namespace voxhood::test

@@ -1,0 +1,218 @@
+#include <array>
+#include <cmath>
+#include <random>
+
+#include "support/catch.hpp"
+#include "support/grids.hpp"
+#include "support/reference.hpp"
+#include "voxelize/build_job.hpp"
+
+namespace voxhood::test {
+namespace {
+
+constexpr std::int64_t kRangeEnd = kCoordinateLimit * kUnits;
+
+class Dice {
+ public:
+  explicit Dice(std::uint32_t seed) : random_(seed) {}
+
+  std::int64_t between(std::int64_t low, std::int64_t high) {
+    return std::uniform_int_distribution(low, high)(random_);
+  }
+
+  /// Up to `steps` steps from `center` along each axis.
+  LatticePoint near(LatticePoint center, std::int64_t steps, std::int64_t step = 1) {
+    for (std::int64_t& coordinate : center) coordinate += between(-steps, steps) * step;
+    return center;
+  }
+
+  LatticeTriangle triangle_near(const LatticePoint& center, std::int64_t steps, std::int64_t step = 1) {
+    return {near(center, steps, step), near(center, steps, step), near(center, steps, step)};
+  }
+
+  /// A voxel's corner, anywhere that leaves a triangle of this reach within the range.
+  LatticePoint place(std::int64_t reach) { return near({}, (kRangeEnd - reach) / kUnits - 1, kUnits); }
+
+ private:
+  std::mt19937_64 random_;
+};
+
+std::vector<Int3> library_voxels(std::span<const LatticeTriangle> triangles) {
+  io::Mesh mesh;
+  for (const LatticeTriangle& triangle : triangles) {
+    for (const LatticePoint& corner : triangle) {
+      const auto along = [&](std::size_t axis) { return static_cast<double>(corner[axis]) / kUnits; };
+      mesh.indices.push_back(static_cast<std::uint32_t>(mesh.vertices.size()));
+      mesh.vertices.emplace_back(along(0), along(1), along(2));
+    }
+  }
+  return voxels_of(voxelize(mesh.view(), unit_settings()));
+}
+
+/// The triangles must lie apart, so that none hides another's missing voxel.
+void check_voxels(std::span<const LatticeTriangle> triangles, const std::vector<Int3>& expected) {
+  const std::vector<Int3> found = library_voxels(triangles);
+  std::vector<Int3> missing;
+  std::vector<Int3> extra;
+  std::set_difference(expected.begin(), expected.end(), found.begin(), found.end(),
+                      std::back_inserter(missing));
+  std::set_difference(found.begin(), found.end(), expected.begin(), expected.end(),
+                      std::back_inserter(extra));
+  CHECK(expected.size() >= triangles.size());
+  CHECK(missing.empty());
+  CHECK(extra.empty());
+}
+
+template <class Make>
+std::vector<LatticeTriangle> many(std::size_t count, Make make) {
+  std::vector<LatticeTriangle> triangles(count);
+  std::ranges::generate(triangles, make);
+  return triangles;
+}
+
+/// Holds a column's candidates against the reference. Returns how many of them have voxels.
+int check_column(const LatticeTriangle& triangle, const detail::Sweep& sweep, std::uint32_t column) {
+  const detail::Candidates candidates = sweep.candidates(column);
+  if (candidates.count == 0) return 0;
+  const auto lowest_voxel = [&](std::uint32_t index) {
+    const Int3 brick = candidates.brick(index);
+    return Int3{brick.x * 4, brick.y * 4, brick.z * 4};
+  };
+  REQUIRE_FALSE(meets(triangle, lowest_voxel(~0U), 4));
+  REQUIRE_FALSE(meets(triangle, lowest_voxel(candidates.count), 4));
+  int filled = 0;
+  for (std::uint32_t index = 0; index < candidates.count; ++index) {
+    const Int3 corner = lowest_voxel(index);
+    std::uint64_t expected = 0;
+    for (int cell = 0; cell < 64; ++cell) {
+      const Int3 voxel{corner.x + cell % 4, corner.y + cell / 4 % 4, corner.z + cell / 16};
+      if (meets(triangle, voxel)) expected |= std::uint64_t{1} << cell;
+    }
+    REQUIRE(detail::brick_mask(sweep.triangle(), candidates.brick(index)) == expected);
+    filled += expected != 0 ? 1 : 0;
+  }
+  return filled;
+}
+
+detail::Sweep sweep_of(const LatticeTriangle& triangle) {
+  detail::Triangle snapped{};
+  for (std::size_t index = 0; index < 9; ++index) {
+    snapped.corner[index / 3][index % 3] = static_cast<std::int32_t>(triangle[index / 3][index % 3]);
+  }
+  return detail::Sweep(snapped);
+}
+
+LatticeTriangle sliver(Dice& dice, std::int64_t length, std::int64_t width) {
+  const LatticePoint center = dice.place(length + width);
+  const LatticePoint end = dice.near(center, length);
+  return {dice.near(center, length), end, dice.near(end, width)};
+}
+
+}  // namespace
+
+TEST_CASE("Random triangles set exactly the voxels that they meet", "[exactness]") {
+  const std::int64_t reach = GENERATE(20, 300, 2000);
+  Dice dice(1);
+  const auto triangles = many(600, [&] { return dice.triangle_near(dice.place(reach), reach); });
+  check_voxels(triangles, brute_force_voxels(triangles));
+}
+
+TEST_CASE("Triangles on voxel faces, edges and corners follow the half-open rule", "[exactness]") {
+  const auto [steps, step] =
+      GENERATE(std::pair(1, 256), std::pair(3, 256), std::pair(5, 128), std::pair(1, 1024));
+  const std::int64_t nudge = GENERATE(0, 1);
+  Dice dice(2);
+  const auto triangles = many(800, [&, steps = steps, step = step] {
+    LatticeTriangle triangle = dice.triangle_near(dice.place(2048), steps, step);
+    for (LatticePoint& corner : triangle) corner = dice.near(corner, nudge);
+    return triangle;
+  });
+  check_voxels(triangles, brute_force_voxels(triangles));
+}
+
+TEST_CASE("Triangles collapsed to a line or a point set the voxels that they meet", "[exactness]") {
+  const std::int64_t step = GENERATE(1, 37, 128, 256);
+  Dice dice(3);
+  const auto triangles = many(1500, [&] {
+    const LatticePoint start = dice.near(dice.place(4096), 2, step);
+    const LatticePoint direction = dice.near({}, 2, step);
+    LatticeTriangle triangle{};
+    for (LatticePoint& corner : triangle) {
+      const std::int64_t along = dice.between(-2, 2);
+      for (std::size_t axis = 0; axis < 3; ++axis) corner[axis] = start[axis] + along * direction[axis];
+    }
+    return triangle;
+  });
+  check_voxels(triangles, brute_force_voxels(triangles));
+}
+
+TEST_CASE("Triangles on both sides of the limits of 32-bit arithmetic are exact", "[exactness]") {
+  Dice dice(4);
+  SECTION("by area") {
+    const auto triangles =
+        many(16, [&] { return dice.triangle_near(dice.place(20'000), dice.between(8'000, 20'000)); });
+    check_voxels(triangles, octree_voxels(triangles));
+  }
+  SECTION("by length") {
+    const auto triangles =
+        many(16, [&] { return sliver(dice, dice.between(100'000, 600'000), dice.between(0, 700)); });
+    check_voxels(triangles, octree_voxels(triangles));
+  }
+}
+
+TEST_CASE("A long sliver is exact", "[exactness]") {
+  Dice dice(5);
+  const auto triangles = many(1, [&] { return sliver(dice, 40'000 * kUnits, 100); });
+  check_voxels(triangles, octree_voxels(triangles));
+}
+
+TEST_CASE("A diagonal needle across the whole range sets one voxel a step", "[exactness]") {
+  const LatticePoint start{-kRangeEnd, -kRangeEnd, -kRangeEnd};
+  const LatticePoint end{kRangeEnd - 1, kRangeEnd - 1, kRangeEnd - 1};
+  std::vector<Int3> expected;
+  for (std::int32_t step = -kCoordinateLimit; step < kCoordinateLimit; ++step)
+    expected.emplace_back(step, step, step);
+  check_voxels(std::vector{LatticeTriangle{start, end, {0, 0, 0}}}, expected);
+}
+
+// These are too large to voxelise whole, so the steps that both back ends share are tried on samples.
+TEST_CASE("Columns of the largest triangles are exact", "[exactness]") {
+  Dice dice(6);
+  int filled = 0;
+  for (int round = 0; round < 300; ++round) {
+    const LatticeTriangle triangle = round % 2 == 0 ? dice.triangle_near(dice.place(1 << 24), 1 << 24)
+                                                    : sliver(dice, kRangeEnd - (1 << 21), 1 << (round % 21));
+    const detail::Sweep sweep = sweep_of(triangle);
+    REQUIRE(sweep.column_count() <= detail::kMostColumns);
+    for (int sample = 0; sample < 10; ++sample) {
+      const std::int64_t column = dice.between(0, static_cast<std::int64_t>(sweep.column_count()) - 1);
+      filled += check_column(triangle, sweep, static_cast<std::uint32_t>(column));
+    }
+  }
+  CHECK(filled > 1000);
+}
+
+TEST_CASE("Work follows a triangle's bricks, not its bounding box", "[exactness]") {
+  Dice dice(7);
+  for (int round = 0; round < 60; ++round) {
+    const LatticeTriangle triangle = sliver(dice, 2000 * kUnits, round % 3 == 0 ? 0 : 1 << (round % 15));
+    std::vector<Int3> bricks = library_voxels(std::vector{triangle});
+    for (Int3& voxel : bricks) voxel = {voxel.x >> 2, voxel.y >> 2, voxel.z >> 2};
+    std::sort(bricks.begin(), bricks.end());
+    const auto count = static_cast<std::uint64_t>(std::unique(bricks.begin(), bricks.end()) - bricks.begin());
+    REQUIRE(sweep_of(triangle).column_count() <= 3 * count);
+  }
+}
+
+TEST_CASE("Vertices snap to the nearest 256th of a voxel", "[exactness]") {
+  const auto voxel_of = [](double x) {
+    const io::Mesh dot{{{x, 0.5, 0.5}}, {0, 0, 0}};
+    return voxels_of(voxelize(dot.view(), unit_settings())).at(0).x;
+  };
+  CHECK(voxel_of(3 - 0.51 / 256) == 2);
+  CHECK(voxel_of(3 - 0.49 / 256) == 3);
+  CHECK(voxel_of(-3 - 0.51 / 256) == -4);
+  CHECK(voxel_of(-3 - 0.49 / 256) == -3);
+}
+
+}  // namespace voxhood::test

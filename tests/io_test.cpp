@@ -1,0 +1,142 @@
+#include <cmath>
+#include <numbers>
+#include <random>
+
+#include "support/catch.hpp"
+#include "support/grids.hpp"
+#include "support/scratch_folder.hpp"
+#include "voxhood/io/voxel_file.hpp"
+
+namespace voxhood::test {
+namespace {
+
+io::Mesh read_text(std::string_view text) {
+  const ScratchFolder folder;
+  folder.write("mesh.obj", text);
+  return io::read_mesh(folder.path() / "mesh.obj");
+}
+
+/// Of a mesh in a plane of constant z. Overlapping or stray triangles make it too large.
+double covered_area(const io::Mesh& mesh) {
+  double area = 0;
+  for (std::size_t first = 0; first < mesh.indices.size(); first += 3) {
+    const Double3& a = mesh.vertices[mesh.indices[first]];
+    const Double3& b = mesh.vertices[mesh.indices[first + 1]];
+    const Double3& c = mesh.vertices[mesh.indices[first + 2]];
+    area += std::abs((b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x)) / 2;
+  }
+  return area;
+}
+
+io::Mesh read_polygon(const std::vector<std::pair<int, int>>& corners) {
+  std::string vertices;
+  std::string face = "f";
+  for (std::size_t index = 0; index < corners.size(); ++index) {
+    vertices +=
+        "v " + std::to_string(corners[index].first) + " " + std::to_string(corners[index].second) + " 5\n";
+    face += " " + std::to_string(index + 1);
+  }
+  return read_text(vertices + face);
+}
+
+}  // namespace
+
+TEST_CASE("Ways of writing one OBJ triangle read alike", "[io]") {
+  const std::string text = GENERATE(
+      "v 0 0 0\nv 1.5 0 0\nv 0 -2 0\nf 1 2 3\n", "\xef\xbb\xbfv 0 0 0\r\nv 1.5 0 0\r\nv 0 -2 0\r\nf 1 2 3",
+      "v 0 0 0\rv 1.5 0 0\rv 0 -2 0\rf -3 -2 -1\r",
+      "# note\n  v\t0 0 0 # here\nv +15e-1 .0 0. 1\nv 0 -2 0 1 0.5 0\nf 1/1/1 2//1 3/2 #\n",
+      "v 0 0 \\\n0\nv 1.5 0 0\nv 0 -2 0\nf 1 \\\r\n 2\\\n3\n",
+      "mtllib absent.mtl\no a\nf 1 2 3\nvn 0 0 1\nv 0 0 0\nv 1.5 0 0\nv 0 -2 0\nl 1 2\n");
+  const io::Mesh mesh = read_text(text);
+  CHECK((mesh.vertices == std::vector<Double3>{{0, 0, 0}, {1.5, 0, 0}, {0, -2, 0}}));
+  CHECK(mesh.indices == std::vector<std::uint32_t>{0, 1, 2});
+}
+
+TEST_CASE("Survey coordinates keep their precision, and unused vertices are not in the bounds", "[io]") {
+  const Box box = read_text("v 0 0 0\nv 500000.12 4649776.22 1\nv 500000.13 4649776.23 1\nf 2 3 3").bounds();
+  CHECK(std::abs(box.min.y - 4649776.22) < 1e-8);
+  CHECK(std::abs(box.max.x - 500000.13) < 1e-8);
+}
+
+TEST_CASE("A faulty OBJ file is refused with its name, the line and the cause", "[io]") {
+  const auto [last_line, cause] = GENERATE(table<std::string, std::string>({
+      {"v 1 2", "3 coordinates"},
+      {"v nan 0 0", "\"nan\""},
+      {"v 1.#QNAN 0 0", "\"1.#QNAN\""},
+      {"v 0 0 -1.#IND", "\"-1.#IND\""},
+      {"v 1e999 0 0", "\"1e999\""},
+      {"v 1,5 0 0", "decimal point"},
+      {"v 1 2 3 v 4 5 6", "\"v\""},
+      {"f 1 2", "3 corners"},
+      {"f 0 1 2", "count from 1"},
+      {"f 1 2 x", "\"x\""},
+      {"f 1 2 4294967299", "\"4294967299\""},
+      {"f 1 2 99", "no vertex 99"},
+      {"f 1 2 -4", "no vertex -4"},
+  }));
+  CHECK_THROWS_WITH(read_text("v 0 0 0\nv 1 0 \\\n0\nv 0 1 0\n" + last_line + "\nf 1 2 3"),
+                    says("mesh.obj: line 5: ") && says(cause));
+}
+
+TEST_CASE("A file that is no OBJ mesh is refused", "[io]") {
+  using namespace std::string_view_literals;
+  CHECK_THROWS_WITH(read_text(""), says("no faces"));
+  CHECK_THROWS_WITH(read_text("v 0 0 0\n"), says("no faces"));
+  CHECK_THROWS_WITH(read_text("\xff\xfev\0 \0"sv), says("UTF-16"));
+  const ScratchFolder folder;
+  CHECK_THROWS_WITH(io::read_mesh(folder.path() / "absent.obj"), says("absent.obj") && says("No such file"));
+  CHECK_THROWS_WITH(io::read_mesh(folder.path()), says("directory"));
+}
+
+TEST_CASE("Concave faces are covered exactly, from any corner and either way round", "[io]") {
+  using Corners = std::vector<std::pair<int, int>>;
+  auto [corners, area] = GENERATE(table<Corners, double>({
+      {{{0, 0}, {4, 2}, {0, 4}, {1, 2}}, 6},
+      {{{0, 0}, {2, 0}, {4, 0}, {4, 2}, {2, 2}, {2, 4}, {0, 4}, {0, 2}}, 12},
+      {{{0, 0}, {6, 0}, {6, 6}, {0, 6}, {0, 0}, {2, 2}, {2, 4}, {4, 4}, {4, 2}, {2, 2}}, 32},
+  }));
+  for (std::size_t round = 0; round < 2 * corners.size(); ++round) {
+    std::ranges::rotate(corners, corners.begin() + 1);
+    if (round == corners.size()) std::ranges::reverse(corners);
+    CHECK(covered_area(read_polygon(corners)) == area);
+  }
+}
+
+TEST_CASE("Star-shaped faces of many corners are covered exactly", "[io]") {
+  const int count = GENERATE(5, 12, 40, 300);
+  std::mt19937 random(static_cast<std::uint32_t>(count));
+  std::vector<std::pair<int, int>> corners;
+  for (int corner = 0; corner < count; ++corner) {
+    const double radius = std::uniform_real_distribution(2000.0, 9000.0)(random);
+    const double angle = 2 * std::numbers::pi * corner / count;
+    corners.emplace_back(radius * std::cos(angle), radius * std::sin(angle));
+  }
+  double area = 0;
+  for (std::size_t index = 0; index < corners.size(); ++index) {
+    const auto [x, y] = corners[index];
+    const auto [next_x, next_y] = corners[(index + 1) % corners.size()];
+    area += (x * next_y - y * next_x) / 2.0;
+  }
+  CHECK(covered_area(read_polygon(corners)) == area);
+}
+
+TEST_CASE("A CSV file lists the voxels in order, and a failure leaves the old one", "[io]") {
+  const ScratchFolder folder;
+  const Grid grid = grid_of(std::vector<Int3>{{5, 0, -2'000'000}, {-1, 7, 3}, {-1, -7, 30}});
+  const std::string expected = "x,y,z\n-1,-7,30\n-1,7,3\n5,0,-2000000\n";
+  folder.write("out.CSV", "old");
+  std::filesystem::create_symlink("out.CSV", folder.path() / "link.csv");
+  io::write_voxels(grid, folder.path() / "link.csv");
+  CHECK(folder.read("out.CSV") == expected);
+
+  Grid overflowed({.capacity = 0, .backend = backend()});
+  Voxelizer().build_async(overflowed, torus_mesh(9, 3, 5).view());
+  CHECK_THROWS_WITH(io::write_voxels(overflowed, folder.path() / "out.CSV"), says("overflowed"));
+  CHECK_THROWS_WITH(io::write_voxels(grid, folder.path() / "out.txt"), says("use .csv"));
+  CHECK_THROWS_WITH(io::write_voxels(grid, folder.path() / "absent/out.csv"), says("No such file"));
+  CHECK(folder.read("out.CSV") == expected);
+  CHECK(std::distance(std::filesystem::directory_iterator(folder.path()), {}) == 2);
+}
+
+}  // namespace voxhood::test

@@ -1,0 +1,28 @@
+// What a run of the tests is given through its environment.
+#pragma once
+
+#include <cstdlib>
+#include <filesystem>
+#include <string_view>
+
+#include "voxhood/grid.hpp"
+
+namespace voxhood::test {
+
+inline std::string_view environment(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+/// The CPU, unless VOXHOOD_TEST_BACKEND is "cuda".
+inline Backend backend() {
+  return environment("VOXHOOD_TEST_BACKEND") == "cuda" ? Backend::cuda : Backend::cpu;
+}
+
+/// Voxels of size 1 from the world's origin, on the back end under test.
+inline GridSettings unit_settings() { return {.backend = backend()}; }
+
+/// The folder of other people's meshes, which the repository does not hold.
+inline std::filesystem::path real_meshes() { return environment("VOXHOOD_TEST_MESHES"); }
+
+}  // namespace voxhood::test

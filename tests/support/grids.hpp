@@ -1,0 +1,46 @@
+// Short ways for a test to make a grid and look into it.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <random>
+#include <vector>
+
+#include "support/environment.hpp"
+#include "support/shapes.hpp"
+#include "voxhood/voxhood.hpp"
+
+namespace voxhood::test {
+
+inline std::vector<Int3> sorted(std::vector<Int3> voxels) {
+  std::sort(voxels.begin(), voxels.end());
+  return voxels;
+}
+
+inline std::vector<Int3> voxels_of(const Grid& grid) { return sorted(list_voxels(grid)); }
+
+inline std::uint64_t digest_of(const Grid& grid) { return statistics(grid).digest; }
+
+/// The digest that the CPU back end, which is the others' oracle, gets with these settings.
+inline std::uint64_t cpu_digest(const MeshView& mesh, GridSettings settings = {},
+                                const Transform& transform = {}) {
+  settings.backend = Backend::cpu;
+  return digest_of(voxelize(mesh, settings, transform));
+}
+
+inline Grid grid_of(std::span<const Int3> voxels, const GridSettings& settings = unit_settings()) {
+  return voxelize(dots_mesh(voxels).view(), settings);
+}
+
+/// Up to `count` different voxels with coordinates in [-reach, reach), in ascending order.
+inline std::vector<Int3> random_voxels(std::size_t count, std::int32_t reach, std::uint32_t seed) {
+  std::mt19937 random(seed);
+  std::uniform_int_distribution<std::int32_t> coordinate(-reach, reach - 1);
+  std::vector<Int3> voxels(count);
+  for (Int3& voxel : voxels) voxel = {coordinate(random), coordinate(random), coordinate(random)};
+  std::sort(voxels.begin(), voxels.end());
+  voxels.erase(std::unique(voxels.begin(), voxels.end()), voxels.end());
+  return voxels;
+}
+
+}  // namespace voxhood::test

@@ -1,0 +1,23 @@
+// Meshes made to order, for the tests and the benchmark.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "voxhood/io/mesh.hpp"
+
+namespace voxhood::test {
+
+/// Twelve triangles.
+io::Mesh box_mesh(const Box& box);
+
+/// A closed ring around the z axis, of 2 * segments^2 triangles.
+io::Mesh torus_mesh(double radius, double thickness, std::uint32_t segments);
+
+/// For each voxel of size 1, a triangle collapsed to its centre.
+io::Mesh dots_mesh(std::span<const Int3> voxels);
+
+/// The triangles in another order, each from another corner, and some turned over.
+io::Mesh shuffled(io::Mesh mesh, std::uint32_t seed);
+
+}  // namespace voxhood::test
