@@ -15,8 +15,9 @@ class HostMemory final : public MemoryResource {
 
   void* allocate(std::size_t bytes, Stream /*stream*/) override {
     void* block = ::operator new(bytes, std::align_val_t{kAlignment}, std::nothrow);
-    if (block == nullptr)
+    if (block == nullptr) {
       throw Error("out of host memory: cannot allocate " + std::to_string(bytes) + " bytes");
+    }
     return block;
   }
 

@@ -4,17 +4,13 @@
 #include "gpu/launch.cuh"
 #include "query/contains_job.hpp"
 
-#ifndef VOXHOOD_QUERIES
-#define VOXHOOD_QUERIES 4
-#endif
-
 namespace voxhood::detail::gpu {
 namespace {
 
 constexpr std::uint32_t kThreads = 256;
 
 /// A thread loads this many queries before it looks one up, so that their trips to memory overlap.
-constexpr std::uint32_t kQueriesPerThread = VOXHOOD_QUERIES;
+constexpr std::uint32_t kQueriesPerThread = 4;
 constexpr std::size_t kQueriesPerBlock = std::size_t{kThreads} * kQueriesPerThread;
 
 template <class Scalar>

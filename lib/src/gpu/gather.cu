@@ -27,7 +27,7 @@ __global__ __launch_bounds__(kThreads) void count_kernel(const GatherJob job) {
 /// The warp writes its lanes' bricks one after another, two cells to a lane, so that the stores coalesce.
 __device__ void write_bricks(const GatherJob& job, const BrickSlot& own, std::uint64_t own_start) {
   const BrickKey own_key = BrickKey::of_order(own.order);
-  for (std::uint32_t lanes = __ballot_sync(kAllLanes, own.mask != 0); lanes != 0; lanes &= lanes - 1) {
+  for (std::uint32_t lanes = lanes_where(own.mask != 0); lanes != 0; lanes &= lanes - 1) {
     const int lane = __ffs(static_cast<int>(lanes)) - 1;
     const auto from_lane = [&](auto value) { return __shfl_sync(kAllLanes, value, lane); };
     const BrickKey key{from_lane(own_key.x), from_lane(own_key.y), from_lane(own_key.z), 0};

@@ -44,6 +44,9 @@ void launch(const char* doing, void (*kernel)(Parameters...), LaunchShape shape,
 }
 
 __device__ inline std::uint32_t lane_index() { return threadIdx.x % kWarpSize; }
+__device__ inline std::uint32_t lanes_where(bool holds) {
+  return __ballot_sync(kAllLanes, static_cast<int>(holds));
+}
 __device__ inline std::uint32_t thread_index() { return blockIdx.x * blockDim.x + threadIdx.x; }
 __device__ inline std::uint32_t thread_count() { return gridDim.x * blockDim.x; }
 

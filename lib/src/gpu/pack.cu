@@ -27,8 +27,9 @@ __device__ void for_each_entry(const BuildJob& job, const Packer& packer, IndexR
     }
     VOXHOOD_UNROLL
     for (const BrickSlot& entry : entries) {
-      if (const std::uint32_t bucket = packer.bucket_in(tile, entry.order); bucket < tile.size())
+      if (const std::uint32_t bucket = packer.bucket_in(tile, entry.order); bucket < tile.size()) {
         visit(entry, bucket);
+      }
     }
   }
 }

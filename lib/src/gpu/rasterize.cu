@@ -7,22 +7,15 @@
 #include "gpu/launch.cuh"
 #include "voxelize/build_job.hpp"
 
-#ifndef VOXHOOD_RASTER_BLOCKS
-#define VOXHOOD_RASTER_BLOCKS 8
-#endif
-#ifndef VOXHOOD_RASTER_CHUNK
-#define VOXHOOD_RASTER_CHUNK 256
-#endif
-
 namespace voxhood::detail::gpu {
 namespace {
 
 constexpr std::uint32_t kThreads = 128;
 constexpr std::uint32_t kWarps = kThreads / kWarpSize;
-constexpr std::uint32_t kBlocksPerMultiprocessor = VOXHOOD_RASTER_BLOCKS;
+constexpr std::uint32_t kBlocksPerMultiprocessor = 8;
 
 /// Longer chunks search less; shorter ones even out the parts of triangles that have few candidates.
-constexpr std::uint32_t kLongestChunk = VOXHOOD_RASTER_CHUNK;
+constexpr std::uint32_t kLongestChunk = 64;
 
 /// A lane's column, if it has one.
 struct Column {
@@ -61,7 +54,7 @@ class ColumnCursor {
 
     next_ += kWarpSize;
     if (next_ < chunk_end_) {
-      sweep_ += count_bits(__ballot_sync(kAllLanes, start <= next_)) - (following_start <= next_ ? 0 : 1);
+      sweep_ += count_bits(lanes_where(start <= next_)) - (following_start <= next_ ? 0 : 1);
     } else if (chunk_end_ < work_.columns()) {
       start_chunk(chunk_end_ + skipped_);
     }
@@ -82,7 +75,7 @@ class ColumnCursor {
     for (std::uint32_t range = work_.sweeps(); range > 1;) {
       range = divide_up(range, kWarpSize);
       const bool starts_by_then = first_column(sweep_ + lane_index() * range) <= first;
-      sweep_ += (count_bits(__ballot_sync(kAllLanes, starts_by_then)) - 1) * range;
+      sweep_ += (count_bits(lanes_where(starts_by_then)) - 1) * range;
     }
   }
 
@@ -106,7 +99,7 @@ __device__ std::uint32_t enqueue(Candidate* queue, std::uint32_t size, const Can
                                  std::uint32_t sweep) {
   const std::uint32_t lanes_below = (1U << lane_index()) - 1;
   for (std::uint32_t index = 0; index < kMostBricksInColumn; ++index) {
-    const std::uint32_t lanes = __ballot_sync(kAllLanes, index < candidates.count);
+    const std::uint32_t lanes = lanes_where(index < candidates.count);
     if (lanes == 0) break;
     if (index < candidates.count) {
       const Int3 brick = candidates.brick(index);

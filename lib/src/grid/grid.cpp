@@ -19,7 +19,7 @@ namespace {
   throw Error(message.str());
 }
 
-const GridSpace& checked(const GridSpace& space) {
+GridSpace checked(const GridSpace& space) {
   if (!(space.voxel_size > 0) || !std::isfinite(space.voxel_size)) {
     refuse("voxel size", space.voxel_size, "positive and finite");
   }
@@ -33,7 +33,9 @@ const GridSpace& checked(const GridSpace& space) {
 }
 
 double checked_load_factor(double load_factor) {
-  if (!(load_factor >= 0.25 && load_factor <= 0.99)) refuse("load factor", load_factor, "from 0.25 to 0.99");
+  if (std::isnan(load_factor) || load_factor < 0.25 || load_factor > 0.99) {
+    refuse("load factor", load_factor, "from 0.25 to 0.99");
+  }
   return load_factor;
 }
 

@@ -15,8 +15,9 @@ GridSpace GridSpace::fit(const Box& box, std::int32_t resolution) {
   }
   double longest = 0;
   for (const double side : {box.max.x - box.min.x, box.max.y - box.min.y, box.max.z - box.min.z}) {
-    if (!(side >= 0) || !std::isfinite(side))
+    if (!(side >= 0) || !std::isfinite(side)) {
       throw Error("cannot fit a grid to a box that is inverted or not finite");
+    }
     longest = std::max(longest, side);
   }
   if (longest == 0) throw Error("cannot fit a resolution to a single point; give a voxel size");

@@ -26,8 +26,9 @@ std::string_view take_line(std::string_view& text) {
   if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
   // Old Windows programs print infinity and NaN as 1.#INF and -1.#IND, which must not be cut to numbers.
   std::size_t comment = line.find('#');
-  while (comment != std::string_view::npos && line.substr(0, comment).ends_with("1."))
+  while (comment != std::string_view::npos && line.substr(0, comment).ends_with("1.")) {
     comment = line.find('#', comment + 1);
+  }
   return line.substr(0, comment);
 }
 
@@ -59,8 +60,9 @@ std::string quoted(std::string_view word) {
 }
 
 void add_vertex(Words numbers, std::size_t line, CleanObj& clean) {
-  if (numbers.size() < 3)
+  if (numbers.size() < 3) {
     refuse_line(line, "a vertex needs 3 coordinates, not " + std::to_string(numbers.size()));
+  }
   clean.text += 'v';
   // A weight or a colour may follow. If anything else does, the line is not what it seems.
   for (std::size_t index = 0; index < numbers.size(); ++index) {
@@ -77,8 +79,9 @@ void add_vertex(Words numbers, std::size_t line, CleanObj& clean) {
 }
 
 void add_face(Words corners, std::size_t line, CleanObj& clean) {
-  if (corners.size() < 3)
+  if (corners.size() < 3) {
     refuse_line(line, "a face needs at least 3 corners, not " + std::to_string(corners.size()));
+  }
   clean.text += 'f';
   for (const std::string_view corner : corners) {
     const std::string_view vertex = corner.substr(0, corner.find('/'));

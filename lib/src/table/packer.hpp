@@ -10,13 +10,9 @@
 #include "table/scratch_table.hpp"
 #include "table/table_room.hpp"
 
-#ifndef VOXHOOD_TILE_SLOTS
-#define VOXHOOD_TILE_SLOTS 1024
-#endif
-
 namespace voxhood::detail {
 
-inline constexpr std::uint32_t kTileBuckets = VOXHOOD_TILE_SLOTS / kBucketSlots;
+inline constexpr std::uint32_t kTileBuckets = 1024 / kBucketSlots;
 
 /// Consecutive buckets: how many entries they hold, and the first free slot after them if nothing pushes.
 struct alignas(8) Run {
@@ -113,8 +109,9 @@ class Packer {
   }
 
   [[nodiscard]] VOXHOOD_HD std::uint32_t rank_in_bucket(Order order, const BucketTally& tally) const {
-    if (count_bits(tally.parts) == tally.count)
+    if (count_bits(tally.parts) == tally.count) {
       return count_bits(tally.parts & (guide_bit(order, buckets_) - 1));
+    }
     // Some entries share a guide bit, so compare with all of the bucket's.
     const std::uint32_t bucket = home_bucket(order, buckets_);
     const std::uint32_t lowest_hash = hash_in(order) - smaller(hash_in(order), bucket_hashes_);

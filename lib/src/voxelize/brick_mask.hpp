@@ -33,16 +33,36 @@ VOXHOOD_HD std::uint64_t within_bounds(const Triangle& local) {
   return layers;
 }
 
-/// The voxels whose shadows on axes U and V meet the triangle's. Word must hold the edge functions' values.
+/// Shifts the top Bits of a value in from the right: one instruction on a GPU, where placing a sign bit
+/// anywhere else takes two or three.
+template <int Bits, class Word>
+VOXHOOD_HD std::uint32_t shift_in(std::uint32_t bits, Word value) {
+  const auto top_word = static_cast<std::uint32_t>(value >> (8 * sizeof(Word) - 32));
+#ifdef __CUDA_ARCH__
+  return __funnelshift_l(top_word, bits, Bits);
+#else
+  return bits << Bits | top_word >> (32 - Bits);
+#endif
+}
+
+/// |a - b| + addend.
+template <class Word>
+VOXHOOD_HD Word distance_plus(Word a, Word b, Word addend) {
+#ifdef __CUDA_ARCH__
+  if constexpr (sizeof(Word) == 4) return static_cast<Word>(__sad(a, b, static_cast<unsigned>(addend)));
+#endif
+  return magnitude(a - b) + addend;
+}
+
+/// The voxels whose shadows on axes U < V meet the triangle's. Word must hold the edge functions' values.
 template <class Word, int U, int V>
-VOXHOOD_HD std::uint64_t within_shadow(const Triangle& local, const Normal& normal) {
-  constexpr int kDepth = 3 - U - V;
+VOXHOOD_HD std::uint64_t within_shadow(const Triangle& local, bool clockwise) {
   Word start[3];
   Word step_u[3];
   Word step_v[3];
   VOXHOOD_UNROLL
   for (int edge = 0; edge < 3; ++edge) {
-    const HalfPlane inside = HalfPlane::of_edge(local, edge, U, V, normal.along[kDepth] < 0);
+    const HalfPlane inside = HalfPlane::of_edge(local, edge, U, V, clockwise);
     // A step of one voxel adds a multiple of kUnitsPerVoxel, so the low bits never change a sign.
     start[edge] = static_cast<Word>(inside.reach(0, 0, kUnitsPerVoxel) >> kVoxelShift);
     step_u[edge] = inside.a;
@@ -51,43 +71,43 @@ VOXHOOD_HD std::uint64_t within_shadow(const Triangle& local, const Normal& norm
   std::uint64_t outside = 0;
   VOXHOOD_UNROLL
   for (int v = 0; v < 4; ++v) {
+    std::uint32_t row = 0;
     VOXHOOD_UNROLL
-    for (int u = 0; u < 4; ++u) {
+    for (int u = 3; u >= 0; --u) {
       const auto value = [&](int edge) { return start[edge] + v * step_v[edge] + u * step_u[edge]; };
-      const bool is_outside = (value(0) | value(1) | value(2)) < 0;
-      outside |= std::uint64_t{is_outside} << (u * kStride<U> + v * kStride<V>);
+      row = shift_in<kStride<U>>(row, value(0) | value(1) | value(2));
     }
+    outside |= (row >> (kStride<U> - 1) & kExtrude<U>) << v * kStride<V>;
   }
-  return ~(outside * kExtrude<kDepth>);
+  return ~(outside * kExtrude<3 - U - V>);
 }
 
 template <class Word>
 VOXHOOD_HD std::uint64_t within_shadows(const Triangle& local, const Normal& normal) {
-  return within_shadow<Word, 0, 1>(local, normal) & within_shadow<Word, 1, 2>(local, normal) &
-         within_shadow<Word, 2, 0>(local, normal);
+  return within_shadow<Word, 0, 1>(local, normal.along[2] < 0) &
+         within_shadow<Word, 1, 2>(local, normal.along[0] < 0) &
+         within_shadow<Word, 0, 2>(local, normal.along[1] > 0);
 }
 
-/// The voxels at which start + normal . voxel lies in [0, thickness]. Word wraps around, and must be wide
-/// enough that no negative value wraps into that range.
+/// The voxels at which |start + 2 normal . voxel| <= thickness. Word must hold those values.
 template <class Word>
 VOXHOOD_HD std::uint64_t within_slab(const Normal& normal, std::int64_t start, std::int64_t thickness) {
-  const Word step[3] = {static_cast<Word>(normal.along[0]), static_cast<Word>(normal.along[1]),
-                        static_cast<Word>(normal.along[2])};
-  std::uint64_t inside = 0;
+  const Word step[3] = {static_cast<Word>(2 * normal.along[0]), static_cast<Word>(2 * normal.along[1]),
+                        static_cast<Word>(2 * normal.along[2])};
+  std::uint32_t layers[4] = {};
   VOXHOOD_UNROLL
-  for (std::uint32_t z = 0; z < 4; ++z) {
-    std::uint32_t layer = 0;
+  for (int y = 3; y >= 0; --y) {
     VOXHOOD_UNROLL
-    for (std::uint32_t y = 0; y < 4; ++y) {
+    for (int x = 3; x >= 0; --x) {
+      const Word lowest = static_cast<Word>(start) + y * step[1] + x * step[0];
       VOXHOOD_UNROLL
-      for (std::uint32_t x = 0; x < 4; ++x) {
-        const Word value = static_cast<Word>(start) + z * step[2] + y * step[1] + x * step[0];
-        layer |= std::uint32_t{value <= static_cast<Word>(thickness)} << (x + 4 * y);
+      for (int z = 0; z < 4; ++z) {
+        layers[z] =
+            shift_in<1>(layers[z], distance_plus(lowest, -z * step[2], static_cast<Word>(-thickness - 1)));
       }
     }
-    inside |= std::uint64_t{layer} << 16 * z;
   }
-  return inside;
+  return std::uint64_t{layers[3] << 16 | layers[2]} << 32 | (layers[1] << 16 | layers[0]);
 }
 
 VOXHOOD_HD inline std::uint64_t within_plane(const Triangle& local, const Normal& normal) {
@@ -106,8 +126,10 @@ VOXHOOD_HD inline std::uint64_t within_plane(const Triangle& local, const Normal
   // How far the first voxel reaches above and below the plane, with touching settled as in HalfPlane.
   const std::int64_t above = rise + ((-offset - (rise > 0 ? 1 : 0)) >> kVoxelShift);
   const std::int64_t below = fall + ((offset - (fall > 0 ? 1 : 0)) >> kVoxelShift);
-  return rise + fall <= 1 << 29 ? within_slab<std::uint32_t>(normal, above, above + below)
-                                : within_slab<std::uint64_t>(normal, above, above + below);
+  // A voxel meets the plane if neither is negative. Across a candidate, they differ by under 7.2 (rise +
+  // fall).
+  return rise + fall <= 1 << 28 ? within_slab<std::int32_t>(normal, above - below, above + below)
+                                : within_slab<std::int64_t>(normal, above - below, above + below);
 }
 
 }  // namespace mask

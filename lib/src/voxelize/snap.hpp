@@ -35,8 +35,9 @@ class MeshSnapper {
     // Each stage reads all three corners before it judges them, so that the loads overlap.
     std::uint32_t vertex[3];
     VOXHOOD_UNROLL
-    for (std::size_t corner = 0; corner < 3; ++corner)
+    for (std::size_t corner = 0; corner < 3; ++corner) {
       vertex[corner] = read_index(std::size_t{index} * 3 + corner);
+    }
     if (larger(vertex[0], larger(vertex[1], vertex[2])) >= vertices_.count) return TriangleFault::bad_index;
 
     Double3 position[3];
@@ -48,8 +49,9 @@ class MeshSnapper {
 
     bool in_range = true;
     VOXHOOD_UNROLL
-    for (int corner = 0; corner < 3; ++corner)
+    for (int corner = 0; corner < 3; ++corner) {
       in_range &= snap_position(position[corner], triangle.corner[corner]);
+    }
     if (in_range) return TriangleFault::none;
     const bool finite = is_finite(position[0]) && is_finite(position[1]) && is_finite(position[2]);
     return finite ? TriangleFault::out_of_range : TriangleFault::not_finite;

@@ -43,7 +43,7 @@ class alignas(16) Sweep {
     if (size[0] > larger(size[1], size[2])) depth_axis_ = 0;
 
     const Turned<std::int64_t> facing = turned(normal.along);
-    clockwise_ = facing.w < 0;
+    clockwise_ = facing.w < 0 ? 1 : 0;
     const double per_depth = -kSlopeOne / static_cast<double>(facing.w);
     slope_u_ = static_cast<std::int32_t>(static_cast<double>(facing.u) * per_depth);
     slope_v_ = static_cast<std::int32_t>(static_cast<double>(facing.v) * per_depth);
@@ -68,7 +68,7 @@ class alignas(16) Sweep {
     std::int64_t signs = 0;
     VOXHOOD_UNROLL
     for (int edge = 0; edge < 3; ++edge) {
-      signs |= HalfPlane::of_edge(seen, edge, 0, 1, clockwise_).reach(low_u, low_v, kUnitsPerBrick);
+      signs |= HalfPlane::of_edge(seen, edge, 0, 1, clockwise_ != 0).reach(low_u, low_v, kUnitsPerBrick);
     }
     if (signs < 0) return {};
 
@@ -167,7 +167,7 @@ class alignas(16) Sweep {
 
   Triangle triangle_{};
   std::int16_t depth_axis_ = 0;
-  bool clockwise_ = false;
+  std::int16_t clockwise_ = 0;  ///< A bool would leave padding, which a GPU copies byte by byte.
   std::uint32_t rows_ = 0;
   std::uint32_t row_columns_ = 0;
   float row_start_ = 0;  ///< Row r starts floor(row_start_ + r * row_shift_) bricks into the bounding box.

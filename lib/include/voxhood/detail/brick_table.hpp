@@ -57,8 +57,9 @@ class BrickTable {
 
   [[nodiscard]] VOXHOOD_HD bool contains(Int3 voxel) const {
     const Int3& lowest = start_.lowest_voxel;
-    if (!spans(voxel.x, lowest.x, 0) || !spans(voxel.y, lowest.y, 1) || !spans(voxel.z, lowest.z, 2))
+    if (!spans(voxel.x, lowest.x, 0) || !spans(voxel.y, lowest.y, 1) || !spans(voxel.z, lowest.z, 2)) {
       return false;
+    }
     return (mask_of(BrickKey::of_voxel(voxel).order()) >> cell_index(voxel) & 1) != 0;
   }
 

@@ -10,13 +10,9 @@
 
 #include "voxhood/detail/portable.hpp"
 
-#ifndef VOXHOOD_BUCKET_SLOTS
-#define VOXHOOD_BUCKET_SLOTS 2
-#endif
-
 namespace voxhood::detail {
 
-inline constexpr std::uint32_t kBucketSlots = VOXHOOD_BUCKET_SLOTS;
+inline constexpr std::uint32_t kBucketSlots = 2;
 inline constexpr std::uint32_t kGuideParts = 24;
 inline constexpr std::uint32_t kLongestGuidedPush = 255;
 
@@ -54,7 +50,8 @@ VOXHOOD_HD constexpr std::uint32_t guide_word(std::uint32_t push, std::uint32_t 
 
 /// The slot with this order, or a value-initialised one. The table must have at least one bucket.
 template <class Slot>
-VOXHOOD_HD Slot find_slot(const std::uint32_t* guide, const Slot* slots, std::uint32_t buckets, Order order) {
+VOXHOOD_HD inline Slot find_slot(const std::uint32_t* guide, const Slot* slots, std::uint32_t buckets,
+                                 Order order) {
   const std::uint32_t bucket = home_bucket(order, buckets);
   const std::uint32_t word = load_constant(guide + bucket);
   const std::uint32_t bit = guide_bit(order, buckets);
