@@ -13,8 +13,8 @@ inline void add_backend_option(CLI::App& app, voxhood::Backend& backend) {
   for (const Backend choice : {Backend::automatic, Backend::cpu, Backend::cuda}) {
     by_name.emplace(voxhood::name_of(choice), choice);
   }
-  app.add_option_function<std::string>(
-         "--backend", [&backend, by_name](const std::string& name) { backend = by_name.at(name); },
-         "Where to run; auto takes the GPU if there is one")
-      ->check(CLI::IsMember(by_name));
+  app.add_option("--backend", "Where to run; auto takes the GPU if there is one")
+      ->type_name("NAME")
+      ->check(CLI::IsMember(by_name))
+      ->each([&backend, by_name](const std::string& name) { backend = by_name.at(name); });
 }

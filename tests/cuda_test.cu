@@ -13,7 +13,8 @@ __global__ void look_up(GridView view, const float3* points, int count, std::uin
   if (index >= count) return;
   const Int3 voxel = view.space().voxel_at(points[index]);
   const bool by_voxel = view.contains_voxel(make_int3(voxel.x, voxel.y, voxel.z));
-  answers[index] = view.contains_point(points[index]) == by_voxel && view.voxel_count() > 0 ? by_voxel : 2;
+  const bool is_consistent = view.contains_point(points[index]) == by_voxel && view.voxel_count() > 0;
+  answers[index] = is_consistent ? static_cast<std::uint8_t>(by_voxel) : 2;
 }
 
 std::vector<float3> rippled(const io::Mesh& mesh, double scale, int frame) {
@@ -62,7 +63,7 @@ class PoolMemory final : public MemoryResource {
 
 TEST_CASE("A rebuild and its queries replay as one graph while the vertices change", "[.][cuda]") {
   const auto owned_stream = new_stream();
-  const Stream stream = owned_stream.get();
+  Stream stream = owned_stream.get();
   const io::Mesh mesh = torus_mesh(80, 25, 60);
   const Grid fixed = voxelize(mesh.view(), {.backend = Backend::cuda});
   const Grid host_fixed = fixed.copy_to(default_memory(Backend::cpu));

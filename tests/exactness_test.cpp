@@ -170,8 +170,9 @@ TEST_CASE("A diagonal needle across the whole range sets one voxel a step", "[ex
   const LatticePoint start{-kRangeEnd, -kRangeEnd, -kRangeEnd};
   const LatticePoint end{kRangeEnd - 1, kRangeEnd - 1, kRangeEnd - 1};
   std::vector<Int3> expected;
-  for (std::int32_t step = -kCoordinateLimit; step < kCoordinateLimit; ++step)
+  for (std::int32_t step = -kCoordinateLimit; step < kCoordinateLimit; ++step) {
     expected.emplace_back(step, step, step);
+  }
   check_voxels(std::vector{LatticeTriangle{start, end, {0, 0, 0}}}, expected);
 }
 

@@ -91,8 +91,8 @@ TEST_CASE("Two crossing boxes share the loop where their faces meet", "[query]")
     return count_shared_voxels(fixed, voxelize(box.view(), unit_settings(), Transform::translation(offset)));
   };
   CHECK(shared_at({0, 0, 0}) == 386);
-  CHECK(shared_at({4, 4, 4}) == 6 * 4);
-  CHECK(shared_at({8, 0, 0}) == 9 * 9);
+  CHECK(shared_at({4, 4, 4}) == 24);
+  CHECK(shared_at({8, 0, 0}) == 81);
   CHECK(shared_at({9, 0, 0}) == 0);
 }
 

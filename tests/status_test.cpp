@@ -11,16 +11,14 @@ namespace voxhood::test {
 constexpr double kNotANumber = std::numeric_limits<double>::quiet_NaN();
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
-TEST_CASE("Overflow is reported with a capacity that does, and no more than that", "[status]") {
+TEST_CASE("Overflow is reported with a capacity that does and is not far too large", "[status]") {
   // A surface, dust in which every voxel brings its own coarser bricks, and many triangles in few bricks.
-  const int shape = GENERATE(0, 1, 2);
-  const io::Mesh mesh = shape == 0   ? torus_mesh(150, 50, 40)
-                        : shape == 1 ? dots_mesh(random_voxels(4000, kCoordinateLimit, 1))
-                                     : torus_mesh(50, 20, 300);
+  const io::Mesh mesh = GENERATE(torus_mesh(150, 50, 40), dots_mesh(random_voxels(4000, kCoordinateLimit, 1)),
+                                 torus_mesh(50, 20, 300));
   const Statistics whole = statistics(voxelize(mesh.view(), unit_settings()));
   Voxelizer voxelizer;
   for (const std::uint32_t capacity : {0U, 1U, whole.bricks / 10, whole.bricks / 2, whole.bricks - 1}) {
-    CAPTURE(shape, capacity, whole.bricks);
+    CAPTURE(capacity, whole.bricks);
     Grid grid({.capacity = capacity, .backend = backend()});
     voxelizer.build_async(grid, mesh.view());
     const BuildStatus status = grid.status();

@@ -4,6 +4,7 @@
 #include <glm/glm.hpp>
 #include <glm/gtc/matrix_transform.hpp>
 #include <set>
+#include <utility>
 
 #include "support/catch.hpp"
 #include "support/grids.hpp"
@@ -53,7 +54,7 @@ TEST_CASE("A fitted space spans exactly the resolution", "[voxelize]") {
   const Box box{{-0.3, 17.1, 2}, {-0.3, 29.77, 2}};
   const Statistics line = statistics(
       voxelize(box_mesh(box).view(), {.space = GridSpace::fit(box, resolution), .backend = backend()}));
-  CHECK(line.voxels == static_cast<std::uint64_t>(resolution));
+  CHECK(std::cmp_equal(line.voxels, resolution));
   CHECK(line.min_voxel == Int3{0, 0, 0});
   CHECK(line.max_voxel == Int3{0, resolution - 1, 0});
 }

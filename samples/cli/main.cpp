@@ -33,8 +33,9 @@ void add_voxelize(CLI::App& app, cli::VoxelizeOptions& options) {
   add_common_options(command, options, voxel_size);
   command.add_option("-o,--output", options.output, "Write the voxels to this .csv file");
   command.callback([&options, voxel_size] {
-    if (!options.resolution && voxel_size->count() == 0)
+    if (!options.resolution && voxel_size->count() == 0) {
       throw CLI::RequiredError("--resolution or --voxel-size");
+    }
     cli::voxelize(options);
   });
 }

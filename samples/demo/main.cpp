@@ -70,8 +70,9 @@ void sweep(const Options& options) {
 
   const voxhood::Backend backend = moving.backend();
   std::cout << "back end: " << voxhood::name_of(backend);
-  if (backend != options.backend && backend == voxhood::Backend::cpu)
+  if (backend != options.backend && backend == voxhood::Backend::cpu) {
     std::cout << " (" << voxhood::why_no_cuda() << ")";
+  }
   std::cout << "\nfixed mesh: " << voxhood::statistics(fixed).voxels << " voxels\n"
             << "frame  moving voxels  rebuild ms  collide ms  shared voxels\n";
 

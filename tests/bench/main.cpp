@@ -37,8 +37,9 @@ std::vector<Scene> scenes_for(Options options) {
   std::vector<Scene> scenes;
   for (const std::filesystem::path path : options.meshes) {
     const io::Mesh mesh = io::read_mesh(path);
-    for (const std::int32_t resolution : options.resolutions)
+    for (const std::int32_t resolution : options.resolutions) {
       scenes.push_back(make_scene(path.stem(), mesh, resolution));
+    }
   }
   if (options.extremes) std::ranges::move(extreme_scenes(), std::back_inserter(scenes));
   return scenes;
@@ -49,13 +50,15 @@ void run(const Options& options) {
   const std::unique_ptr<Machine> machine = machine_for(options.backend);
   const Stopwatch stopwatch{machine.get(), options.repeats};
   Report report(*machine);
-  if (options.ceiling_mebibytes > 0)
+  if (options.ceiling_mebibytes > 0) {
     report.add_ceilings(measure_ceilings(stopwatch, options.ceiling_mebibytes));
+  }
   for (const Scene& scene : scenes) report.add_scene(scene, run_scene(scene, options.scene, stopwatch));
   if (options.json_path.empty()) return;
   std::ofstream file(options.json_path);
-  if (!(file << report.json().dump(2) << '\n' << std::flush))
+  if (!(file << report.json().dump(2) << '\n' << std::flush)) {
     throw std::runtime_error("cannot write " + options.json_path);
+  }
 }
 
 }  // namespace

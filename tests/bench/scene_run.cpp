@@ -60,6 +60,7 @@ class SceneRun {
   void time_point_lookups(const QuerySet& set, const VoxelList& list) {
     std::vector<Float3> points;
     std::vector<Int3> rounded;
+    rounded.reserve(set.queries.size());
     for (const Int3& voxel : set.queries) {
       rounded.push_back(
           grid_.space().voxel_at(points.emplace_back(Float3::of(grid_.space().center_of(voxel)))));

@@ -41,17 +41,20 @@ std::vector<Int3> sorted_once(std::vector<Int3> voxels) {
   return voxels;
 }
 
-void descend(const LatticeTriangle& triangle, Int3 lowest, std::int32_t side, std::vector<Int3>& voxels) {
-  if (!meets(triangle, lowest, side)) return;
-  if (side == 1) {
-    voxels.push_back(lowest);
-    return;
-  }
-  const std::int32_t half = side / 2;
-  for (int child = 0; child < 8; ++child) {
-    const Int3 corner{lowest.x + child % 2 * half, lowest.y + child / 2 % 2 * half,
-                      lowest.z + child / 4 * half};
-    descend(triangle, corner, half, voxels);
+void descend(const LatticeTriangle& triangle, std::vector<Int3>& voxels) {
+  std::vector open{
+      std::pair(Int3{-kCoordinateLimit, -kCoordinateLimit, -kCoordinateLimit}, 2 * kCoordinateLimit)};
+  while (!open.empty()) {
+    const auto [lowest, side] = open.back();
+    open.pop_back();
+    if (!meets(triangle, lowest, side)) continue;
+    if (side == 1) voxels.push_back(lowest);
+    const std::int32_t half = side / 2;
+    for (int child = 0; child < 8 && half > 0; ++child) {
+      open.emplace_back(
+          Int3{lowest.x + child % 2 * half, lowest.y + child / 2 % 2 * half, lowest.z + child / 4 * half},
+          half);
+    }
   }
 }
 
@@ -92,10 +95,7 @@ std::vector<Int3> brute_force_voxels(std::span<const LatticeTriangle> triangles)
 
 std::vector<Int3> octree_voxels(std::span<const LatticeTriangle> triangles) {
   std::vector<Int3> voxels;
-  for (const LatticeTriangle& triangle : triangles) {
-    descend(triangle, {-kCoordinateLimit, -kCoordinateLimit, -kCoordinateLimit}, 2 * kCoordinateLimit,
-            voxels);
-  }
+  for (const LatticeTriangle& triangle : triangles) descend(triangle, voxels);
   return sorted_once(voxels);
 }
 

@@ -52,8 +52,9 @@ io::Mesh dots_mesh(std::span<const Int3> voxels) {
 io::Mesh shuffled(io::Mesh mesh, std::uint32_t seed) {
   std::mt19937 random(seed);
   std::vector<std::array<std::uint32_t, 3>> triangles(mesh.indices.size() / 3);
-  for (std::size_t index = 0; index < mesh.indices.size(); ++index)
+  for (std::size_t index = 0; index < mesh.indices.size(); ++index) {
     triangles[index / 3][index % 3] = mesh.indices[index];
+  }
   std::ranges::shuffle(triangles, random);
   mesh.indices.clear();
   for (auto& corners : triangles) {
