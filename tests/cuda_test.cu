@@ -76,7 +76,7 @@ TEST_CASE("A rebuild and its queries replay as one graph while the vertices chan
   const Buffer<float3> points(host_points, memory);
   Buffer<std::uint8_t> batch_answers(points.size(), memory);
   Buffer<std::uint8_t> kernel_answers(points.size(), memory);
-  Buffer<Int3> shared(100'000, memory);
+  Buffer<Int3> shared(std::vector<Int3>(100'000), memory);
   Buffer<std::uint64_t> counts(2, memory);
   const auto pinned_status = new_pinned<BuildStatus>(1);
   auto* const status = static_cast<BuildStatus*>(pinned_status.get());
