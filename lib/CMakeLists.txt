@@ -6,12 +6,10 @@ function(voxhood_library target)
 endfunction()
 
 voxhood_library(voxhood
-  src/backend/allocation.cpp
   src/backend/backend.cpp
   src/backend/strided_array.cpp
   src/cpu/build.cpp
   src/cpu/executor.cpp
-  src/cpu/pack.cpp
   src/cpu/queries.cpp
   src/grid/build_status.cpp
   src/grid/grid.cpp

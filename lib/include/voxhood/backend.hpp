@@ -18,7 +18,10 @@ enum class Backend : std::uint8_t {
 };
 
 /// "auto", "cpu" or "cuda".
-std::string_view name_of(Backend backend);
+constexpr std::string_view name_of(Backend backend) {
+  if (backend == Backend::automatic) return "auto";
+  return backend == Backend::cpu ? "cpu" : "cuda";
+}
 
 /// Why the CUDA back end cannot be used here; empty if it can.
 std::string_view why_no_cuda();

@@ -20,7 +20,7 @@ class Buffer {
 
   /// `count` uninitialised elements.
   Buffer(std::size_t count, MemoryResource& memory, Stream stream = nullptr)
-      : allocation_(count, sizeof(T), memory, stream) {}
+      : allocation_(count, sizeof(T), detail::place_of(memory), stream) {}
 
   /// A copy of host elements. Waits for the stream.
   Buffer(std::span<const T> elements, MemoryResource& memory, Stream stream = nullptr)
@@ -29,8 +29,8 @@ class Buffer {
   }
 
   [[nodiscard]] std::size_t size() const { return allocation_.bytes() / sizeof(T); }
-  [[nodiscard]] T* data() { return static_cast<T*>(allocation_.data()); }
-  [[nodiscard]] const T* data() const { return static_cast<const T*>(allocation_.data()); }
+  [[nodiscard]] T* data() { return allocation_.data<T>(); }
+  [[nodiscard]] const T* data() const { return allocation_.data<T>(); }
   [[nodiscard]] T* begin() { return data(); }
   [[nodiscard]] const T* begin() const { return data(); }
   [[nodiscard]] T* end() { return data() + size(); }
@@ -43,9 +43,7 @@ class Buffer {
 
   /// A host copy. Waits for the stream.
   [[nodiscard]] std::vector<T> download(Stream stream = nullptr) const {
-    std::vector<T> elements(size());
-    allocation_.read(elements.data(), allocation_.bytes(), stream);
-    return elements;
+    return allocation_.download<T>(stream);
   }
 
  private:

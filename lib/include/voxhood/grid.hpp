@@ -65,9 +65,7 @@ class Grid {
  private:
   friend struct detail::GridAccess;
 
-  [[nodiscard]] const detail::TableHeader* header() const {
-    return static_cast<const detail::TableHeader*>(table_.data());
-  }
+  [[nodiscard]] const detail::TableHeader* header() const { return table_.data<detail::TableHeader>(); }
 
   GridSpace space_;
   double load_factor_;

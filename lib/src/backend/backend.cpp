@@ -7,25 +7,19 @@
 
 namespace voxhood {
 
-std::string_view name_of(Backend backend) {
-  if (backend == Backend::automatic) return "auto";
-  return backend == Backend::cpu ? "cpu" : "cuda";
-}
-
 std::string_view why_no_cuda() {
 #ifdef VOXHOOD_WITH_CUDA
-  static const std::string obstacle = detail::find_cuda_obstacle();
-  return obstacle;
+  return detail::find_cuda_obstacle();
 #else
   return "voxhood was built without CUDA";
 #endif
 }
 
 void synchronize(Backend backend, Stream stream) {
-  detail::wait_for(detail::executor_for(backend), stream, "synchronize");
+  detail::device_for(backend).wait_for(stream, "synchronize");
 }
 
-MemoryResource& default_memory(Backend backend) { return detail::executor_for(backend).memory(); }
+MemoryResource& default_memory(Backend backend) { return detail::device_for(backend).memory(); }
 
 namespace detail {
 
@@ -38,13 +32,7 @@ Executor& executor_for(Backend backend) {
   throw Error("the CUDA back end cannot be used: " + std::string(why_no_cuda()));
 }
 
-void wait_for(Executor& executor, Stream stream, const char* purpose) {
-  // Waiting would fail anyway, and would spoil the user's capture as well.
-  if (executor.is_capturing(stream)) {
-    throw Error(std::string("cannot ") + purpose + " while the stream is being captured in a graph");
-  }
-  executor.synchronize(stream);
-}
+Device& device_for(Backend backend) { return executor_for(backend).device(); }
 
 }  // namespace detail
 }  // namespace voxhood

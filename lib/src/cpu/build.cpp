@@ -3,6 +3,7 @@
 
 #include "cpu/jobs.hpp"
 #include "voxelize/build_job.hpp"
+#include "voxhood/detail/pack_on_host.hpp"
 
 namespace voxhood::detail::cpu {
 namespace {
@@ -80,7 +81,7 @@ void build(const BuildJob& job) {
   empty_scratch(job.scratch);
   prepare(job);
   rasterize(job);
-  if (job.can_pack()) pack(job);
+  pack_on_host(job);
   job.finish();
 }
 

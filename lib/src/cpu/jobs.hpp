@@ -6,7 +6,6 @@
 namespace voxhood::detail::cpu {
 
 void build(const BuildJob& job);
-void pack(const BuildJob& job);
 void contains(const ContainsJob& job);
 void gather(const GatherJob& job);
 

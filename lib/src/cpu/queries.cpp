@@ -2,10 +2,10 @@
 #include <array>
 #include <bit>
 
-#include "backend/atomics.hpp"
 #include "cpu/jobs.hpp"
 #include "query/contains_job.hpp"
 #include "query/gather_job.hpp"
+#include "voxhood/detail/atomics.hpp"
 
 namespace voxhood::detail::cpu {
 namespace {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "gpu/jobs.cuh"
-#include "gpu/launch.cuh"
 #include "query/contains_job.hpp"
+#include "voxhood/detail/launch.cuh"
 
 namespace voxhood::detail::gpu {
 namespace {

@@ -1,10 +1,10 @@
 #include <cub/block/block_reduce.cuh>
 #include <cub/block/block_scan.cuh>
 
-#include "backend/atomics.hpp"
 #include "gpu/jobs.cuh"
-#include "gpu/launch.cuh"
 #include "query/gather_job.hpp"
+#include "voxhood/detail/atomics.hpp"
+#include "voxhood/detail/launch.cuh"
 
 namespace voxhood::detail::gpu {
 namespace {

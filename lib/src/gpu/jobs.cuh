@@ -1,9 +1,6 @@
 // The CUDA back end's jobs. Each only enqueues.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-
 #include "backend/executor.hpp"
 
 namespace voxhood::detail::gpu {
@@ -12,8 +9,6 @@ namespace voxhood::detail::gpu {
 void prepare(const BuildJob& job, Stream stream);
 void rasterize(const BuildJob& job, Stream stream);
 void pack(const BuildJob& job, Stream stream);
-
-std::size_t tile_state_bytes(std::uint32_t tiles);
 
 void contains(const ContainsJob& job, Stream stream);
 void gather(const GatherJob& job, Stream stream);

@@ -3,7 +3,8 @@
 #include <cub/block/block_scan.cuh>
 
 #include "gpu/jobs.cuh"
-#include "gpu/tile_states.cuh"
+#include "voxelize/build_job.hpp"
+#include "voxhood/detail/pack_on_gpu.cuh"
 
 namespace voxhood::detail::gpu {
 namespace {

@@ -4,8 +4,8 @@
 #include <cub/warp/warp_reduce.cuh>
 
 #include "gpu/jobs.cuh"
-#include "gpu/launch.cuh"
 #include "voxelize/build_job.hpp"
+#include "voxhood/detail/launch.cuh"
 
 namespace voxhood::detail::gpu {
 namespace {

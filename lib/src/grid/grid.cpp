@@ -5,7 +5,6 @@
 #include <string>
 #include <utility>
 
-#include "backend/executor.hpp"
 #include "grid/snapping_unit.hpp"
 #include "table/table_room.hpp"
 #include "voxhood/error.hpp"
@@ -48,24 +47,18 @@ std::uint32_t checked_capacity(std::uint32_t capacity) {
 }
 
 MemoryResource& memory_for(const GridSettings& settings) {
-  if (settings.memory == nullptr) return default_memory(settings.backend);
-  const Backend provided = settings.memory->backend();
-  if (provided == Backend::automatic) throw Error("a memory resource's back end must be cpu or cuda");
-  if (settings.backend != Backend::automatic && settings.backend != provided) {
-    throw Error("the back end is " + std::string(name_of(settings.backend)) +
-                ", but the memory resource is for " + std::string(name_of(provided)));
-  }
-  return *settings.memory;
+  const Backend backend = detail::backend_for(settings.backend, settings.memory);
+  return settings.memory != nullptr ? *settings.memory : default_memory(backend);
 }
 
 /// Copies the part of a table's allocation that is in use, and waits.
-void copy_table(detail::Executor& executor, const detail::Allocation& destination,
+void copy_table(detail::Device& device, const detail::Allocation& destination,
                 const detail::Allocation& source, Stream stream) {
   detail::TableHeader header;
   source.read(&header, sizeof header, stream);
-  executor.copy(destination.data(), source.data(),
-                detail::table_bytes(header.start.buckets, header.size.slots), stream);
-  executor.synchronize(stream);
+  device.copy(destination.data(), source.data(), detail::table_bytes(header.start.buckets, header.size.slots),
+              stream);
+  device.synchronize(stream);
 }
 
 }  // namespace
@@ -75,7 +68,7 @@ Grid::Grid(const GridSettings& settings, Stream stream)
       load_factor_(checked_load_factor(settings.load_factor)),
       capacity_(checked_capacity(settings.capacity)),
       memory_(&memory_for(settings)),
-      table_(detail::TableRoom{capacity_, load_factor_}.bytes(), 1, *memory_, stream),
+      table_(detail::TableRoom{capacity_, load_factor_}.bytes(), 1, detail::place_of(*memory_), stream),
       status_(std::vector<BuildStatus>(1), *memory_, stream) {
   const detail::TableHeader empty;
   table_.write(&empty, sizeof empty, stream);
@@ -83,8 +76,9 @@ Grid::Grid(const GridSettings& settings, Stream stream)
 
 void Grid::reserve(std::uint32_t capacity, Stream stream) {
   if (checked_capacity(capacity) <= capacity_) return;
-  detail::Allocation grown(detail::TableRoom{capacity, load_factor_}.bytes(), 1, *memory_, stream);
-  copy_table(detail::executor_for(backend()), grown, table_, stream);
+  detail::Allocation grown(detail::TableRoom{capacity, load_factor_}.bytes(), 1, detail::place_of(*memory_),
+                           stream);
+  copy_table(detail::device_for(backend()), grown, table_, stream);
   table_ = std::move(grown);
   capacity_ = capacity;
 }
@@ -93,12 +87,12 @@ BuildStatus Grid::status(Stream stream) const { return status_.download(stream).
 
 void Grid::status_async(BuildStatus* destination, Stream stream) const {
   if (destination == nullptr) throw Error("the status's destination is null");
-  detail::executor_for(backend()).copy(destination, status_.data(), sizeof(BuildStatus), stream);
+  detail::device_for(backend()).copy(destination, status_.data(), sizeof(BuildStatus), stream);
 }
 
 Grid Grid::copy_to(MemoryResource& memory, Stream stream) const {
   Grid copy({.space = space_, .load_factor = load_factor_, .capacity = capacity_, .memory = &memory}, stream);
-  copy_table(detail::executor_for(backend() == Backend::cuda ? Backend::cuda : copy.backend()), copy.table_,
+  copy_table(detail::device_for(backend() == Backend::cuda ? Backend::cuda : copy.backend()), copy.table_,
              table_, stream);
   copy.status_.upload(status_.download(stream), stream);
   return copy;

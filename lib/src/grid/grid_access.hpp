@@ -9,7 +9,7 @@ namespace voxhood::detail {
 struct GridAccess {
   static const Allocation& table(const Grid& grid) { return grid.table_; }
   static const TableHeader* header(const Grid& grid) { return grid.header(); }
-  static TableHeader* header(Grid& grid) { return static_cast<TableHeader*>(grid.table_.data()); }
+  static TableHeader* header(Grid& grid) { return grid.table_.data<TableHeader>(); }
   static BuildStatus* status(Grid& grid) { return grid.status_.data(); }
   static TableRoom room(const Grid& grid) { return {grid.capacity_, grid.load_factor_}; }
 

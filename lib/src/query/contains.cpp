@@ -1,9 +1,10 @@
 #include <string>
 
-#include "backend/staging.hpp"
+#include "backend/executor.hpp"
 #include "grid/grid_access.hpp"
 #include "query/contains_job.hpp"
 #include "query/preconditions.hpp"
+#include "voxhood/detail/staging.hpp"
 #include "voxhood/queries.hpp"
 
 namespace voxhood {
@@ -17,8 +18,8 @@ void enqueue(const Grid& grid, const detail::StridedArray& queries, bool are_poi
   }
   if (queries.count == 0) return;
   detail::Executor& executor = detail::executor_for(grid.backend());
-  detail::require_reachable(executor, queries.first, "the array of queries");
-  detail::require_reachable(executor, answers.data(), "the array of answers");
+  executor.device().require_reachable(queries.first, "the array of queries");
+  executor.device().require_reachable(answers.data(), "the array of answers");
   executor.run(detail::ContainsJob{detail::GridAccess::header(grid), grid.space(), queries, are_points,
                                    answers.data()},
                stream);
@@ -27,10 +28,10 @@ void enqueue(const Grid& grid, const detail::StridedArray& queries, bool are_poi
 std::vector<std::uint8_t> answer(const Grid& grid, const detail::StridedArray& queries, bool are_points,
                                  Stream stream) {
   detail::require_whole(grid, stream);
-  detail::Executor& executor = detail::executor_for(grid.backend());
-  Buffer<std::byte> room(detail::staging_bytes(executor, queries), grid.memory(), stream);
+  detail::Device& device = detail::device_for(grid.backend());
+  Buffer<std::byte> room(detail::staging_bytes(device, queries), grid.memory(), stream);
   Buffer<std::uint8_t> answers(queries.count, grid.memory(), stream);
-  enqueue(grid, detail::staged(executor, queries, room.data(), stream), are_points, answers, stream);
+  enqueue(grid, detail::staged(device, queries, room.data(), stream), are_points, answers, stream);
   return answers.download(stream);
 }
 

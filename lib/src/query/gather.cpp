@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "backend/executor.hpp"
 #include "grid/grid_access.hpp"
 #include "query/gather_job.hpp"
 #include "query/preconditions.hpp"
@@ -16,8 +17,8 @@ void list_shared_voxels_async(const Grid& a, const Grid& b, std::span<Int3> voxe
   }
   if (a.backend() != b.backend()) throw Error("the grids are on different back ends; use Grid::copy_to");
   detail::Executor& executor = detail::executor_for(a.backend());
-  detail::require_reachable(executor, count, "the count");
-  if (!voxels.empty()) detail::require_reachable(executor, voxels.data(), "the array of voxels");
+  executor.device().require_reachable(count, "the count");
+  if (!voxels.empty()) executor.device().require_reachable(voxels.data(), "the array of voxels");
   const std::uint32_t most_slots =
       std::min(GridAccess::room(a).most_slots(), GridAccess::room(b).most_slots());
   executor.run(detail::GatherJob{GridAccess::header(a), GridAccess::header(b), most_slots, voxels.data(),

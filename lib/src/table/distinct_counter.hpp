@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include "backend/atomics.hpp"
-#include "voxhood/detail/robin_hood.hpp"
+#include "voxhood/detail/atomics.hpp"
+#include "voxhood/detail/brick.hpp"
 
 namespace voxhood::detail {
 

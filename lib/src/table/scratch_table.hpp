@@ -5,8 +5,8 @@
 
 #include <cstdint>
 
-#include "backend/atomics.hpp"
 #include "table/distinct_counter.hpp"
+#include "voxhood/detail/atomics.hpp"
 #include "voxhood/detail/brick.hpp"
 
 namespace voxhood::detail {

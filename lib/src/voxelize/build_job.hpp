@@ -7,7 +7,7 @@
 
 #include <cstdint>
 
-#include "table/packer.hpp"
+#include "table/brick_packer.hpp"
 #include "voxelize/brick_mask.hpp"
 #include "voxelize/snap.hpp"
 #include "voxelize/sweep.hpp"
@@ -133,14 +133,16 @@ struct BuildJob {
     return counters->bricks > 0 && counters->bricks <= room.capacity && scratch.spill().happened == 0;
   }
 
-  [[nodiscard]] VOXHOOD_HD Packer packer() const { return {scratch, counters->bricks, room, table}; }
+  [[nodiscard]] VOXHOOD_HD BrickPacker packer() const { return {scratch, counters->bricks, room, table}; }
+  VOXHOOD_HD void end_packing(Run all) const { counters->all_buckets = all; }
+  VOXHOOD_HD void add_weight(std::uint64_t voxels) const { atomic_add(counters->voxels, voxels); }
 
   VOXHOOD_HD void finish() const {
     const BuildCounters totals = *counters;
     TableHeader header;
     std::uint64_t needed = totals.bricks;
     if (can_pack()) {
-      const Packer packed = packer();
+      const BrickPacker packed = packer();
       const std::uint32_t slots = packed.close(totals.all_buckets);
       if (slots <= room.most_slots()) {
         header = header_for(totals, packed.buckets(), slots);

@@ -38,7 +38,7 @@ Voxelizer& Voxelizer::operator=(Voxelizer&& other) noexcept = default;
 Voxelizer::~Voxelizer() = default;
 
 void Voxelizer::build(Grid& grid, const MeshView& mesh, const Transform& transform, Stream stream) {
-  detail::wait_for(detail::executor_for(grid.backend()), stream, "make a blocking build (use build_async)");
+  detail::device_for(grid.backend()).wait_for(stream, "make a blocking build (use build_async)");
   while (true) {
     build_async(grid, mesh, transform, stream);
     const BuildStatus status = grid.status(stream);
@@ -60,7 +60,7 @@ void Voxelizer::reserve(const Grid& grid, const MeshView& mesh, Stream stream) {
   check_mesh(mesh);
   if (!workspace_ || &workspace_->memory() != &grid.memory()) {
     const char* const purpose = "allocate scratch memory (call Voxelizer::reserve first)";
-    detail::wait_for(detail::executor_for(grid.backend()), stream, purpose);
+    detail::device_for(grid.backend()).wait_for(stream, purpose);
     workspace_ = std::make_unique<detail::Workspace>(grid.memory(), stream);
   }
   workspace_->reserve(grid, mesh, stream);

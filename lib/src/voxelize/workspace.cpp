@@ -2,8 +2,9 @@
 
 #include <vector>
 
-#include "backend/staging.hpp"
+#include "backend/executor.hpp"
 #include "grid/grid_access.hpp"
+#include "voxhood/detail/staging.hpp"
 
 namespace voxhood::detail {
 
@@ -19,8 +20,7 @@ std::size_t Workspace::bytes() const {
 template <class T>
 void Workspace::grow(Buffer<T>& buffer, std::size_t count, Stream stream) {
   if (count <= buffer.size()) return;
-  wait_for(executor_for(memory_->backend()), stream,
-           "grow the scratch memory (call Voxelizer::reserve first)");
+  device_for(memory_->backend()).wait_for(stream, "grow the scratch memory (call Voxelizer::reserve first)");
   buffer = {};  // Freeing first keeps the peak low.
   buffer = Buffer<T>(count, *memory_, stream);
 }
@@ -31,16 +31,16 @@ void Workspace::reserve(const Grid& grid, const MeshView& mesh, Stream stream) {
   grow(first_columns_, mesh.indices.size() / 3, stream);
   grow(scratch_slots_, ScratchTable::slots_for(grid.capacity()), stream);
   grow(tile_states_, executor.tile_state_bytes(tile_count(GridAccess::room(grid))), stream);
-  grow(staged_vertices_, staging_bytes(executor, array_of(mesh.vertices)), stream);
-  grow(staged_indices_, staging_bytes(executor, array_of(mesh.indices)), stream);
+  grow(staged_vertices_, staging_bytes(executor.device(), array_of(mesh.vertices)), stream);
+  grow(staged_indices_, staging_bytes(executor.device(), array_of(mesh.indices)), stream);
 }
 
 BuildJob Workspace::stage(Grid& grid, const MeshView& mesh, const Transform& transform, Stream stream) {
-  Executor& executor = executor_for(grid.backend());
+  Device& device = device_for(grid.backend());
   const TableRoom room = GridAccess::room(grid);
   return {
-      .mesh = {staged(executor, array_of(mesh.vertices), staged_vertices_.data(), stream),
-               staged(executor, array_of(mesh.indices), staged_indices_.data(), stream), transform,
+      .mesh = {staged(device, array_of(mesh.vertices), staged_vertices_.data(), stream),
+               staged(device, array_of(mesh.indices), staged_indices_.data(), stream), transform,
                grid.space()},
       .sweeps = sweeps_.data(),
       .first_columns = first_columns_.data(),

@@ -1,24 +1,63 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <limits>
 #include <memory>
+#include <string>
+#include <vector>
 
-#include "voxhood/memory.hpp"
+#include "voxhood/detail/device.hpp"
 
 namespace voxhood::detail {
+
+/// A back end, and the resource that its memory comes from.
+struct Place {
+  Device* device;
+  MemoryResource* memory;
+};
 
 /// An owned, untyped block from a memory resource.
 class Allocation {
  public:
   Allocation() = default;
-  Allocation(std::size_t count, std::size_t element_bytes, MemoryResource& memory, Stream stream);
 
-  [[nodiscard]] void* data() const { return block_.get(); }
+  Allocation(std::size_t count, std::size_t element_bytes, Place place, Stream stream)
+      : device_(place.device) {
+    if (count == 0) return;
+    if (count > std::numeric_limits<std::ptrdiff_t>::max() / element_bytes) {
+      throw Error("a buffer of " + std::to_string(count) + " elements is too large to address");
+    }
+    if (device_->is_capturing(stream)) {
+      throw Error("cannot allocate while the stream is being captured in a graph");
+    }
+    const std::size_t total = count * element_bytes;
+    block_ = {place.memory->allocate(total, stream), Release{place.memory, total, stream}};
+    if (!block_ || reinterpret_cast<std::uintptr_t>(block_.get()) % MemoryResource::kAlignment != 0) {
+      throw Error(
+          "the memory resource returned a null block, or one not aligned to MemoryResource::kAlignment");
+    }
+  }
+
+  template <class T = void>
+  [[nodiscard]] T* data() const {
+    return static_cast<T*>(block_.get());
+  }
+
   [[nodiscard]] std::size_t bytes() const { return block_ ? block_.get_deleter().bytes : 0; }
 
-  /// Both copy the first `count` bytes and wait for the stream.
-  void write(const void* source, std::size_t count, Stream stream);
-  void read(void* destination, std::size_t count, Stream stream) const;
+  /// These copy the block's start, and wait for the stream.
+  void write(const void* source, std::size_t count, Stream stream) { copy(data(), source, count, stream); }
+  void read(void* destination, std::size_t count, Stream stream) const {
+    copy(destination, data(), count, stream);
+  }
+
+  template <class T>
+  [[nodiscard]] std::vector<T> download(Stream stream) const {
+    std::vector<T> elements(bytes() / sizeof(T));
+    read(elements.data(), elements.size() * sizeof(T), stream);
+    return elements;
+  }
 
  private:
   struct Release {
@@ -29,9 +68,21 @@ class Allocation {
     void operator()(void* block) const { memory->deallocate(block, bytes, stream); }
   };
 
-  void copy(void* destination, const void* source, std::size_t count, Stream stream) const;
+  void copy(void* destination, const void* source, std::size_t count, Stream stream) const {
+    if (count > bytes()) {
+      throw Error(std::to_string(count) + " bytes do not fit in a buffer of " + std::to_string(bytes()));
+    }
+    if (count == 0) return;
+    device_->wait_for(stream, "make a blocking copy");
+    device_->copy(destination, source, count, stream);
+    device_->synchronize(stream);
+  }
 
+  Device* device_ = nullptr;
   std::unique_ptr<void, Release> block_;
 };
+
+/// From the compiled library.
+inline Place place_of(MemoryResource& memory) { return {&device_for(memory.backend()), &memory}; }
 
 }  // namespace voxhood::detail

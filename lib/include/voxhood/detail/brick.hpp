@@ -4,10 +4,16 @@
 
 #include <cstdint>
 
-#include "voxhood/detail/robin_hood.hpp"
+#include "voxhood/detail/mixing.hpp"
 #include "voxhood/grid_space.hpp"
 
 namespace voxhood::detail {
+
+/// A brick's place in the table's order: its hash above the rest of its key.
+using Order = std::uint64_t;
+inline constexpr Order kEmptyOrder = ~Order{0};
+
+VOXHOOD_HD constexpr std::uint32_t hash_in(Order order) { return static_cast<std::uint32_t>(order >> 32); }
 
 inline constexpr std::uint32_t kLevels = 11;
 static_assert(1 << 2 * kLevels == 2 * kCoordinateLimit);

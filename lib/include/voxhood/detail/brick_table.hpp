@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "voxhood/detail/brick.hpp"
+#include "voxhood/detail/robin_hood.hpp"
 
 namespace voxhood::detail {
 
@@ -29,8 +30,7 @@ struct TableHeader {
 
 static_assert(sizeof(TableHeader) == 64);
 
-/// Guide words are padded with zeros so that the slots start on a 32-byte memory sector.
-VOXHOOD_HD constexpr std::uint32_t padded_guide_words(std::uint32_t buckets) { return (buckets + 7) & ~7U; }
+inline constexpr std::uint32_t kBucketSlots = 2;
 
 VOXHOOD_HD constexpr std::size_t table_bytes(std::uint32_t buckets, std::uint32_t slots) {
   return sizeof(TableHeader) + padded_guide_words(buckets) * sizeof(std::uint32_t) +
@@ -46,13 +46,16 @@ class BrickTable {
         guide_(reinterpret_cast<const std::uint32_t*>(header + 1)),
         slots_(reinterpret_cast<const BrickSlot*>(guide_ + padded_guide_words(start_.buckets))) {}
 
-  [[nodiscard]] VOXHOOD_HD std::uint32_t buckets() const { return start_.buckets; }
+  [[nodiscard]] VOXHOOD_HD TableShape shape() const { return {start_.buckets, kBucketSlots}; }
+  [[nodiscard]] VOXHOOD_HD const BrickSlot* slots() const { return slots_; }
   [[nodiscard]] VOXHOOD_HD std::uint32_t slot_count() const { return size_.slots; }
   [[nodiscard]] VOXHOOD_HD BrickSlot slot(std::uint32_t index) const { return load_constant(slots_ + index); }
 
   /// A brick's mask, or zero if the table does not hold it. The table must not be empty.
   [[nodiscard]] VOXHOOD_HD std::uint64_t mask_of(Order order) const {
-    return find_slot(guide_, slots_, start_.buckets, order).mask;
+    const auto is_before = [order](const BrickSlot& other) { return other.order < order; };
+    const BrickSlot found = probe<Caching::keep>(guide_, slots_, shape(), hash_in(order), is_before).slot;
+    return found.order == order ? found.mask : 0;
   }
 
   [[nodiscard]] VOXHOOD_HD bool contains(Int3 voxel) const {

@@ -2,7 +2,10 @@
 #pragma once
 
 #include <bit>
+#include <cstddef>
 #include <cstdint>
+#include <cstring>
+#include <type_traits>
 
 #ifdef __CUDACC__
 #define VOXHOOD_HD __host__ __device__
@@ -59,19 +62,27 @@ VOXHOOD_HD std::uint32_t count_bits(Unsigned bits) {
 #endif
 }
 
-/// Loads a 4- or 16-byte value that nothing writes while the kernel runs, in one instruction.
-template <class T>
+enum class Caching : std::uint8_t {
+  keep,
+  once,  ///< A GPU's caches give this line up first.
+};
+
+/// Loads a value that nothing writes while the kernel runs, in the widest words that its alignment allows.
+template <Caching kCaching = Caching::keep, class T>
 VOXHOOD_HD T load_constant(const T* address) {
-  static_assert((sizeof(T) == 4 || sizeof(T) == 16) && alignof(T) == sizeof(T));
 #ifdef __CUDA_ARCH__
-  if constexpr (sizeof(T) == 4) {
-    return __ldg(address);
-  } else {
-    const uint4 words = __ldg(reinterpret_cast<const uint4*>(address));
-    T value;
-    memcpy(&value, &words, sizeof value);
-    return value;
+  static_assert(alignof(T) >= 4);
+  using Word =
+      std::conditional_t<alignof(T) >= 16, uint4, std::conditional_t<alignof(T) == 8, uint2, unsigned>>;
+  Word words[sizeof(T) / sizeof(Word)];
+  VOXHOOD_UNROLL
+  for (std::size_t index = 0; index < sizeof(T) / sizeof(Word); ++index) {
+    const Word* const word = reinterpret_cast<const Word*>(address) + index;
+    words[index] = kCaching == Caching::once ? __ldcs(word) : __ldg(word);
   }
+  T value;
+  memcpy(&value, words, sizeof value);
+  return value;
 #else
   return *address;
 #endif

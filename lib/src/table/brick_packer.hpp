@@ -1,0 +1,99 @@
+// Packs a scratch table of bricks; see voxhood/detail/packing.hpp.
+#pragma once
+
+#include <cstdint>
+
+#include "table/scratch_table.hpp"
+#include "table/table_room.hpp"
+#include "voxhood/detail/packing.hpp"
+
+namespace voxhood::detail {
+
+/// The number of tiles follows the capacity, which the host knows; their size follows the bricks.
+inline std::uint32_t tile_count(const TableRoom& room) {
+  return larger(divide_up(room.most_buckets(), kMostTileBuckets), 1U);
+}
+
+class BrickPacker {
+ public:
+  /// For 1 to room.capacity bricks.
+  VOXHOOD_HD BrickPacker(const ScratchTable& scratch, std::uint32_t bricks, const TableRoom& room,
+                         TableHeader* table)
+      : scratch_(scratch),
+        writer_(writer_for(room.buckets_for(bricks), room, table)),
+        bucket_hashes_(~0U / buckets()) {}
+
+  [[nodiscard]] VOXHOOD_HD const TableWriter<BrickSlot>& writer() const { return writer_; }
+  [[nodiscard]] VOXHOOD_HD std::uint32_t buckets() const { return writer_.shape.buckets; }
+
+  [[nodiscard]] VOXHOOD_HD IndexRange sources(std::uint32_t /*tile*/, IndexRange tile_buckets) const {
+    std::uint32_t end = scratch_.home_of(hash_at(tile_buckets.end));
+    while (!scratch_.slots()[end].is_empty()) ++end;
+    return {scratch_.home_of(hash_at(tile_buckets.begin)), end};
+  }
+
+  [[nodiscard]] VOXHOOD_HD BrickSlot load(std::uint32_t source) const {
+    return load_constant(scratch_.slots() + source);
+  }
+  VOXHOOD_HD static std::uint32_t hash_of(const BrickSlot& item) { return hash_in(item.order); }
+  VOXHOOD_HD static std::uint32_t entries_of(const BrickSlot& item, std::uint32_t /*source*/) {
+    return item.is_empty() ? 0 : 1;
+  }
+
+  /// Returns the brick's voxels.
+  [[nodiscard]] VOXHOOD_HD std::uint32_t place(const BrickSlot& item, std::uint32_t /*source*/,
+                                               const BucketTally& tally, const Tile& /*tile*/) const {
+    if (item.is_empty()) return 0;
+    writer_.put(tally, rank_in_bucket(item.order, tally), item);
+    return count_bits(item.voxel_mask());
+  }
+
+  /// Ends the table after the run of all buckets. Returns its slot count, which may exceed the room.
+  [[nodiscard]] VOXHOOD_HD std::uint32_t close(Run all) const {
+    const std::uint32_t slots = larger(all.end, buckets() * kBucketSlots) + 1;
+    for (std::uint32_t slot = all.end; slot < smaller(slots, writer_.slot_room); ++slot) {
+      writer_.slots[slot] = {};
+    }
+    for (std::uint32_t word = buckets(); word < padded_guide_words(buckets()); ++word) {
+      writer_.guide[word] = 0;
+    }
+    return slots;
+  }
+
+ private:
+  VOXHOOD_HD static TableWriter<BrickSlot> writer_for(std::uint32_t buckets, const TableRoom& room,
+                                                      TableHeader* table) {
+    auto* const guide = reinterpret_cast<std::uint32_t*>(table + 1);
+    return {{buckets, kBucketSlots},
+            guide,
+            reinterpret_cast<BrickSlot*>(guide + padded_guide_words(buckets)),
+            room.most_slots()};
+  }
+
+  /// At least every hash of the buckets before this one, and at most every hash from it on.
+  [[nodiscard]] VOXHOOD_HD std::uint32_t hash_at(std::uint32_t bucket) const {
+    return bucket == buckets() ? ~0U : static_cast<std::uint32_t>((std::uint64_t{bucket} << 32) / buckets());
+  }
+
+  [[nodiscard]] VOXHOOD_HD std::uint32_t rank_in_bucket(Order order, const BucketTally& tally) const {
+    const TableShape& shape = writer_.shape;
+    const std::uint32_t hash = hash_in(order);
+    if (count_bits(tally.parts) == tally.count) return count_bits(tally.parts & (shape.guide_bit(hash) - 1));
+    // Some entries share a guide bit, so compare with all of the bucket's.
+    const BrickSlot* next = scratch_.slots() + scratch_.home_of(hash - smaller(hash, bucket_hashes_));
+    std::uint32_t rank = 0;
+    for (std::uint32_t seen = 0; seen < tally.count; ++next) {
+      const Order other = next->order;
+      if (other == kEmptyOrder || shape.bucket_of(hash_in(other)) != shape.bucket_of(hash)) continue;
+      ++seen;
+      rank += other < order ? 1 : 0;
+    }
+    return rank;
+  }
+
+  ScratchTable scratch_;
+  TableWriter<BrickSlot> writer_;
+  std::uint32_t bucket_hashes_;  ///< No two hashes of a bucket differ by more.
+};
+
+}  // namespace voxhood::detail
