@@ -5,6 +5,10 @@ function(voxhood_library target)
   voxhood_warn(${target})
 endfunction()
 
+# The headers need C++20 in .cu files too. Before 3.25.2, CMake cannot ask nvcc for it by name.
+add_library(voxhood_cuda_standard INTERFACE)
+target_compile_options(voxhood_cuda_standard INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>)
+
 voxhood_library(voxhood
   src/backend/backend.cpp
   src/backend/strided_array.cpp
@@ -22,6 +26,7 @@ voxhood_library(voxhood
 add_library(voxhood::voxhood ALIAS voxhood)
 target_include_directories(voxhood PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_compile_features(voxhood PUBLIC cxx_std_20)
+target_link_libraries(voxhood PUBLIC voxhood_cuda_standard)
 target_link_libraries(voxhood PRIVATE OpenMP::OpenMP_CXX)
 
 if(VOXHOOD_WITH_CUDA)

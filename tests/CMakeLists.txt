@@ -47,3 +47,15 @@ voxhood_test(cuda cuda)
 if(VOXHOOD_WITH_CUDA)
   target_sources(voxhood-tests PRIVATE cuda_test.cu)
 endif()
+
+add_test(NAME cpu.subproject COMMAND ${CMAKE_CTEST_COMMAND}
+  --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/consumer ${CMAKE_CURRENT_BINARY_DIR}/consumer
+  --build-generator ${CMAKE_GENERATOR} --build-noclean
+  --build-options -DVOXHOOD_CUDA=OFF -DWITH_KERNEL=${VOXHOOD_WITH_CUDA} -DCMAKE_CUDA_COMPILER=${CMAKE_CUDA_COMPILER}
+                  -DCMAKE_CUDA_ARCHITECTURES=75
+  --test-command consumer)
+
+# Never built: it gives the lint the consumer's compile commands.
+add_library(voxhood_consumer_sources OBJECT EXCLUDE_FROM_ALL consumer/main.cpp
+  $<$<BOOL:${VOXHOOD_WITH_CUDA}>:consumer/kernel.cu>)
+target_link_libraries(voxhood_consumer_sources PRIVATE voxhood::voxhood)

@@ -72,6 +72,7 @@ TEST_CASE("voxelize reports the table as JSON", "[cli]") {
 TEST_CASE("voxelize fits a resolution and writes CSV", "[cli]") {
   const Shell shell;
   CHECK(shell.json("voxhood voxelize cube.obj --resolution 8").at("voxels") == 8 * 8 * 8 - 6 * 6 * 6);
+  CHECK(shell.json("voxhood voxelize cube.obj --resolution 010").at("voxels") == 10 * 10 * 10 - 8 * 8 * 8);
   CHECK(shell.json("voxhood voxelize cube.obj --resolution 2 -o out.csv").at("voxels") == 8);
   CHECK(shell.file("out.csv") == "x,y,z\n0,0,0\n0,0,1\n0,1,0\n0,1,1\n1,0,0\n1,0,1\n1,1,0\n1,1,1\n");
 }
@@ -101,6 +102,9 @@ TEST_CASE("The tool's errors name their cause on standard error", "[cli]") {
       {"voxelize cube.obj --resolution 8 --backend tpu", "tpu"},
       {"voxelize cube.obj --resolution 8 --load-factor 2", "load factor"},
       {"voxelize absent.obj --resolution 8", "absent.obj"},
+      {"collide cube.obj cube.obj --voxel-size 1 --offset 1 '' 3", "--offset"},
+      {"collide cube.obj cube.obj --voxel-size 1 --offset nan 0 0", "--offset"},
+      {"voxelize cube.obj --resolution 0x10", "decimal"},
       {"collide cube.obj cube.obj", "--voxel-size"},
   }));
   CHECK_THAT(Shell().refusal("voxhood " + arguments), says(cause));

@@ -1,6 +1,7 @@
 #include <array>
 #include <cmath>
 #include <random>
+#include <set>
 
 #include "support/catch.hpp"
 #include "support/grids.hpp"
@@ -191,6 +192,34 @@ TEST_CASE("Columns of the largest triangles are exact", "[exactness]") {
     }
   }
   CHECK(filled > 1000);
+}
+
+TEST_CASE("No point of a sliver across the whole range lies outside its columns", "[exactness]") {
+  Dice dice(8);
+  for (int round = 0; round < 6; ++round) {
+    // Corners on multiples of 16 units, so that blends in 16ths are lattice points too.
+    LatticeTriangle triangle = sliver(dice, kRangeEnd - 8192, 1 << 2 * round);
+    for (LatticePoint& corner : triangle) corner = {corner[0] & -16, corner[1] & -16, corner[2] & -16};
+    std::set<Int3> unseen;
+    for (int blend = 0; blend < 17 * 17; ++blend) {
+      const int a = blend % 17;
+      const int b = blend / 17;
+      const auto brick = [&](std::size_t axis) {
+        return static_cast<int>(
+            (a * triangle[0][axis] + b * triangle[1][axis] + (16 - a - b) * triangle[2][axis]) >> 14);
+      };
+      if (a + b <= 16) unseen.emplace(brick(0), brick(1), brick(2));
+    }
+    const detail::Sweep sweep = sweep_of(triangle);
+    std::uint32_t most_candidates = 0;
+    for (std::uint32_t column = 0; column < sweep.column_count(); ++column) {
+      const detail::Candidates candidates = sweep.candidates(column);
+      most_candidates = std::max(most_candidates, candidates.count);
+      for (std::uint32_t index = 0; index < candidates.count; ++index) unseen.erase(candidates.brick(index));
+    }
+    CHECK(unseen.empty());
+    CHECK(most_candidates <= detail::kMostBricksInColumn);
+  }
 }
 
 TEST_CASE("Work follows a triangle's bricks, not its bounding box", "[exactness]") {

@@ -47,6 +47,7 @@ TEST_CASE("Ways of writing one OBJ triangle read alike", "[io]") {
       "v 0 0 0\rv 1.5 0 0\rv 0 -2 0\rf -3 -2 -1\r",
       "# note\n  v\t0 0 0 # here\nv +15e-1 .0 0. 1\nv 0 -2 0 1 0.5 0\nf 1/1/1 2//1 3/2 #\n",
       "v 0 0 \\\n0\nv 1.5 0 0\nv 0 -2 0\nf 1 \\\r\n 2\\\n3\n",
+      "g first \\\nfurther\ng dir\\\nv 0 0 0\nv 1.5 0 0\nv 0 -2 0\nf 1 2 3\n",
       "mtllib absent.mtl\no a\nf 1 2 3\nvn 0 0 1\nv 0 0 0\nv 1.5 0 0\nv 0 -2 0\nl 1 2\n");
   const io::Mesh mesh = read_text(text);
   CHECK((mesh.vertices == std::vector<Double3>{{0, 0, 0}, {1.5, 0, 0}, {0, -2, 0}}));
@@ -68,6 +69,12 @@ TEST_CASE("A faulty OBJ file is refused with its name, the line and the cause", 
       {"v 1e999 0 0", "\"1e999\""},
       {"v 1,5 0 0", "decimal point"},
       {"v 1 2 3 v 4 5 6", "\"v\""},
+      {"v 0 0 0 nan", "\"nan\""},
+      {"V 0 0 0", "not an OBJ statement"},
+      {"v-1 0 0", "not an OBJ statement"},
+      {"\xc2\xa0v 0 0 0", "not an OBJ statement"},
+      {"f 1/1 2/2 3/3f 1/1 2/2 3/3", "\"3/3f\""},
+      {"f 1/1/1/1 2 3", "\"1/1/1/1\""},
       {"f 1 2", "3 corners"},
       {"f 0 1 2", "count from 1"},
       {"f 1 2 x", "\"x\""},
@@ -125,8 +132,9 @@ TEST_CASE("A CSV file lists the voxels in order, and a failure leaves the old on
   const ScratchFolder folder;
   const Grid grid = grid_of(std::vector<Int3>{{5, 0, -2'000'000}, {-1, 7, 3}, {-1, -7, 30}});
   const std::string expected = "x,y,z\n-1,-7,30\n-1,7,3\n5,0,-2000000\n";
-  folder.write("out.CSV", "old");
   std::filesystem::create_symlink("out.CSV", folder.path() / "link.csv");
+  io::write_voxels(Grid(unit_settings()), folder.path() / "link.csv");
+  CHECK(folder.read("out.CSV") == "x,y,z\n");
   io::write_voxels(grid, folder.path() / "link.csv");
   CHECK(folder.read("out.CSV") == expected);
 

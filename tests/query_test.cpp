@@ -10,6 +10,26 @@ namespace voxhood::test {
 static_assert(std::is_trivially_copyable_v<GridView>);
 static_assert(std::is_nothrow_move_constructible_v<Grid> && !std::is_copy_constructible_v<Grid>);
 
+namespace {
+
+struct Reordered {
+  float x;
+  float z;
+  float y;
+};
+
+struct Mixed {
+  float x;
+  float y;
+  int z;
+};
+
+}  // namespace
+
+// Arrays are read as three scalars from x on, so other layouts must not compile.
+static_assert(detail::has_consecutive_xyz<glm::vec4>() && !detail::has_consecutive_xyz<Reordered>() &&
+              !detail::has_consecutive_xyz<Mixed>());
+
 using Answers = std::vector<std::uint8_t>;
 
 TEST_CASE("Lookups agree with a sorted list", "[query]") {

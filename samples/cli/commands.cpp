@@ -56,12 +56,8 @@ void print(const Report& report, bool as_json) {
   } else {
     for (const auto& field : report.items()) {
       const Report& value = field.value();
-      std::cout << std::left << std::setw(21) << field.key();
-      if (value.is_number_float()) {
-        std::cout << value.get<double>() << '\n';
-      } else {
-        std::cout << (value.is_string() ? value.get<std::string>() : value.dump()) << '\n';
-      }
+      std::cout << std::left << std::setw(21) << field.key()
+                << (value.is_string() ? value.get<std::string>() : value.dump()) << '\n';
     }
   }
   if (!std::cout.flush()) throw voxhood::Error("cannot write to standard output");

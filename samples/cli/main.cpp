@@ -3,20 +3,20 @@
 #include <iostream>
 #include <new>
 
-#include "../backend_option.hpp"
+#include "../options.hpp"
 #include "commands.hpp"
 
 namespace {
 
 CLI::Option* add_voxel_size(CLI::App& command, cli::CommonOptions& options) {
-  return command.add_option("--voxel-size", options.voxel_size, "A voxel's side, in the mesh's units");
+  return add_numbers(command, "--voxel-size", options.voxel_size, "A voxel's side, in the mesh's units");
 }
 
 void add_common_options(CLI::App& command, cli::CommonOptions& options, CLI::Option* voxel_size) {
-  command.add_option("--origin", options.origin, "The lowest corner of voxel 0,0,0 (default 0 0 0)")
+  add_numbers(command, "--origin", options.origin, "The lowest corner of voxel 0,0,0 (default 0 0 0)")
       ->type_name("X Y Z")
       ->needs(voxel_size);
-  command.add_option("--load-factor", options.load_factor, "Bricks per slot, from 0.25 to 0.99")
+  add_numbers(command, "--load-factor", options.load_factor, "Bricks per slot, from 0.25 to 0.99")
       ->capture_default_str();
   add_backend_option(command, options.backend);
   command.add_flag("--json", options.json, "Print one JSON object");
@@ -26,9 +26,8 @@ void add_voxelize(CLI::App& app, cli::VoxelizeOptions& options) {
   CLI::App& command = *app.add_subcommand("voxelize", "Find the voxels that a mesh's surface meets");
   command.add_option("mesh", options.mesh, "An OBJ file")->required();
   CLI::Option* voxel_size = add_voxel_size(command, options);
-  command
-      .add_option("--resolution", options.resolution,
-                  "Voxels along the mesh's longest side; the grid starts at its lowest corner")
+  add_numbers(command, "--resolution", options.resolution,
+              "Voxels along the mesh's longest side; the grid starts at its lowest corner")
       ->excludes(voxel_size);
   add_common_options(command, options, voxel_size);
   command.add_option("-o,--output", options.output, "Write the voxels to this .csv file");
@@ -44,7 +43,7 @@ void add_collide(CLI::App& app, cli::CollideOptions& options) {
   CLI::App& command = *app.add_subcommand("collide", "Count the voxels that two meshes' surfaces share");
   command.add_option("a", options.mesh_a, "An OBJ file")->required();
   command.add_option("b", options.mesh_b, "Another, which --offset moves")->required();
-  command.add_option("--offset", options.offset, "How far to move b")->type_name("X Y Z");
+  add_numbers(command, "--offset", options.offset, "How far to move b")->type_name("X Y Z");
   add_common_options(command, options, add_voxel_size(command, options)->required());
   command.callback([&options] { cli::collide(options); });
 }

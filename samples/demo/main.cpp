@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "../backend_option.hpp"
+#include "../options.hpp"
 #include "voxhood/io/mesh.hpp"
 #include "voxhood/voxhood.hpp"
 
@@ -104,8 +104,10 @@ int main(int argc, char** argv) try {
                "voxhood-demo");
   app.add_option("moving", options.moving_mesh, "An OBJ file to twist and move");
   app.add_option("fixed", options.fixed_mesh, "An OBJ file to sweep it through");
-  app.add_option("--resolution", options.resolution, "Voxels along the fixed mesh")->capture_default_str();
-  app.add_option("--frames", options.frames)->check(CLI::Range(2, 1'000'000))->capture_default_str();
+  add_numbers(app, "--resolution", options.resolution, "Voxels along the fixed mesh")->capture_default_str();
+  add_numbers(app, "--frames", options.frames, "How many")
+      ->check(CLI::Range(2, 1'000'000))
+      ->capture_default_str();
   add_backend_option(app, options.backend);
   CLI11_PARSE(app, argc, argv);
   sweep(options);

@@ -4,7 +4,7 @@
 #include <fstream>
 #include <iostream>
 
-#include "../../samples/backend_option.hpp"
+#include "../../samples/options.hpp"
 #include "ceilings.hpp"
 #include "report.hpp"
 
@@ -69,14 +69,14 @@ int main(int argc, char** argv) try {
   CLI::App app("Times rebuilds and queries, and checks their answers.", "voxhood-bench");
   app.option_defaults()->always_capture_default();
   app.add_option("meshes", options.meshes, "OBJ files; by default the project's knot");
-  app.add_option("--resolution", options.resolutions, "Voxels along the longest side; one or more");
+  add_numbers(app, "--resolution", options.resolutions, "Voxels along the longest side; one or more");
   app.add_flag("--extremes", options.extremes, "Add twelve huge triangles, a million tiny ones and a needle");
-  app.add_option("--load-factor", options.scene.load_factor, "Bricks per slot");
-  app.add_option("--queries", options.scene.queries, "Lookups a batch; 0 times only the rebuild")
+  add_numbers(app, "--load-factor", options.scene.load_factor, "Bricks per slot");
+  add_numbers(app, "--queries", options.scene.queries, "Lookups a batch; 0 times only the rebuild")
       ->check(CLI::Range(0, 1 << 28));
-  app.add_option("--repeats", options.repeats, "Runs of each; slow ones stop after 3 s")
+  add_numbers(app, "--repeats", options.repeats, "Runs of each; slow ones stop after 3 s")
       ->check(CLI::Range(1, 1'000'000));
-  app.add_option("--ceiling-mib", options.ceiling_mebibytes, "Memory for the ceilings; 0 skips them")
+  add_numbers(app, "--ceiling-mib", options.ceiling_mebibytes, "Memory for the ceilings; 0 skips them")
       ->check(CLI::Range(0, 8192));
   app.add_option("--json", options.json_path, "Also write the results to this file");
   add_backend_option(app, options.backend);

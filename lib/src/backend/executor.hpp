@@ -2,7 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <string>
+#include <string_view>
 
 #include "voxhood/detail/device.hpp"
 
@@ -36,6 +36,6 @@ Executor& executor_for(Backend backend);
 // Each back end defines its own. They are never destroyed, so a user's static objects may use them at exit.
 Executor& cpu_executor();
 Executor& cuda_executor();
-const std::string& find_cuda_obstacle();
+std::string_view find_cuda_obstacle();
 
 }  // namespace voxhood::detail

@@ -27,6 +27,6 @@ Executor& cuda_executor() {
   return *executor;
 }
 
-const std::string& find_cuda_obstacle() { return gpu::cuda_obstacle<Executor>(); }
+std::string_view find_cuda_obstacle() { return gpu::cuda_obstacle<Executor>(); }
 
 }  // namespace voxhood::detail

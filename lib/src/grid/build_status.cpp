@@ -22,8 +22,9 @@ std::string BuildStatus::message() const {
     if (overflowed) text += "; and ";
   }
   if (too_large) {
-    text += "the mesh is too large at this voxel size: the limit is a surface of " +
-            std::to_string(kMaxCapacity) + " bricks of 4x4x4 voxels";
+    text +=
+        "the mesh is too large at this voxel size: a grid holds some 8 billion voxels, and a build takes "
+        "triangles of some 16 billion square voxels in all";
   } else if (overflowed) {
     text += "the grid overflowed: it needs a capacity of " + std::to_string(needed_capacity) + " bricks";
   }

@@ -1,6 +1,7 @@
 #include "io/obj_text.hpp"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 #include <span>
@@ -68,14 +69,29 @@ void add_vertex(Words numbers, std::size_t line, CleanObj& clean) {
   for (std::size_t index = 0; index < numbers.size(); ++index) {
     const std::string_view word = numbers[index];
     double number = 0;
-    if (!parse_whole(word, number) || (index < 3 && !std::isfinite(number))) {
+    if (!parse_whole(word, number) || !std::isfinite(number)) {
       const bool has_comma = word.find(',') != std::string_view::npos;
-      refuse_line(line,
-                  quoted(word) + " is not a finite number" + (has_comma ? "; use a decimal point" : ""));
+      refuse_line(line, quoted(word) + " is not a number in the finite range" +
+                            (has_comma ? "; use a decimal point" : ""));
     }
     if (index < 3) clean.text.append(" ").append(word);
   }
   clean.text += '\n';
+}
+
+/// What may follow a corner's vertex index: "", "/2", "//3" or "/2/3".
+bool is_attribute_list(std::string_view text) {
+  return text.find_first_not_of("/-0123456789") == std::string_view::npos &&
+         std::ranges::count(text, '/') <= 2;
+}
+
+/// Skipping a mistyped vertex as some unknown statement would shift every later index.
+void check_keyword(std::string_view keyword, std::size_t line) {
+  constexpr std::array<std::string_view, 5> kOtherVertexData{"vt", "vn", "vp", "vc", "vw"};
+  const bool is_ascii = std::ranges::none_of(keyword, [](unsigned char letter) { return letter > 127; });
+  const bool resembles_geometry =
+      keyword.find_first_of("vVfF") == 0 && std::ranges::count(kOtherVertexData, keyword) == 0;
+  if (!is_ascii || resembles_geometry) refuse_line(line, quoted(keyword) + " is not an OBJ statement");
 }
 
 void add_face(Words corners, std::size_t line, CleanObj& clean) {
@@ -86,7 +102,7 @@ void add_face(Words corners, std::size_t line, CleanObj& clean) {
   for (const std::string_view corner : corners) {
     const std::string_view vertex = corner.substr(0, corner.find('/'));
     int index = 0;
-    if (!parse_whole(vertex, index) || index == 0) {
+    if (!parse_whole(vertex, index) || index == 0 || !is_attribute_list(corner.substr(vertex.size()))) {
       refuse_line(line, quoted(corner) + " is not a vertex index; they count from 1");
     }
     clean.text.append(" ").append(vertex);
@@ -107,13 +123,21 @@ CleanObj clean_obj(std::string_view file) {
   }
   CleanObj clean;
   std::vector<std::string_view> words;
+  bool continues = false;
   for (std::size_t next_line = 1; !file.empty();) {
-    const std::size_t line = next_line;
+    const std::size_t line = next_line++;
+    const bool may_be_continuation = continues;
     words.clear();
-    for (bool continues = true; continues; ++next_line) continues = append_words(take_line(file), words);
+    continues = append_words(take_line(file), words);
     if (words.empty()) continue;
-    if (words.front() == "v") add_vertex(Words(words).subspan(1), line, clean);
-    if (words.front() == "f") add_face(Words(words).subspan(1), line, clean);
+    // Only these two take the next line in: others may just end in a Windows path.
+    const bool is_vertex = words.front() == "v";
+    if (is_vertex || words.front() == "f") {
+      for (; continues; ++next_line) continues = append_words(take_line(file), words);
+      (is_vertex ? add_vertex : add_face)(Words(words).subspan(1), line, clean);
+    } else if (!may_be_continuation) {
+      check_keyword(words.front(), line);
+    }
   }
   return clean;
 }

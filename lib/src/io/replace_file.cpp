@@ -38,7 +38,7 @@ void write_and_rename(const fs::path& path, const std::function<void(std::ostrea
 void replace_file(const fs::path& path, const std::function<void(std::ostream&)>& write) {
   try {
     // Renaming would replace a pipe, a device or a link itself, not what it leads to.
-    if (fs::exists(path) && !fs::is_regular_file(path)) {
+    if (fs::exists(fs::symlink_status(path)) && !fs::is_regular_file(path)) {
       write_file(path, write);
     } else {
       write_and_rename(fs::weakly_canonical(path), write);

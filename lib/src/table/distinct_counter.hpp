@@ -33,6 +33,9 @@ struct DistinctCounter {
     constexpr double kNumerator = 1.25 * 0.7205 * kRegisters * kRegisters * 0x1p32;
     return static_cast<std::uint64_t>(kNumerator / static_cast<double>(scaled_sum));
   }
+
+  /// As far below the estimate.
+  [[nodiscard]] VOXHOOD_HD std::uint64_t lower_estimate() const { return upper_estimate() * 3 / 5; }
 };
 
 }  // namespace voxhood::detail

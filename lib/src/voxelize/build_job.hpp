@@ -149,14 +149,11 @@ struct BuildJob {
       } else {
         needed = room.capacity_for_slots(slots);
       }
-    } else if (scratch.spill().happened != 0) {
-      // Crowding can spill from a table that is far from full, and only growing cures that.
-      needed = larger(needed + scratch.spill().bricks.upper_estimate(), std::uint64_t{room.capacity} * 3 / 2);
-    } else if (totals.too_many_columns != 0) {
-      needed = ~std::uint64_t{0};
     }
+    BuildStatus result = status_for(totals, needed);
+    if (scratch.spill().happened != 0) add_spill(result);
     *table = header;
-    *status = status_for(totals, needed);
+    *status = result;
     *counters = {};
   }
 
@@ -175,14 +172,24 @@ struct BuildJob {
   [[nodiscard]] VOXHOOD_HD BuildStatus status_for(const BuildCounters& totals, std::uint64_t needed) const {
     BuildStatus result;
     result.needed_capacity = static_cast<std::uint32_t>(smaller(needed, std::uint64_t{kMaxCapacity}));
-    result.overflowed = needed > room.capacity;
-    result.too_large = needed > kMaxCapacity;
+    result.too_large = needed > kMaxCapacity || totals.too_many_columns != 0;
+    result.overflowed = needed > room.capacity || result.too_large;
     result.skipped_triangles = totals.skipped_triangles;
     if (totals.skipped_triangles > 0) {
       result.first_skipped_triangle = static_cast<std::uint32_t>(~totals.first_fault >> 8);
       result.first_fault = static_cast<TriangleFault>(~totals.first_fault & 0xff);
     }
     return result;
+  }
+
+  VOXHOOD_HD void add_spill(BuildStatus& result) const {
+    const DistinctCounter& spilled = scratch.spill().bricks;
+    // Crowding can spill from a table that is far from full, and only growing cures that.
+    const std::uint64_t needed =
+        larger(result.needed_capacity + spilled.upper_estimate(), std::uint64_t{room.capacity} * 3 / 2);
+    result.needed_capacity = static_cast<std::uint32_t>(smaller(needed, std::uint64_t{kMaxCapacity}));
+    result.overflowed = true;
+    if (room.capacity == kMaxCapacity || spilled.lower_estimate() > kMaxCapacity) result.too_large = true;
   }
 };
 

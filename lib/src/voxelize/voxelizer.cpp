@@ -53,7 +53,12 @@ void Voxelizer::build(Grid& grid, const MeshView& mesh, const Transform& transfo
 void Voxelizer::build_async(Grid& grid, const MeshView& mesh, const Transform& transform, Stream stream) {
   check_transform(transform);
   reserve(grid, mesh, stream);
-  detail::executor_for(grid.backend()).run(workspace_->stage(grid, mesh, transform, stream), stream);
+  try {
+    detail::executor_for(grid.backend()).run(workspace_->stage(grid, mesh, transform, stream), stream);
+  } catch (...) {
+    workspace_.reset();  // A build that stopped halfway has not zeroed its counters.
+    throw;
+  }
 }
 
 void Voxelizer::reserve(const Grid& grid, const MeshView& mesh, Stream stream) {

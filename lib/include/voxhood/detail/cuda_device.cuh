@@ -1,6 +1,8 @@
 #pragma once
 
+#include <atomic>
 #include <string>
+#include <string_view>
 
 #include "voxhood/detail/device.hpp"
 #include "voxhood/detail/launch.cuh"
@@ -74,16 +76,19 @@ __global__ void probe_kernel() {}
 
 /// Why the GPU cannot run the caller's kernels; empty if it can. Callers differ in what they were built for.
 template <class Caller>
-const std::string& cuda_obstacle() {
-  static const std::string obstacle = []() -> std::string {
-    int driver_version = 0;
-    cudaFuncAttributes attributes{};
-    const bool has_driver = cudaDriverGetVersion(&driver_version) != cudaSuccess || driver_version != 0;
-    const cudaError_t result = cudaFuncGetAttributes(&attributes, probe_kernel<Caller>);
-    if (result == cudaSuccess) return "";
-    cudaGetLastError();
-    return has_driver ? cudaGetErrorString(result) : "no NVIDIA driver is installed";
-  }();
+std::string_view cuda_obstacle() {
+  static std::atomic<const char*> settled = nullptr;
+  if (const char* const known = settled.load()) return known;
+
+  cudaFuncAttributes attributes{};
+  const cudaError_t result = cudaFuncGetAttributes(&attributes, probe_kernel<Caller>);
+  if (result == cudaSuccess) return settled = "";
+  int driver_version = 0;
+  const bool has_driver = cudaDriverGetVersion(&driver_version) != cudaSuccess || driver_version != 0;
+  cudaGetLastError();
+  const char* const obstacle = has_driver ? cudaGetErrorString(result) : "no NVIDIA driver is installed";
+  // A GPU that is full or busy now may be free at the next call.
+  if (result != cudaErrorMemoryAllocation && result != cudaErrorDevicesUnavailable) settled = obstacle;
   return obstacle;
 }
 

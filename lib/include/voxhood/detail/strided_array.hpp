@@ -32,9 +32,23 @@ struct StridedArray {
 StridedArray checked_array(const void* first, std::size_t count, std::size_t stride,
                            std::uint32_t scalar_bytes, std::uint32_t scalars);
 
+template <class Vector>
+constexpr bool has_consecutive_xyz() {
+  using Scalar = decltype(Vector::x);
+  if constexpr (std::is_standard_layout_v<Vector> && std::is_same_v<decltype(Vector::y), Scalar> &&
+                std::is_same_v<decltype(Vector::z), Scalar>) {
+    return offsetof(Vector, y) == offsetof(Vector, x) + sizeof(Scalar) &&
+           offsetof(Vector, z) == offsetof(Vector, y) + sizeof(Scalar);
+  }
+  return false;
+}
+
 /// The address of the first vector's x, found without reading what may be device memory.
 template <Array Range>
 auto first_x(const Range& vectors) {
+  using Vector = std::ranges::range_value_t<Range>;
+  static_assert(has_consecutive_xyz<Vector>(),
+                "an array's x, y and z must be of one type, and follow each other");
   return std::ranges::empty(vectors) ? nullptr : &std::ranges::data(vectors)->x;
 }
 
