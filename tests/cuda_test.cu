@@ -1,9 +1,11 @@
 // What only a program with its own CUDA code can do.
 #include <cmath>
+#include <numeric>
 
 #include "support/catch.hpp"
 #include "support/cuda_handles.cuh"
 #include "support/grids.hpp"
+#include "voxhood/map.hpp"
 
 namespace voxhood::test {
 namespace {
@@ -143,6 +145,49 @@ TEST_CASE("A graph uploads page-locked host vertices on every replay", "[.][cuda
     check_cuda(cudaGraphLaunch(graph.get(), stream.get()));
     CHECK(statistics(grid, stream.get()).digest == cpu_digest({vertices, mesh.indices}));
   }
+}
+
+TEST_CASE("A map's batches replay as one graph", "[.][cuda]") {
+  const auto owned_stream = new_stream();
+  Stream stream = owned_stream.get();
+  Map<std::uint32_t, std::uint32_t, Sum> map({.capacity = 3000, .backend = Backend::cuda}, stream);
+  Buffer<std::uint32_t> keys(4000, map.memory());
+  Buffer<std::uint32_t> found(4000, map.memory());
+  const auto part = [&](std::size_t first, std::size_t count) {
+    return std::span(keys).subspan(first, count);
+  };
+  map.resize_scratch(3000, stream);
+  const auto graph = capture(stream, [&] {
+    map.build_async(part(0, 3000), part(0, 3000), {}, stream);
+    map.erase_async(part(0, 1000), stream);
+    map.insert_async(part(2000, 2000), part(2000, 2000), {}, stream);
+    map.find_async(keys, found, 7, stream);
+  });
+  for (const std::uint32_t first : {0U, 500U, 1'000'000U}) {
+    std::vector<std::uint32_t> numbers(4000);
+    std::iota(numbers.begin(), numbers.end(), first);
+    keys.upload(numbers, stream);
+    check_cuda(cudaGraphLaunch(graph.get(), stream));
+    std::fill_n(numbers.begin(), 1000, 7);
+    for (std::uint32_t& twice : std::span(numbers).subspan(2000, 1000)) twice *= 2;
+    CHECK((found.download(stream) == numbers));
+  }
+}
+
+TEST_CASE("Long batches in a map whose guide outgrows the cache find every key", "[.][cuda]") {
+  Map<std::uint32_t, std::uint32_t, Sum> map(
+      {.capacity = 6'000'000, .load_factor = 0.25, .backend = Backend::cuda});
+  std::vector<std::uint32_t> keys(6'000'000);
+  std::iota(keys.begin(), keys.end(), 0U);
+  map.build(keys, keys);
+  // Stretches of hits and of misses, so that warps change their way of probing.
+  std::vector<std::uint32_t> queries(12'000'001);
+  std::vector<std::uint8_t> expected(queries.size());
+  for (std::uint32_t index = 0; index < queries.size(); ++index) {
+    expected[index] = index / 1000 % 3 != 0 && index % 17 != 0 ? 1 : 0;
+    queries[index] = expected[index] != 0 ? index % 6'000'000 : ~index;
+  }
+  CHECK((map.contains(queries) == expected));
 }
 
 TEST_CASE("Calls that must wait refuse a capturing stream, and leave the capture sound", "[.][cuda]") {

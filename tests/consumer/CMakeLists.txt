@@ -10,3 +10,10 @@ endif()
 
 add_subdirectory(../.. voxhood)
 target_link_libraries(consumer PRIVATE voxhood::voxhood)
+
+add_executable(map_only map_only.cpp)
+target_link_libraries(map_only PRIVATE voxhood::map)
+
+enable_testing()
+add_test(NAME consumer COMMAND consumer)
+add_test(NAME map_only COMMAND map_only)

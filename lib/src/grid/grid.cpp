@@ -46,11 +46,6 @@ std::uint32_t checked_capacity(std::uint32_t capacity) {
   return capacity;
 }
 
-MemoryResource& memory_for(const GridSettings& settings) {
-  const Backend backend = detail::backend_for(settings.backend, settings.memory);
-  return settings.memory != nullptr ? *settings.memory : default_memory(backend);
-}
-
 /// Copies the part of a table's allocation that is in use, and waits.
 void copy_table(detail::Device& device, const detail::Allocation& destination,
                 const detail::Allocation& source, Stream stream) {
@@ -67,7 +62,7 @@ Grid::Grid(const GridSettings& settings, Stream stream)
     : space_(checked(settings.space)),
       load_factor_(checked_load_factor(settings.load_factor)),
       capacity_(checked_capacity(settings.capacity)),
-      memory_(&memory_for(settings)),
+      memory_(&detail::memory_for(settings.backend, settings.memory)),
       table_(detail::TableRoom{capacity_, load_factor_}.bytes(), 1, detail::place_of(*memory_), stream),
       status_(std::vector<BuildStatus>(1), *memory_, stream) {
   const detail::TableHeader empty;

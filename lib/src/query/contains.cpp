@@ -1,5 +1,3 @@
-#include <string>
-
 #include "backend/executor.hpp"
 #include "grid/grid_access.hpp"
 #include "query/contains_job.hpp"
@@ -12,17 +10,10 @@ namespace {
 
 void enqueue(const Grid& grid, const detail::StridedArray& queries, bool are_points,
              std::span<std::uint8_t> answers, Stream stream) {
-  if (answers.size() < queries.count) {
-    throw Error(std::to_string(queries.count) + " queries have room for only " +
-                std::to_string(answers.size()) + " answers");
-  }
-  if (queries.count == 0) return;
   detail::Executor& executor = detail::executor_for(grid.backend());
-  executor.device().require_reachable(queries.first, "the array of queries");
-  executor.device().require_reachable(answers.data(), "the array of answers");
-  executor.run(detail::ContainsJob{detail::GridAccess::header(grid), grid.space(), queries, are_points,
-                                   answers.data()},
-               stream);
+  const detail::LookupBatch batch =
+      detail::checked_batch(executor.device(), grid.space(), queries, are_points, answers);
+  if (queries.count > 0) executor.run(detail::ContainsJob{batch, detail::GridAccess::header(grid)}, stream);
 }
 
 std::vector<std::uint8_t> answer(const Grid& grid, const detail::StridedArray& queries, bool are_points,

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "backend/executor.hpp"
+#include "backend/grow.hpp"
 #include "grid/grid_access.hpp"
 #include "voxhood/detail/staging.hpp"
 
@@ -17,22 +18,14 @@ std::size_t Workspace::bytes() const {
                staged_indices_);
 }
 
-template <class T>
-void Workspace::grow(Buffer<T>& buffer, std::size_t count, Stream stream) {
-  if (count <= buffer.size()) return;
-  device_for(memory_->backend()).wait_for(stream, "grow the scratch memory (call Voxelizer::reserve first)");
-  buffer = {};  // Freeing first keeps the peak low.
-  buffer = Buffer<T>(count, *memory_, stream);
-}
-
 void Workspace::reserve(const Grid& grid, const MeshView& mesh, Stream stream) {
   Executor& executor = executor_for(grid.backend());
-  grow(sweeps_, mesh.indices.size() / 3, stream);
-  grow(first_columns_, mesh.indices.size() / 3, stream);
-  grow(scratch_slots_, ScratchTable::slots_for(grid.capacity()), stream);
-  grow(tile_states_, executor.tile_state_bytes(tile_count(GridAccess::room(grid))), stream);
-  grow(staged_vertices_, staging_bytes(executor.device(), array_of(mesh.vertices)), stream);
-  grow(staged_indices_, staging_bytes(executor.device(), array_of(mesh.indices)), stream);
+  grow(sweeps_, mesh.indices.size() / 3, *memory_, stream);
+  grow(first_columns_, mesh.indices.size() / 3, *memory_, stream);
+  grow(scratch_slots_, ScratchTable::slots_for(grid.capacity()), *memory_, stream);
+  grow(tile_states_, executor.tile_state_bytes(tile_count(GridAccess::room(grid))), *memory_, stream);
+  grow(staged_vertices_, staging_bytes(executor.device(), array_of(mesh.vertices)), *memory_, stream);
+  grow(staged_indices_, staging_bytes(executor.device(), array_of(mesh.indices)), *memory_, stream);
 }
 
 BuildJob Workspace::stage(Grid& grid, const MeshView& mesh, const Transform& transform, Stream stream) {

@@ -22,9 +22,6 @@ class Workspace {
   BuildJob stage(Grid& grid, const MeshView& mesh, const Transform& transform, Stream stream);
 
  private:
-  template <class T>
-  void grow(Buffer<T>& buffer, std::size_t count, Stream stream);
-
   MemoryResource* memory_;
   Buffer<BuildCounters> counters_;
   Buffer<Spill> spill_;

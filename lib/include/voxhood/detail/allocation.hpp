@@ -82,7 +82,13 @@ class Allocation {
   std::unique_ptr<void, Release> block_;
 };
 
-/// From the compiled library.
+// These two need the compiled library.
+
+inline MemoryResource& memory_for(Backend asked, MemoryResource* memory) {
+  const Backend backend = backend_for(asked, memory);
+  return memory != nullptr ? *memory : default_memory(backend);
+}
+
 inline Place place_of(MemoryResource& memory) { return {&device_for(memory.backend()), &memory}; }
 
 }  // namespace voxhood::detail

@@ -54,8 +54,8 @@ class BrickTable {
   /// A brick's mask, or zero if the table does not hold it. The table must not be empty.
   [[nodiscard]] VOXHOOD_HD std::uint64_t mask_of(Order order) const {
     const auto is_before = [order](const BrickSlot& other) { return other.order < order; };
-    const BrickSlot found = probe<Caching::keep>(guide_, slots_, shape(), hash_in(order), is_before).slot;
-    return found.order == order ? found.mask : 0;
+    const auto is_key = [order](const BrickSlot& other) { return other.order == order; };
+    return probe<1, Caching::keep>(guide_, slots_, shape(), hash_in(order), is_key, is_before).slot.mask;
   }
 
   [[nodiscard]] VOXHOOD_HD bool contains(Int3 voxel) const {

@@ -62,6 +62,27 @@ VOXHOOD_HD std::uint32_t count_bits(Unsigned bits) {
 #endif
 }
 
+/// The first index below `count` at which `holds` does not; it must hold at all before, and none after.
+template <class Predicate>
+VOXHOOD_HD std::uint32_t partition_point(std::uint32_t count, Predicate holds) {
+  std::uint32_t first = 0;
+  while (count > 0) {
+    const std::uint32_t half = count / 2;
+    const bool is_later = holds(first + half);
+    first += is_later ? half + 1 : 0;
+    count = is_later ? count - half - 1 : half;
+  }
+  return first;
+}
+
+#ifdef __CUDACC__
+/// The widest word that a GPU can move a T in.
+template <class T>
+using WordOf = std::conditional_t<
+    alignof(T) >= 16, uint4,
+    std::conditional_t<alignof(T) == 8, uint2, std::conditional_t<alignof(T) == 4, unsigned, unsigned char>>>;
+#endif
+
 enum class Caching : std::uint8_t {
   keep,
   once,  ///< A GPU's caches give this line up first.
@@ -71,9 +92,7 @@ enum class Caching : std::uint8_t {
 template <Caching kCaching = Caching::keep, class T>
 VOXHOOD_HD T load_constant(const T* address) {
 #ifdef __CUDA_ARCH__
-  static_assert(alignof(T) >= 4);
-  using Word =
-      std::conditional_t<alignof(T) >= 16, uint4, std::conditional_t<alignof(T) == 8, uint2, unsigned>>;
+  using Word = WordOf<T>;
   Word words[sizeof(T) / sizeof(Word)];
   VOXHOOD_UNROLL
   for (std::size_t index = 0; index < sizeof(T) / sizeof(Word); ++index) {
@@ -81,10 +100,32 @@ VOXHOOD_HD T load_constant(const T* address) {
     words[index] = kCaching == Caching::once ? __ldcs(word) : __ldg(word);
   }
   T value;
-  memcpy(&value, words, sizeof value);
+  memcpy(static_cast<void*>(&value), words, sizeof value);
   return value;
 #else
   return *address;
+#endif
+}
+
+/// Stores a value that nothing reads soon.
+template <class T>
+VOXHOOD_HD void store_once(T* address, const T& value) {
+#ifdef __CUDA_ARCH__
+  WordOf<T> words[sizeof(T) / sizeof(WordOf<T>)];
+  memcpy(words, &value, sizeof value);
+  auto* next = reinterpret_cast<WordOf<T>*>(address);
+  VOXHOOD_UNROLL
+  for (const WordOf<T>& word : words) __stcs(next++, word);
+#else
+  *address = value;
+#endif
+}
+
+VOXHOOD_HD inline void prefetch([[maybe_unused]] const void* address) {
+#ifdef __CUDA_ARCH__
+  asm volatile("prefetch.global.L2 [%0];" : : "l"(__cvta_generic_to_global(address)));
+#elif defined(__GNUC__)
+  __builtin_prefetch(address);
 #endif
 }
 

@@ -46,23 +46,47 @@ struct TableShape {
 
 template <class Slot>
 struct Probe {
-  Slot slot;            ///< The first that is not before the key; empty if the guide ruled the key out.
-  std::uint32_t reads;  ///< Of the guide and of slots.
+  Slot slot;            ///< The key's, or else an empty one.
+  std::uint32_t reads;  ///< Of the guide and of groups of slots.
 };
 
-/// `is_before(slot)` tells whether a slot's entry comes before the key. There must be a bucket.
-template <Caching kSlotCaching, class Slot, class IsBefore>
+/// Slots that are read together, and so start at a multiple of their size.
+template <class Slot, std::uint32_t kSlots>
+struct alignas(kSlots == 1 ? alignof(Slot) : 16) SlotGroup {
+  Slot slots[kSlots];
+};
+
+/// Looks for a key from slot `first` on, which must lie between its home and its place. `is_key(slot)` and
+/// `is_before(slot)` compare an entry with it.
+template <std::uint32_t kGroupSlots, Caching kCaching, class Slot, class IsKey, class IsBefore>
+VOXHOOD_HD inline Probe<Slot> probe_from(const Slot* slots, std::uint32_t first, IsKey is_key,
+                                         IsBefore is_before) {
+  const auto* next = reinterpret_cast<const SlotGroup<Slot, kGroupSlots>*>(slots) + first / kGroupSlots;
+  for (std::uint32_t reads = 1;; ++reads, ++next) {
+    const SlotGroup<Slot, kGroupSlots> group = load_constant<kCaching>(next);
+    // Only the last slot is sure not to be a gap before the home.
+    if (is_before(group.slots[kGroupSlots - 1])) continue;
+    Probe<Slot> result{Slot{}, reads};
+    VOXHOOD_UNROLL
+    for (const Slot& slot : group.slots) {
+      if (is_key(slot)) result.slot = slot;
+    }
+    return result;
+  }
+}
+
+/// The same from where the guide points. There must be a bucket.
+template <std::uint32_t kGroupSlots, Caching kCaching, class Slot, class IsKey, class IsBefore>
 VOXHOOD_HD inline Probe<Slot> probe(const std::uint32_t* guide, const Slot* slots, TableShape shape,
-                                    std::uint32_t hash, IsBefore is_before) {
+                                    std::uint32_t hash, IsKey is_key, IsBefore is_before) {
   const std::uint32_t word = load_constant(guide + shape.bucket_of(hash));
   const std::uint32_t bit = shape.guide_bit(hash);
   if ((word & bit) == 0) return {Slot{}, 1};
   // Each lower bit stands for at least one smaller entry, so this never overshoots.
-  const Slot* const first = slots + (shape.home_of(hash) + push_in(word) + count_bits(word & (bit - 1)));
-  const Slot* next = first;
-  Slot slot = load_constant<kSlotCaching>(next);
-  while (is_before(slot)) slot = load_constant<kSlotCaching>(++next);
-  return {slot, static_cast<std::uint32_t>(next - first) + 2};
+  const std::uint32_t first = shape.home_of(hash) + push_in(word) + count_bits(word & (bit - 1));
+  Probe<Slot> result = probe_from<kGroupSlots, kCaching>(slots, first, is_key, is_before);
+  ++result.reads;
+  return result;
 }
 
 }  // namespace voxhood::detail

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include "voxhood/detail/device.hpp"
+#include "voxhood/lookup.hpp"
+
+namespace voxhood::detail {
+
+/// Throws unless an array of a batch has an element for each key, in memory that the back end can reach.
+template <class T>
+void check_batch_array(Device& device, std::span<T> array, std::size_t keys, const char* name) {
+  if (array.size() < keys) {
+    throw Error(std::string(name) + " has " + std::to_string(array.size()) + " elements for " +
+                std::to_string(keys) + " keys");
+  }
+  if (keys > 0) device.require_reachable(array.data(), name);
+}
+
+template <class Key, class Value>
+void check_pairs(Device& device, std::span<const Key> keys, std::span<const Value> values) {
+  if (values.size() != keys.size()) {
+    throw Error("there are " + std::to_string(values.size()) + " values for " + std::to_string(keys.size()) +
+                " keys");
+  }
+  check_batch_array(device, keys, keys.size(), "the array of keys");
+  check_batch_array(device, values, keys.size(), "the array of values");
+}
+
+/// A batch of lookups on any view with `find`. Keys and answers pass once, and leave the caches to the table.
+template <class View, class Key, class Answer, class AnswerOf>
+struct FindStep {
+  View view;
+  const Key* keys;
+  Answer* answers;
+  AnswerOf answer_of;
+
+  VOXHOOD_HD void operator()(std::size_t index) const {
+    answer(index, view.find(load_constant<Caching::once>(keys + index)));
+  }
+
+  template <class Value>
+  VOXHOOD_HD void answer(std::size_t index, const Lookup<Value>& lookup) const {
+    store_once(answers + index, static_cast<Answer>(answer_of(lookup)));
+  }
+};
+
+template <class View, class Key, class Answer, class AnswerOf>
+FindStep<View, Key, Answer, AnswerOf> find_step(Device& device, const View& view, std::span<const Key> keys,
+                                                std::span<Answer> answers, AnswerOf answer_of) {
+  check_batch_array(device, keys, keys.size(), "the array of keys");
+  check_batch_array(device, answers, keys.size(), "the array of answers");
+  return {view, keys.data(), answers.data(), answer_of};
+}
+
+template <class Value>
+struct ValueOr {
+  Value missing;
+
+  VOXHOOD_HD Value operator()(const Lookup<Value>& lookup) const {
+    return lookup.found ? lookup.value : missing;
+  }
+};
+
+struct WasFound {
+  template <class Value>
+  VOXHOOD_HD bool operator()(const Lookup<Value>& lookup) const {
+    return lookup.found;
+  }
+};
+
+}  // namespace voxhood::detail

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+#include "voxhood/detail/map/table.hpp"
+#include "voxhood/error.hpp"
+
+namespace voxhood::detail {
+
+inline void check_load_factor(double load_factor) {
+  if (std::isnan(load_factor) || load_factor < 0.05 || load_factor > 1) {
+    throw Error("the load factor is " + std::to_string(load_factor) + "; it must be from 0.05 to 1");
+  }
+}
+
+/// The sizes of a map's block: its state, guide words, slots and locks, in that order.
+struct MapLayout {
+  static constexpr std::size_t kMostSlots = std::size_t{1} << 31;
+
+  TableShape shape{};
+  std::uint32_t longest_probe = 0;
+  std::uint32_t slot_count = 0;
+  std::size_t slots_offset = 0;
+  std::size_t locks_offset = 0;
+  std::size_t bytes = 0;
+
+  MapLayout(std::size_t capacity, double load_factor, std::size_t slot_bytes) {
+    check_load_factor(load_factor);
+    const double wanted = std::max(std::ceil(static_cast<double>(capacity) / load_factor), 1.0);
+    if (wanted > kMostSlots) {
+      throw Error("a capacity of " + std::to_string(capacity) + " at this load factor is past the limit of " +
+                  std::to_string(kMostSlots) + " slots");
+    }
+    const auto home_slots = static_cast<std::uint32_t>(wanted);
+    shape.bucket_slots = slot_bytes <= 8 ? 4 : 2;  // A memory sector.
+    shape.buckets = divide_up(home_slots, shape.bucket_slots);
+    // In a table with no slot to spare, a good hash exceeds 4 sqrt(n) less than once in 10^11 builds.
+    longest_probe =
+        static_cast<std::uint32_t>(std::min(static_cast<double>(capacity), 1024 + 4 * std::sqrt(capacity)));
+    slot_count =
+        divide_up(shape.buckets * shape.bucket_slots + longest_probe + 1, kWidestGroup) * kWidestGroup;
+    slots_offset = sizeof(MapState) + divide_up<std::size_t>(shape.buckets * sizeof(std::uint32_t), 64) * 64;
+    locks_offset = slots_offset + slot_count * slot_bytes;
+    bytes = locks_offset + divide_up(slot_count, kSlotsPerLock) * sizeof(std::uint32_t);
+  }
+};
+
+}  // namespace voxhood::detail

@@ -1,0 +1,176 @@
+// A map's table: what its slots hold, how they are ordered, and where its parts lie.
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <cstring>
+#include <type_traits>
+
+#include "voxhood/detail/robin_hood.hpp"
+#include "voxhood/lookup.hpp"
+#include "voxhood/vector.hpp"
+
+namespace voxhood::detail {
+
+template <class Key>
+concept MapKey = (std::integral<Key> && (sizeof(Key) == 4 || sizeof(Key) == 8)) || std::same_as<Key, Int3>;
+
+template <class Value>
+concept MapValue = std::is_trivially_copyable_v<Value> && (sizeof(Value) == 4 || sizeof(Value) == 8);
+
+/// A tag, which stands for a key, and a value, without padding. A default slot is all ones, and empty.
+template <class Tag, class Value>
+class alignas((sizeof(Tag) + sizeof(Value)) % 8 == 0 ? sizeof(Tag) + sizeof(Value) : 4) MapSlot {
+ public:
+  VOXHOOD_HD constexpr MapSlot() {
+    for (std::uint32_t& word : words_) word = ~0U;
+  }
+
+  VOXHOOD_HD MapSlot(const Tag& tag, const Value& value) {
+    memcpy(words_, &tag, sizeof tag);
+    memcpy(words_ + kTagWords, &value, sizeof value);
+  }
+
+  [[nodiscard]] VOXHOOD_HD Tag tag() const { return read<Tag>(0); }
+  [[nodiscard]] VOXHOOD_HD Value value() const { return read<Value>(kTagWords); }
+  [[nodiscard]] VOXHOOD_HD bool is_empty() const { return tag() == MapSlot().tag(); }
+
+ private:
+  static constexpr std::size_t kTagWords = sizeof(Tag) / 4;
+
+  template <class T>
+  [[nodiscard]] VOXHOOD_HD T read(std::size_t first_word) const {
+    T field;
+    memcpy(static_cast<void*>(&field), words_ + first_word, sizeof field);
+    return field;
+  }
+
+  std::uint32_t words_[kTagWords + sizeof(Value) / 4]{};
+};
+
+/// The start of a map's block. All zeros for an empty map.
+struct alignas(64) MapState {
+  std::uint64_t rejected;
+  std::uint64_t crowded;
+
+  // What a bulk build passes from step to step.
+  std::uint32_t packed_entries;
+  std::uint32_t packed_end;
+  std::uint32_t packing_failed;
+  std::uint32_t padding[5];
+
+  // The digest starts here.
+  std::uint32_t size;
+
+  /// The one key whose tag would look like an empty slot has its entry here, so that no key is reserved.
+  std::uint32_t has_aside;
+  std::uint32_t aside_value[2];
+};
+
+static_assert(sizeof(MapState) == 64);
+
+/// A lookup reads up to this many slots at once, so the table has a multiple of it.
+inline constexpr std::uint32_t kWidestGroup = 4;
+
+/// One lock guards this many slots, and the guide words of the buckets that start in them.
+inline constexpr std::uint32_t kSlotsPerLock = 128;
+
+template <MapKey Key, MapValue Value, class Hash>
+struct MapTable {
+  static_assert(std::same_as<std::invoke_result_t<const Hash&, Key>, std::uint32_t>,
+                "a hash must return std::uint32_t");
+
+  static constexpr bool kStoresHashes =
+      sizeof(Key) == 4 && requires(const Hash& function) { function.inverse(0U); };
+  using KeyType = Key;
+  using ValueType = Value;
+  using Tag = std::conditional_t<kStoresHashes, std::uint32_t, Key>;
+  using Slot = MapSlot<Tag, Value>;
+
+  MapState* state;
+  std::uint32_t* guide;
+  Slot* slots;
+  std::uint32_t* locks;
+  TableShape shape;
+  std::uint32_t slot_count;
+  std::uint32_t capacity;
+  std::uint32_t longest_probe;  ///< No entry lies more slots past its home. That bounds a poor hash's cost.
+  Hash hash;
+
+  [[nodiscard]] VOXHOOD_HD Tag tag_of(const Key& key) const {
+    if constexpr (kStoresHashes) {
+      return hash(key);
+    } else {
+      return key;
+    }
+  }
+
+  [[nodiscard]] VOXHOOD_HD Key key_of(const Tag& tag) const {
+    if constexpr (kStoresHashes) {
+      return static_cast<Key>(hash.inverse(tag));
+    } else {
+      return tag;
+    }
+  }
+
+  [[nodiscard]] VOXHOOD_HD std::uint32_t hash_of(const Tag& tag) const {
+    if constexpr (kStoresHashes) {
+      return tag;
+    } else {
+      return hash(tag);
+    }
+  }
+
+  VOXHOOD_HD static bool is_aside(const Tag& tag) { return tag == Slot().tag(); }
+
+  /// Entries are ordered by hash, then key, with empty slots last.
+  [[nodiscard]] VOXHOOD_HD bool is_before(const Slot& slot, const Tag& tag,
+                                          [[maybe_unused]] std::uint32_t tag_hash) const {
+    if constexpr (kStoresHashes) {
+      return slot.tag() < tag;
+    } else {
+      if (slot.tag() == tag || slot.is_empty()) return false;
+      const std::uint32_t slot_hash = hash(slot.tag());
+      return slot_hash != tag_hash ? slot_hash < tag_hash : slot.tag() < tag;
+    }
+  }
+
+  /// An empty slot counts as being at home.
+  [[nodiscard]] VOXHOOD_HD std::uint32_t distance_from_home(const Slot& slot, std::uint32_t index) const {
+    return slot.is_empty() ? 0 : index - shape.home_of(hash_of(slot.tag()));
+  }
+
+  [[nodiscard]] VOXHOOD_HD Lookup<Value> find(const Key& key, bool uses_guide = true) const {
+    constexpr std::uint32_t kGroupSlots = sizeof(Slot) == 8 ? kWidestGroup : 1;
+    const Tag tag = tag_of(key);
+    if (is_aside(tag)) return find_aside();
+    const std::uint32_t tag_hash = hash_of(tag);
+    const auto is_key = [&](const Slot& slot) { return slot.tag() == tag; };
+    const auto comes_first = [&](const Slot& slot) { return is_before(slot, tag, tag_hash); };
+    const Probe<Slot> result =
+        uses_guide
+            ? probe<kGroupSlots, Caching::once>(guide, slots, shape, tag_hash, is_key, comes_first)
+            : probe_from<kGroupSlots, Caching::once>(slots, shape.home_of(tag_hash), is_key, comes_first);
+    if (result.slot.is_empty()) return {false, {}, result.reads};
+    return {true, result.slot.value(), result.reads};
+  }
+
+  [[nodiscard]] VOXHOOD_HD Lookup<Value> find_aside() const {
+    Lookup<Value> lookup{state->has_aside != 0, {}, 1};
+    if (lookup.found) memcpy(static_cast<void*>(&lookup.value), state->aside_value, sizeof(Value));
+    return lookup;
+  }
+
+  VOXHOOD_HD void put_aside(const Value& value) const {
+    state->has_aside = 1;
+    memcpy(state->aside_value, &value, sizeof value);
+  }
+
+  VOXHOOD_HD void clear_aside() const {
+    state->has_aside = 0;
+    state->aside_value[0] = 0;
+    state->aside_value[1] = 0;
+  }
+};
+
+}  // namespace voxhood::detail

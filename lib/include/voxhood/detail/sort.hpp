@@ -1,0 +1,93 @@
+// A stable radix sort of pairs by 32-bit key.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "voxhood/detail/runtime.hpp"
+
+#ifdef __CUDACC__
+#include <cub/device/device_radix_sort.cuh>
+#endif
+
+namespace voxhood::detail {
+
+template <class Value>
+struct SortJob {
+  const std::uint32_t* keys;
+  const Value* values;
+  std::uint32_t* sorted_keys;
+  Value* sorted_values;
+  std::uint32_t count;
+};
+
+/// Orders by the digit at `shift`.
+template <class Value>
+void radix_pass_on_host(const SortJob<Value>& pass, std::uint32_t shift) {
+  constexpr std::size_t kDigits = 1 << 11;
+  constexpr std::size_t kChunk = 1 << 17;
+  std::vector<std::array<std::uint32_t, kDigits>> next(divide_up<std::size_t>(pass.count, kChunk));
+  const auto for_each_pair = [&](auto visit) {
+    for_each_on_host(next.size(), 1, [&](std::size_t chunk) {
+      const std::size_t end = smaller<std::size_t>((chunk + 1) * kChunk, pass.count);
+      for (std::size_t index = chunk * kChunk; index < end; ++index) {
+        visit(index, next[chunk][(pass.keys[index] >> shift) % kDigits]);
+      }
+    });
+  };
+  for_each_pair([](std::size_t /*index*/, std::uint32_t& count) { ++count; });
+  std::uint32_t before = 0;
+  for (std::size_t digit = 0; digit < kDigits; ++digit) {
+    for (auto& counts : next) {
+      const std::uint32_t count = std::exchange(counts[digit], before);
+      before += count;
+    }
+  }
+  for_each_pair([&](std::size_t index, std::uint32_t& position) {
+    pass.sorted_keys[position] = pass.keys[index];
+    pass.sorted_values[position++] = pass.values[index];
+  });
+}
+
+inline namespace VOXHOOD_COMPILED {
+
+template <class Value>
+std::size_t sort_bytes([[maybe_unused]] Device& device, std::uint32_t count) {
+  std::size_t bytes = count * (sizeof(Value) + sizeof(std::uint32_t));
+#ifdef __CUDACC__
+  if (device.backend() == Backend::cuda) {
+    const SortJob<Value> job{};
+    gpu::check(cub::DeviceRadixSort::SortPairs(nullptr, bytes, job.keys, job.sorted_keys, job.values,
+                                               job.sorted_values, count),
+               "size the sort");
+  }
+#endif
+  return bytes;
+}
+
+/// `room` needs sort_bytes.
+template <class Value>
+void sort_pairs([[maybe_unused]] Device& device, const SortJob<Value>& job, void* room,
+                [[maybe_unused]] Stream stream) {
+  if (job.count == 0) return;
+#ifdef __CUDACC__
+  if (device.backend() == Backend::cuda) {
+    std::size_t bytes = sort_bytes<Value>(device, job.count);
+    gpu::check(cub::DeviceRadixSort::SortPairs(room, bytes, job.keys, job.sorted_keys, job.values,
+                                               job.sorted_values, job.count, 0, 32, stream),
+               "sort");
+    return;
+  }
+#endif
+  auto* const spare_values = static_cast<Value*>(room);
+  auto* const spare_keys = reinterpret_cast<std::uint32_t*>(spare_values + job.count);
+  radix_pass_on_host(job, 0);
+  radix_pass_on_host<Value>({job.sorted_keys, job.sorted_values, spare_keys, spare_values, job.count}, 11);
+  radix_pass_on_host<Value>({spare_keys, spare_values, job.sorted_keys, job.sorted_values, job.count}, 22);
+}
+
+}  // namespace VOXHOOD_COMPILED
+}  // namespace voxhood::detail

@@ -1,0 +1,125 @@
+// A mutable hash map on the Robin Hood table. It is all in headers; docs/map.md is its manual.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "voxhood/detail/map/bulk_build.hpp"
+#include "voxhood/detail/map/edit_jobs.hpp"
+#include "voxhood/detail/map/find_batch.hpp"
+#include "voxhood/detail/map/list_step.hpp"
+#include "voxhood/detail/measures.hpp"
+#include "voxhood/detail/staging.hpp"
+#include "voxhood/map_settings.hpp"
+#include "voxhood/map_view.hpp"
+
+namespace voxhood {
+inline namespace VOXHOOD_COMPILED {
+
+/// Keys are integers of 32 or 64 bits, or Int3, and none is reserved. Values are any trivially copyable type
+/// of 32 or 64 bits. Reduce settles a key that comes again. Move-only.
+///
+/// Plain calls take host memory (or device memory, for a CUDA map), wait for the stream, and grow the map as
+/// needed. Calls ending in _async only enqueue, can be captured in a graph, and take the map's kind of
+/// memory. Calls that read may overlap each other; one that writes may overlap nothing.
+template <detail::MapKey Key, detail::MapValue Value, class Reduce = Replace, class Hash = Mixer>
+class Map {
+ public:
+  using Keys = std::span<const Key>;
+  using Values = std::span<const Value>;
+
+  /// Throws if a setting is out of range or the back end cannot be used.
+  explicit Map(const MapSettings& settings = {}, Stream stream = nullptr, Reduce reduce = {}, Hash hash = {});
+
+  [[nodiscard]] std::size_t capacity() const { return table_.capacity; }
+  [[nodiscard]] Backend backend() const { return place_.device->backend(); }
+  [[nodiscard]] MemoryResource& memory() const { return *place_.memory; }
+  [[nodiscard]] MapView<Key, Value, Hash> view() const { return MapView<Key, Value, Hash>(table_); }
+  [[nodiscard]] MapWriter<Key, Value, Reduce, Hash> writer() { return {table_, reduce_}; }
+
+  /// All that lookups read.
+  [[nodiscard]] std::size_t bytes() const { return layout_.locks_offset; }
+
+  /// Both wait for the stream.
+  [[nodiscard]] MapStatus status(Stream stream = nullptr) const;
+  [[nodiscard]] MapStatistics statistics(Stream stream = nullptr) const;
+
+  /// Replaces the contents, at a cost that follows the capacity. It is several times as fast as inserting as
+  /// many keys. The _async form calls resize_scratch if it has too little, and hands back as insert_async
+  /// does.
+  void build(Keys keys, Values values, Stream stream = nullptr);
+  void build_async(Keys keys, Values values, std::span<std::uint8_t> rejected = {}, Stream stream = nullptr);
+
+  /// Adds pairs, at a cost that follows their number. The plain form throws if the hash is too poor to place
+  /// them all; the others are then in the map. The _async form sets a flag in `rejected`, if that is given,
+  /// for each pair: 1 if it had no effect, otherwise 0. Those pairs are counted in the status as well.
+  void insert(Keys keys, Values values, Stream stream = nullptr);
+  void insert_async(Keys keys, Values values, std::span<std::uint8_t> rejected = {}, Stream stream = nullptr);
+
+  /// Absent keys are ignored.
+  void erase(Keys keys, Stream stream = nullptr);
+  void erase_async(Keys keys, Stream stream = nullptr);
+
+  void clear_async(Stream stream = nullptr);
+
+  /// The _async form gives absent keys the value `missing`.
+  [[nodiscard]] std::vector<std::optional<Value>> find(Keys keys, Stream stream = nullptr) const;
+  void find_async(Keys keys, std::span<Value> values, Value missing, Stream stream = nullptr) const;
+
+  /// 1 for each key that is there, 0 for the others.
+  [[nodiscard]] std::vector<std::uint8_t> contains(Keys keys, Stream stream = nullptr) const;
+  void contains_async(Keys keys, std::span<std::uint8_t> answers, Stream stream = nullptr) const;
+
+  /// Every entry once, in no particular order. *count gets how many there are, even if the arrays are too
+  /// short.
+  [[nodiscard]] std::vector<std::pair<Key, Value>> list(Stream stream = nullptr) const;
+  void list_async(std::span<Key> keys, std::span<Value> values, std::uint64_t* count,
+                  Stream stream = nullptr) const;
+
+  /// Moves the entries to a new table, and waits. Views, writers and captured graphs become invalid. If it
+  /// throws, as it does for a capacity below the size, the map is as it was.
+  void rehash(std::size_t capacity, double load_factor, Stream stream = nullptr);
+
+  /// Rehashes if the capacity is below this.
+  void reserve(std::size_t capacity, Stream stream = nullptr);
+
+  /// Keeps exactly the memory that build_async needs for this many keys; none for zero. Waits for the stream.
+  /// Captured graphs that build become invalid.
+  void resize_scratch(std::size_t keys, Stream stream = nullptr);
+  [[nodiscard]] std::size_t scratch_bytes() const { return scratch_.bytes(); }
+
+ private:
+  using Table = detail::MapTable<Key, Value, Hash>;
+  using Slot = Table::Slot;
+
+  [[nodiscard]] detail::Device& device() const { return *place_.device; }
+  [[nodiscard]] detail::MapState state(Stream stream) const;
+  [[nodiscard]] detail::BulkBuild<Table> bulk_build(std::size_t keys) const;
+  [[nodiscard]] Map empty_like(std::size_t capacity, double load_factor, Stream stream) const;
+  void check_pairs(Keys keys, Values values, std::span<std::uint8_t> rejected) const;
+  void enqueue_insert(Keys keys, Values values, std::span<std::uint8_t> rejected, detail::InsertScope scope,
+                      Stream stream);
+
+  /// These two take the map's kind of memory, and wait.
+  detail::MapState pack(Keys keys, Values values, Stream stream);
+  std::pair<detail::Allocation, detail::Allocation> entries(Stream stream) const;
+
+  detail::Place place_;
+  double load_factor_;
+  Reduce reduce_;
+  detail::MapLayout layout_;
+  detail::Allocation block_;
+  Table table_;
+  detail::Allocation scratch_;
+};
+
+}  // namespace VOXHOOD_COMPILED
+}  // namespace voxhood
+
+#include "voxhood/detail/map/map_members.hpp"

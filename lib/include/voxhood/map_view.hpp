@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "voxhood/detail/map/editor.hpp"
+#include "voxhood/hash.hpp"
+#include "voxhood/lookup.hpp"
+#include "voxhood/reductions.hpp"
+
+namespace voxhood {
+
+/// A trivially copyable handle that one thread reads a map through: in a kernel if the map is on the CUDA
+/// back end, on the host if it is on the CPU's. Nothing may change the map during that kernel or call. It is
+/// valid until its map is rehashed, grows or is destroyed.
+template <class Key, class Value, class Hash = Mixer>
+class MapView {
+  using Table = detail::MapTable<Key, Value, Hash>;
+  using Slot = Table::Slot;
+
+ public:
+  /// Get one from Map::view.
+  explicit MapView(const Table& table) : table_(table) {}
+
+  [[nodiscard]] VOXHOOD_HD Lookup<Value> find(const Key& key) const { return table_.find(key); }
+
+  [[nodiscard]] VOXHOOD_HD bool contains(const Key& key) const { return find(key).found; }
+
+  /// From one guide word alone. True for every key of the map, and for a share of the others.
+  [[nodiscard]] VOXHOOD_HD bool may_contain(const Key& key) const {
+    const auto tag = table_.tag_of(key);
+    if (Table::is_aside(tag)) return table_.find_aside().found;
+    const std::uint32_t hash = table_.hash_of(tag);
+    return (detail::load_constant(table_.guide + table_.shape.bucket_of(hash)) &
+            table_.shape.guide_bit(hash)) != 0;
+  }
+
+  [[nodiscard]] VOXHOOD_HD std::size_t size() const { return table_.state->size; }
+
+  /// To iterate, call entry_at for each position below this, from any number of threads.
+  [[nodiscard]] VOXHOOD_HD std::size_t positions() const { return table_.slot_count; }
+
+  /// Fills in the entry at a position, if there is one.
+  VOXHOOD_HD bool entry_at(std::size_t position, Key& key, Value& value) const {
+    Slot slot = table_.slots[position];
+    if (position + 1 == positions()) {
+      // The last slot is always empty, so it can stand for the entry that is kept aside.
+      const Lookup<Value> aside = table_.find_aside();
+      if (!aside.found) return false;
+      slot = {slot.tag(), aside.value};
+    } else if (slot.is_empty()) {
+      return false;
+    }
+    key = table_.key_of(slot.tag());
+    value = slot.value();
+    return true;
+  }
+
+  friend const Table& table_of(const MapView& view) { return view.table_; }
+
+ private:
+  Table table_;
+};
+
+/// A trivially copyable handle that one thread changes a map through. Any number of threads may insert and
+/// erase at once, but nothing else may use the map meanwhile. It is valid as long as a MapView is.
+template <class Key, class Value, class Reduce = Replace, class Hash = Mixer>
+class MapWriter {
+  using Table = detail::MapTable<Key, Value, Hash>;
+  using Editor = detail::Editor<Table, detail::Solo>;
+
+ public:
+  /// Get one from Map::writer.
+  MapWriter(const Table& table, const Reduce& reduce) : table_(table), reduce_(reduce) {}
+
+  /// A rejection is reported here alone, and not in Map::status.
+  [[nodiscard]] VOXHOOD_HD InsertResult insert(const Key& key, const Value& value) const {
+    return Editor(table_, /*defers_count=*/false).insert(key, value, reduce_);
+  }
+
+  /// Returns whether the key was there.
+  VOXHOOD_HD bool erase(const Key& key) const {  // NOLINT(modernize-use-nodiscard): few callers need to know.
+    return Editor(table_, /*defers_count=*/false).erase(key);
+  }
+
+ private:
+  Table table_;
+  Reduce reduce_;
+};
+
+}  // namespace voxhood
