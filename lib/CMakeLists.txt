@@ -9,6 +9,13 @@ endfunction()
 add_library(voxhood_cuda_standard INTERFACE)
 target_compile_options(voxhood_cuda_standard INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>)
 
+add_library(voxhood_map INTERFACE)
+add_library(voxhood::map ALIAS voxhood_map)
+target_include_directories(voxhood_map INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_compile_features(voxhood_map INTERFACE cxx_std_20)
+target_compile_options(voxhood_map INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${OpenMP_CXX_FLAGS}>)
+target_link_libraries(voxhood_map INTERFACE voxhood_cuda_standard OpenMP::OpenMP_CXX)
+
 voxhood_library(voxhood
   src/backend/backend.cpp
   src/backend/strided_array.cpp
@@ -39,6 +46,19 @@ if(VOXHOOD_WITH_CUDA)
     src/gpu/rasterize.cu)
   target_compile_definitions(voxhood PRIVATE VOXHOOD_WITH_CUDA)
   target_link_libraries(voxhood PRIVATE CUDA::cudart_static $<BUILD_INTERFACE:CCCL::CUB>)
+endif()
+
+if(VOXHOOD_BASELINES)
+  voxhood_library(voxhood_baselines src/baselines/perfect_hash.cpp src/baselines/perfect_offsets.cpp)
+  add_library(voxhood::baselines ALIAS voxhood_baselines)
+  voxhood_portable_sources(voxhood_baselines
+    src/baselines/cuckoo_hash.cpp
+    src/baselines/probing_hash.cpp
+    src/baselines/robin_hood.cpp
+    src/baselines/sorted_array.cpp
+    src/baselines/table.cpp
+    src/baselines/voxel_table.cpp)
+  target_link_libraries(voxhood_baselines PUBLIC voxhood::voxhood PRIVATE voxhood::map)
 endif()
 
 if(VOXHOOD_IO)

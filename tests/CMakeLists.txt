@@ -12,6 +12,7 @@ voxhood_warn(voxhood_shapes)
 add_subdirectory(bench)
 
 add_executable(voxhood-tests
+  baselines_test.cpp
   cli_test.cpp
   exactness_test.cpp
   io_test.cpp
@@ -23,10 +24,11 @@ add_executable(voxhood-tests
   support/reference.cpp
   table_test.cpp
   voxelize_test.cpp)
+voxhood_portable_sources(voxhood-tests map_test.cpp map_types_test.cpp)
 target_compile_definitions(voxhood-tests PRIVATE VOXHOOD_CATCH_VERSION=${Catch2_VERSION_MAJOR})
 target_include_directories(voxhood-tests PRIVATE ${PROJECT_SOURCE_DIR}/lib/src)
 target_link_libraries(voxhood-tests PRIVATE
-  voxhood_shapes Catch2::Catch2 glm::glm nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
+  voxhood_shapes Catch2::Catch2 glm::glm nlohmann_json::nlohmann_json voxhood::baselines voxhood::map)
 add_dependencies(voxhood-tests voxhood-bench voxhood-cli voxhood-demo)
 voxhood_warn(voxhood-tests)
 
@@ -37,7 +39,7 @@ function(voxhood_test backend subject)
 endfunction()
 
 foreach(backend cpu cuda)
-  foreach(subject cli exactness io memory query status table voxelize)
+  foreach(subject baselines cli exactness io map memory query status table voxelize)
     voxhood_test(${backend} ${subject})
   endforeach()
   voxhood_test(${backend} meshes VOXHOOD_TEST_MESHES=${VOXHOOD_TEST_MESHES})
@@ -53,9 +55,9 @@ add_test(NAME cpu.subproject COMMAND ${CMAKE_CTEST_COMMAND}
   --build-generator ${CMAKE_GENERATOR} --build-noclean
   --build-options -DVOXHOOD_CUDA=OFF -DWITH_KERNEL=${VOXHOOD_WITH_CUDA} -DCMAKE_CUDA_COMPILER=${CMAKE_CUDA_COMPILER}
                   -DCMAKE_CUDA_ARCHITECTURES=75
-  --test-command consumer)
+  --test-command ${CMAKE_CTEST_COMMAND} --output-on-failure --no-tests=error)
 
 # Never built: it gives the lint the consumer's compile commands.
-add_library(voxhood_consumer_sources OBJECT EXCLUDE_FROM_ALL consumer/main.cpp
+add_library(voxhood_consumer_sources OBJECT EXCLUDE_FROM_ALL consumer/main.cpp consumer/map_only.cpp
   $<$<BOOL:${VOXHOOD_WITH_CUDA}>:consumer/kernel.cu>)
 target_link_libraries(voxhood_consumer_sources PRIVATE voxhood::voxhood)

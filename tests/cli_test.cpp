@@ -138,4 +138,19 @@ TEST_CASE("The benchmark reports checked timings beside the machine's ceilings",
   CHECK(rebuild.at("p99_ms").get<double>() >= rebuild.at("median_ms").get<double>());
 }
 
+TEST_CASE("The benchmark races every method, and times an update", "[cli]") {
+  const Shell shell;
+  const std::string table = shell.output(
+      "voxhood-bench cube.obj --race --key-bits 10 --loads 0.5 0.95 --resolution 16 --queries 999 "
+      "--repeats 2 --ceiling-mib 0 --json out.json --backend " +
+      std::string(name_of(backend())));
+  CHECK_THAT(table, says("erase 1%") && says("perfect hash on bricks"));
+  const nlohmann::json races = nlohmann::json::parse(shell.file("out.json")).at("races");
+  REQUIRE(races.size() == 3);
+  CHECK(races[0].at("count") == 1024);
+  CHECK(races[1].at("count") == 8 * 8 * 8 - 6 * 6 * 6);
+  CHECK(races[2].at("count") == 16 * 16 * 16 - 14 * 14 * 14);
+  CHECK(races[2].at("rows").size() == 3 * 2 + 5);
+}
+
 }  // namespace voxhood::test

@@ -5,17 +5,25 @@ add_executable(voxhood-bench
   cpu_machine.cpp
   main.cpp
   query_sets.cpp
+  race_voxel_lookups.cpp
   report.cpp
   scene.cpp
   scene_run.cpp)
+voxhood_portable_sources(voxhood-bench race_tables.cpp race_update.cpp)
 target_compile_definitions(voxhood-bench PRIVATE VOXHOOD_ASSETS="${PROJECT_SOURCE_DIR}/assets")
 target_link_libraries(voxhood-bench PRIVATE
-  voxhood_shapes CLI11::CLI11 nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
+  voxhood_shapes CLI11::CLI11 nlohmann_json::nlohmann_json voxhood::baselines voxhood::map)
 voxhood_warn(voxhood-bench)
 
 if(VOXHOOD_WITH_CUDA)
-  target_sources(voxhood-bench PRIVATE cuda_machine.cu)
+  target_sources(voxhood-bench PRIVATE cuco_peer.cu cuda_machine.cu)
   target_compile_definitions(voxhood-bench PRIVATE VOXHOOD_WITH_CUDA)
+  find_path(CUCO_INCLUDE_DIR cuco/static_map.cuh DOC "Where cuCollections is installed")
+  if(CUCO_INCLUDE_DIR)
+    target_include_directories(voxhood-bench SYSTEM PRIVATE ${CUCO_INCLUDE_DIR})
+    set_source_files_properties(cuco_peer.cu PROPERTIES
+      COMPILE_DEFINITIONS VOXHOOD_WITH_CUCO COMPILE_OPTIONS "--extended-lambda;--expt-relaxed-constexpr")
+  endif()
 endif()
 
 if(VOXHOOD_OPENVDB)

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "voxhood/detail/robin_hood.hpp"
+#include "voxhood/detail/mixing.hpp"
 #include "voxhood/memory.hpp"
 
 namespace voxhood::bench {

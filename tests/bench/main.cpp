@@ -16,6 +16,8 @@ struct Options {
   std::vector<std::int32_t> resolutions{1024};
   bool extremes = false;
   SceneSettings scene;
+  bool races = false;
+  RaceSettings race;
   std::size_t repeats = 200;
   std::size_t ceiling_mebibytes = 512;
   Backend backend = Backend::automatic;
@@ -45,6 +47,24 @@ std::vector<Scene> scenes_for(Options options) {
   return scenes;
 }
 
+void run_races(const Options& options, const std::vector<Scene>& scenes, const Stopwatch& stopwatch,
+               Report& report) {
+  for (const int bits : options.race.key_bits) {
+    report.add_race(race_random_keys(bits, options.race, stopwatch));
+  }
+  report.add_section(race_update(std::ranges::max(options.race.key_bits), stopwatch));
+  for (const Scene& scene : scenes) {
+    // For a typical mesh at 1024, these two lie on either side of a large GPU's L2 cache.
+    report.add_race(race_scene_keys(rescaled(scene, (scene.resolution + 1) / 2), /*as_bricks=*/false,
+                                    options.race, stopwatch));
+    report.add_race(
+        race_scene_keys(rescaled(scene, scene.resolution * 4), /*as_bricks=*/true, options.race, stopwatch));
+    if (options.scene.queries > 0) {
+      report.add_section(race_voxel_lookups(scene, options.scene.queries, options.race, stopwatch));
+    }
+  }
+}
+
 void run(const Options& options) {
   const std::vector<Scene> scenes = scenes_for(options);
   const std::unique_ptr<Machine> machine = machine_for(options.backend);
@@ -53,7 +73,11 @@ void run(const Options& options) {
   if (options.ceiling_mebibytes > 0) {
     report.add_ceilings(measure_ceilings(stopwatch, options.ceiling_mebibytes));
   }
-  for (const Scene& scene : scenes) report.add_scene(scene, run_scene(scene, options.scene, stopwatch));
+  if (options.races) {
+    run_races(options, scenes, stopwatch, report);
+  } else {
+    for (const Scene& scene : scenes) report.add_scene(scene, run_scene(scene, options.scene, stopwatch));
+  }
   if (options.json_path.empty()) return;
   std::ofstream file(options.json_path);
   if (!(file << report.json().dump(2) << '\n' << std::flush)) {
@@ -78,6 +102,18 @@ int main(int argc, char** argv) try {
       ->check(CLI::Range(1, 1'000'000));
   add_numbers(app, "--ceiling-mib", options.ceiling_mebibytes, "Memory for the ceilings; 0 skips them")
       ->check(CLI::Range(0, 8192));
+  CLI::Option* const race =
+      app.add_flag("--race", options.races, "Race the map against the baselines instead")
+          ->excludes("--extremes");
+  add_numbers(app, "--key-bits", options.race.key_bits, "Race on 2^N random keys; one or more")
+      ->check(CLI::Range(8, 28))
+      ->needs(race);
+  add_numbers(app, "--loads", options.race.loads, "Race at these load factors")
+      ->check(CLI::Range(0.05, 0.99))
+      ->needs(race);
+  add_numbers(app, "--most-perfect-keys", options.race.most_perfect_keys,
+              "Leave the perfect hash out above this many keys")
+      ->needs(race);
   app.add_option("--json", options.json_path, "Also write the results to this file");
   add_backend_option(app, options.backend);
   CLI11_PARSE(app, argc, argv);

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <vector>
 
+#include "race.hpp"
 #include "scene_run.hpp"
 
 namespace voxhood::bench {
@@ -14,6 +15,8 @@ class Report {
 
   void add_ceilings(const std::vector<Timing>& timings);
   void add_scene(const Scene& scene, const SceneResult& result);
+  void add_race(const Race& race);
+  void add_section(const Section& section);
 
   [[nodiscard]] const nlohmann::ordered_json& json() const { return json_; }
 

@@ -17,6 +17,10 @@ Scene make_scene(std::string name, io::Mesh mesh, std::int32_t resolution) {
   return {std::move(name), resolution, space, std::move(vertices), std::move(mesh.indices)};
 }
 
+Scene rescaled(const Scene& scene, std::int32_t resolution) {
+  return make_scene(scene.name, {{scene.vertices.begin(), scene.vertices.end()}, scene.indices}, resolution);
+}
+
 std::vector<Scene> extreme_scenes() {
   return {make_scene("room", test::box_mesh({{0, 0, 0}, {8, 6, 3}}), 1024),
           make_scene("fine ring", test::torus_mesh(3, 1, 708), 256),

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "voxhood/grid_space.hpp"
 #include "voxhood/io/mesh.hpp"
+#include "voxhood/voxelizer.hpp"
 
 namespace voxhood::bench {
 
@@ -26,9 +26,16 @@ struct Scene {
   GridSpace space;
   std::vector<Float3> vertices;
   std::vector<std::uint32_t> indices;
+
+  [[nodiscard]] std::string title() const { return name + " at " + std::to_string(resolution); }
+  [[nodiscard]] Grid voxelized(Backend backend) const {
+    return voxelize({vertices, indices}, {.space = space, .backend = backend});
+  }
 };
 
 Scene make_scene(std::string name, io::Mesh mesh, std::int32_t resolution);
+
+Scene rescaled(const Scene& scene, std::int32_t resolution);
 
 /// Twelve huge triangles, a million tiny ones, and a needle 100,000 voxels long.
 std::vector<Scene> extreme_scenes();

@@ -29,16 +29,29 @@ struct Stopwatch {
   Machine* machine;
   std::size_t repeats;
 
-  /// After one run to warm up. With fewer than 100 runs, p99 is the slowest.
-  [[nodiscard]] Timing time(std::string name, std::size_t amount, std::string unit, const Work& work) const {
-    machine->milliseconds_of(work);
+  /// After one run to warm up. With fewer than 100 runs, p99 is the slowest. `prepare` precedes each run,
+  /// untimed.
+  [[nodiscard]] Timing time(std::string name, std::size_t amount, std::string unit, const Work& work,
+                            const Work& prepare = {}) const {
+    const auto run = [&] {
+      if (prepare) machine->milliseconds_of(prepare);
+      return machine->milliseconds_of(work);
+    };
+    run();
     std::vector<double> runs;
     for (double total = 0; runs.size() < repeats && (total < kPatienceMs || runs.size() < kFewestRuns);) {
-      total += runs.emplace_back(machine->milliseconds_of(work));
+      total += runs.emplace_back(run());
     }
     std::ranges::sort(runs);
     return {std::move(name), runs[runs.size() / 2],       runs[(runs.size() * 99 + 99) / 100 - 1],
             runs.size(),     static_cast<double>(amount), std::move(unit)};
+  }
+
+  /// For work that takes seconds.
+  [[nodiscard]] Timing time_once(std::string name, std::size_t amount, std::string unit,
+                                 const Work& work) const {
+    const double milliseconds = machine->milliseconds_of(work);
+    return {std::move(name), milliseconds, milliseconds, 1, static_cast<double>(amount), std::move(unit)};
   }
 };
 

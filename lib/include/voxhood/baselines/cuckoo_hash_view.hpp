@@ -1,0 +1,56 @@
+// Alcantara, Sharf, Abbasinejad, Sengupta, Mitzenmacher, Owens and Amenta, "Real-Time Parallel Hashing on the
+// GPU" (2009).
+#pragma once
+
+#include <cstdint>
+
+#include "voxhood/detail/key_value.hpp"
+#include "voxhood/detail/mixing.hpp"
+#include "voxhood/lookup.hpp"
+
+namespace voxhood::baselines {
+
+/// Keys are split into buckets, each a cuckoo table of three sub-tables with a seed of its own.
+struct CuckooHashFunction {
+  static constexpr std::uint32_t kMostKeys = 512;
+  static constexpr std::uint32_t kMeanKeys = 409;
+  static constexpr std::uint32_t kSubTables = 3;
+  static constexpr std::uint32_t kSubTableSlots = 192;
+  static constexpr std::uint32_t kBucketSlots = kSubTables * kSubTableSlots;
+
+  std::uint32_t buckets = 0;
+  std::uint32_t split_seed = 0;
+
+  [[nodiscard]] VOXHOOD_HD constexpr std::uint32_t bucket_of(std::uint32_t key) const {
+    return detail::scale_hash(detail::mix(key ^ split_seed), buckets);
+  }
+
+  /// Within the bucket.
+  VOXHOOD_HD static constexpr std::uint32_t slot_of(std::uint32_t key, std::uint32_t seed,
+                                                    std::uint32_t sub_table) {
+    const std::uint32_t salt = (seed * kSubTables + sub_table + 1) * 0x9e3779b1U;
+    return sub_table * kSubTableSlots + detail::scale_hash(detail::mix(key + salt), kSubTableSlots);
+  }
+};
+
+/// The bucket's seed, then three probes at most. An unused slot repeats an entry that lies elsewhere.
+template <class Value>
+struct CuckooHashView {
+  CuckooHashFunction function;
+  const std::uint32_t* seeds = nullptr;
+  const detail::KeyValue<Value>* slots = nullptr;
+
+  [[nodiscard]] VOXHOOD_HD Lookup<Value> find(std::uint32_t key) const {
+    if (function.buckets == 0) return {};
+    const std::uint32_t bucket = function.bucket_of(key);
+    const std::uint32_t seed = detail::load_constant(seeds + bucket);
+    const detail::KeyValue<Value>* const own = slots + std::size_t{bucket} * CuckooHashFunction::kBucketSlots;
+    for (std::uint32_t sub_table = 0; sub_table < CuckooHashFunction::kSubTables; ++sub_table) {
+      const auto slot = detail::load_constant(own + CuckooHashFunction::slot_of(key, seed, sub_table));
+      if (slot.key == key) return {true, slot.value, sub_table + 2};
+    }
+    return {false, {}, CuckooHashFunction::kSubTables + 1};
+  }
+};
+
+}  // namespace voxhood::baselines

@@ -1,0 +1,115 @@
+#include "voxhood/baselines/voxel_table.hpp"
+
+#include <numeric>
+#include <string>
+#include <vector>
+
+#include "grid/grid_access.hpp"
+#include "query/lookup_batch.hpp"
+#include "query/preconditions.hpp"
+#include "voxhood/detail/runtime.hpp"
+#include "voxhood/queries.hpp"
+
+namespace voxhood::baselines {
+namespace {
+
+/// Aligned to bricks if those are the cells. Throws if the grid spans too many.
+Int3 first_voxel_of(const Grid& grid, Cells cells, Stream stream) {
+  detail::require_whole(grid, stream);
+  const detail::TableHeader header = detail::GridAccess::read_header(grid, stream);
+  const std::int32_t side = cells == Cells::bricks ? 4 : 1;
+  const auto first = [&](std::int32_t lowest, int axis, std::int32_t limit) {
+    const std::int32_t aligned = lowest & -side;
+    const std::int32_t span = lowest - aligned + static_cast<std::int32_t>(header.size.voxels_along[axis]);
+    if (span > limit * side) {
+      throw Error("the grid spans " + std::to_string(span) + " voxels along " + "xyz"[axis] +
+                  "; a baseline's keys reach " + std::to_string(limit * side) + " with these cells");
+    }
+    return aligned;
+  };
+  const Int3 lowest = header.start.lowest_voxel;
+  return {first(lowest.x, 0, kCellLimit.x), first(lowest.y, 1, kCellLimit.y),
+          first(lowest.z, 2, kCellLimit.z)};
+}
+
+Table<std::uint32_t> table_of_voxels(const Grid& grid, Int3 first, const TableSettings& settings,
+                                     Stream stream) {
+  std::vector<std::uint32_t> keys;
+  for (const Int3& voxel : list_voxels(grid, stream)) {
+    keys.push_back(key_for(settings.method, {voxel.x - first.x, voxel.y - first.y, voxel.z - first.z}));
+  }
+  std::vector<std::uint32_t> numbers(keys.size());
+  std::iota(numbers.begin(), numbers.end(), 0U);
+  Table<std::uint32_t> table(settings, stream);
+  table.build(keys, numbers, stream);
+  return table;
+}
+
+Table<std::uint64_t> table_of_bricks(const Grid& grid, Int3 first, const TableSettings& settings,
+                                     Stream stream) {
+  const Grid host_grid = grid.copy_to(default_memory(Backend::cpu), stream);
+  const detail::BrickTable bricks(detail::GridAccess::header(host_grid));
+  std::vector<std::uint32_t> keys;
+  std::vector<std::uint64_t> masks;
+  for (const detail::BrickSlot& slot : std::span(bricks.slots(), bricks.slot_count())) {
+    if (slot.voxel_mask() == 0) continue;
+    const Int3 corner = detail::BrickKey::of_order(slot.order).voxel(0);
+    keys.push_back(key_for(settings.method,
+                           {(corner.x - first.x) / 4, (corner.y - first.y) / 4, (corner.z - first.z) / 4}));
+    masks.push_back(slot.mask);
+  }
+  Table<std::uint64_t> table(settings, stream);
+  table.build(keys, masks, stream);
+  return table;
+}
+
+template <class View, class Scalar>
+struct ContainsStep {
+  View view;
+  detail::LookupBatch batch;
+
+  VOXHOOD_HD void operator()(std::size_t index) const {
+    batch.answers[index] = view.contains_voxel(batch.voxel<Scalar>(index)) ? 1 : 0;
+  }
+};
+
+void enqueue(const VoxelTable& table, const detail::StridedArray& queries, bool are_points,
+             std::span<std::uint8_t> answers, Stream stream) {
+  detail::Device& device = detail::device_for(table.memory().backend());
+  const detail::LookupBatch batch =
+      detail::checked_batch(device, table.space(), queries, are_points, answers);
+  table.with_view([&]<class View>(const View& view) {
+    batch.with_scalar([&]<class Scalar>(Scalar) {
+      detail::for_each(device, queries.count, ContainsStep<View, Scalar>{view, batch}, stream);
+    });
+  });
+}
+
+}  // namespace
+
+VoxelTable::VoxelTable(const Grid& grid, Cells cells, const TableSettings& settings, Stream stream)
+    : space_(grid.space()),
+      first_voxel_(first_voxel_of(grid, cells, stream)),
+      table_(cells == Cells::voxels
+                 ? decltype(table_)(table_of_voxels(grid, first_voxel_, settings, stream))
+                 : decltype(table_)(table_of_bricks(grid, first_voxel_, settings, stream))) {}
+
+MemoryResource& VoxelTable::memory() const {
+  return *std::visit([](const auto& table) { return &table.memory(); }, table_);
+}
+
+std::size_t VoxelTable::bytes() const {
+  return std::visit([](const auto& table) { return table.bytes(); }, table_);
+}
+
+void contains_voxels_async(const VoxelTable& table, VoxelSpan voxels, std::span<std::uint8_t> answers,
+                           Stream stream) {
+  enqueue(table, array_of(voxels), /*are_points=*/false, answers, stream);
+}
+
+void contains_points_async(const VoxelTable& table, PointSpan points, std::span<std::uint8_t> answers,
+                           Stream stream) {
+  enqueue(table, array_of(points), /*are_points=*/true, answers, stream);
+}
+
+}  // namespace voxhood::baselines

@@ -1,0 +1,69 @@
+#include "race_keys.hpp"
+#include "voxhood/baselines/sorted_array.hpp"
+#include "voxhood/map.hpp"
+
+namespace voxhood::bench {
+
+using Keys = std::span<const std::uint32_t>;
+
+Section race_update(int bits, const Stopwatch& stopwatch) {
+  using Input = RaceKeys<std::uint32_t>;
+  const std::size_t count = std::size_t{1} << bits;
+  const std::size_t hundredth = count / 100;
+  const std::size_t half = hundredth / 2;
+  Stream stream = stopwatch.machine->stream();
+  Input old(random_keys(0, count), random_keys(count, hundredth), stopwatch);
+  const Input fresh(random_keys(count, hundredth), {0}, stopwatch);
+  const auto first = [](const Buffer<std::uint32_t>& all, std::size_t some) { return Keys(all).first(some); };
+
+  Map<std::uint32_t, std::uint32_t> map({.capacity = count, .backend = stopwatch.machine->backend()}, stream);
+  const auto find = [&](Keys queries, std::span<std::uint32_t> answers) {
+    map.find_async(queries, answers, kMissing<std::uint32_t>, stream);
+  };
+  const Work rebuild = [&] { map.build_async(old.keys, old.values, {}, stream); };
+  const auto erase = [&](std::size_t some) { map.erase_async(first(old.keys, some), stream); };
+  const auto insert = [&](std::size_t some) {
+    map.insert_async(first(fresh.keys, some), first(fresh.values, some), {}, stream);
+  };
+
+  Section section{"updating 2^" + std::to_string(bits) + " random keys at load 0.9"};
+  const auto time = [&](const char* name, std::size_t erased, std::size_t inserted, bool times_erasing) {
+    const Work prepare = [&] {
+      rebuild();
+      erase(times_erasing ? 0 : erased);
+    };
+    const Timing& timing = section.timings.emplace_back(stopwatch.time(
+        name, (times_erasing ? erased : 0) + inserted, "keys",
+        [&] {
+          erase(times_erasing ? erased : 0);
+          insert(inserted);
+        },
+        prepare));
+    require_right(old.finds(find, first(old.keys, erased), false) &&
+                      old.finds(find, Keys(old.keys).subspan(erased), true) &&
+                      old.finds(find, first(fresh.keys, inserted), true),
+                  timing);
+  };
+  section.timings.push_back(stopwatch.time("Robin Hood: rebuild", count, "keys", rebuild));
+  require_right(old.finds(find, old.keys, true), section.timings.back());
+  time("Robin Hood: erase 1%", hundredth, 0, /*times_erasing=*/true);
+  time("Robin Hood: insert 1%", hundredth, hundredth, /*times_erasing=*/false);
+  time("Robin Hood: erase 0.5%, insert 0.5%", half, half, /*times_erasing=*/true);
+  time("Robin Hood: erase 1%, insert 1%", hundredth, hundredth, /*times_erasing=*/true);
+
+  baselines::SortedArray<std::uint32_t> array(baselines::Search::css_tree, map.memory());
+  section.timings.push_back(stopwatch.time(
+      "sorted array: merge 1%", hundredth, "keys", [&] { array.merge(fresh.keys, fresh.values, stream); },
+      [&] { array.build(old.keys, old.values, stream); }));
+  detail::Device& device = detail::device_for(map.backend());
+  const auto search = [&](Keys queries, std::span<std::uint32_t> answers) {
+    const detail::ValueOr<std::uint32_t> or_missing{kMissing<std::uint32_t>};
+    detail::for_each(device, queries.size(),
+                     detail::find_step(device, array.view(), queries, answers, or_missing), stream);
+  };
+  require_right(old.finds(search, old.keys, true) && old.finds(search, fresh.keys, true),
+                section.timings.back());
+  return section;
+}
+
+}  // namespace voxhood::bench
