@@ -174,22 +174,6 @@ TEST_CASE("A map's batches replay as one graph", "[.][cuda]") {
   }
 }
 
-TEST_CASE("Long batches in a map whose guide outgrows the cache find every key", "[.][cuda]") {
-  Map<std::uint32_t, std::uint32_t, Sum> map(
-      {.capacity = 6'000'000, .load_factor = 0.25, .backend = Backend::cuda});
-  std::vector<std::uint32_t> keys(6'000'000);
-  std::iota(keys.begin(), keys.end(), 0U);
-  map.build(keys, keys);
-  // Stretches of hits and of misses, so that warps change their way of probing.
-  std::vector<std::uint32_t> queries(12'000'001);
-  std::vector<std::uint8_t> expected(queries.size());
-  for (std::uint32_t index = 0; index < queries.size(); ++index) {
-    expected[index] = index / 1000 % 3 != 0 && index % 17 != 0 ? 1 : 0;
-    queries[index] = expected[index] != 0 ? index % 6'000'000 : ~index;
-  }
-  CHECK((map.contains(queries) == expected));
-}
-
 TEST_CASE("Calls that must wait refuse a capturing stream, and leave the capture sound", "[.][cuda]") {
   const auto stream = new_stream();
   const io::Mesh mesh = torus_mesh(40, 12, 20);

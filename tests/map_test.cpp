@@ -16,6 +16,14 @@ struct PoorHash {
   VOXHOOD_HD std::uint32_t operator()(std::uint32_t key) const { return Mixer{}(key)&kept; }
 };
 
+/// Inherits an inverse that is not its own.
+struct SeededMixer : Mixer {
+  VOXHOOD_HD std::uint32_t operator()(std::uint32_t key) const { return Mixer::operator()(key ^ 12345); }
+};
+
+static_assert(detail::MapTable<std::uint32_t, float, Mixer>::kStoresHashes &&
+              !detail::MapTable<std::uint32_t, float, SeededMixer>::kStoresHashes);
+
 using PoorCounts = Map<std::uint32_t, std::uint32_t, Sum, PoorHash>;
 
 Numbers numbers(std::uint32_t first, std::size_t count) {
@@ -135,6 +143,54 @@ TEST_CASE("Blocking calls grow the map", "[map]") {
   built.reserve(100'000);
   CHECK(built.capacity() == 100'000);
   CHECK(built.status().size == keys.size());
+}
+
+TEST_CASE("Tables too large for a cache, with wider buckets, find and edit alike", "[map]") {
+  // These have 4, 6 and 10 slots a bucket.
+  const std::size_t capacity = GENERATE(1'000'000U, 4'000'000U, 7'500'000U);
+  Counts map({capacity, 0.25, backend()});
+  // A narrow range of hashes makes the runs as long as at a high load.
+  Numbers keys = numbers(0, 20'000);
+  for (std::uint32_t& key : keys) {
+    key = Mixer::inverse(static_cast<std::uint32_t>(detail::mix64(key) % (24'000 * (1ULL << 30) / capacity)));
+  }
+  std::ranges::sort(keys);
+  keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
+  const auto half = static_cast<std::ptrdiff_t>(keys.size() / 2);
+  const Numbers early(keys.begin(), keys.begin() + half);
+  const Numbers late(keys.begin() + half, keys.end());
+  map.build(early, early);
+  map.insert(late, late);
+  CHECK(std::ranges::equal(map.find(keys), keys));
+  map.erase(early);
+  CHECK(std::ranges::count(map.contains(early), 1) == 0);
+  CHECK(std::ranges::equal(map.find(late), late));
+}
+
+TEST_CASE("Growth follows the keys, not their duplicates", "[map]") {
+  Numbers keys = numbers(0, 60'000);
+  for (std::uint32_t& key : keys) key %= 2000;
+  Counts map({100, 0.9, backend()});
+  map.insert(keys, Numbers(keys.size(), 1));
+  CHECK(map.capacity() < 8100);
+  CHECK(map.find(Numbers{1999}).front() == 30U);
+}
+
+TEST_CASE("One map's listing, or keys in hash order, fill another", "[map]") {
+  Counts source({100'000, 0.9, backend()});
+  source.build(numbers(0, 100'000), Numbers(100'000));
+  Numbers keys;
+  for (const auto& entry : source.list()) keys.push_back(entry.first);
+  Counts part({10'000, 0.9, backend()});
+  part.build(std::span(keys).first(10'000), Numbers(10'000));
+  CHECK(part.capacity() == 10'000);
+  CHECK(part.statistics().probe_histogram.size() < 500);
+
+  keys.resize(12'000);
+  std::ranges::sort(keys, {}, Mixer{});
+  Counts small({3000, 0.9, backend()});
+  small.insert(keys, keys);
+  CHECK(small.status().size == keys.size());
 }
 
 TEST_CASE("A build reduces duplicates in input order", "[map]") {

@@ -12,6 +12,8 @@ struct BitwiseXor {
 
 }  // namespace
 
+static_assert(Or{}(0b0110, 0b0011) == 0b0111);
+
 TEST_CASE("Random operations agree with std::unordered_map: 64-bit keys, a reduction of one's own", "[map]") {
   check_random_operations<MapModel<std::uint64_t, std::uint32_t, BitwiseXor>>();
 }

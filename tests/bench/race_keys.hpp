@@ -85,7 +85,7 @@ class RaceKeys {
   /// Runs find(queries, answers), and tells whether all were found with their values, or all were not.
   template <class Find>
   bool finds(Find find, std::span<const std::uint32_t> queries, bool are_present) {
-    Machine& machine = *stopwatch_.machine;
+    const Machine& machine = *stopwatch_.machine;
     detail::Device& device = detail::device_for(machine.backend());
     Buffer<std::uint32_t> wrong(std::vector{0U}, machine.memory());
     device.fill(answers_.data(), 0x5a, queries.size() * sizeof(Value), machine.stream());

@@ -8,15 +8,15 @@ using Keys = std::span<const std::uint32_t>;
 
 Section race_update(int bits, const Stopwatch& stopwatch) {
   using Input = RaceKeys<std::uint32_t>;
-  const std::size_t count = std::size_t{1} << bits;
-  const std::size_t hundredth = count / 100;
+  const std::size_t size = std::size_t{1} << bits;
+  const std::size_t hundredth = size / 100;
   const std::size_t half = hundredth / 2;
   Stream stream = stopwatch.machine->stream();
-  Input old(random_keys(0, count), random_keys(count, hundredth), stopwatch);
-  const Input fresh(random_keys(count, hundredth), {0}, stopwatch);
+  Input old(random_keys(0, size), random_keys(size, hundredth), stopwatch);
+  const Input fresh(random_keys(size, hundredth), {0}, stopwatch);
   const auto first = [](const Buffer<std::uint32_t>& all, std::size_t some) { return Keys(all).first(some); };
 
-  Map<std::uint32_t, std::uint32_t> map({.capacity = count, .backend = stopwatch.machine->backend()}, stream);
+  Map<std::uint32_t, std::uint32_t> map({.capacity = size, .backend = stopwatch.machine->backend()}, stream);
   const auto find = [&](Keys queries, std::span<std::uint32_t> answers) {
     map.find_async(queries, answers, kMissing<std::uint32_t>, stream);
   };
@@ -44,7 +44,7 @@ Section race_update(int bits, const Stopwatch& stopwatch) {
                       old.finds(find, first(fresh.keys, inserted), true),
                   timing);
   };
-  section.timings.push_back(stopwatch.time("Robin Hood: rebuild", count, "keys", rebuild));
+  section.timings.push_back(stopwatch.time("Robin Hood: rebuild", size, "keys", rebuild));
   require_right(old.finds(find, old.keys, true), section.timings.back());
   time("Robin Hood: erase 1%", hundredth, 0, /*times_erasing=*/true);
   time("Robin Hood: insert 1%", hundredth, hundredth, /*times_erasing=*/false);

@@ -11,8 +11,11 @@ namespace voxhood {
 /// A Map's default hash: a finaliser, in which every bit of the key reaches every bit of the hash.
 ///
 /// A hash of your own returns std::uint32_t, and its high bits matter most. If it is a bijection of 32-bit
-/// keys, give it an `inverse` too: the map then stores hashes in place of keys, and builds faster.
+/// keys, give it `inverse` and `Inverts` too: the map then stores hashes in place of keys, and builds faster.
 struct Mixer {
+  /// Names the hash that `inverse` undoes, so that one derived from this does not inherit the claim.
+  using Inverts = Mixer;
+
   template <std::integral Key>
   VOXHOOD_HD constexpr std::uint32_t operator()(Key key) const {
     if constexpr (sizeof(Key) <= 4) {

@@ -10,9 +10,9 @@
 #include <utility>
 #include <vector>
 
+#include "voxhood/detail/find_step.hpp"
 #include "voxhood/detail/map/bulk_build.hpp"
 #include "voxhood/detail/map/edit_jobs.hpp"
-#include "voxhood/detail/map/find_batch.hpp"
 #include "voxhood/detail/map/list_step.hpp"
 #include "voxhood/detail/measures.hpp"
 #include "voxhood/detail/staging.hpp"

@@ -42,8 +42,9 @@ class MapView {
 
   /// Fills in the entry at a position, if there is one.
   VOXHOOD_HD bool entry_at(std::size_t position, Key& key, Value& value) const {
-    Slot slot = table_.slots[position];
-    if (position + 1 == positions()) {
+    const std::size_t index = table_.slot_at_position(position);
+    Slot slot = table_.slots[index];
+    if (index + 1 == positions()) {
       // The last slot is always empty, so it can stand for the entry that is kept aside.
       const Lookup<Value> aside = table_.find_aside();
       if (!aside.found) return false;
@@ -55,8 +56,6 @@ class MapView {
     value = slot.value();
     return true;
   }
-
-  friend const Table& table_of(const MapView& view) { return view.table_; }
 
  private:
   Table table_;

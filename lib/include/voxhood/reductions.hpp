@@ -41,4 +41,12 @@ struct Max {
   }
 };
 
+/// Bitwise.
+struct Or {
+  template <class Value>
+  VOXHOOD_HD constexpr Value operator()(Value held, Value incoming) const {
+    return held | incoming;
+  }
+};
+
 }  // namespace voxhood

@@ -78,8 +78,8 @@ class Attempt {
                             [&](std::uint32_t bucket) { return collides_with_itself(cells_of(bucket)); })) {
       return {};
     }
-    std::ranges::stable_sort(order, std::greater{},
-                             [&](std::uint32_t bucket) { return cells_of(bucket).size(); });
+    std::ranges::sort(order, std::greater{},
+                      [&](std::uint32_t bucket) { return std::pair(cells_of(bucket).size(), ~bucket); });
     for (const std::uint32_t bucket : order) {
       if (!cells_of(bucket).empty() && !place(bucket)) return {};
     }

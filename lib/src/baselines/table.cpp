@@ -2,7 +2,7 @@
 
 #include "baselines/table_builder.hpp"
 #include "voxhood/baselines/sorted_array.hpp"
-#include "voxhood/detail/map/find_batch.hpp"
+#include "voxhood/detail/find_step.hpp"
 #include "voxhood/detail/map/layout.hpp"
 #include "voxhood/detail/runtime.hpp"
 #include "voxhood/detail/staging.hpp"
@@ -63,13 +63,7 @@ void find_all(const Table<Value>& table, std::span<const std::uint32_t> keys, st
               AnswerOf answer_of, Stream stream) {
   detail::Device& device = detail::device_for(table.memory().backend());
   const auto run = [&](const auto& view) {
-    // A map's batches choose how to probe as they go, which reads per key should not reflect.
-    if constexpr (requires { table_of(view); } && !std::is_same_v<AnswerOf, ReadsOf>) {
-      detail::find_batch(device, table_of(view), keys, answers, answer_of, stream);
-    } else {
-      detail::for_each(device, keys.size(), detail::find_step(device, view, keys, answers, answer_of),
-                       stream);
-    }
+    detail::for_each(device, keys.size(), detail::find_step(device, view, keys, answers, answer_of), stream);
   };
   std::visit(run, table.view());
 }

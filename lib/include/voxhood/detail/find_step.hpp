@@ -39,12 +39,8 @@ struct FindStep {
   AnswerOf answer_of;
 
   VOXHOOD_HD void operator()(std::size_t index) const {
-    answer(index, view.find(load_constant<Caching::once>(keys + index)));
-  }
-
-  template <class Value>
-  VOXHOOD_HD void answer(std::size_t index, const Lookup<Value>& lookup) const {
-    store_once(answers + index, static_cast<Answer>(answer_of(lookup)));
+    store_once(answers + index,
+               static_cast<Answer>(answer_of(view.find(load_constant<Caching::once>(keys + index)))));
   }
 };
 

@@ -52,11 +52,12 @@ inline constexpr std::uint32_t kStepThreads = 256;
 
 template <class Step>
 __global__ __launch_bounds__(kStepThreads) void for_each_kernel(std::size_t count, const Step step) {
-  std::size_t index = std::size_t{blockIdx.x} * kStepThreads + threadIdx.x;
+  const std::size_t first = std::size_t{blockIdx.x} * kStepThreads + threadIdx.x;
   if constexpr (HasLimit<Step>) {
-    for (const std::size_t end = limited(count, step); index < end; index += gpu::thread_count()) step(index);
-  } else if (index < count) {
-    step(index);
+    const std::size_t end = limited(count, step);
+    for (std::size_t index = first; index < end; index += gpu::thread_count()) step(index);
+  } else if (first < count) {
+    step(first);
   }
 }
 #endif

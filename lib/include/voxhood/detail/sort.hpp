@@ -56,16 +56,17 @@ inline namespace VOXHOOD_COMPILED {
 
 template <class Value>
 std::size_t sort_bytes([[maybe_unused]] Device& device, std::uint32_t count) {
-  std::size_t bytes = count * (sizeof(Value) + sizeof(std::uint32_t));
 #ifdef __CUDACC__
   if (device.backend() == Backend::cuda) {
     const SortJob<Value> job{};
+    std::size_t bytes = 0;
     gpu::check(cub::DeviceRadixSort::SortPairs(nullptr, bytes, job.keys, job.sorted_keys, job.values,
                                                job.sorted_values, count),
                "size the sort");
+    return bytes;
   }
 #endif
-  return bytes;
+  return count * (sizeof(Value) + sizeof(std::uint32_t));
 }
 
 /// `room` needs sort_bytes.

@@ -77,7 +77,8 @@ class BulkBuild {
       : device_(&device),
         table_(table),
         count_(count),
-        tiles_(divide_up(table.shape.buckets, kMostTileBuckets)),
+        tiles_(
+            divide_up(table.shape.buckets, smaller(kTileSlots / table.shape.bucket_slots, kMostTileBuckets))),
         hashes_(take(count * sizeof(std::uint32_t))),
         sorted_hashes_(take(count * sizeof(std::uint32_t))),
         payloads_(take(Table::kStoresHashes ? 0 : count * sizeof(Payload<Table>))),
@@ -112,6 +113,8 @@ class BulkBuild {
   }
 
  private:
+  static constexpr std::uint32_t kTileSlots = 2048;
+
   /// Sets a part of the scratch memory aside, and returns its offset.
   std::size_t take(std::size_t bytes) {
     const std::size_t offset = bytes_;

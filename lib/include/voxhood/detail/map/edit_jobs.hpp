@@ -97,7 +97,7 @@ inline namespace VOXHOOD_COMPILED {
 
 #ifdef __CUDACC__
 inline constexpr std::uint32_t kEditThreads = 256;
-inline constexpr std::uint32_t kEditBlocksPerMultiprocessor = 6;
+inline constexpr std::uint32_t kEditBlocksPerMultiprocessor = 5;
 
 template <class Job>
 __global__ __launch_bounds__(kEditThreads, kEditBlocksPerMultiprocessor) void edit_kernel(const Job job) {
@@ -114,7 +114,7 @@ void run_edits([[maybe_unused]] Device& device, const Job& job, [[maybe_unused]]
     const std::size_t teams = smaller<std::size_t>(job.count, job.table.slot_count / kSlotsPerLock + 1);
     const auto blocks = static_cast<std::uint32_t>(
         smaller<std::size_t>(divide_up<std::size_t>(teams * Warp::kSize, kEditThreads),
-                             kEditBlocksPerMultiprocessor * gpu::multiprocessor_count()));
+                             std::size_t{kEditBlocksPerMultiprocessor} * gpu::multiprocessor_count()));
     gpu::launch("edit the map", edit_kernel<Job>, {blocks, kEditThreads}, stream, job);
     return;
   }

@@ -27,7 +27,7 @@ class Editor {
 
   /// Starts to fetch what an edit of this key will most likely read.
   VOXHOOD_HD void prefetch_for(const Key& key) const {
-    constexpr std::uint32_t kSectors = 16;
+    constexpr std::uint32_t kSectors = 8;
     constexpr std::uint32_t kSlotsPerSector = divide_up<std::uint32_t>(32, sizeof(Slot));
     const std::uint32_t hash = table_.hash(key);
     const std::uint32_t slot = table_.shape.home_of(hash) + Team::rank() * kSlotsPerSector;
@@ -104,26 +104,36 @@ class Editor {
         0, [&](const Slot& slot, std::uint32_t /*index*/) { return !table_.is_before(slot, tag, hash); });
   }
 
-  VOXHOOD_HD void move_together(bool takes_part, std::uint32_t from, std::uint32_t to) const {
-    const Slot slot = takes_part ? table_.slots[from] : Slot();
-    Team::sync();
-    if (takes_part) table_.slots[to] = slot;
+  /// Moves `count` entries by one slot, in order: the nth goes from from_of(n) to to_of(n).
+  template <class FromOf, class ToOf>
+  VOXHOOD_HD void move(std::uint32_t count, FromOf from_of, ToOf to_of) const {
+    for (std::uint32_t done = 0; done < count; done += Team::kBurst * Team::kSize) {
+      const auto nth = [&](std::uint32_t step) { return done + step * Team::kSize + Team::rank(); };
+      Slot moving[Team::kBurst];
+      VOXHOOD_UNROLL
+      for (std::uint32_t step = 0; step < Team::kBurst; ++step) {
+        if (nth(step) < count) moving[step] = table_.slots[from_of(nth(step))];
+      }
+      Team::sync();
+      VOXHOOD_UNROLL
+      for (std::uint32_t step = 0; step < Team::kBurst; ++step) {
+        if (nth(step) < count) table_.slots[to_of(nth(step))] = moving[step];
+      }
+    }
   }
 
   /// Moves the slots from `begin` up to `end` on by one.
   VOXHOOD_HD void shift_up(std::uint32_t begin, std::uint32_t end) const {
-    for (std::uint32_t moved = 0; moved < end - begin; moved += Team::kSize) {
-      const std::uint32_t to = end - moved - Team::rank();
-      move_together(moved + Team::rank() < end - begin, to - 1, to);
-    }
+    move(
+        end - begin, [&](std::uint32_t nth) { return end - nth - 1; },
+        [&](std::uint32_t nth) { return end - nth; });
   }
 
   /// Moves the slots after `begin` and before `end` back by one, and empties the last.
   VOXHOOD_HD void shift_down(std::uint32_t begin, std::uint32_t end) const {
-    for (std::uint32_t first = begin; first + 1 < end; first += Team::kSize) {
-      const std::uint32_t to = first + Team::rank();
-      move_together(to + 1 < end, to + 1, to);
-    }
+    move(
+        end - begin - 1, [&](std::uint32_t nth) { return begin + nth + 1; },
+        [&](std::uint32_t nth) { return begin + nth; });
     if (Team::rank() == 0) table_.slots[end - 1] = Slot();
     Team::sync();
   }

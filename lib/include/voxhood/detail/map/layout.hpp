@@ -4,6 +4,8 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <numbers>
+#include <numeric>
 #include <string>
 
 #include "voxhood/detail/map/table.hpp"
@@ -20,10 +22,12 @@ inline void check_load_factor(double load_factor) {
 /// The sizes of a map's block: its state, guide words, slots and locks, in that order.
 struct MapLayout {
   static constexpr std::size_t kMostSlots = std::size_t{1} << 31;
+  static constexpr std::uint32_t kWidestBucket = 16;
 
   TableShape shape{};
   std::uint32_t longest_probe = 0;
   std::uint32_t slot_count = 0;
+  std::uint32_t listing_stride = 0;
   std::size_t slots_offset = 0;
   std::size_t locks_offset = 0;
   std::size_t bytes = 0;
@@ -37,12 +41,20 @@ struct MapLayout {
     }
     const auto home_slots = static_cast<std::uint32_t>(wanted);
     shape.bucket_slots = slot_bytes <= 8 ? 4 : 2;  // A memory sector.
+    while (shape.bucket_slots < kWidestBucket &&
+           home_slots / shape.bucket_slots * sizeof(std::uint32_t) > kCachedGuideBytes) {
+      shape.bucket_slots += 2;
+    }
     shape.buckets = divide_up(home_slots, shape.bucket_slots);
     // In a table with no slot to spare, a good hash exceeds 4 sqrt(n) less than once in 10^11 builds.
     longest_probe =
         static_cast<std::uint32_t>(std::min(static_cast<double>(capacity), 1024 + 4 * std::sqrt(capacity)));
     slot_count =
         divide_up(shape.buckets * shape.bucket_slots + longest_probe + 1, kWidestGroup) * kWidestGroup;
+    // Steps of the golden ratio spread any stretch of them evenly.
+    const std::uint32_t groups = slot_count / kWidestGroup;
+    listing_stride = static_cast<std::uint32_t>(groups / std::numbers::phi);
+    while (std::gcd(listing_stride, groups) != 1) ++listing_stride;
     slots_offset = sizeof(MapState) + divide_up<std::size_t>(shape.buckets * sizeof(std::uint32_t), 64) * 64;
     locks_offset = slots_offset + slot_count * slot_bytes;
     bytes = locks_offset + divide_up(slot_count, kSlotsPerLock) * sizeof(std::uint32_t);

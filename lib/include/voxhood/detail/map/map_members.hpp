@@ -22,6 +22,7 @@ VOXHOOD_MAP::Map(const MapSettings& settings, Stream stream, Reduce reduce, Hash
              layout_.slot_count,
              static_cast<std::uint32_t>(settings.capacity),
              layout_.longest_probe,
+             layout_.listing_stride,
              hash} {
   device().fill(table_.locks, 0, layout_.bytes - layout_.locks_offset, stream);
   clear_async(stream);
@@ -93,11 +94,13 @@ void VOXHOOD_MAP::insert(Keys keys, Values values, Stream stream) {
     const detail::MapState after = state(stream);
     const std::size_t left = after.rejected - before.rejected;
     if (left == 0) return;
-    if (after.crowded > before.crowded) {
+    // In too small a table, even a good hash crowds keys that come in the order of their hashes.
+    if (after.crowded > before.crowded && after.size + left <= capacity()) {
       throw Error(std::to_string(left) +
                   " pairs were not inserted: the hash gives too many keys nearly the same high bits");
     }
-    reserve(std::max(after.size + left, capacity() + capacity() / 2), stream);
+    // What is left may be duplicates of a few keys, so grow in steps.
+    reserve(std::clamp(after.size + left, capacity() + capacity() / 2, 4 * capacity() + 16), stream);
   }
 }
 
@@ -143,7 +146,9 @@ std::vector<std::optional<Value>> VOXHOOD_MAP::find(Keys keys, Stream stream) co
 
 VOXHOOD_MAP_TEMPLATE
 void VOXHOOD_MAP::find_async(Keys keys, std::span<Value> values, Value missing, Stream stream) const {
-  detail::find_batch(device(), table_, keys, values, detail::ValueOr<Value>{missing}, stream);
+  detail::for_each(device(), keys.size(),
+                   detail::find_step(device(), view(), keys, values, detail::ValueOr<Value>{missing}),
+                   stream);
 }
 
 VOXHOOD_MAP_TEMPLATE
@@ -156,7 +161,8 @@ std::vector<std::uint8_t> VOXHOOD_MAP::contains(Keys keys, Stream stream) const 
 
 VOXHOOD_MAP_TEMPLATE
 void VOXHOOD_MAP::contains_async(Keys keys, std::span<std::uint8_t> answers, Stream stream) const {
-  detail::find_batch(device(), table_, keys, answers, detail::WasFound{}, stream);
+  detail::for_each(device(), keys.size(),
+                   detail::find_step(device(), view(), keys, answers, detail::WasFound{}), stream);
 }
 
 VOXHOOD_MAP_TEMPLATE

@@ -16,7 +16,8 @@ template <class Key>
 concept MapKey = (std::integral<Key> && (sizeof(Key) == 4 || sizeof(Key) == 8)) || std::same_as<Key, Int3>;
 
 template <class Value>
-concept MapValue = std::is_trivially_copyable_v<Value> && (sizeof(Value) == 4 || sizeof(Value) == 8);
+concept MapValue = std::is_trivially_copyable_v<Value> && std::default_initializable<Value> &&
+                   (sizeof(Value) == 4 || sizeof(Value) == 8);
 
 /// A tag, which stands for a key, and a value, without padding. A default slot is all ones, and empty.
 template <class Tag, class Value>
@@ -70,10 +71,15 @@ struct alignas(64) MapState {
 static_assert(sizeof(MapState) == 64);
 
 /// A lookup reads up to this many slots at once, so the table has a multiple of it.
-inline constexpr std::uint32_t kWidestGroup = 4;
+inline constexpr std::uint32_t kWidestGroup = 8;
+
+/// What a large GPU's L2 cache keeps of the slots, and of the guide. These must not follow the machine, or
+/// tables would differ between back ends.
+inline constexpr std::size_t kCachedSlotBytes = 24 << 20;
+inline constexpr std::size_t kCachedGuideBytes = 14 << 20;
 
 /// One lock guards this many slots, and the guide words of the buckets that start in them.
-inline constexpr std::uint32_t kSlotsPerLock = 128;
+inline constexpr std::uint32_t kSlotsPerLock = 256;
 
 template <MapKey Key, MapValue Value, class Hash>
 struct MapTable {
@@ -81,7 +87,7 @@ struct MapTable {
                 "a hash must return std::uint32_t");
 
   static constexpr bool kStoresHashes =
-      sizeof(Key) == 4 && requires(const Hash& function) { function.inverse(0U); };
+      sizeof(Key) == 4 && requires { requires std::same_as<typename Hash::Inverts, Hash>; };
   using KeyType = Key;
   using ValueType = Value;
   using Tag = std::conditional_t<kStoresHashes, std::uint32_t, Key>;
@@ -95,6 +101,7 @@ struct MapTable {
   std::uint32_t slot_count;
   std::uint32_t capacity;
   std::uint32_t longest_probe;  ///< No entry lies more slots past its home. That bounds a poor hash's cost.
+  std::uint32_t listing_stride;
   Hash hash;
 
   [[nodiscard]] VOXHOOD_HD Tag tag_of(const Key& key) const {
@@ -140,19 +147,34 @@ struct MapTable {
     return slot.is_empty() ? 0 : index - shape.home_of(hash_of(slot.tag()));
   }
 
-  [[nodiscard]] VOXHOOD_HD Lookup<Value> find(const Key& key, bool uses_guide = true) const {
-    constexpr std::uint32_t kGroupSlots = sizeof(Slot) == 8 ? kWidestGroup : 1;
+  [[nodiscard]] VOXHOOD_HD Lookup<Value> find(const Key& key) const {
+    constexpr bool kIsNarrow = sizeof(Slot) == 8;
     const Tag tag = tag_of(key);
     if (is_aside(tag)) return find_aside();
+    if (slot_count <= kCachedSlotBytes / sizeof(Slot)) return find_tag<kIsNarrow ? 2 : 1, Caching::keep>(tag);
+    // Slots of a larger table would only drive the guide out of the cache. In a wide bucket the guide points
+    // less exactly, and it pays to read all that one trip to memory brings.
+    if (kIsNarrow && shape.bucket_slots > kWidestGroup) {
+      return find_tag<kIsNarrow ? kWidestGroup : 1, Caching::once>(tag);
+    }
+    return find_tag<kIsNarrow ? 2 : 1, Caching::once>(tag);
+  }
+
+  template <std::uint32_t kGroupSlots, Caching kCaching>
+  [[nodiscard]] VOXHOOD_HD Lookup<Value> find_tag(const Tag& tag) const {
     const std::uint32_t tag_hash = hash_of(tag);
     const auto is_key = [&](const Slot& slot) { return slot.tag() == tag; };
     const auto comes_first = [&](const Slot& slot) { return is_before(slot, tag, tag_hash); };
     const Probe<Slot> result =
-        uses_guide
-            ? probe<kGroupSlots, Caching::once>(guide, slots, shape, tag_hash, is_key, comes_first)
-            : probe_from<kGroupSlots, Caching::once>(slots, shape.home_of(tag_hash), is_key, comes_first);
+        probe<kGroupSlots, kCaching>(guide, slots, shape, tag_hash, is_key, comes_first);
     if (result.slot.is_empty()) return {false, {}, result.reads};
     return {true, result.slot.value(), result.reads};
+  }
+
+  /// Iteration jumps about the table. In hash order, any part of a listing would crowd another map.
+  [[nodiscard]] VOXHOOD_HD std::size_t slot_at_position(std::size_t position) const {
+    return position / kWidestGroup * listing_stride % (slot_count / kWidestGroup) * kWidestGroup +
+           position % kWidestGroup;
   }
 
   [[nodiscard]] VOXHOOD_HD Lookup<Value> find_aside() const {

@@ -12,6 +12,7 @@ namespace voxhood::detail {
 
 struct Solo {
   static constexpr std::uint32_t kSize = 1;
+  static constexpr std::uint32_t kBurst = 1;
 
   VOXHOOD_HD static std::uint32_t rank() { return 0; }
   VOXHOOD_HD static void sync() {}
@@ -30,6 +31,10 @@ struct Solo {
 /// A warp reads and moves slots in whole memory sectors. Smaller teams lose: those of one warp take turns.
 struct Warp {
   static constexpr std::uint32_t kSize = 32;
+
+  /// Slots that a lane loads at once. Edits in a long run of slots take turns, so the longest sets a batch's
+  /// time.
+  static constexpr std::uint32_t kBurst = 4;
 
   __device__ static std::uint32_t rank() { return threadIdx.x % kSize; }
   __device__ static void sync() { __syncwarp(); }
@@ -120,10 +125,13 @@ class Scanner {
   /// The first slot from `first` on at which stops(slot, index) holds. It must hold at an empty one.
   template <class Stops>
   VOXHOOD_HD std::uint32_t find(std::uint32_t first, Stops stops) {
-    for (;; base_ += Team::kSize, load()) {
+    for (std::uint32_t steps = 0;; ++steps) {
       const std::uint32_t index = base_ + Team::rank();
       const std::uint32_t rank = Team::first_where(index >= first && stops(own_, index));
       if (rank < Team::kSize) return base_ + rank;
+      base_ += Team::kSize;
+      if (Team::kBurst > 1 && steps > 0) skip_ahead(stops);
+      load();
     }
   }
 
@@ -133,6 +141,28 @@ class Scanner {
   }
 
  private:
+  /// Passes whole steps in which nothing stops, a burst at a time.
+  template <class Stops>
+  VOXHOOD_HD void skip_ahead(Stops stops) {
+    constexpr std::uint32_t kBurstSlots = Team::kBurst * Team::kSize;
+    for (std::uint32_t bursts = 0;; ++bursts) {
+      if (bursts > 0) {
+        prefetch(slots_ + smaller(base_ + 2 * kBurstSlots + Team::rank() * Team::kBurst, last_));
+      }
+      held_.extend_to(smaller(base_ + kBurstSlots - 1, last_));
+      Slot ahead[Team::kBurst];
+      VOXHOOD_UNROLL
+      for (std::uint32_t step = 0; step < Team::kBurst; ++step) {
+        ahead[step] = slots_[smaller(base_ + step * Team::kSize + Team::rank(), last_)];
+      }
+      VOXHOOD_UNROLL
+      for (const Slot& slot : ahead) {
+        if (Team::first_where(stops(slot, base_ + Team::rank())) < Team::kSize) return;
+        base_ += Team::kSize;
+      }
+    }
+  }
+
   VOXHOOD_HD void load() {
     held_.extend_to(smaller(base_ + Team::kSize - 1, last_));
     own_ = slots_[smaller(base_ + Team::rank(), last_)];
