@@ -98,9 +98,14 @@ inline namespace VOXHOOD_COMPILED {
 #ifdef __CUDACC__
 inline constexpr std::uint32_t kEditThreads = 256;
 inline constexpr std::uint32_t kEditBlocksPerMultiprocessor = 5;
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
+inline constexpr std::uint32_t kResidentEditBlocks = 4;  // An sm_75 multiprocessor holds no more.
+#else
+inline constexpr std::uint32_t kResidentEditBlocks = kEditBlocksPerMultiprocessor;
+#endif
 
 template <class Job>
-__global__ __launch_bounds__(kEditThreads, kEditBlocksPerMultiprocessor) void edit_kernel(const Job job) {
+__global__ __launch_bounds__(kEditThreads, kResidentEditBlocks) void edit_kernel(const Job job) {
   job.template run<Warp>({gpu::thread_index() / Warp::kSize, job.count, gpu::thread_count() / Warp::kSize});
 }
 #endif
