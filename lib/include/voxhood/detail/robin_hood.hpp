@@ -56,28 +56,39 @@ struct alignas(kSlots == 1 ? alignof(Slot) : 16) SlotGroup {
   Slot slots[kSlots];
 };
 
-/// `is_key(slot)` and `is_before(slot)` compare an entry with the key. There must be a bucket.
+/// Looks for a key from slot `first` on, which must lie between its home and its place. `is_key(slot)` and
+/// `is_before(slot)` compare an entry with it.
+template <std::uint32_t kGroupSlots, Caching kCaching, class Slot, class IsKey, class IsBefore>
+VOXHOOD_HD inline Probe<Slot> probe_from(const Slot* slots, std::uint32_t first, IsKey is_key,
+                                         IsBefore is_before) {
+  const auto* next = reinterpret_cast<const SlotGroup<Slot, kGroupSlots>*>(slots) + first / kGroupSlots;
+  Slot found{};
+  for (std::uint32_t reads = 1;; ++reads, ++next) {
+    const SlotGroup<Slot, kGroupSlots> group = load_constant<kCaching>(next);
+    // Only the last slot is sure not to be a gap before the home.
+    const bool goes_on = is_before(group.slots[kGroupSlots - 1]);
+    // A larger group is compared either way, which keeps the compiler from loading it in two trips.
+    if (kGroupSlots == 1 && goes_on) continue;
+    VOXHOOD_UNROLL
+    for (const Slot& slot : group.slots) {
+      if (is_key(slot)) found = slot;
+    }
+    if (!goes_on) return {found, reads};
+  }
+}
+
+/// The same from where the guide points. There must be a bucket.
 template <std::uint32_t kGroupSlots, Caching kCaching, class Slot, class IsKey, class IsBefore>
 VOXHOOD_HD inline Probe<Slot> probe(const std::uint32_t* guide, const Slot* slots, TableShape shape,
                                     std::uint32_t hash, IsKey is_key, IsBefore is_before) {
   const std::uint32_t word = load_constant(guide + shape.bucket_of(hash));
   const std::uint32_t bit = shape.guide_bit(hash);
-  Probe<Slot> result{Slot{}, 1};
-  if ((word & bit) == 0) return result;
+  if ((word & bit) == 0) return {Slot{}, 1};
   // Each lower bit stands for at least one smaller entry, so this never overshoots.
   const std::uint32_t first = shape.home_of(hash) + push_in(word) + count_bits(word & (bit - 1));
-  const auto* next = reinterpret_cast<const SlotGroup<Slot, kGroupSlots>*>(slots) + first / kGroupSlots;
-  for (;; ++next) {
-    const SlotGroup<Slot, kGroupSlots> group = load_constant<kCaching>(next);
-    ++result.reads;
-    // Comparing all before deciding keeps the compiler from loading the group in two trips.
-    VOXHOOD_UNROLL
-    for (const Slot& slot : group.slots) {
-      if (is_key(slot)) result.slot = slot;
-    }
-    // Only the last slot is sure not to be a gap before the home.
-    if (!is_before(group.slots[kGroupSlots - 1])) return result;
-  }
+  Probe<Slot> result = probe_from<kGroupSlots, kCaching>(slots, first, is_key, is_before);
+  ++result.reads;
+  return result;
 }
 
 }  // namespace voxhood::detail
