@@ -58,8 +58,7 @@ Section race_update(int bits, const Stopwatch& stopwatch) {
   detail::Device& device = detail::device_for(map.backend());
   const auto search = [&](Keys queries, std::span<std::uint32_t> answers) {
     const detail::ValueOr<std::uint32_t> or_missing{kMissing<std::uint32_t>};
-    detail::for_each(device, queries.size(),
-                     detail::find_step(device, array.view(), queries, answers, or_missing), stream);
+    detail::find_each(device, array.view(), queries, answers, or_missing, stream);
   };
   require_right(old.finds(search, old.keys, true) && old.finds(search, fresh.keys, true),
                 section.timings.back());

@@ -50,8 +50,7 @@ class PerfectBuilder final : public TableBuilder<Value> {
   std::vector<T> to_host(std::span<const T> local, Stream stream) const {
     std::vector<T> host(local.size());
     Device& device = device_for(memory_->backend());
-    device.copy(host.data(), local.data(), local.size_bytes(), stream);
-    device.synchronize(stream);
+    device.copy_and_wait(host.data(), local.data(), local.size_bytes(), stream);
     return host;
   }
 

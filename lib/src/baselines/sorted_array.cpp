@@ -25,8 +25,7 @@ std::size_t padded(std::size_t keys) {
 
 std::uint32_t read_word(detail::Device& device, const std::uint32_t* word, Stream stream) {
   std::uint32_t value = 0;
-  device.copy(&value, word, sizeof value, stream);
-  device.synchronize(stream);
+  device.copy_and_wait(&value, word, sizeof value, stream);
   return value;
 }
 

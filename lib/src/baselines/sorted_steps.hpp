@@ -56,11 +56,11 @@ struct MoveStep : Merge<Value> {
     const std::uint32_t key = (is_held ? this->held.keys : this->batch.keys)[index];
     std::size_t place = 0;
     if (is_held) {
-      const std::uint32_t in_batch = this->batch.range(key, key).begin;
+      const std::uint32_t in_batch = this->batch.lower_bound(key);
       if (in_batch < this->batch.size && this->batch.keys[in_batch] == key) return;
       place = index + this->new_before[in_batch];
     } else {
-      place = this->held.range(key, key).begin + this->new_before[index];
+      place = this->held.lower_bound(key) + this->new_before[index];
     }
     this->keys[place] = key;
     this->values[place] = (is_held ? this->held.values : this->batch.values)[index];

@@ -63,7 +63,7 @@ void find_all(const Table<Value>& table, std::span<const std::uint32_t> keys, st
               AnswerOf answer_of, Stream stream) {
   detail::Device& device = detail::device_for(table.memory().backend());
   const auto run = [&](const auto& view) {
-    detail::for_each(device, keys.size(), detail::find_step(device, view, keys, answers, answer_of), stream);
+    detail::find_each(device, view, keys, answers, answer_of, stream);
   };
   std::visit(run, table.view());
 }

@@ -51,9 +51,8 @@ void copy_table(detail::Device& device, const detail::Allocation& destination,
                 const detail::Allocation& source, Stream stream) {
   detail::TableHeader header;
   source.read(&header, sizeof header, stream);
-  device.copy(destination.data(), source.data(), detail::table_bytes(header.start.buckets, header.size.slots),
-              stream);
-  device.synchronize(stream);
+  device.copy_and_wait(destination.data(), source.data(),
+                       detail::table_bytes(header.start.buckets, header.size.slots), stream);
 }
 
 }  // namespace

@@ -46,16 +46,20 @@ struct SortedArrayView {
     return {true, detail::load_constant(values + position), reads + 1};
   }
 
-  /// The position of the smallest key above this one; `size` if there is none.
-  [[nodiscard]] VOXHOOD_HD std::uint32_t successor(std::uint32_t key) const {
+  /// The position of the smallest key from this one on; `size` if there is none.
+  [[nodiscard]] VOXHOOD_HD std::uint32_t lower_bound(std::uint32_t key) const {
     std::uint32_t reads = 0;
-    return key == ~0U ? size : first_from(key + 1, reads);
+    return first_from(key, reads);
+  }
+
+  /// The same for the smallest key above this one.
+  [[nodiscard]] VOXHOOD_HD std::uint32_t successor(std::uint32_t key) const {
+    return key == ~0U ? size : lower_bound(key + 1);
   }
 
   /// The keys from `first` to `last`, both included.
   [[nodiscard]] VOXHOOD_HD Range range(std::uint32_t first, std::uint32_t last) const {
-    std::uint32_t reads = 0;
-    const std::uint32_t begin = first_from(first, reads);
+    const std::uint32_t begin = lower_bound(first);
     return {begin, detail::larger(begin, successor(last))};
   }
 

@@ -72,10 +72,7 @@ class Allocation {
     if (count > bytes()) {
       throw Error(std::to_string(count) + " bytes do not fit in a buffer of " + std::to_string(bytes()));
     }
-    if (count == 0) return;
-    device_->wait_for(stream, "make a blocking copy");
-    device_->copy(destination, source, count, stream);
-    device_->synchronize(stream);
+    if (count > 0) device_->copy_and_wait(destination, source, count, stream);
   }
 
   Device* device_ = nullptr;

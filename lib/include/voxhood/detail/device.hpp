@@ -43,6 +43,12 @@ class Device {
     synchronize(stream);
   }
 
+  void copy_and_wait(void* destination, const void* source, std::size_t bytes, Stream stream) {
+    wait_for(stream, "make a blocking copy");
+    copy(destination, source, bytes, stream);
+    synchronize(stream);
+  }
+
   /// A host pointer in a kernel would end the user's whole CUDA context.
   void require_reachable(const void* address, const char* name) {
     if (address == nullptr) throw Error(std::string(name) + " is null");

@@ -4,8 +4,9 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <type_traits>
 
-#include "voxhood/detail/device.hpp"
+#include "voxhood/detail/runtime.hpp"
 #include "voxhood/lookup.hpp"
 
 namespace voxhood::detail {
@@ -44,13 +45,18 @@ struct FindStep {
   }
 };
 
+inline namespace VOXHOOD_COMPILED {
+
 template <class View, class Key, class Answer, class AnswerOf>
-FindStep<View, Key, Answer, AnswerOf> find_step(Device& device, const View& view, std::span<const Key> keys,
-                                                std::span<Answer> answers, AnswerOf answer_of) {
+void find_each(Device& device, const View& view, std::span<const Key> keys, std::span<Answer> answers,
+               AnswerOf answer_of, Stream stream) {
   check_batch_array(device, keys, keys.size(), "the array of keys");
   check_batch_array(device, answers, keys.size(), "the array of answers");
-  return {view, keys.data(), answers.data(), answer_of};
+  for_each(device, keys.size(),
+           FindStep<View, Key, Answer, AnswerOf>{view, keys.data(), answers.data(), answer_of}, stream);
 }
+
+}  // namespace VOXHOOD_COMPILED
 
 template <class Value>
 struct ValueOr {
@@ -58,6 +64,20 @@ struct ValueOr {
 
   VOXHOOD_HD Value operator()(const Lookup<Value>& lookup) const {
     return lookup.found ? lookup.value : missing;
+  }
+};
+
+/// Both answers of a lookup, without padding.
+template <class Value>
+struct FoundValue {
+  Value value;
+  std::conditional_t<sizeof(Value) == 8, std::uint64_t, std::uint32_t> found;
+};
+
+struct FoundValueOf {
+  template <class Value>
+  VOXHOOD_HD FoundValue<Value> operator()(const Lookup<Value>& lookup) const {
+    return {lookup.value, lookup.found ? 1U : 0U};
   }
 };
 

@@ -7,6 +7,7 @@
 
 #include "voxhood/detail/allocation.hpp"
 #include "voxhood/detail/host_device.hpp"
+#include "voxhood/detail/portable.hpp"
 
 // The two compilers make different code of the same names. Separate namespaces keep a linker from mixing it.
 #ifdef __CUDACC__

@@ -133,22 +133,21 @@ void VOXHOOD_MAP::clear_async(Stream stream) {
 VOXHOOD_MAP_TEMPLATE
 std::vector<std::optional<Value>> VOXHOOD_MAP::find(Keys keys, Stream stream) const {
   const detail::Staged local_keys(keys, place_, stream);
-  const std::vector<std::uint8_t> found = contains(local_keys.get(), stream);
-  const detail::Allocation room(keys.size(), sizeof(Value), place_, stream);
-  find_async(local_keys.get(), {room.data<Value>(), keys.size()}, Value{}, stream);
-  const std::vector<Value> values = room.download<Value>(stream);
+  using Found = detail::FoundValue<Value>;
+  const detail::Allocation room(keys.size(), sizeof(Found), place_, stream);
+  detail::find_each(device(), view(), local_keys.get(), std::span(room.data<Found>(), keys.size()),
+                    detail::FoundValueOf{}, stream);
+  const std::vector<Found> found = room.download<Found>(stream);
   std::vector<std::optional<Value>> answers(keys.size());
   for (std::size_t index = 0; index < keys.size(); ++index) {
-    if (found[index] != 0) answers[index] = values[index];
+    if (found[index].found != 0) answers[index] = found[index].value;
   }
   return answers;
 }
 
 VOXHOOD_MAP_TEMPLATE
 void VOXHOOD_MAP::find_async(Keys keys, std::span<Value> values, Value missing, Stream stream) const {
-  detail::for_each(device(), keys.size(),
-                   detail::find_step(device(), view(), keys, values, detail::ValueOr<Value>{missing}),
-                   stream);
+  detail::find_each(device(), view(), keys, values, detail::ValueOr<Value>{missing}, stream);
 }
 
 VOXHOOD_MAP_TEMPLATE
@@ -161,8 +160,7 @@ std::vector<std::uint8_t> VOXHOOD_MAP::contains(Keys keys, Stream stream) const 
 
 VOXHOOD_MAP_TEMPLATE
 void VOXHOOD_MAP::contains_async(Keys keys, std::span<std::uint8_t> answers, Stream stream) const {
-  detail::for_each(device(), keys.size(),
-                   detail::find_step(device(), view(), keys, answers, detail::WasFound{}), stream);
+  detail::find_each(device(), view(), keys, answers, detail::WasFound{}, stream);
 }
 
 VOXHOOD_MAP_TEMPLATE
