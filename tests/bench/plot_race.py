@@ -45,13 +45,14 @@ def style_of(method):
 
 def finish(figure, title, path):
     lines = {line.get_label(): line for axes in figure.axes for line in axes.get_lines()}
-    figure.legend(lines.values(), lines.keys(), loc="outside lower center", ncols=5, frameon=False)
+    figure.legend(lines.values(), lines.keys(), loc="lower center", ncols=5, frameon=False)
     figure.suptitle(title)
+    figure.tight_layout(rect=(0, 0.55 / figure.get_figheight(), 1, 1))
     figure.savefig(path, dpi=80)
 
 
 def plot_rates(races, machine, path):
-    figure, grid = plt.subplots(len(races), 4, figsize=(13, 2.7 * len(races) + 1), layout="constrained", squeeze=False)
+    figure, grid = plt.subplots(len(races), 4, figsize=(13, 2.7 * len(races) + 1), squeeze=False)
     for race, row_of_axes in zip(races, grid):
         row_of_axes[0].set_ylabel(race["keys"])
         for (title, figure_of), axes in zip(PANELS.items(), row_of_axes):
@@ -68,7 +69,7 @@ def plot_rates(races, machine, path):
 
 
 def plot_reads(race, load, path):
-    figure, both = plt.subplots(1, 2, figsize=(11, 4.2), layout="constrained")
+    figure, both = plt.subplots(1, 2, figsize=(11, 4.2))
     for kind, axes in zip(("hit", "miss"), both):
         for method in COLORS:
             for row in rows_of(race, method):

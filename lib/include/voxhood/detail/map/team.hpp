@@ -87,9 +87,10 @@ class HeldSlots {
   VOXHOOD_HD static void acquire(std::uint32_t& word) {
 #ifdef __CUDA_ARCH__
     const cuda::atomic_ref<std::uint32_t, cuda::thread_scope_device> lock(word);
-    // Backing off keeps thousands of waiters from slowing the one thread that they wait for.
-    for (unsigned pause = 32; lock.exchange(1, cuda::memory_order_acquire) != 0;
-         pause = smaller(2 * pause, 1U << 16)) {
+    // Backing off keeps thousands of waiters from slowing the one thread that they wait for. It grows slowly,
+    // because a lock stands idle while its few waiters oversleep.
+    for (unsigned pause = 128; lock.exchange(1, cuda::memory_order_acquire) != 0;
+         pause = smaller(pause + pause / 32, 1U << 16)) {
       __nanosleep(pause);
     }
 #else
