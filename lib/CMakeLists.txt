@@ -28,13 +28,20 @@ voxhood_library(voxhood
   src/grid/statistics.cpp
   src/query/contains.cpp
   src/query/gather.cpp
+  src/voxelize/mesh_input.cpp
+  src/voxelize/scene.cpp
   src/voxelize/voxelizer.cpp
   src/voxelize/workspace.cpp)
+voxhood_portable_sources(voxhood
+  src/neighbors/find_neighbors.cpp
+  src/neighbors/neighbor_search.cpp
+  src/query/index.cpp
+  src/voxelize/pipeline.cpp)
 add_library(voxhood::voxhood ALIAS voxhood)
 target_include_directories(voxhood PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_compile_features(voxhood PUBLIC cxx_std_20)
 target_link_libraries(voxhood PUBLIC voxhood_cuda_standard)
-target_link_libraries(voxhood PRIVATE OpenMP::OpenMP_CXX)
+target_link_libraries(voxhood PRIVATE voxhood::map)
 
 if(VOXHOOD_WITH_CUDA)
   target_sources(voxhood PRIVATE

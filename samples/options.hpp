@@ -6,7 +6,7 @@
 #include <map>
 #include <string>
 
-#include "voxhood/backend.hpp"
+#include "voxhood/grid.hpp"
 
 /// Left to itself, CLI11 reads an empty word as 0 and 010 as 8.
 inline CLI::Validator decimal_number() {
@@ -30,14 +30,25 @@ CLI::Option* add_numbers(CLI::App& app, const std::string& name, Numbers& number
   return app.add_option(name, numbers, help)->transform(decimal_number());
 }
 
-inline void add_backend_option(CLI::App& app, voxhood::Backend& backend) {
-  using voxhood::Backend;
-  std::map<std::string, Backend> by_name;
-  for (const Backend choice : {Backend::automatic, Backend::cpu, Backend::cuda}) {
-    by_name.emplace(voxhood::name_of(choice), choice);
-  }
-  app.add_option("--backend", "Where to run; auto takes the GPU if there is one")
+template <class Choice>
+void add_choice(CLI::App& app, const std::string& name, Choice& choice, std::initializer_list<Choice> choices,
+                const std::string& help) {
+  std::map<std::string, Choice> by_name;
+  for (const Choice other : choices) by_name.emplace(voxhood::name_of(other), other);
+  app.add_option(name, help)
       ->type_name("NAME")
       ->check(CLI::IsMember(by_name))
-      ->each([&backend, by_name](const std::string& name) { backend = by_name.at(name); });
+      ->each([&choice, by_name](const std::string& word) { choice = by_name.at(word); });
+}
+
+inline void add_backend_option(CLI::App& app, voxhood::Backend& backend) {
+  using enum voxhood::Backend;
+  add_choice(app, "--backend", backend, {automatic, cpu, cuda},
+             "Where to run; auto takes the GPU if there is one");
+}
+
+inline void add_mode_option(CLI::App& app, voxhood::Mode& mode) {
+  using enum voxhood::Mode;
+  add_choice(app, "--mode", mode, {conservative, thin, solid, filled},
+             "Which voxels a mesh sets (default conservative)");
 }

@@ -12,17 +12,24 @@ voxhood_warn(voxhood_shapes)
 add_subdirectory(bench)
 
 add_executable(voxhood-tests
+  attribute_test.cpp
   baselines_test.cpp
   cli_test.cpp
   exactness_test.cpp
+  hole_test.cpp
   io_test.cpp
   memory_test.cpp
+  neighbor_test.cpp
+  point_test.cpp
   query_test.cpp
   real_mesh_test.cpp
+  scene_test.cpp
+  solid_test.cpp
   status_test.cpp
   support/main.cpp
   support/reference.cpp
   table_test.cpp
+  thin_test.cpp
   voxelize_test.cpp)
 voxhood_portable_sources(voxhood-tests map_test.cpp map_types_test.cpp)
 target_compile_definitions(voxhood-tests PRIVATE VOXHOOD_CATCH_VERSION=${Catch2_VERSION_MAJOR})
@@ -39,7 +46,7 @@ function(voxhood_test backend subject)
 endfunction()
 
 foreach(backend cpu cuda)
-  foreach(subject baselines cli exactness io map memory query status table voxelize)
+  foreach(subject attributes baselines cli exactness io map memory modes points query scene status table voxelize)
     voxhood_test(${backend} ${subject})
   endforeach()
   voxhood_test(${backend} meshes VOXHOOD_TEST_MESHES=${VOXHOOD_TEST_MESHES})
@@ -47,7 +54,7 @@ endforeach()
 
 voxhood_test(cuda cuda)
 if(VOXHOOD_WITH_CUDA)
-  target_sources(voxhood-tests PRIVATE cuda_test.cu)
+  target_sources(voxhood-tests PRIVATE cuda_scene_test.cu cuda_test.cu)
 endif()
 
 add_test(NAME cpu.subproject COMMAND ${CMAKE_CTEST_COMMAND}

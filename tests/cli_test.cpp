@@ -14,9 +14,11 @@ namespace {
 class Shell {
  public:
   Shell() {
-    folder_.write("cube.obj",
-                  "v 0 0 0\nv 8 0 0\nv 0 8 0\nv 8 8 0\nv 0 0 8\nv 8 0 8\nv 0 8 8\nv 8 8 8\n"
-                  "f 1 3 4 2\nf 5 6 8 7\nf 1 2 6 5\nf 3 7 8 4\nf 1 5 7 3\nf 2 4 8 6\n");
+    const std::string no_lid =
+        "v 0 0 0\nv 8 0 0\nv 0 8 0\nv 8 8 0\nv 0 0 8\nv 8 0 8\nv 0 8 8\nv 8 8 8\n"
+        "f 1 3 4 2\nf 1 2 6 5\nf 3 7 8 4\nf 1 5 7 3\nf 2 4 8 6\n";
+    folder_.write("no_lid.obj", no_lid);
+    folder_.write("cube.obj", no_lid + "f 5 6 8 7\n");
   }
 
   [[nodiscard]] std::string file(const std::string& name) const { return folder_.read(name); }
@@ -123,6 +125,35 @@ TEST_CASE("The demo's meshes start apart and meet halfway", "[cli]") {
   CHECK(shared_in(2) > 200);
 }
 
+TEST_CASE("The tool takes a mode, and warns of a mesh that is not watertight", "[cli]") {
+  const Shell shell;
+  const auto voxels = [&](const std::string& arguments) {
+    return shell.json("voxhood " + arguments).at("voxels");
+  };
+  CHECK(voxels("voxelize cube.obj --voxel-size 1 --mode filled") == 9 * 9 * 9);
+  CHECK(voxels("voxelize cube.obj --resolution 50 --mode solid") == 50 * 50 * 50);
+  CHECK(voxels("collide cube.obj cube.obj --voxel-size 1 --offset 2 3 4 --mode solid") == 6 * 5 * 4);
+  CHECK(shell.file("errors").empty());
+
+  CHECK(voxels("voxelize no_lid.obj --voxel-size 1 --mode solid") == 8 * 8 * 8);
+  CHECK_THAT(shell.file("errors"), says("no_lid.obj") && says("4 open edges"));
+
+  const nlohmann::json empty = shell.json("voxhood voxelize cube.obj --voxel-size 100 --mode solid");
+  CHECK(empty.at("voxels") == 0);
+  CHECK(empty.at("max_probe_distance") == 0);
+  CHECK(empty.at("mode") == "solid");
+  CHECK_THAT(shell.refusal("voxhood voxelize cube.obj --voxel-size 1 --mode hollow"),
+             says("--mode") && says("thin"));
+}
+
+TEST_CASE("The benchmark times modes, instances and points", "[cli]") {
+  const std::string table = Shell().output(
+      "voxhood-bench cube.obj --resolution 20 --queries 0 --modes --instances 9 --points 5000 --repeats 2 "
+      "--ceiling-mib 0 --backend " +
+      std::string(name_of(backend())));
+  CHECK_THAT(table, says("filled") && says("9 instances") && says("neighbours"));
+}
+
 TEST_CASE("The benchmark reports checked timings beside the machine's ceilings", "[cli]") {
   const Shell shell;
   const std::string table = shell.output(
@@ -132,9 +163,9 @@ TEST_CASE("The benchmark reports checked timings beside the machine's ceilings",
   CHECK_THAT(table, says("p99") && says("random reads"));
   const nlohmann::json report = nlohmann::json::parse(shell.file("out.json"));
   CHECK(report.at("ceilings").size() >= 2);
-  const nlohmann::json& scene = report.at("scenes").at(0);
-  CHECK(scene.at("voxels") == 40 * 40 * 40 - 38 * 38 * 38);
-  const nlohmann::json& rebuild = scene.at("timings").at(0);
+  const nlohmann::json& mesh = report.at("meshes").at(0);
+  CHECK(mesh.at("voxels") == 40 * 40 * 40 - 38 * 38 * 38);
+  const nlohmann::json& rebuild = mesh.at("timings").at(0);
   CHECK(rebuild.at("p99_ms").get<double>() >= rebuild.at("median_ms").get<double>());
 }
 

@@ -5,49 +5,15 @@
 
 #include "support/catch.hpp"
 #include "support/grids.hpp"
-#include "support/reference.hpp"
+#include "support/lattice.hpp"
+#include "voxelize/brick_mask.hpp"
 #include "voxelize/build_job.hpp"
 
 namespace voxhood::test {
 namespace {
 
-constexpr std::int64_t kRangeEnd = kCoordinateLimit * kUnits;
-
-class Dice {
- public:
-  explicit Dice(std::uint32_t seed) : random_(seed) {}
-
-  std::int64_t between(std::int64_t low, std::int64_t high) {
-    return std::uniform_int_distribution(low, high)(random_);
-  }
-
-  /// Up to `steps` steps from `center` along each axis.
-  LatticePoint near(LatticePoint center, std::int64_t steps, std::int64_t step = 1) {
-    for (std::int64_t& coordinate : center) coordinate += between(-steps, steps) * step;
-    return center;
-  }
-
-  LatticeTriangle triangle_near(const LatticePoint& center, std::int64_t steps, std::int64_t step = 1) {
-    return {near(center, steps, step), near(center, steps, step), near(center, steps, step)};
-  }
-
-  /// A voxel's corner, anywhere that leaves a triangle of this reach within the range.
-  LatticePoint place(std::int64_t reach) { return near({}, (kRangeEnd - reach) / kUnits - 1, kUnits); }
-
- private:
-  std::mt19937_64 random_;
-};
-
 std::vector<Int3> library_voxels(std::span<const LatticeTriangle> triangles) {
-  io::Mesh mesh;
-  for (const LatticeTriangle& triangle : triangles) {
-    for (const LatticePoint& corner : triangle) {
-      const auto along = [&](std::size_t axis) { return static_cast<double>(corner[axis]) / kUnits; };
-      mesh.indices.push_back(static_cast<std::uint32_t>(mesh.vertices.size()));
-      mesh.vertices.emplace_back(along(0), along(1), along(2));
-    }
-  }
-  return voxels_of(voxelize(mesh.view(), unit_settings()));
+  return voxels_of(voxelize(mesh_of(triangles).view(), unit_settings()));
 }
 
 /// The triangles must lie apart, so that none hides another's missing voxel.
@@ -89,7 +55,8 @@ int check_column(const LatticeTriangle& triangle, const detail::Sweep& sweep, st
       const Int3 voxel{corner.x + cell % 4, corner.y + cell / 4 % 4, corner.z + cell / 16};
       if (meets(triangle, voxel)) expected |= std::uint64_t{1} << cell;
     }
-    REQUIRE(detail::brick_mask(sweep.triangle(), candidates.brick(index)) == expected);
+    REQUIRE(detail::brick_mask<detail::Target::cube>({sweep.triangle(), candidates.brick(index)}) ==
+            expected);
     filled += expected != 0 ? 1 : 0;
   }
   return filled;

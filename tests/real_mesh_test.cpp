@@ -52,4 +52,37 @@ TEST_CASE("Real meshes get the reference's voxels", "[.][meshes]") {
   }
 }
 
+TEST_CASE("Real meshes get the CPU's table and attributes in every mode", "[.][meshes]") {
+  const Mode mode = GENERATE(Mode::thin, Mode::solid, Mode::filled);
+  for (const std::filesystem::path& file : mesh_files()) {
+    CAPTURE(file, name_of(mode));
+    const io::Mesh mesh = io::read_mesh(file);
+    GridSettings settings = unit_settings(mode, kAllChannels);
+    settings.space = GridSpace::fit(mesh.bounds(), 200);
+    const Grid grid = voxelize(mesh.view(), settings);
+    settings.backend = Backend::cpu;
+    const Grid oracle = voxelize(mesh.view(), settings);
+    CHECK(digest_of(grid) == digest_of(oracle));
+    CHECK((read_attributes(grid) == read_attributes(oracle)));
+  }
+}
+
+TEST_CASE("Real solids have their meshes' volumes", "[.][meshes]") {
+  // The bunny's is with its five holes capped.
+  const auto [name, resolution, volume, open_edges] =
+      GENERATE(std::tuple("spot.obj", 512, 0.718259, 0U), std::tuple("fandisk.obj", 512, 20.2434, 0U),
+               std::tuple("stanford-bunny.obj", 512, 0.000755198, 223U),
+               std::tuple("stanford-bunny.obj", 4096, 0.000755198, 223U));
+  CAPTURE(name, resolution);
+  const io::Mesh mesh = io::read_mesh(real_meshes() / name);
+  const Grid grid = voxelize(
+      mesh.view(),
+      {.space = GridSpace::fit(mesh.bounds(), resolution), .mode = Mode::solid, .backend = backend()});
+  const Statistics table = statistics(grid);
+  CHECK(std::abs(static_cast<double>(table.voxels) * std::pow(grid.space().voxel_size, 3) / volume - 1) <
+        0.005);
+  CHECK(table.reserved_bytes < 200'000'000);
+  CHECK(grid.status().open_edges == open_edges);
+}
+
 }  // namespace voxhood::test

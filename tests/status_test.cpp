@@ -67,16 +67,16 @@ TEST_CASE("Faulty triangles are named and left out, and the rest is built", "[st
   struct Case {
     Double3 vertex;
     std::uint32_t index;
-    TriangleFault fault;
+    InputFault fault;
     const char* words;
   };
-  const Case bad = GENERATE(Case{{}, 9, TriangleFault::bad_index, "index"},
-                            Case{{}, ~0U, TriangleFault::bad_index, "index"},
-                            Case{{0, kNotANumber, 0}, 8, TriangleFault::not_finite, "not finite"},
-                            Case{{0, 0, -kInfinity}, 8, TriangleFault::not_finite, "not finite"},
-                            Case{{kCoordinateLimit, 0, 0}, 8, TriangleFault::out_of_range, "range"},
-                            Case{{0, -kCoordinateLimit - 0.01, 0}, 8, TriangleFault::out_of_range, "range"},
-                            Case{{0, 0, 1e308}, 8, TriangleFault::out_of_range, "range"});
+  const Case bad =
+      GENERATE(Case{{}, 9, InputFault::bad_index, "index"}, Case{{}, ~0U, InputFault::bad_index, "index"},
+               Case{{0, kNotANumber, 0}, 8, InputFault::not_finite, "not finite"},
+               Case{{0, 0, -kInfinity}, 8, InputFault::not_finite, "not finite"},
+               Case{{kCoordinateLimit, 0, 0}, 8, InputFault::out_of_range, "range"},
+               Case{{0, -kCoordinateLimit - 0.01, 0}, 8, InputFault::out_of_range, "range"},
+               Case{{0, 0, 1e308}, 8, InputFault::out_of_range, "range"});
   const io::Mesh box = box_mesh({{0, 0, 0}, {8, 8, 8}});
   io::Mesh mesh = box;
   mesh.vertices.push_back(bad.vertex);
@@ -88,7 +88,7 @@ TEST_CASE("Faulty triangles are named and left out, and the rest is built", "[st
   CHECK_THROWS_WITH(voxelizer.build(grid, mesh.view()), says("triangle 5 ") && says(bad.words));
   const BuildStatus status = grid.status();
   CHECK(status.first_fault == bad.fault);
-  CHECK(status.first_skipped_triangle == 5);
+  CHECK(status.first_skipped == 5);
   CHECK(status.skipped_triangles == 401);
   CHECK(digest_of(grid) == cpu_digest(box.view()));
 

@@ -1,5 +1,6 @@
 #include "commands.hpp"
 
+#include <algorithm>
 #include <iomanip>
 #include <iostream>
 #include <nlohmann/json.hpp>
@@ -18,6 +19,7 @@ voxhood::Double3 vector_of(const std::array<double, 3>& xyz) { return {xyz[0], x
 
 voxhood::GridSettings settings_for(const CommonOptions& options) {
   return {.space = {options.voxel_size, vector_of(options.origin)},
+          .mode = options.mode,
           .load_factor = options.load_factor,
           .backend = options.backend};
 }
@@ -31,11 +33,16 @@ voxhood::Grid build_grid(const std::string& path, const voxhood::io::Mesh& mesh,
   } catch (const voxhood::Error& error) {
     throw voxhood::Error(path + ": " + error.what());
   }
+  if (const std::uint32_t open_edges = grid.status().open_edges; open_edges > 0) {
+    std::cerr << "voxhood: warning: " << path << " is not watertight (" << open_edges
+              << " open edges); its holes were capped\n";
+  }
   return grid;
 }
 
 void add_grid_facts(Report& report, const voxhood::Grid& grid, const CommonOptions& options) {
   const voxhood::GridSpace& space = grid.space();
+  report["mode"] = voxhood::name_of(grid.mode());
   report["voxel_size"] = space.voxel_size;
   report["origin"] = {space.origin.x, space.origin.y, space.origin.z};
   report["backend"] = voxhood::name_of(grid.backend());
@@ -82,7 +89,7 @@ void voxelize(const VoxelizeOptions& options) {
       {"bytes", table.bytes},
       {"load_factor", table.load_factor},
       {"mean_probe_distance", table.mean_probe_distance},
-      {"max_probe_distance", table.probe_histogram.size() - 1},
+      {"max_probe_distance", std::max<std::size_t>(table.probe_histogram.size(), 1) - 1},
       {"digest", hexadecimal(table.digest)},
   };
   add_grid_facts(report, grid, options);

@@ -13,6 +13,7 @@ namespace cli {
 struct CommonOptions {
   double voxel_size = 0;
   std::array<double, 3> origin{};
+  voxhood::Mode mode = voxhood::GridSettings{}.mode;
   double load_factor = voxhood::GridSettings{}.load_factor;
   voxhood::Backend backend = voxhood::Backend::automatic;
   bool json = false;

@@ -18,12 +18,13 @@ void add_common_options(CLI::App& command, cli::CommonOptions& options, CLI::Opt
       ->needs(voxel_size);
   add_numbers(command, "--load-factor", options.load_factor, "Bricks per slot, from 0.25 to 0.99")
       ->capture_default_str();
+  add_mode_option(command, options.mode);
   add_backend_option(command, options.backend);
   command.add_flag("--json", options.json, "Print one JSON object");
 }
 
 void add_voxelize(CLI::App& app, cli::VoxelizeOptions& options) {
-  CLI::App& command = *app.add_subcommand("voxelize", "Find the voxels that a mesh's surface meets");
+  CLI::App& command = *app.add_subcommand("voxelize", "Find the voxels of a mesh's surface or solid");
   command.add_option("mesh", options.mesh, "An OBJ file")->required();
   CLI::Option* voxel_size = add_voxel_size(command, options);
   add_numbers(command, "--resolution", options.resolution,
@@ -40,7 +41,7 @@ void add_voxelize(CLI::App& app, cli::VoxelizeOptions& options) {
 }
 
 void add_collide(CLI::App& app, cli::CollideOptions& options) {
-  CLI::App& command = *app.add_subcommand("collide", "Count the voxels that two meshes' surfaces share");
+  CLI::App& command = *app.add_subcommand("collide", "Count the voxels that two meshes share");
   command.add_option("a", options.mesh_a, "An OBJ file")->required();
   command.add_option("b", options.mesh_b, "Another, which --offset moves")->required();
   add_numbers(command, "--offset", options.offset, "How far to move b")->type_name("X Y Z");

@@ -1,14 +1,15 @@
 option(VOXHOOD_OPENVDB "Time OpenVDB beside the CPU back end if it is installed" ON)
 
 add_executable(voxhood-bench
+  builds.cpp
   ceilings.cpp
   cpu_machine.cpp
   main.cpp
   query_sets.cpp
   race_voxel_lookups.cpp
   report.cpp
-  scene.cpp
-  scene_run.cpp)
+  subject.cpp
+  subject_run.cpp)
 voxhood_portable_sources(voxhood-bench race_tables.cpp race_update.cpp)
 target_compile_definitions(voxhood-bench PRIVATE VOXHOOD_ASSETS="${PROJECT_SOURCE_DIR}/assets")
 target_link_libraries(voxhood-bench PRIVATE

@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "../../samples/options.hpp"
+#include "builds.hpp"
 #include "ceilings.hpp"
 #include "report.hpp"
 
@@ -15,7 +16,10 @@ struct Options {
   std::vector<std::string> meshes;
   std::vector<std::int32_t> resolutions{1024};
   bool extremes = false;
-  SceneSettings scene;
+  SubjectSettings subject;
+  bool modes = false;
+  std::size_t instances = 0;
+  std::size_t points = 0;
   bool races = false;
   RaceSettings race;
   std::size_t repeats = 200;
@@ -34,39 +38,46 @@ std::unique_ptr<Machine> machine_for(Backend asked) {
   return cpu_machine();
 }
 
-std::vector<Scene> scenes_for(Options options) {
+std::vector<Subject> subjects_for(Options options) {
   if (options.meshes.empty() && !options.extremes) options.meshes.emplace_back(VOXHOOD_ASSETS "/knot.obj");
-  std::vector<Scene> scenes;
+  std::vector<Subject> subjects;
   for (const std::filesystem::path path : options.meshes) {
     const io::Mesh mesh = io::read_mesh(path);
     for (const std::int32_t resolution : options.resolutions) {
-      scenes.push_back(make_scene(path.stem(), mesh, resolution));
+      subjects.push_back(make_subject(path.stem(), mesh, resolution));
     }
   }
-  if (options.extremes) std::ranges::move(extreme_scenes(), std::back_inserter(scenes));
-  return scenes;
+  if (options.extremes) std::ranges::move(extreme_subjects(), std::back_inserter(subjects));
+  return subjects;
 }
 
-void run_races(const Options& options, const std::vector<Scene>& scenes, const Stopwatch& stopwatch,
+void run_races(const Options& options, const std::vector<Subject>& subjects, const Stopwatch& stopwatch,
                Report& report) {
   for (const int bits : options.race.key_bits) {
     report.add_race(race_random_keys(bits, options.race, stopwatch));
   }
   report.add_section(race_update(std::ranges::max(options.race.key_bits), stopwatch));
-  for (const Scene& scene : scenes) {
+  for (const Subject& subject : subjects) {
     // For a typical mesh at 1024, these two lie on either side of a large GPU's L2 cache.
-    report.add_race(race_scene_keys(rescaled(scene, (scene.resolution + 1) / 2), /*as_bricks=*/false,
-                                    options.race, stopwatch));
-    report.add_race(
-        race_scene_keys(rescaled(scene, scene.resolution * 4), /*as_bricks=*/true, options.race, stopwatch));
-    if (options.scene.queries > 0) {
-      report.add_section(race_voxel_lookups(scene, options.scene.queries, options.race, stopwatch));
+    report.add_race(race_subject_keys(rescaled(subject, (subject.resolution + 1) / 2), /*as_bricks=*/false,
+                                      options.race, stopwatch));
+    report.add_race(race_subject_keys(rescaled(subject, subject.resolution * 4), /*as_bricks=*/true,
+                                      options.race, stopwatch));
+    if (options.subject.queries > 0) {
+      report.add_section(race_voxel_lookups(subject, options.subject.queries, options.race, stopwatch));
     }
   }
 }
 
+void run_builds(const Options& options, const Subject& subject, const Stopwatch& stopwatch, Report& report) {
+  report.add_subject(subject, run_subject(subject, options.subject, stopwatch));
+  if (options.modes) report.add_section(time_modes(subject, stopwatch));
+  if (options.instances > 0) report.add_section(time_instances(subject, options.instances, stopwatch));
+  if (options.points > 0) report.add_section(time_points(subject, options.points, stopwatch));
+}
+
 void run(const Options& options) {
-  const std::vector<Scene> scenes = scenes_for(options);
+  const std::vector<Subject> subjects = subjects_for(options);
   const std::unique_ptr<Machine> machine = machine_for(options.backend);
   const Stopwatch stopwatch{machine.get(), options.repeats};
   Report report(*machine);
@@ -74,9 +85,9 @@ void run(const Options& options) {
     report.add_ceilings(measure_ceilings(stopwatch, options.ceiling_mebibytes));
   }
   if (options.races) {
-    run_races(options, scenes, stopwatch, report);
+    run_races(options, subjects, stopwatch, report);
   } else {
-    for (const Scene& scene : scenes) report.add_scene(scene, run_scene(scene, options.scene, stopwatch));
+    for (const Subject& subject : subjects) run_builds(options, subject, stopwatch, report);
   }
   if (options.json_path.empty()) return;
   std::ofstream file(options.json_path);
@@ -95,8 +106,13 @@ int main(int argc, char** argv) try {
   app.add_option("meshes", options.meshes, "OBJ files; by default the project's knot");
   add_numbers(app, "--resolution", options.resolutions, "Voxels along the longest side; one or more");
   app.add_flag("--extremes", options.extremes, "Add twelve huge triangles, a million tiny ones and a needle");
-  add_numbers(app, "--load-factor", options.scene.load_factor, "Bricks per slot");
-  add_numbers(app, "--queries", options.scene.queries, "Lookups a batch; 0 times only the rebuild")
+  app.add_flag("--modes", options.modes, "Also time the other modes, and attributes");
+  add_numbers(app, "--instances", options.instances, "Also time a scene of this many instances")
+      ->check(CLI::Range(0, 1 << 20));
+  add_numbers(app, "--points", options.points, "Also time grids of this many points")
+      ->check(CLI::Range(0, 1 << 28));
+  add_numbers(app, "--load-factor", options.subject.load_factor, "Bricks per slot");
+  add_numbers(app, "--queries", options.subject.queries, "Lookups a batch; 0 times only the rebuild")
       ->check(CLI::Range(0, 1 << 28));
   add_numbers(app, "--repeats", options.repeats, "Runs of each; slow ones stop after 3 s")
       ->check(CLI::Range(1, 1'000'000));
@@ -104,7 +120,7 @@ int main(int argc, char** argv) try {
       ->check(CLI::Range(0, 8192));
   CLI::Option* const race =
       app.add_flag("--race", options.races, "Race the map against the baselines instead")
-          ->excludes("--extremes");
+          ->excludes("--extremes", "--modes", "--instances", "--points");
   add_numbers(app, "--key-bits", options.race.key_bits, "Race on 2^N random keys; one or more")
       ->check(CLI::Range(8, 28))
       ->needs(race);

@@ -7,20 +7,20 @@
 
 namespace voxhood::bench {
 
-Timing time_openvdb_build(const Scene& scene, const Stopwatch& stopwatch) {
+Timing time_openvdb_build(const Subject& subject, const Stopwatch& stopwatch) {
   namespace tools = openvdb::tools;
   const tbb::global_control threads(tbb::global_control::max_allowed_parallelism,
                                     static_cast<std::size_t>(omp_get_max_threads()));
-  const Double3& origin = scene.space.origin;
+  const Double3& origin = subject.space.origin;
   std::vector<openvdb::Vec3s> points;
-  points.reserve(scene.vertices.size());
-  for (const Float3& vertex : scene.vertices) {
+  points.reserve(subject.vertices.size());
+  for (const Float3& vertex : subject.vertices) {
     points.emplace_back(openvdb::Vec3d(vertex.x - origin.x, vertex.y - origin.y, vertex.z - origin.z) /
-                        scene.space.voxel_size);
+                        subject.space.voxel_size);
   }
   std::vector<openvdb::Vec3I> triangles;
-  for (std::size_t first = 0; first < scene.indices.size(); first += 3) {
-    triangles.emplace_back(scene.indices[first], scene.indices[first + 1], scene.indices[first + 2]);
+  for (std::size_t first = 0; first < subject.indices.size(); first += 3) {
+    triangles.emplace_back(subject.indices[first], subject.indices[first + 1], subject.indices[first + 2]);
   }
   const tools::QuadAndTriangleDataAdapter<openvdb::Vec3s, openvdb::Vec3I> mesh(points, triangles);
   const auto transform = openvdb::math::Transform::createLinearTransform();
@@ -36,7 +36,7 @@ Timing time_openvdb_build(const Scene& scene, const Stopwatch& stopwatch) {
   const auto is_in_band = [&](std::uint32_t index) {
     return grid->tree().isValueOn(openvdb::Coord::round(points[index]));
   };
-  require_right(std::ranges::all_of(scene.indices, is_in_band), timing);
+  require_right(std::ranges::all_of(subject.indices, is_in_band), timing);
   return timing;
 }
 

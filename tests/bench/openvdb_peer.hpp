@@ -2,13 +2,13 @@
 #pragma once
 
 #include "query_sets.hpp"
-#include "scene.hpp"
+#include "subject.hpp"
 #include "timing.hpp"
 
 namespace voxhood::bench {
 
 /// meshToVolume at its cheapest: unsigned, a band of 0.75 voxels, and every clean-up pass turned off.
-Timing time_openvdb_build(const Scene& scene, const Stopwatch& stopwatch);
+Timing time_openvdb_build(const Subject& subject, const Stopwatch& stopwatch);
 
 /// On a mask grid of the same voxels, with a caching accessor for each thread.
 Timing time_openvdb_lookups(const VoxelList& list, const QuerySet& set, const Stopwatch& stopwatch);

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "scene.hpp"
+#include "subject.hpp"
 #include "timing.hpp"
 #include "voxhood/baselines/table.hpp"
 
@@ -51,24 +51,18 @@ struct Race {
   std::vector<RaceRow> rows{};
 };
 
-/// A titled list of timings.
-struct Section {
-  std::string title;
-  std::vector<Timing> timings{};
-};
-
 /// 2^bits random keys with 32-bit values.
 Race race_random_keys(int bits, const RaceSettings& settings, const Stopwatch& stopwatch);
 
-/// A scene's voxels with 32-bit values, or its bricks with 64-bit ones. Misses lie next to the surface.
-Race race_scene_keys(const Scene& scene, bool as_bricks, const RaceSettings& settings,
-                     const Stopwatch& stopwatch);
+/// A subject's voxels with 32-bit values, or its bricks with 64-bit ones. Misses lie next to the surface.
+Race race_subject_keys(const Subject& subject, bool as_bricks, const RaceSettings& settings,
+                       const Stopwatch& stopwatch);
 
 /// Changing a hundredth of 2^bits random keys, beside building all of them, at load 0.9.
 Section race_update(int bits, const Stopwatch& stopwatch);
 
 /// The grid's own lookups, beside the same voxels in each baseline.
-Section race_voxel_lookups(const Scene& scene, std::size_t queries, const RaceSettings& settings,
+Section race_voxel_lookups(const Subject& subject, std::size_t queries, const RaceSettings& settings,
                            const Stopwatch& stopwatch);
 
 }  // namespace voxhood::bench

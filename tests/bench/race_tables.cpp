@@ -114,11 +114,11 @@ Race race_random_keys(int bits, const RaceSettings& settings, const Stopwatch& s
       stopwatch);
 }
 
-Race race_scene_keys(const Scene& scene, bool as_bricks, const RaceSettings& settings,
-                     const Stopwatch& stopwatch) {
-  const std::vector<Int3> cells = cells_of(scene.voxelized(stopwatch.machine->backend()), as_bricks);
-  return as_bricks ? race_cells<std::uint64_t>("bricks of " + scene.title(), cells, settings, stopwatch)
-                   : race_cells<std::uint32_t>("voxels of " + scene.title(), cells, settings, stopwatch);
+Race race_subject_keys(const Subject& subject, bool as_bricks, const RaceSettings& settings,
+                       const Stopwatch& stopwatch) {
+  const std::vector<Int3> cells = cells_of(subject.voxelized(stopwatch.machine->backend()), as_bricks);
+  return as_bricks ? race_cells<std::uint64_t>("bricks of " + subject.title(), cells, settings, stopwatch)
+                   : race_cells<std::uint32_t>("voxels of " + subject.title(), cells, settings, stopwatch);
 }
 
 }  // namespace voxhood::bench

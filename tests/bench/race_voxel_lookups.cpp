@@ -7,17 +7,17 @@ namespace voxhood::bench {
 
 using baselines::Method;
 
-Section race_voxel_lookups(const Scene& scene, std::size_t queries, const RaceSettings& settings,
+Section race_voxel_lookups(const Subject& subject, std::size_t queries, const RaceSettings& settings,
                            const Stopwatch& stopwatch) {
   Stream stream = stopwatch.machine->stream();
-  const Grid grid = scene.voxelized(stopwatch.machine->backend());
+  const Grid grid = subject.voxelized(stopwatch.machine->backend());
   const Statistics table = statistics(grid);
   const std::vector<QuerySet> sets = make_query_sets(VoxelList(list_voxels(grid)), table, queries);
   std::vector<Buffer<Int3>> local_queries;
   local_queries.reserve(sets.size());
   for (const QuerySet& set : sets) local_queries.emplace_back(set.queries, grid.memory());
 
-  Section section{"voxel lookups in " + scene.title()};
+  Section section{"voxel lookups in " + subject.title()};
   const auto time = [&](const std::string& name, const auto& voxels) {
     for (std::size_t index = 0; index < sets.size(); ++index) {
       Buffer<std::uint8_t> answers(std::vector<std::uint8_t>(queries, 2), grid.memory());

@@ -40,7 +40,7 @@ Report::Report(const Machine& machine)
     : json_{{"machine", machine.name()},
             {"backend", name_of(machine.backend())},
             {"ceilings", Json::array()},
-            {"scenes", Json::array()}} {
+            {"meshes", Json::array()}} {
   std::printf("%s\n", machine.name().c_str());
 }
 
@@ -49,18 +49,18 @@ void Report::add_ceilings(const std::vector<Timing>& timings) {
   json_["ceilings"] = print_timings(timings);
 }
 
-void Report::add_scene(const Scene& scene, const SceneResult& result) {
+void Report::add_subject(const Subject& subject, const SubjectResult& result) {
   const Statistics& table = result.table;
   const auto per_voxel = [&](std::size_t bytes) {
     return static_cast<double>(bytes) / static_cast<double>(table.voxels);
   };
-  std::printf("\n%s at %d: %zu triangles, %llu voxels, load %.3f\n", scene.name.c_str(), scene.resolution,
-              scene.indices.size() / 3, static_cast<unsigned long long>(table.voxels), table.load_factor);
+  std::printf("\n%s at %d: %zu triangles, %llu voxels, load %.3f\n", subject.name.c_str(), subject.resolution,
+              subject.indices.size() / 3, static_cast<unsigned long long>(table.voxels), table.load_factor);
   std::printf("  bytes a voxel: %.3f table, %.3f with its spare capacity, %.3f scratch\n",
               per_voxel(table.bytes), per_voxel(table.reserved_bytes), per_voxel(result.scratch_bytes));
-  json_["scenes"].push_back({{"name", scene.name},
-                             {"resolution", scene.resolution},
-                             {"triangles", scene.indices.size() / 3},
+  json_["meshes"].push_back({{"name", subject.name},
+                             {"resolution", subject.resolution},
+                             {"triangles", subject.indices.size() / 3},
                              {"voxels", table.voxels},
                              {"load_factor", table.load_factor},
                              {"bytes", table.bytes},

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "race.hpp"
-#include "scene_run.hpp"
+#include "subject_run.hpp"
 
 namespace voxhood::bench {
 
@@ -14,7 +14,7 @@ class Report {
   explicit Report(const Machine& machine);
 
   void add_ceilings(const std::vector<Timing>& timings);
-  void add_scene(const Scene& scene, const SceneResult& result);
+  void add_subject(const Subject& subject, const SubjectResult& result);
   void add_race(const Race& race);
   void add_section(const Section& section);
 

@@ -21,6 +21,12 @@ struct Timing {
   [[nodiscard]] double billions_per_second() const { return amount / median_ms / 1e6; }
 };
 
+/// A titled list of timings.
+struct Section {
+  std::string title;
+  std::vector<Timing> timings{};
+};
+
 struct Stopwatch {
   /// Slow work stops early, after this long and kFewestRuns.
   static constexpr double kPatienceMs = 3000;

@@ -30,12 +30,14 @@ inline Owned<CUevent_st> new_event() {
 }
 
 /// Captures in the strictest mode, in which any allocation or wait is an error.
-inline Owned<CUgraphExec_st> capture(cudaStream_t stream, const std::function<void()>& enqueue) {
+inline Owned<CUgraphExec_st> capture(cudaStream_t stream, const std::function<void()>& enqueue,
+                                     std::size_t* nodes = nullptr) {
   check_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
   enqueue();
   cudaGraph_t graph = nullptr;
   check_cuda(cudaStreamEndCapture(stream, &graph));
   const Owned<CUgraph_st> owned_graph(graph, cudaGraphDestroy);
+  if (nodes != nullptr) check_cuda(cudaGraphGetNodes(graph, nullptr, nodes));
   cudaGraphExec_t runnable = nullptr;
   check_cuda(cudaGraphInstantiate(&runnable, graph));
   return {runnable, cudaGraphExecDestroy};

@@ -20,7 +20,11 @@ inline Backend backend() {
 }
 
 /// Voxels of size 1 from the world's origin, on the back end under test.
-inline GridSettings unit_settings() { return {.backend = backend()}; }
+inline GridSettings unit_settings(Mode mode = Mode::conservative, Channels channels = {}) {
+  return {.mode = mode, .channels = channels, .backend = backend()};
+}
+
+inline constexpr Channels kAllChannels{true, true, true, true, true, true};
 
 /// The folder of other people's meshes, which the repository does not hold.
 inline std::filesystem::path real_meshes() { return environment("VOXHOOD_TEST_MESHES"); }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <random>
 #include <vector>
@@ -30,6 +31,26 @@ inline std::uint64_t cpu_digest(const MeshView& mesh, GridSettings settings = {}
 
 inline Grid grid_of(std::span<const Int3> voxels, const GridSettings& settings = unit_settings()) {
   return voxelize(dots_mesh(voxels).view(), settings);
+}
+
+/// Every voxel between two corners, both included, in ascending order.
+inline std::vector<Int3> voxels_between(Int3 low, Int3 high) {
+  std::vector<Int3> voxels;
+  for (std::int32_t x = low.x; x <= high.x; ++x) {
+    for (std::int32_t y = low.y; y <= high.y; ++y) {
+      for (std::int32_t z = low.z; z <= high.z; ++z) voxels.emplace_back(x, y, z);
+    }
+  }
+  return voxels;
+}
+
+inline std::array<Int3, 6> face_neighbors(Int3 voxel) {
+  const auto [x, y, z] = voxel;
+  return {{{x - 1, y, z}, {x + 1, y, z}, {x, y - 1, z}, {x, y + 1, z}, {x, y, z - 1}, {x, y, z + 1}}};
+}
+
+inline bool has(const std::vector<Int3>& ascending, Int3 voxel) {
+  return std::binary_search(ascending.begin(), ascending.end(), voxel);
 }
 
 /// Up to `count` different voxels with coordinates in [-reach, reach), in ascending order.

@@ -58,6 +58,25 @@ void descend(const LatticeTriangle& triangle, std::vector<Int3>& voxels) {
   }
 }
 
+using WideVector = std::array<Wide, 3>;
+
+WideVector difference(const LatticePoint& a, const LatticePoint& b) {
+  return {a[0] - b[0], a[1] - b[1], a[2] - b[2]};
+}
+Wide dot(const WideVector& a, const WideVector& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
+
+WideVector cross(const WideVector& a, const WideVector& b) {
+  return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
+}
+
+/// The sign of normal . (offset + (e, e^2, e^3)).
+int side(const WideVector& normal, const WideVector& offset) {
+  for (const Wide term : {dot(normal, offset), normal[0], normal[1], normal[2]}) {
+    if (term != 0) return term > 0 ? 1 : -1;
+  }
+  return 0;
+}
+
 }  // namespace
 
 bool meets(const LatticeTriangle& triangle, Int3 lowest, std::int32_t side) {
@@ -97,6 +116,24 @@ std::vector<Int3> octree_voxels(std::span<const LatticeTriangle> triangles) {
   std::vector<Int3> voxels;
   for (const LatticeTriangle& triangle : triangles) descend(triangle, voxels);
   return sorted_once(voxels);
+}
+
+int winding_number(std::span<const LatticeTriangle> triangles, Int3 voxel) {
+  constexpr WideVector kRay{-3, 5, 7};
+  const LatticePoint center{voxel.x * kUnits + kUnits / 2, voxel.y * kUnits + kUnits / 2,
+                            voxel.z * kUnits + kUnits / 2};
+  int winding = 0;
+  for (const auto& [a, b, c] : triangles) {
+    const WideVector normal = cross(difference(b, a), difference(c, a));
+    if (dot(normal, kRay) == 0) continue;
+    const int facing = dot(normal, kRay) > 0 ? 1 : -1;
+    const auto passes = [&](const LatticePoint& from, const LatticePoint& to) {
+      return side(cross(kRay, difference(to, from)), difference(center, from)) == facing;
+    };
+    if (side(normal, difference(center, a)) == -facing && passes(a, b) && passes(b, c) && passes(c, a))
+      winding += facing;
+  }
+  return winding;
 }
 
 }  // namespace voxhood::test

@@ -26,4 +26,7 @@ std::vector<Int3> brute_force_voxels(std::span<const LatticeTriangle> triangles)
 /// The same for long triangles: it descends an octree through the cubes that they meet.
 std::vector<Int3> octree_voxels(std::span<const LatticeTriangle> triangles);
 
+/// The winding number at a voxel's centre, moved by (e, e^2, e^3): the signed crossings of a slanted ray.
+int winding_number(std::span<const LatticeTriangle> triangles, Int3 voxel);
+
 }  // namespace voxhood::test

@@ -49,6 +49,31 @@ io::Mesh dots_mesh(std::span<const Int3> voxels) {
   return mesh;
 }
 
+io::Mesh transformed(io::Mesh mesh, const Transform& transform) {
+  for (Double3& vertex : mesh.vertices) {
+    const auto along = [&](const double (&row)[4]) {
+      return std::fma(row[0], vertex.x, std::fma(row[1], vertex.y, std::fma(row[2], vertex.z, row[3])));
+    };
+    vertex = {along(transform.rows[0]), along(transform.rows[1]), along(transform.rows[2])};
+  }
+  return mesh;
+}
+
+io::Mesh joined(io::Mesh mesh, const io::Mesh& other) {
+  for (const std::uint32_t index : other.indices)
+    mesh.indices.push_back(index + static_cast<std::uint32_t>(mesh.vertices.size()));
+  mesh.vertices.insert(mesh.vertices.end(), other.vertices.begin(), other.vertices.end());
+  return mesh;
+}
+
+Transform slanted(double angle, double scale, Double3 offset) {
+  const double c = std::cos(angle);
+  const double s = std::sin(angle);
+  return {{{scale * c, -scale * s * c, scale * s * s, offset.x},
+           {scale * s, scale * c * c, -scale * c * s, offset.y},
+           {0, scale * s, scale * c, offset.z}}};
+}
+
 io::Mesh shuffled(io::Mesh mesh, std::uint32_t seed) {
   std::mt19937 random(seed);
   std::vector<std::array<std::uint32_t, 3>> triangles(mesh.indices.size() / 3);

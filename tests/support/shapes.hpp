@@ -5,6 +5,7 @@
 #include <span>
 
 #include "voxhood/io/mesh.hpp"
+#include "voxhood/transform.hpp"
 
 namespace voxhood::test {
 
@@ -16,6 +17,14 @@ io::Mesh torus_mesh(double radius, double thickness, std::uint32_t segments);
 
 /// For each voxel of size 1, a triangle collapsed to its centre.
 io::Mesh dots_mesh(std::span<const Int3> voxels);
+
+/// Each vertex is moved, and the triangles stay as they are.
+io::Mesh transformed(io::Mesh mesh, const Transform& transform);
+
+io::Mesh joined(io::Mesh mesh, const io::Mesh& other);
+
+/// Turns about a slanted axis, scales, and then moves.
+Transform slanted(double angle, double scale = 1, Double3 offset = {});
 
 /// The triangles in another order, each from another corner, and some turned over.
 io::Mesh shuffled(io::Mesh mesh, std::uint32_t seed);

@@ -3,28 +3,33 @@
 #include <cstdint>
 #include <string>
 
-#include "voxhood/detail/portable.hpp"
+#include "voxhood/attributes.hpp"
 
 namespace voxhood {
 
-/// Why a triangle was left out.
-enum class TriangleFault : std::uint8_t {
+/// Why a triangle or a point was left out.
+enum class InputFault : std::uint8_t {
   none,
   bad_index,     ///< An index is past the last vertex.
-  not_finite,    ///< A vertex is infinite or not a number.
-  out_of_range,  ///< A vertex lies beyond kCoordinateLimit voxels from the origin.
+  not_finite,    ///< A coordinate or a transform is infinite or not a number.
+  out_of_range,  ///< A position lies beyond kCoordinateLimit voxels from the origin.
 };
 
 /// How a grid's last build ended.
 struct BuildStatus {
-  /// A capacity that holds this mesh, for Grid::reserve. It is the exact number of bricks unless the grid
-  /// was far too small; then it is an estimate with a margin.
+  /// A capacity to build this input with, for Grid::reserve. For a surface without attributes it is the exact
+  /// number of bricks unless the grid was far too small; then it is an estimate with a margin.
   std::uint32_t needed_capacity = 0;
 
-  /// Faulty triangles are left out, and the others are voxelised.
+  /// In the solid modes: the edges around the holes that were capped. That is no fault.
+  std::uint32_t open_edges = 0;
+
+  /// Faulty triangles and points are left out, and the others are voxelised.
   std::uint32_t skipped_triangles = 0;
-  std::uint32_t first_skipped_triangle = 0;  ///< Counted from 0.
-  TriangleFault first_fault = TriangleFault::none;
+  std::uint32_t skipped_points = 0;
+  std::uint32_t first_skipped = 0;               ///< Counted from 0, within its mesh.
+  std::uint32_t first_skipped_instance = kNoId;  ///< A position in a scene's list of instances.
+  InputFault first_fault = InputFault::none;
 
   /// The bricks did not fit, and the grid is empty.
   bool overflowed = false;
@@ -32,7 +37,7 @@ struct BuildStatus {
   /// They overflowed, and no capacity would do: the voxels must be larger.
   bool too_large = false;
 
-  [[nodiscard]] VOXHOOD_HD bool ok() const { return !overflowed && skipped_triangles == 0; }
+  [[nodiscard]] VOXHOOD_HD bool ok() const { return !overflowed && first_fault == InputFault::none; }
 
   /// What went wrong, in words; empty if nothing did.
   [[nodiscard]] std::string message() const;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "voxhood/attributes.hpp"
 #include "voxhood/detail/brick_table.hpp"
 #include "voxhood/grid_space.hpp"
 
@@ -22,16 +23,31 @@ class GridView {
     return contains_voxel(space_.voxel_at(point));
   }
 
+  /// A voxel's place in the attribute arrays, below index_count(). It is kNoIndex if the voxel is not set or
+  /// lies deep in a solid, or the grid keeps no index.
+  [[nodiscard]] VOXHOOD_HD std::uint32_t index_of_voxel(Int3 voxel) const {
+    return detail::BrickTable(header_).index_of(voxel);
+  }
+
+  [[nodiscard]] VOXHOOD_HD std::uint32_t index_of_point(Double3 point) const {
+    return index_of_voxel(space_.voxel_at(point));
+  }
+
+  [[nodiscard]] VOXHOOD_HD std::uint32_t index_count() const { return header_->indexed_voxels; }
+  [[nodiscard]] VOXHOOD_HD const AttributeArrays& attributes() const { return attributes_; }
+
   [[nodiscard]] VOXHOOD_HD std::uint64_t voxel_count() const { return header_->voxels; }
   [[nodiscard]] VOXHOOD_HD const GridSpace& space() const { return space_; }
 
  private:
   friend class Grid;
 
-  GridView(const detail::TableHeader* header, const GridSpace& space) : header_(header), space_(space) {}
+  GridView(const detail::TableHeader* header, const GridSpace& space, const AttributeArrays& attributes)
+      : header_(header), space_(space), attributes_(attributes) {}
 
   const detail::TableHeader* header_;
   GridSpace space_;
+  AttributeArrays attributes_;
 };
 
 }  // namespace voxhood

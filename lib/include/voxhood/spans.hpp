@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <ranges>
 
+#include "voxhood/attributes.hpp"
 #include "voxhood/detail/strided_array.hpp"
 #include "voxhood/vector.hpp"
 
@@ -81,10 +82,26 @@ class IndexSpan : public detail::SpanBase {
   IndexSpan(const Range& indices) : IndexSpan(std::ranges::data(indices), std::ranges::size(indices)) {}
 };
 
+/// Colours: four consecutive bytes each, for red, green, blue and alpha.
+class ColorSpan : public detail::SpanBase {
+ public:
+  ColorSpan() = default;
+
+  ColorSpan(const std::uint8_t* first_red, std::size_t count, std::size_t stride = sizeof(Color))
+      : SpanBase(detail::checked_array(first_red, count, stride, 1, 4)) {}
+
+  template <detail::Array Range>
+    requires std::same_as<detail::ElementOf<Range>, Color>
+  ColorSpan(const Range& colors)
+      : ColorSpan(reinterpret_cast<const std::uint8_t*>(std::ranges::data(colors)),
+                  std::ranges::size(colors)) {}
+};
+
 /// An indexed triangle mesh that the caller owns.
 struct MeshView {
   PointSpan vertices;
   IndexSpan indices;
+  ColorSpan colors{};  ///< One for each vertex, or none.
 };
 
 }  // namespace voxhood

@@ -67,6 +67,15 @@ struct Double3 {
   }
 };
 
+/// A direction, in the precision that renderers keep.
+struct Float3 {
+  float x = 0;
+  float y = 0;
+  float z = 0;
+
+  friend bool operator==(const Float3&, const Float3&) = default;
+};
+
 /// An axis-aligned box in world space.
 struct Box {
   Double3 min;

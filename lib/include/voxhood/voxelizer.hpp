@@ -1,9 +1,12 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
+#include <span>
 
 #include "voxhood/grid.hpp"
+#include "voxhood/scene.hpp"
 #include "voxhood/spans.hpp"
 #include "voxhood/transform.hpp"
 
@@ -12,10 +15,11 @@ namespace detail {
 class Workspace;
 }
 
-/// Turns meshes into grids, and owns the scratch memory for it. Move-only.
+/// Turns meshes, scenes and points into grids, and owns the scratch memory for it. Move-only.
 ///
-/// A build replaces the grid's voxels with those that the mesh meets, once its vertices are transformed and
-/// snapped to 1/256 of a voxel. One voxeliser serves any number of grids, one build after another.
+/// A build replaces the grid's voxels with those that its Mode gives the mesh, once the vertices are
+/// transformed and snapped to 1/256 of a voxel. One voxeliser serves any number of grids, one build after
+/// another.
 ///
 /// A CUDA grid takes meshes in device memory, which are read in place, or in host memory, which are
 /// uploaded. A CPU grid takes host memory only.
@@ -38,6 +42,28 @@ class Voxelizer {
   /// Makes room to build a mesh of this size at the grid's capacity. If the scratch memory has to grow, or
   /// to move to the grid's memory resource, it waits for the stream, and captured graphs become invalid.
   void reserve(const Grid& grid, const MeshView& mesh, Stream stream = nullptr);
+
+  /// The same for all instances of a scene together. The launches do not grow in number with them.
+  void build(Grid& grid, const Scene& scene, Stream stream = nullptr);
+  void build_async(Grid& grid, const Scene& scene, Stream stream = nullptr);
+  void reserve(const Grid& grid, const Scene& scene, Stream stream = nullptr);
+
+  /// Sets the voxels that hold some world points, whatever the mode; nothing is snapped. The grid may keep
+  /// the channels `index` and `voxels`. Unless `indices` is empty, it gets the index of each point's voxel.
+  /// For the _async form, both arrays must be in the grid's kind of memory.
+  void build_points(Grid& grid, PointSpan points, std::span<std::uint32_t> indices = {},
+                    Stream stream = nullptr);
+  void build_points_async(Grid& grid, PointSpan points, std::span<std::uint32_t> indices = {},
+                          Stream stream = nullptr);
+
+  /// The same from voxel coordinates, which may repeat.
+  void build_voxels(Grid& grid, VoxelSpan voxels, std::span<std::uint32_t> indices = {},
+                    Stream stream = nullptr);
+  void build_voxels_async(Grid& grid, VoxelSpan voxels, std::span<std::uint32_t> indices = {},
+                          Stream stream = nullptr);
+
+  /// Makes room to build any number of points or voxels at the grid's capacity.
+  void reserve_points(const Grid& grid, Stream stream = nullptr);
 
   [[nodiscard]] std::size_t scratch_bytes() const;
 

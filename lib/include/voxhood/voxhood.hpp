@@ -1,10 +1,12 @@
 // All of the voxhood::voxhood target. A kernel that only queries needs no more than grid_view.hpp.
 #pragma once
 
+#include "voxhood/attribute_queries.hpp"
 #include "voxhood/backend.hpp"
 #include "voxhood/buffer.hpp"
 #include "voxhood/error.hpp"
 #include "voxhood/grid.hpp"
+#include "voxhood/neighbors.hpp"
 #include "voxhood/queries.hpp"
 #include "voxhood/statistics.hpp"
 #include "voxhood/voxelizer.hpp"

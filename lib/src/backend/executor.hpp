@@ -8,6 +8,7 @@
 
 namespace voxhood::detail {
 
+struct AnyPass;
 struct BuildJob;
 struct ContainsJob;
 struct GatherJob;
@@ -22,10 +23,14 @@ class Executor {
 
   virtual Device& device() = 0;
 
-  /// The room that BuildJob::tile_states needs.
+  /// The room that TableJob::tile_states needs.
   virtual std::size_t tile_state_bytes(std::uint32_t tiles) = 0;
 
-  virtual void run(const BuildJob& job, Stream stream) = 0;
+  // The parts of a build; see voxelize/pipeline.cpp.
+  virtual void prepare(const BuildJob& job, Stream stream) = 0;
+  virtual void rasterize(const AnyPass& pass, Stream stream) = 0;
+  virtual void pack(const BuildJob& job, Stream stream) = 0;
+
   virtual void run(const ContainsJob& job, Stream stream) = 0;
   virtual void run(const GatherJob& job, Stream stream) = 0;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <utility>
 
 #include "voxhood/buffer.hpp"
 
@@ -13,6 +14,18 @@ void grow(Buffer<T>& buffer, std::size_t count, MemoryResource& memory, Stream s
   device_for(memory.backend()).wait_for(stream, "grow the scratch memory (reserve it first)");
   buffer = {};  // Freeing first keeps the peak low.
   buffer = Buffer<T>(count, memory, stream);
+}
+
+/// The same, but it keeps the contents.
+template <class T>
+void grow_keeping(Buffer<T>& buffer, std::size_t count, MemoryResource& memory, Stream stream) {
+  if (count <= buffer.size()) return;
+  Buffer<T> grown;
+  grow(grown, count, memory, stream);
+  if (buffer.size() > 0)
+    device_for(memory.backend())
+        .copy_and_wait(grown.data(), buffer.data(), buffer.size() * sizeof(T), stream);
+  buffer = std::move(grown);
 }
 
 }  // namespace voxhood::detail

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "grid/grid_access.hpp"
+#include "query/gather_job.hpp"
 #include "query/lookup_batch.hpp"
 #include "query/preconditions.hpp"
 #include "voxhood/detail/runtime.hpp"
@@ -48,15 +49,26 @@ Table<std::uint32_t> table_of_voxels(const Grid& grid, Int3 first, const TableSe
 Table<std::uint64_t> table_of_bricks(const Grid& grid, Int3 first, const TableSettings& settings,
                                      Stream stream) {
   const Grid host_grid = grid.copy_to(default_memory(Backend::cpu), stream);
-  const detail::BrickTable bricks(detail::GridAccess::header(host_grid));
+  const detail::TableHeader* const header = detail::GridAccess::header(host_grid);
+  const detail::BrickJoin bricks({header, header, 0, nullptr, 0, nullptr});
   std::vector<std::uint32_t> keys;
   std::vector<std::uint64_t> masks;
-  for (const detail::BrickSlot& slot : std::span(bricks.slots(), bricks.slot_count())) {
-    if (slot.voxel_mask() == 0) continue;
-    const Int3 corner = detail::BrickKey::of_order(slot.order).voxel(0);
+  const auto add = [&](Int3 corner, std::uint64_t mask) {
     keys.push_back(key_for(settings.method,
                            {(corner.x - first.x) / 4, (corner.y - first.y) / 4, (corner.z - first.z) / 4}));
-    masks.push_back(slot.mask);
+    masks.push_back(mask);
+  };
+  // A baseline has no levels, so a solid's full cells become bricks.
+  for (std::size_t item = 0; item < bricks.item_count(); ++item) {
+    const auto [key, cells] = bricks.block_of(item);
+    if (key.level == 0 && cells != 0) add(key.voxel(0), cells);
+    for (std::uint64_t left = key.level > 0 ? cells : 0; left != 0; left &= left - 1) {
+      const Int3 corner = key.voxel(detail::lowest_bit(left));
+      for (std::uint64_t index = 0; index < detail::voxels_in_cell(key.level - 1); ++index) {
+        const Int3 brick = detail::voxel_in_cell({}, key.level - 1, index);
+        add({corner.x + 4 * brick.x, corner.y + 4 * brick.y, corner.z + 4 * brick.z}, detail::kAllCells);
+      }
+    }
   }
   Table<std::uint64_t> table(settings, stream);
   table.build(keys, masks, stream);
@@ -66,21 +78,20 @@ Table<std::uint64_t> table_of_bricks(const Grid& grid, Int3 first, const TableSe
 template <class View, class Scalar>
 struct ContainsStep {
   View view;
-  detail::LookupBatch batch;
+  detail::LookupBatch<std::uint8_t> batch;
 
   VOXHOOD_HD void operator()(std::size_t index) const {
     batch.answers[index] = view.contains_voxel(batch.voxel<Scalar>(index)) ? 1 : 0;
   }
 };
 
-void enqueue(const VoxelTable& table, const detail::StridedArray& queries, bool are_points,
-             std::span<std::uint8_t> answers, Stream stream) {
+void enqueue(const VoxelTable& table, const detail::Locations& queries, std::span<std::uint8_t> answers,
+             Stream stream) {
   detail::Device& device = detail::device_for(table.memory().backend());
-  const detail::LookupBatch batch =
-      detail::checked_batch(device, table.space(), queries, are_points, answers);
+  const auto batch = detail::checked_batch(device, queries, answers);
   table.with_view([&]<class View>(const View& view) {
     batch.with_scalar([&]<class Scalar>(Scalar) {
-      detail::for_each(device, queries.count, ContainsStep<View, Scalar>{view, batch}, stream);
+      detail::for_each(device, queries.array.count, ContainsStep<View, Scalar>{view, batch}, stream);
     });
   });
 }
@@ -104,12 +115,12 @@ std::size_t VoxelTable::bytes() const {
 
 void contains_voxels_async(const VoxelTable& table, VoxelSpan voxels, std::span<std::uint8_t> answers,
                            Stream stream) {
-  enqueue(table, array_of(voxels), /*are_points=*/false, answers, stream);
+  enqueue(table, detail::locations_of(table.space(), voxels), answers, stream);
 }
 
 void contains_points_async(const VoxelTable& table, PointSpan points, std::span<std::uint8_t> answers,
                            Stream stream) {
-  enqueue(table, array_of(points), /*are_points=*/true, answers, stream);
+  enqueue(table, detail::locations_of(table.space(), points), answers, stream);
 }
 
 }  // namespace voxhood::baselines

@@ -2,7 +2,7 @@
 #include <array>
 
 #include "cpu/jobs.hpp"
-#include "voxelize/build_job.hpp"
+#include "voxelize/passes.hpp"
 #include "voxhood/detail/pack_on_host.hpp"
 
 namespace voxhood::detail::cpu {
@@ -19,36 +19,31 @@ void empty_scratch(const ScratchTable& scratch) {
 
 void prepare_group(const BuildJob& job, IndexRange triangles) {
   std::array<Sweep, kGroupTriangles> sweeps;
+  std::array<std::uint32_t, kGroupTriangles> numbers{};
   std::uint32_t count = 0;
   std::uint64_t columns = 0;
-  Reach reach{};
+  TriangleTotal total{};
   for (std::uint32_t index = triangles.begin; index < triangles.end; ++index) {
     Triangle triangle{};
     if (!job.read_triangle(index, triangle)) continue;
+    numbers[count] = index;
     sweeps[count] = Sweep(triangle);
     columns += sweeps[count++].column_count();
-    reach = JoinReaches{}(reach, Reach::of(triangle));
+    total = total + job.total_of(triangle);
   }
-  job.add_reach(reach);
+  job.commit(total);
   const WorkTotal start = job.reserve_work(columns, count);
   std::uint32_t next_column = start.columns();
   for (std::uint32_t index = 0; index < count; ++index) {
-    job.sweeps[start.sweeps() + index] = sweeps[index];
-    job.first_columns[start.sweeps() + index] = next_column;
+    job.store(start.sweeps() + index, sweeps[index], next_column, {numbers[index], 1});
     next_column += static_cast<std::uint32_t>(sweeps[index].column_count());
   }
 }
 
-void prepare(const BuildJob& job) {
-  const std::uint32_t triangles = job.mesh.triangle_count();
-#pragma omp parallel for schedule(static)
-  for (std::uint32_t first = 0; first < triangles; first += kGroupTriangles) {
-    prepare_group(job, {first, std::min(first + kGroupTriangles, triangles)});
-  }
-}
-
 /// Returns how many bricks the columns added.
-std::uint32_t rasterize_chunk(const BuildJob& job, IndexRange columns, std::uint32_t sweep_count) {
+template <class Pass>
+std::uint32_t rasterize_chunk(const Pass& pass, IndexRange columns, std::uint32_t sweep_count) {
+  const BuildJob& job = pass.job;
   const std::uint32_t* const starts = job.first_columns;
   auto owner =
       static_cast<std::uint32_t>(std::upper_bound(starts, starts + sweep_count, columns.begin) - starts - 1);
@@ -58,30 +53,41 @@ std::uint32_t rasterize_chunk(const BuildJob& job, IndexRange columns, std::uint
     const Sweep& sweep = job.sweeps[owner];
     const Candidates candidates = sweep.candidates(column - starts[owner]);
     for (std::uint32_t index = 0; index < candidates.count; ++index) {
-      bricks += job.rasterize(sweep.triangle(), candidates.brick(index));
+      bricks += pass(owner, sweep.triangle(), candidates.brick(index));
     }
   }
   return bricks;
 }
 
-void rasterize(const BuildJob& job) {
-  const WorkTotal work = job.work();
+template <class Pass>
+void rasterize_all(const Pass& pass) {
+  const WorkTotal work = pass.work();
   const std::uint32_t columns = work.columns();
   std::uint32_t bricks = 0;
 #pragma omp parallel for schedule(dynamic) reduction(+ : bricks)
   for (std::uint32_t first = 0; first < columns; first += kChunkColumns) {
-    bricks += rasterize_chunk(job, {first, std::min(first + kChunkColumns, columns)}, work.sweeps());
+    bricks += rasterize_chunk(pass, {first, std::min(first + kChunkColumns, columns)}, work.sweeps());
   }
-  job.counters->bricks = bricks;
+  pass.job.table.counters->survey.bricks += bricks;
 }
 
 }  // namespace
 
-void build(const BuildJob& job) {
-  empty_scratch(job.scratch);
-  prepare(job);
-  rasterize(job);
-  pack_on_host(job);
+void prepare(const BuildJob& job) {
+  empty_scratch(job.table.scratch);
+  const std::uint32_t triangles = job.triangles.count();
+#pragma omp parallel for schedule(static)
+  for (std::uint32_t first = 0; first < triangles; first += kGroupTriangles) {
+    prepare_group(job, {first, std::min(first + kGroupTriangles, triangles)});
+  }
+}
+
+void rasterize(const AnyPass& pass) {
+  std::visit([](const auto& chosen) { rasterize_all(chosen); }, pass.pass);
+}
+
+void pack(const BuildJob& job) {
+  pack_on_host(job.table);
   job.finish();
 }
 

@@ -8,7 +8,9 @@ class CpuExecutor final : public Executor {
  public:
   Device& device() override { return host_device(); }
   std::size_t tile_state_bytes(std::uint32_t tiles) override { return host_tile_state_bytes(tiles); }
-  void run(const BuildJob& job, Stream /*stream*/) override { cpu::build(job); }
+  void prepare(const BuildJob& job, Stream /*stream*/) override { cpu::prepare(job); }
+  void rasterize(const AnyPass& pass, Stream /*stream*/) override { cpu::rasterize(pass); }
+  void pack(const BuildJob& job, Stream /*stream*/) override { cpu::pack(job); }
   void run(const ContainsJob& job, Stream /*stream*/) override { cpu::contains(job); }
   void run(const GatherJob& job, Stream /*stream*/) override { cpu::gather(job); }
 };

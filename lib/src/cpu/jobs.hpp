@@ -5,7 +5,9 @@
 
 namespace voxhood::detail::cpu {
 
-void build(const BuildJob& job);
+void prepare(const BuildJob& job);
+void rasterize(const AnyPass& pass);
+void pack(const BuildJob& job);
 void contains(const ContainsJob& job);
 void gather(const GatherJob& job);
 

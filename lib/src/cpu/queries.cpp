@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <array>
-#include <bit>
 
 #include "cpu/jobs.hpp"
 #include "query/contains_job.hpp"
@@ -12,31 +11,38 @@ namespace {
 
 /// Fewer elements than this are done before the other threads wake.
 constexpr std::size_t kParallelFrom = 4096;
-constexpr std::uint32_t kChunkSlots = 1024;
+constexpr std::size_t kChunkItems = 1024;
 
 template <class Scalar>
 void contains_all(const ContainsJob& job) {
   const BrickTable table(job.table);
-  const std::size_t count = job.queries.count;
+  const std::size_t count = job.array.count;
 #pragma omp parallel for schedule(static) firstprivate(table, job) if (count >= kParallelFrom)
   for (std::size_t index = 0; index < count; ++index) {
     job.answers[index] = table.contains(job.voxel<Scalar>(index)) ? 1 : 0;
   }
 }
 
-void gather_chunk(const GatherJob& job, const BrickJoin& join, std::uint32_t first) {
-  std::array<BrickSlot, kChunkSlots> bricks;
-  const std::uint32_t size = std::min(kChunkSlots, join.slot_count() - first);
+void gather_chunk(const GatherJob& job, const BrickJoin& join, std::size_t first) {
+  const std::size_t size = std::min(kChunkItems, join.item_count() - first);
   std::uint64_t voxels = 0;
-  for (std::uint32_t index = 0; index < size; ++index) {
-    bricks[index] = join.shared(first + index);
-    voxels += count_bits(bricks[index].mask);
+  if (job.room == 0) {
+    for (std::size_t index = 0; index < size; ++index) voxels += join.voxels_of(first + index);
+    atomic_add(*job.count, voxels);
+    return;
+  }
+  std::array<Block, kChunkItems> blocks{};
+  for (std::size_t index = 0; index < size; ++index) {
+    blocks[index] = join.block_of(first + index);
+    voxels += blocks[index].voxel_count();
   }
   std::uint64_t next = atomic_add(*job.count, voxels);
-  for (std::uint32_t index = 0; index < size && next < job.room; ++index) {
-    const BrickKey key = BrickKey::of_order(bricks[index].order);
-    for (std::uint64_t left = bricks[index].mask; left != 0 && next < job.room; left &= left - 1) {
-      job.voxels[next++] = key.voxel(static_cast<std::uint32_t>(std::countr_zero(left)));
+  for (const Block& block : blocks) {
+    for (std::uint64_t left = block.cells; left != 0; left &= left - 1) {
+      const Int3 corner = block.key.voxel(lowest_bit(left));
+      for (std::uint64_t index = 0; index < voxels_in_cell(block.key.level) && next < job.room; ++index) {
+        job.voxels[next++] = voxel_in_cell(corner, block.key.level, index);
+      }
     }
   }
 }
@@ -50,9 +56,9 @@ void contains(const ContainsJob& job) {
 void gather(const GatherJob& job) {
   *job.count = 0;
   const BrickJoin join(job);
-  const std::uint32_t slots = join.slot_count();
-#pragma omp parallel for schedule(static) if (slots >= kParallelFrom)
-  for (std::uint32_t first = 0; first < slots; first += kChunkSlots) gather_chunk(job, join, first);
+  const std::size_t items = join.item_count();
+#pragma omp parallel for schedule(static) if (items >= kParallelFrom)
+  for (std::size_t first = 0; first < items; first += kChunkItems) gather_chunk(job, join, first);
 }
 
 }  // namespace voxhood::detail::cpu

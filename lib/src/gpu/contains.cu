@@ -20,19 +20,19 @@ __global__ __launch_bounds__(kThreads) void contains_kernel(const ContainsJob jo
   Int3 voxels[kQueriesPerThread];
   VOXHOOD_UNROLL
   for (std::size_t turn = 0; turn < kQueriesPerThread; ++turn) {
-    voxels[turn] = job.voxel<Scalar>(smaller(first + turn * kThreads, job.queries.count - 1));
+    voxels[turn] = job.voxel<Scalar>(smaller(first + turn * kThreads, job.array.count - 1));
   }
   VOXHOOD_UNROLL
   for (std::size_t turn = 0; turn < kQueriesPerThread; ++turn) {
     const std::size_t index = first + turn * kThreads;
-    if (index < job.queries.count) job.answers[index] = table.contains(voxels[turn]) ? 1 : 0;
+    if (index < job.array.count) job.answers[index] = table.contains(voxels[turn]) ? 1 : 0;
   }
 }
 
 }  // namespace
 
 void contains(const ContainsJob& job, Stream stream) {
-  const auto blocks = static_cast<std::uint32_t>(divide_up(job.queries.count, kQueriesPerBlock));
+  const auto blocks = static_cast<std::uint32_t>(divide_up(job.array.count, kQueriesPerBlock));
   job.with_scalar([&]<class Scalar>(Scalar) {
     launch("look up the queries", contains_kernel<Scalar>, {blocks, kThreads}, stream, job);
   });

@@ -10,12 +10,9 @@ class CudaExecutor final : public Executor {
   Device& device() override { return gpu::cuda_device(); }
   std::size_t tile_state_bytes(std::uint32_t tiles) override { return gpu::tile_state_bytes(tiles); }
 
-  void run(const BuildJob& job, Stream stream) override {
-    gpu::prepare(job, stream);
-    gpu::rasterize(job, stream);
-    gpu::pack(job, stream);
-  }
-
+  void prepare(const BuildJob& job, Stream stream) override { gpu::prepare(job, stream); }
+  void rasterize(const AnyPass& pass, Stream stream) override { gpu::rasterize(pass, stream); }
+  void pack(const BuildJob& job, Stream stream) override { gpu::pack(job, stream); }
   void run(const ContainsJob& job, Stream stream) override { gpu::contains(job, stream); }
   void run(const GatherJob& job, Stream stream) override { gpu::gather(job, stream); }
 };

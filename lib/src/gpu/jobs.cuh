@@ -5,9 +5,8 @@
 
 namespace voxhood::detail::gpu {
 
-// A build's steps, in order.
 void prepare(const BuildJob& job, Stream stream);
-void rasterize(const BuildJob& job, Stream stream);
+void rasterize(const AnyPass& pass, Stream stream);
 void pack(const BuildJob& job, Stream stream);
 
 void contains(const ContainsJob& job, Stream stream);

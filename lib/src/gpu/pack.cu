@@ -1,4 +1,4 @@
-// A build's last launches: the tiles are packed, then one thread writes the header and the status.
+// The tiles are packed, then one thread writes the header and the status.
 #include "gpu/jobs.cuh"
 #include "voxelize/build_job.hpp"
 #include "voxhood/detail/pack_on_gpu.cuh"
@@ -11,7 +11,7 @@ __global__ void finish_kernel(const BuildJob job) { job.finish(); }
 }  // namespace
 
 void pack(const BuildJob& job, Stream stream) {
-  pack_on_gpu(job, stream);
+  pack_on_gpu(job.table, stream);
   launch("finish the table", finish_kernel, {1, 1}, stream, job);
 }
 

@@ -31,14 +31,13 @@ __device__ void empty_scratch(const ScratchTable& scratch) {
 
 __device__ void prepare_triangles(const BuildJob& job) {
   using WorkScan = cub::BlockScan<std::uint64_t, kThreads, cub::BLOCK_SCAN_WARP_SCANS>;
-  using ReachReduce = cub::BlockReduce<Reach, kThreads>;
+  using TotalReduce = cub::BlockReduce<TriangleTotal, kThreads>;
   __shared__ WorkScan::TempStorage scan_storage;
-  __shared__ ReachReduce::TempStorage reduce_storage;
+  __shared__ TotalReduce::TempStorage reduce_storage;
   __shared__ WorkTotal block_start;
 
   Triangle triangle{};
-  const bool is_sound =
-      thread_index() < job.mesh.triangle_count() && job.read_triangle(thread_index(), triangle);
+  const bool is_sound = thread_index() < job.triangles.count() && job.read_triangle(thread_index(), triangle);
   const Sweep sweep(triangle);
 
   std::uint64_t before = 0;
@@ -46,30 +45,32 @@ __device__ void prepare_triangles(const BuildJob& job) {
   WorkScan(scan_storage).ExclusiveSum(is_sound ? sweep.column_count() << kSweepBits | 1 : 0, before, total);
   if (threadIdx.x == 0) block_start = job.reserve_work(total >> kSweepBits, total & kSweepMask);
 
-  const Reach reach =
-      ReachReduce(reduce_storage).Reduce(is_sound ? Reach::of(triangle) : Reach{}, JoinReaches{});
-  if (threadIdx.x == 0) job.add_reach(reach);
+  const TriangleTotal block_total =
+      TotalReduce(reduce_storage)
+          .Reduce(is_sound ? job.total_of(triangle) : TriangleTotal{},
+                  [](const TriangleTotal& a, const TriangleTotal& b) { return a + b; });
+  if (threadIdx.x == 0) job.commit(block_total);
   __syncthreads();
 
   if (!is_sound) return;
   const std::uint32_t index = block_start.sweeps() + static_cast<std::uint32_t>(before & kSweepMask);
-  job.sweeps[index] = sweep;
-  job.first_columns[index] = block_start.columns() + static_cast<std::uint32_t>(before >> kSweepBits);
+  job.store(index, sweep, block_start.columns() + static_cast<std::uint32_t>(before >> kSweepBits),
+            {thread_index(), 1});
 }
 
 __global__ __launch_bounds__(kThreads) void prepare_kernel(const BuildJob job, TileStates tile_states) {
-  tile_states.InitializeStatus(static_cast<int>(job.tiles));
-  empty_scratch(job.scratch);
-  if (blockIdx.x * kThreads < job.mesh.triangle_count()) prepare_triangles(job);
+  tile_states.InitializeStatus(static_cast<int>(job.table.tiles));
+  empty_scratch(job.table.scratch);
+  if (blockIdx.x * kThreads < job.triangles.count()) prepare_triangles(job);
 }
 
 }  // namespace
 
 void prepare(const BuildJob& job, Stream stream) {
-  const std::uint32_t threads =
-      larger(larger(job.mesh.triangle_count(), job.tiles), job.scratch.slot_count() / kSlotsToEmptyPerThread);
+  const std::uint32_t threads = larger(larger(job.triangles.count(), job.table.tiles),
+                                       job.table.scratch.slot_count() / kSlotsToEmptyPerThread);
   launch("prepare the triangles", prepare_kernel, {divide_up(threads, kThreads), kThreads}, stream, job,
-         tile_states_of(job));
+         tile_states_of(job.table));
 }
 
 }  // namespace voxhood::detail::gpu

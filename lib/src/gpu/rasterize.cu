@@ -1,10 +1,10 @@
-// A build's second launch. Each warp takes chunks of the numbered columns, a column to a lane. Half of the
-// columns have no candidate and the others up to four, so the candidates go through a queue, from which the
-// costly step takes a full warp's worth at a time.
+// A pass over the candidate bricks. Each warp takes chunks of the numbered columns, a column to a lane. Half
+// of the columns have no candidate and the others up to four, so the candidates go through a queue, from
+// which the costly step takes a full warp's worth at a time.
 #include <cub/warp/warp_reduce.cuh>
 
 #include "gpu/jobs.cuh"
-#include "voxelize/build_job.hpp"
+#include "voxelize/passes.hpp"
 #include "voxhood/detail/launch.cuh"
 
 namespace voxhood::detail::gpu {
@@ -110,14 +110,16 @@ __device__ std::uint32_t enqueue(Candidate* queue, std::uint32_t size, const Can
   return size;
 }
 
-__global__ __launch_bounds__(kThreads, kBlocksPerMultiprocessor) void rasterize_kernel(const BuildJob job) {
+template <class Pass>
+__global__ __launch_bounds__(kThreads, kBlocksPerMultiprocessor) void rasterize_kernel(const Pass pass) {
+  const BuildJob& job = pass.job;
   using Sum = cub::WarpReduce<std::uint32_t>;
   __shared__ Candidate queues[kWarps][kQueueRoom];
   __shared__ Sum::TempStorage sum_storage[kWarps];
   const std::uint32_t warp = threadIdx.x / kWarpSize;
   Candidate* const queue = queues[warp];
 
-  ColumnCursor cursor(job.first_columns, job.work());
+  ColumnCursor cursor(job.first_columns, pass.work());
   std::uint32_t queued = 0;
   std::uint32_t bricks = 0;
   while (true) {
@@ -137,20 +139,25 @@ __global__ __launch_bounds__(kThreads, kBlocksPerMultiprocessor) void rasterize_
     if (lane_index() < batch) {
       const Candidate candidate = queue[queued + lane_index()];
       const Sweep sweep = job.sweeps[candidate.w];
-      bricks += job.rasterize(sweep.triangle(), {candidate.x, candidate.y, candidate.z});
+      bricks += pass(static_cast<std::uint32_t>(candidate.w), sweep.triangle(),
+                     {candidate.x, candidate.y, candidate.z});
     }
     __syncwarp();
   }
   bricks = Sum(sum_storage[warp]).Sum(bricks);
-  if (lane_index() == 0 && bricks > 0) atomic_add(job.counters->bricks, bricks);
+  if (lane_index() == 0 && bricks > 0) atomic_add(job.table.counters->survey.bricks, bricks);
 }
 
 }  // namespace
 
-void rasterize(const BuildJob& job, Stream stream) {
+void rasterize(const AnyPass& pass, Stream stream) {
   // Only the device knows the number of columns, so the launch just fills it.
-  launch("rasterise the triangles", rasterize_kernel,
-         {multiprocessor_count() * kBlocksPerMultiprocessor, kThreads}, stream, job);
+  const LaunchShape shape{multiprocessor_count() * kBlocksPerMultiprocessor, kThreads};
+  std::visit(
+      [&]<class Pass>(const Pass& chosen) {
+        launch("rasterise the triangles", rasterize_kernel<Pass>, shape, stream, chosen);
+      },
+      pass.pass);
 }
 
 }  // namespace voxhood::detail::gpu

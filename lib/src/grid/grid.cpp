@@ -5,8 +5,8 @@
 #include <string>
 #include <utility>
 
+#include "grid/grid_access.hpp"
 #include "grid/snapping_unit.hpp"
-#include "table/table_room.hpp"
 #include "voxhood/error.hpp"
 
 namespace voxhood {
@@ -46,35 +46,53 @@ std::uint32_t checked_capacity(std::uint32_t capacity) {
   return capacity;
 }
 
-/// Copies the part of a table's allocation that is in use, and waits.
-void copy_table(detail::Device& device, const detail::Allocation& destination,
-                const detail::Allocation& source, Stream stream) {
-  detail::TableHeader header;
-  source.read(&header, sizeof header, stream);
-  device.copy_and_wait(destination.data(), source.data(),
-                       detail::table_bytes(header.start.buckets, header.size.slots), stream);
+Mode checked(Mode mode) {
+  if (mode > Mode::filled) refuse("mode", static_cast<double>(mode), "one of those that Mode names");
+  return mode;
+}
+
+Channels with_index(Channels channels) {
+  channels.index = channels.index || channels.voxels || detail::needs_triangles(channels);
+  return channels;
+}
+
+/// In the order of AttributeArrays; zero for a channel that is not kept.
+std::array<std::size_t, 5> element_bytes(const Channels& channels) {
+  const auto if_kept = [](bool is_kept, std::size_t bytes) { return is_kept ? bytes : 0; };
+  return {if_kept(channels.voxels, sizeof(Int3)), if_kept(channels.instance_ids, sizeof(std::uint32_t)),
+          if_kept(channels.triangle_ids, sizeof(std::uint32_t)), if_kept(channels.normals, sizeof(Float3)),
+          if_kept(channels.colors, sizeof(Color))};
 }
 
 }  // namespace
 
 Grid::Grid(const GridSettings& settings, Stream stream)
     : space_(checked(settings.space)),
+      mode_(checked(settings.mode)),
+      channels_(with_index(settings.channels)),
       load_factor_(checked_load_factor(settings.load_factor)),
       capacity_(checked_capacity(settings.capacity)),
       memory_(&detail::memory_for(settings.backend, settings.memory)),
-      table_(detail::TableRoom{capacity_, load_factor_}.bytes(), 1, detail::place_of(*memory_), stream),
+      table_(detail::GridAccess::room(*this).bytes(), 1, detail::place_of(*memory_), stream),
       status_(std::vector<BuildStatus>(1), *memory_, stream) {
   const detail::TableHeader empty;
   table_.write(&empty, sizeof empty, stream);
+  const std::size_t indices = detail::GridAccess::room(*this).most_indices();
+  for (std::size_t channel = 0; channel < attributes_.size(); ++channel) {
+    attributes_[channel] = {indices * element_bytes(channels_)[channel], 1, detail::place_of(*memory_),
+                            stream};
+  }
+}
+
+GridView Grid::view() const {
+  const detail::ChannelArrays arrays = detail::GridAccess::channels(*this);
+  return {header(),
+          space_,
+          {arrays.voxels, arrays.instance_ids, arrays.triangle_ids, arrays.normals, arrays.colors}};
 }
 
 void Grid::reserve(std::uint32_t capacity, Stream stream) {
-  if (checked_capacity(capacity) <= capacity_) return;
-  detail::Allocation grown(detail::TableRoom{capacity, load_factor_}.bytes(), 1, detail::place_of(*memory_),
-                           stream);
-  copy_table(detail::device_for(backend()), grown, table_, stream);
-  table_ = std::move(grown);
-  capacity_ = capacity;
+  if (checked_capacity(capacity) > capacity_) *this = copied(*memory_, capacity, stream);
 }
 
 BuildStatus Grid::status(Stream stream) const { return status_.download(stream).front(); }
@@ -84,10 +102,24 @@ void Grid::status_async(BuildStatus* destination, Stream stream) const {
   detail::device_for(backend()).copy(destination, status_.data(), sizeof(BuildStatus), stream);
 }
 
-Grid Grid::copy_to(MemoryResource& memory, Stream stream) const {
-  Grid copy({.space = space_, .load_factor = load_factor_, .capacity = capacity_, .memory = &memory}, stream);
-  copy_table(detail::device_for(backend() == Backend::cuda ? Backend::cuda : copy.backend()), copy.table_,
-             table_, stream);
+Grid Grid::copy_to(MemoryResource& memory, Stream stream) const { return copied(memory, capacity_, stream); }
+
+Grid Grid::copied(MemoryResource& memory, std::uint32_t capacity, Stream stream) const {
+  Grid copy({.space = space_,
+             .mode = mode_,
+             .channels = channels_,
+             .load_factor = load_factor_,
+             .capacity = capacity,
+             .memory = &memory},
+            stream);
+  detail::Device& device = detail::device_for(backend() == Backend::cuda ? Backend::cuda : copy.backend());
+  const detail::TableHeader header = detail::GridAccess::read_header(*this, stream);
+  device.copy_and_wait(copy.table_.data(), table_.data(), detail::table_bytes(header), stream);
+  for (std::size_t channel = 0; channel < attributes_.size(); ++channel) {
+    const std::size_t bytes = header.indexed_voxels * element_bytes(channels_)[channel];
+    if (bytes > 0)
+      device.copy_and_wait(copy.attributes_[channel].data(), attributes_[channel].data(), bytes, stream);
+  }
   copy.status_.upload(status_.download(stream), stream);
   return copy;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "grid/channel_arrays.hpp"
 #include "table/table_room.hpp"
 #include "voxhood/grid.hpp"
 
@@ -11,7 +12,21 @@ struct GridAccess {
   static const TableHeader* header(const Grid& grid) { return grid.header(); }
   static TableHeader* header(Grid& grid) { return grid.table_.data<TableHeader>(); }
   static BuildStatus* status(Grid& grid) { return grid.status_.data(); }
-  static TableRoom room(const Grid& grid) { return {grid.capacity_, grid.load_factor_}; }
+  static TableRoom room(const Grid& grid) {
+    return {grid.capacity_, grid.channels_.index, grid.load_factor_};
+  }
+
+  static ChannelArrays channels(const Grid& grid) {
+    const auto& [voxels, instance_ids, triangle_ids, normals, colors] = grid.attributes_;
+    return {voxels.data<Int3>(), instance_ids.data<std::uint32_t>(), triangle_ids.data<std::uint32_t>(),
+            normals.data<Float3>(), colors.data<Color>()};
+  }
+
+  static std::size_t reserved_bytes(const Grid& grid) {
+    std::size_t bytes = grid.table_.bytes();
+    for (const Allocation& channel : grid.attributes_) bytes += channel.bytes();
+    return bytes;
+  }
 
   /// Waits for the stream.
   static TableHeader read_header(const Grid& grid, Stream stream) {

@@ -14,8 +14,8 @@ Statistics statistics(const Grid& grid, Stream stream) {
   result.voxels = header.voxels;
   result.bricks = header.bricks;
   result.slots = header.size.slots;
-  result.bytes = detail::table_bytes(header.start.buckets, header.size.slots);
-  result.reserved_bytes = table.bytes();
+  result.bytes = detail::table_bytes(header);
+  result.reserved_bytes = detail::GridAccess::reserved_bytes(grid);
 
   Buffer<std::byte> host_table(result.bytes, default_memory(Backend::cpu));
   table.read(host_table.data(), result.bytes, stream);

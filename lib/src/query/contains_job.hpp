@@ -6,7 +6,7 @@
 namespace voxhood::detail {
 
 /// A batch of lookups in a grid.
-struct ContainsJob : LookupBatch {
+struct ContainsJob : LookupBatch<std::uint8_t> {
   const TableHeader* table;
 };
 

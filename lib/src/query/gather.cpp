@@ -20,7 +20,7 @@ void list_shared_voxels_async(const Grid& a, const Grid& b, std::span<Int3> voxe
   executor.device().require_reachable(count, "the count");
   if (!voxels.empty()) executor.device().require_reachable(voxels.data(), "the array of voxels");
   const std::uint32_t most_slots =
-      std::min(GridAccess::room(a).most_slots(), GridAccess::room(b).most_slots());
+      std::max(GridAccess::room(a).most_slots(), GridAccess::room(b).most_slots());
   executor.run(detail::GatherJob{GridAccess::header(a), GridAccess::header(b), most_slots, voxels.data(),
                                  voxels.size(), count},
                stream);

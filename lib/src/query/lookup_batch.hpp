@@ -1,59 +1,85 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <span>
 #include <string>
-#include <type_traits>
+#include <vector>
 
-#include "voxhood/detail/device.hpp"
-#include "voxhood/detail/strided_array.hpp"
-#include "voxhood/grid_space.hpp"
+#include "grid/locations.hpp"
+#include "voxhood/buffer.hpp"
+#include "voxhood/detail/staging.hpp"
+#include "voxhood/spans.hpp"
 
 namespace voxhood::detail {
 
-/// Voxels or world points to look up, and where the answers go.
-struct LookupBatch {
-  GridSpace space;
-  StridedArray queries;
-  bool are_points;
-  std::uint8_t* answers;
+inline Locations locations_of(const GridSpace& space, VoxelSpan voxels) {
+  return {space, array_of(voxels), false};
+}
+inline Locations locations_of(const GridSpace& space, PointSpan points) {
+  return {space, array_of(points), true};
+}
 
-  /// Calls `body` with a value of the queries' scalar type, so that loops need not branch on it.
-  template <class Body>
-  void with_scalar(Body body) const {
-    if (!are_points) {
-      body(std::int32_t{});
-    } else if (queries.scalar_bytes == sizeof(float)) {
-      body(float{});
-    } else {
-      body(double{});
-    }
+inline PointSpan points_in(const StridedArray& array) {
+  if (array.count == 0) return {};
+  return array.scalar_bytes == sizeof(float) ? PointSpan(array.at<float>(0), array.count, array.stride)
+                                             : PointSpan(array.at<double>(0), array.count, array.stride);
+}
+
+/// Points are numbered in 32 bits.
+inline void check_point_count(std::size_t count) {
+  constexpr std::size_t kMostPoints = std::size_t{1} << 31;
+  if (count > kMostPoints)
+    throw Error("there are " + std::to_string(count) + " points; the limit is " +
+                std::to_string(kMostPoints));
+}
+
+/// Locations in the back end's memory, for the length of a blocking call.
+class StagedLocations {
+ public:
+  StagedLocations(const Locations& locations, MemoryResource& memory, Stream stream)
+      : locations_(locations),
+        room_(staging_bytes(device_for(memory.backend()), locations.array), memory, stream) {
+    locations_.array = staged(device_for(memory.backend()), locations.array, room_.data(), stream);
   }
 
-  template <class Scalar>
-  [[nodiscard]] VOXHOOD_HD Int3 voxel(std::size_t index) const {
-    const auto* xyz = queries.at<Scalar>(index);
-    if constexpr (std::is_integral_v<Scalar>) {
-      return {xyz[0], xyz[1], xyz[2]};
-    } else {
-      return space.voxel_at({xyz[0], xyz[1], xyz[2]});
-    }
-  }
+  [[nodiscard]] const Locations& get() const { return locations_; }
+
+ private:
+  Locations locations_;
+  Buffer<std::byte> room_;
 };
 
-/// Throws unless there is room for the answers, and the back end can reach both arrays.
-inline LookupBatch checked_batch(Device& device, const GridSpace& space, const StridedArray& queries,
-                                 bool are_points, std::span<std::uint8_t> answers) {
-  if (answers.size() < queries.count) {
-    throw Error(std::to_string(queries.count) + " queries have room for only " +
-                std::to_string(answers.size()) + " answers");
+/// Voxels or world points to look up, and where the answers go.
+template <class Answer>
+struct LookupBatch : Locations {
+  Answer* answers;
+};
+
+inline void require_room(std::size_t queries, std::size_t answers) {
+  if (answers < queries) {
+    throw Error(std::to_string(queries) + " queries have room for only " + std::to_string(answers) +
+                " answers");
   }
-  if (queries.count > 0) {
-    device.require_reachable(queries.first, "the array of queries");
+}
+
+/// Throws unless there is room for the answers, and the back end can reach both arrays.
+template <class Answer>
+LookupBatch<Answer> checked_batch(Device& device, const Locations& queries, std::span<Answer> answers) {
+  require_room(queries.array.count, answers.size());
+  if (queries.array.count > 0) {
+    device.require_reachable(queries.array.first, "the array of queries");
     device.require_reachable(answers.data(), "the array of answers");
   }
-  return {space, queries, are_points, answers.data()};
+  return {queries, answers.data()};
+}
+
+/// The blocking form of enqueue(queries, answers).
+template <class Answer, class Enqueue>
+std::vector<Answer> answers_to(const Locations& queries, MemoryResource& memory, Stream stream,
+                               Enqueue enqueue) {
+  const StagedLocations local(queries, memory, stream);
+  Buffer<Answer> answers(queries.array.count, memory, stream);
+  enqueue(local.get(), std::span<Answer>(answers));
+  return answers.download(stream);
 }
 
 }  // namespace voxhood::detail

@@ -1,4 +1,4 @@
-// Packs a scratch table of bricks; see voxhood/detail/packing.hpp.
+// Packs a scratch table of bricks; see voxhood/detail/packing.hpp. It leaves out those whose mask is zero.
 #pragma once
 
 #include <cstdint>
@@ -37,13 +37,13 @@ class BrickPacker {
   }
   VOXHOOD_HD static std::uint32_t hash_of(const BrickSlot& item) { return hash_in(item.order); }
   VOXHOOD_HD static std::uint32_t entries_of(const BrickSlot& item, std::uint32_t /*source*/) {
-    return item.is_empty() ? 0 : 1;
+    return item.mask == 0 ? 0 : 1;
   }
 
   /// Returns the brick's voxels.
   [[nodiscard]] VOXHOOD_HD std::uint32_t place(const BrickSlot& item, std::uint32_t /*source*/,
                                                const BucketTally& tally, const Tile& /*tile*/) const {
-    if (item.is_empty()) return 0;
+    if (item.mask == 0) return 0;
     writer_.put(tally, rank_in_bucket(item.order, tally), item);
     return count_bits(item.voxel_mask());
   }
@@ -84,7 +84,7 @@ class BrickPacker {
     std::uint32_t rank = 0;
     for (std::uint32_t seen = 0; seen < tally.count; ++next) {
       const Order other = next->order;
-      if (other == kEmptyOrder || shape.bucket_of(hash_in(other)) != shape.bucket_of(hash)) continue;
+      if (next->mask == 0 || shape.bucket_of(hash_in(other)) != shape.bucket_of(hash)) continue;
       ++seen;
       rank += other < order ? 1 : 0;
     }

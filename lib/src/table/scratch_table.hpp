@@ -15,6 +15,23 @@ namespace voxhood::detail {
 struct Spill {
   std::uint32_t happened;
   DistinctCounter bricks;
+
+  /// After one spill the build is lost, and long probes would only delay the report.
+  VOXHOOD_HD bool ends_probe(std::uint32_t probes, std::uint32_t limit) {
+    return probes == limit || (probes % 8 == 7 && atomic_load(happened) != 0);
+  }
+
+  VOXHOOD_HD void add(Order order) {
+    if (atomic_load(happened) == 0) atomic_max(happened, 1U);
+    bricks.add(order);
+  }
+};
+
+inline constexpr std::uint32_t kNoSlot = ~0U;
+
+struct Merged {
+  std::uint32_t slot;     ///< The brick's, unless it spilled.
+  std::uint32_t claimed;  ///< How many slots it and its ancestors took.
 };
 
 class ScratchTable {
@@ -37,46 +54,52 @@ class ScratchTable {
     return scale_hash(hash, homes_);
   }
 
-  /// Adds cells to a brick, and a new brick to the levels above it. Returns how many slots that took.
-  /// Any number of threads may merge at once.
-  [[nodiscard]] VOXHOOD_HD std::uint32_t merge(BrickKey key, std::uint64_t mask) const {
-    std::uint32_t claimed = 0;
+  /// Adds cells to a brick, and a new brick to the levels above it. Any number of threads may merge at once.
+  [[nodiscard]] VOXHOOD_HD Merged merge(BrickKey key, std::uint64_t mask) const {
+    Merged merged{kNoSlot, 0};
     std::uint32_t probes = 0;
     Order order = key.order();
     // One loop over levels and probes alike, so that a warp waits for its longest lane only once.
     while (true) {
-      BrickSlot& slot = slots_[home_of(hash_in(order)) + probes];
-      const Order resident = atomic_swap_if(slot.order, kEmptyOrder, order);
+      const std::uint32_t index = home_of(hash_in(order)) + probes;
+      const Order resident = atomic_swap_if(slots_[index].order, kEmptyOrder, order);
       if (resident != kEmptyOrder && resident != order) {
-        if (should_give_up(++probes)) break;
+        if (spill_->ends_probe(++probes, probe_limit_)) break;
         continue;
       }
-      atomic_or(slot.mask, mask);
-      if (resident == order) return claimed;
-      ++claimed;
-      if (key.level + 1 == kLevels) return claimed;
+      if (merged.claimed == 0) merged.slot = index;
+      if (mask != 0) atomic_or(slots_[index].mask, mask);
+      if (resident == order) return merged;
+      ++merged.claimed;
+      if (key.is_root()) return merged;
       mask = key.bit_in_parent();
       key = key.parent();
       order = key.order();
       probes = 0;
     }
-    count_as_spilled(key);
-    return claimed;
+    for (; key.level < kLevels; key = key.parent()) spill_->add(key.order());
+    return merged;
+  }
+
+  /// A quick way to see that a merge would change nothing. It may say no even so.
+  [[nodiscard]] VOXHOOD_HD bool has_at_home(BrickKey key, std::uint64_t mask) const {
+    const Order order = key.order();
+    BrickSlot& slot = slots_[home_of(hash_in(order))];
+    const std::uint64_t missing = mask & ~atomic_load(slot.mask);
+    return atomic_load(slot.order) == order && missing == 0;
+  }
+
+  /// The slot of a brick that is there, once all merges are done.
+  [[nodiscard]] VOXHOOD_HD std::uint32_t find(BrickKey key) const {
+    const Order order = key.order();
+    std::uint32_t index = home_of(hash_in(order));
+    while (slots_[index].order != order) ++index;
+    return index;
   }
 
  private:
   // The limit rises with the capacity so that growing cures any crowding, even of equal hashes.
   static constexpr std::uint32_t probe_limit_for(std::uint32_t capacity) { return 256 + capacity / 2048; }
-
-  /// After one spill the build is lost, and long probes would only delay the report.
-  [[nodiscard]] VOXHOOD_HD bool should_give_up(std::uint32_t probes) const {
-    return probes == probe_limit_ || (probes % 8 == 0 && atomic_load(spill_->happened) != 0);
-  }
-
-  VOXHOOD_HD void count_as_spilled(BrickKey key) const {
-    if (atomic_load(spill_->happened) == 0) atomic_max(spill_->happened, 1U);
-    for (; key.level < kLevels; key = key.parent()) spill_->bricks.add(key.order());
-  }
 
   BrickSlot* slots_;
   Spill* spill_;

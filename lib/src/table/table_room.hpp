@@ -14,7 +14,10 @@ struct TableRoom {
   /// they need more than this is about 1e-9; it is then reported as an overflow.
   static constexpr std::uint32_t kTailSlots = 1024;
 
+  static constexpr std::uint32_t kIndicesPerBrick = 16;
+
   std::uint32_t capacity;
+  bool has_index;
   double load_factor;
 
   [[nodiscard]] VOXHOOD_HD std::uint32_t buckets_for(std::uint32_t bricks) const {
@@ -25,11 +28,19 @@ struct TableRoom {
   [[nodiscard]] VOXHOOD_HD std::uint32_t most_slots() const {
     return most_buckets() * kBucketSlots + kTailSlots;
   }
-  [[nodiscard]] std::size_t bytes() const { return table_bytes(most_buckets(), most_slots()); }
+  [[nodiscard]] std::size_t bytes() const { return table_bytes(most_buckets(), most_slots(), has_index); }
+  [[nodiscard]] std::size_t most_indices() const {
+    return smaller<std::size_t>(std::size_t{capacity} * kIndicesPerBrick, kNoIndex);
+  }
 
   /// A capacity whose room has this many slots.
   [[nodiscard]] VOXHOOD_HD std::uint32_t capacity_for_slots(std::uint32_t slots) const {
     return static_cast<std::uint32_t>(std::ceil(slots * load_factor));
+  }
+
+  /// More than any grid has, if the indices would not fit in 32 bits.
+  VOXHOOD_HD static std::uint64_t capacity_for_indices(std::uint64_t indices) {
+    return indices < kNoIndex ? divide_up<std::uint64_t>(indices, kIndicesPerBrick) : indices;
   }
 };
 

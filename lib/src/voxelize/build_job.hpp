@@ -1,60 +1,22 @@
-// One build, as steps on single elements. A back end
-//   1. empties the scratch table, and turns each triangle into a Sweep, numbering all their columns,
-//   2. rasterises each candidate brick of each column,
-//   3. packs the scratch table, tile by tile,
-//   4. calls finish, on one thread.
+// The triangles of one build. A back end empties the scratch table and turns each triangle into a Sweep,
+// numbering all their columns. A pass then visits each candidate brick of each column.
 #pragma once
 
 #include <cstdint>
 
-#include "table/brick_packer.hpp"
-#include "voxelize/brick_mask.hpp"
-#include "voxelize/snap.hpp"
+#include "table/table_job.hpp"
 #include "voxelize/sweep.hpp"
-#include "voxhood/grid.hpp"
+#include "voxelize/triangle_source.hpp"
 
 namespace voxhood::detail {
 
 /// Bounds the time that a build can take, and a triangle's area, on which brick_mask's 64-bit words rely.
 inline constexpr std::uint64_t kMostColumns = std::uint64_t{1} << 31;
 
-/// Voxel bounds kept as distances from the far ends of the coordinate range, so that joining is a maximum
-/// on every side and zero is empty.
-struct Reach {
-  std::uint32_t down[3];
-  std::uint32_t up[3];
+/// Leaves room to number a cap for each edge, and a bit to spare.
+inline constexpr std::uint32_t kMostSolidTriangles = 1U << 28;
 
-  VOXHOOD_HD static Reach of(const Triangle& triangle) {
-    Reach reach{};
-    VOXHOOD_UNROLL
-    for (int axis = 0; axis < 3; ++axis) {
-      reach.down[axis] =
-          static_cast<std::uint32_t>(kCoordinateLimit - (triangle.lowest(axis) >> kVoxelShift));
-      reach.up[axis] =
-          static_cast<std::uint32_t>(kCoordinateLimit + (triangle.highest(axis) >> kVoxelShift) + 1);
-    }
-    return reach;
-  }
-
-  [[nodiscard]] VOXHOOD_HD std::int32_t lowest(int axis) const {
-    return kCoordinateLimit - static_cast<std::int32_t>(down[axis]);
-  }
-
-  [[nodiscard]] VOXHOOD_HD std::uint32_t size(int axis) const {
-    return down[axis] + up[axis] - 2 * kCoordinateLimit;
-  }
-};
-
-struct JoinReaches {
-  VOXHOOD_HD Reach operator()(Reach a, const Reach& b) const {
-    VOXHOOD_UNROLL
-    for (int axis = 0; axis < 3; ++axis) {
-      a.down[axis] = larger(a.down[axis], b.down[axis]);
-      a.up[axis] = larger(a.up[axis], b.up[axis]);
-    }
-    return a;
-  }
-};
+constexpr bool is_solid(Mode mode) { return mode == Mode::solid || mode == Mode::filled; }
 
 /// Columns in the high word and sweeps in the low, so that one atomic addition reserves both.
 struct WorkTotal {
@@ -68,128 +30,104 @@ struct WorkTotal {
   [[nodiscard]] VOXHOOD_HD std::uint32_t sweeps() const { return static_cast<std::uint32_t>(packed); }
 };
 
-/// Zero between builds: finish sees to that, which saves a launch.
-struct BuildCounters {
+/// Zero between builds, but for `finished`.
+struct SweepCounters {
   WorkTotal work;
-  std::uint64_t first_fault;  ///< Inverted, so that a maximum finds the first triangle.
-  std::uint64_t voxels;
-  Run all_buckets;
+  WorkTotal finished;  ///< The last build's work if it left any voxel, for a pass after it.
+  std::uint64_t openness;
+  std::uint32_t open_edges;
+};
+
+struct SweepOrigin {
+  /// The triangle's number. Caps follow the triangles, three numbers to each: one for each of its edges.
+  std::uint32_t number;
+
+  std::uint32_t windings;  ///< How many times it counts in a solid.
+};
+
+/// What a group of triangles adds up to.
+struct TriangleTotal {
   Reach reach;
-  std::uint32_t skipped_triangles;
-  std::uint32_t too_many_columns;
-  std::uint32_t bricks;
+  std::uint64_t openness;
+
+  VOXHOOD_HD friend TriangleTotal operator+(const TriangleTotal& a, const TriangleTotal& b) {
+    return {a.reach + b.reach, a.openness + b.openness};
+  }
 };
 
 struct BuildJob {
-  MeshSnapper mesh;
-  Sweep* sweeps;                 ///< Room for one per triangle.
-  std::uint32_t* first_columns;  ///< Each sweep's first column in the numbering of all; rising.
-  BuildCounters* counters;
-  ScratchTable scratch;
-  void* tile_states;
-  std::uint32_t tiles;
-  TableRoom room;
-  TableHeader* table;
-  BuildStatus* status;
+  TableJob table;
+  SweepCounters* counters = nullptr;
+  TriangleSource triangles{};
+  Sweep* sweeps = nullptr;                 ///< Room for one per triangle and cap.
+  std::uint32_t* first_columns = nullptr;  ///< Each sweep's first column in the numbering of all; rising.
+  SweepOrigin* origins = nullptr;          ///< Null unless a solid or an attribute needs them.
+  bool takes_reach = false;                ///< Whether the triangles' bounds are the voxels'.
+  bool takes_openness = false;
 
   /// Snaps a triangle, or records its fault and returns false.
-  VOXHOOD_HD bool read_triangle(std::uint32_t index, Triangle& triangle) const {
-    const TriangleFault fault = mesh.snap(index, triangle);
-    if (fault == TriangleFault::none) return true;
-    atomic_add(counters->skipped_triangles, 1U);
-    atomic_max(counters->first_fault, ~(std::uint64_t{index} << 8 | static_cast<std::uint8_t>(fault)));
-    return false;
+  VOXHOOD_HD bool read_triangle(std::uint32_t number, Triangle& triangle) const {
+    InputFault fault = InputFault::none;
+    triangles.visit(number, [&](const MeshSnapper& mesh, TrianglePlace place) {
+      fault = mesh.snap(place.triangle, triangle);
+    });
+    if (fault != InputFault::none) table.add_fault(number, fault);
+    return fault == InputFault::none;
+  }
+
+  [[nodiscard]] VOXHOOD_HD TriangleTotal total_of(const Triangle& triangle) const {
+    const auto voxel = [](std::int32_t x, std::int32_t y, std::int32_t z) {
+      return Int3{x >> kVoxelShift, y >> kVoxelShift, z >> kVoxelShift};
+    };
+    return {Reach::between(voxel(triangle.lowest(0), triangle.lowest(1), triangle.lowest(2)),
+                           voxel(triangle.highest(0), triangle.highest(1), triangle.highest(2))),
+            takes_openness ? triangle.openness() : 0};
+  }
+
+  VOXHOOD_HD void commit(const TriangleTotal& total) const {
+    if (takes_reach) table.counters->survey.reach.widen(total.reach);
+    if (takes_openness) atomic_add(counters->openness, total.openness);
   }
 
   /// Reserves the next columns and sweeps for a group of triangles, and returns where they start.
   /// The groups may come in any order, because the order of the work does not show in the table.
   [[nodiscard]] VOXHOOD_HD WorkTotal reserve_work(std::uint64_t columns, std::uint32_t sweep_count) const {
     const WorkTotal before{atomic_add(counters->work.packed, WorkTotal::of(columns, sweep_count).packed)};
-    if (before.columns() + columns > kMostColumns) atomic_max(counters->too_many_columns, 1U);
+    if (before.columns() + columns > kMostColumns) atomic_max(table.counters->is_too_large, 1U);
     return before;
   }
 
-  VOXHOOD_HD void add_reach(const Reach& reach) const {
-    VOXHOOD_UNROLL
-    for (int axis = 0; axis < 3; ++axis) {
-      atomic_max(counters->reach.down[axis], reach.down[axis]);
-      atomic_max(counters->reach.up[axis], reach.up[axis]);
-    }
+  VOXHOOD_HD void store(std::uint32_t index, const Sweep& sweep, std::uint32_t first_column,
+                        SweepOrigin origin) const {
+    sweeps[index] = sweep;
+    first_columns[index] = first_column;
+    if (origins != nullptr) origins[index] = origin;
   }
 
-  /// What step 2 has to do.
+  /// What a pass has to do.
   [[nodiscard]] VOXHOOD_HD WorkTotal work() const {
-    return counters->too_many_columns != 0 ? WorkTotal{} : counters->work;
+    return table.counters->is_too_large != 0 ? WorkTotal{} : counters->work;
   }
 
-  /// Returns how many bricks this added, for BuildCounters::bricks.
-  [[nodiscard]] VOXHOOD_HD std::uint32_t rasterize(const Triangle& triangle, Int3 brick) const {
-    const std::uint64_t mask = brick_mask(triangle, brick);
-    return mask == 0 ? 0 : scratch.merge(BrickKey::of_voxel({brick.x * 4, brick.y * 4, brick.z * 4}), mask);
+  [[nodiscard]] VOXHOOD_HD bool is_cap(SweepOrigin origin) const {
+    return origin.number >= triangles.count();
   }
 
-  /// Whether step 3 has anything to do.
-  [[nodiscard]] VOXHOOD_HD bool can_pack() const {
-    return counters->bricks > 0 && counters->bricks <= room.capacity && scratch.spill().happened == 0;
-  }
-
-  [[nodiscard]] VOXHOOD_HD BrickPacker packer() const { return {scratch, counters->bricks, room, table}; }
-  VOXHOOD_HD void end_packing(Run all) const { counters->all_buckets = all; }
-  VOXHOOD_HD void add_weight(std::uint64_t voxels) const { atomic_add(counters->voxels, voxels); }
-
+  /// On one thread, once the table is packed.
   VOXHOOD_HD void finish() const {
-    const BuildCounters totals = *counters;
-    TableHeader header;
-    std::uint64_t needed = totals.bricks;
-    if (can_pack()) {
-      const BrickPacker packed = packer();
-      const std::uint32_t slots = packed.close(totals.all_buckets);
-      if (slots <= room.most_slots()) {
-        header = header_for(totals, packed.buckets(), slots);
-      } else {
-        needed = room.capacity_for_slots(slots);
-      }
+    const SweepCounters totals = *counters;
+    BuildStatus status = table.finish();
+    status.open_edges = totals.open_edges;
+    if (triangles.count() > 0 && status.skipped_points > 0) {
+      status.skipped_triangles = status.skipped_points;
+      status.skipped_points = 0;
+      triangles.visit(status.first_skipped, [&](const MeshSnapper& /*mesh*/, TrianglePlace place) {
+        status.first_skipped = place.triangle;
+        status.first_skipped_instance = place.instance;
+      });
     }
-    BuildStatus result = status_for(totals, needed);
-    if (scratch.spill().happened != 0) add_spill(result);
-    *table = header;
-    *status = result;
-    *counters = {};
-  }
-
- private:
-  VOXHOOD_HD static TableHeader header_for(const BuildCounters& totals, std::uint32_t buckets,
-                                           std::uint32_t slots) {
-    const Reach& reach = totals.reach;
-    TableHeader header;
-    header.start = {{reach.lowest(0), reach.lowest(1), reach.lowest(2)}, buckets};
-    header.size = {{reach.size(0), reach.size(1), reach.size(2)}, slots};
-    header.voxels = totals.voxels;
-    header.bricks = totals.bricks;
-    return header;
-  }
-
-  [[nodiscard]] VOXHOOD_HD BuildStatus status_for(const BuildCounters& totals, std::uint64_t needed) const {
-    BuildStatus result;
-    result.needed_capacity = static_cast<std::uint32_t>(smaller(needed, std::uint64_t{kMaxCapacity}));
-    result.too_large = needed > kMaxCapacity || totals.too_many_columns != 0;
-    result.overflowed = needed > room.capacity || result.too_large;
-    result.skipped_triangles = totals.skipped_triangles;
-    if (totals.skipped_triangles > 0) {
-      result.first_skipped_triangle = static_cast<std::uint32_t>(~totals.first_fault >> 8);
-      result.first_fault = static_cast<TriangleFault>(~totals.first_fault & 0xff);
-    }
-    return result;
-  }
-
-  VOXHOOD_HD void add_spill(BuildStatus& result) const {
-    const DistinctCounter& spilled = scratch.spill().bricks;
-    // Crowding can spill from a table that is far from full, and only growing cures that.
-    const std::uint64_t needed =
-        larger(result.needed_capacity + spilled.upper_estimate(), std::uint64_t{room.capacity} * 3 / 2);
-    result.needed_capacity = static_cast<std::uint32_t>(smaller(needed, std::uint64_t{kMaxCapacity}));
-    result.overflowed = true;
-    if (room.capacity == kMaxCapacity || spilled.lower_estimate() > kMaxCapacity) result.too_large = true;
+    *table.status = status;
+    *counters = {{}, table.table->bricks > 0 ? totals.work : WorkTotal{}, 0, 0};
   }
 };
 

@@ -3,9 +3,17 @@
 #include <cstdint>
 
 #include "grid/snapping_unit.hpp"
-#include "voxhood/detail/portable.hpp"
+#include "voxhood/detail/mixing.hpp"
+#include "voxhood/vector.hpp"
 
 namespace voxhood::detail {
+
+VOXHOOD_HD inline std::uint64_t hash_of(Int3 position) {
+  const auto bits = [](std::int32_t coordinate) {
+    return std::uint64_t{static_cast<std::uint32_t>(coordinate)};
+  };
+  return mix64((bits(position.x) << 32 | bits(position.y)) ^ mix64(bits(position.z)));
+}
 
 struct Normal {
   std::int64_t along[3];
@@ -14,6 +22,10 @@ struct Normal {
 /// A snapped triangle, in units. Coordinates differ by less than 2^30, so products of two fit 64 bits.
 struct Triangle {
   std::int32_t corner[3][3];  ///< [corner][axis]
+
+  [[nodiscard]] VOXHOOD_HD Int3 position(std::uint32_t index) const {
+    return {corner[index][0], corner[index][1], corner[index][2]};
+  }
 
   [[nodiscard]] VOXHOOD_HD std::int32_t lowest(int axis) const {
     return smaller(corner[0][axis], smaller(corner[1][axis], corner[2][axis]));
@@ -32,6 +44,22 @@ struct Triangle {
   [[nodiscard]] VOXHOOD_HD Normal normal() const {
     return {{shadow_area(1, 2), shadow_area(2, 0), shadow_area(0, 1)}};
   }
+
+  /// The triangle's area once its corners are hashed into a plane. Modulo 2^64, these sum to zero over a
+  /// closed mesh, and over an open one by a chance of about 2^-60.
+  [[nodiscard]] VOXHOOD_HD std::uint64_t openness() const {
+    const std::uint64_t a = hash_of(position(0));
+    const std::uint64_t b = hash_of(position(1));
+    const std::uint64_t c = hash_of(position(2));
+    return (b - a) * (mix64(c) - mix64(a)) - (c - a) * (mix64(b) - mix64(a));
+  }
+};
+
+/// The part of a voxel that a triangle has to meet. Like the voxel, it includes its lower ends only.
+enum class Target : std::uint8_t {
+  cube,
+  octahedron,  ///< Between the centres of the faces.
+  center,      ///< With ties broken as solid/crossings.hpp says.
 };
 
 /// The inner side of one edge of a triangle's shadow: a * (u - through_u) + b * (v - through_v) >= 0.
@@ -56,6 +84,23 @@ struct HalfPlane {
                                         std::int64_t{b} * (v + (b > 0 ? side : 0) - through_v);
     // Of the corners only the lowest belongs to the square, so touching any other is not enough.
     return at_best_corner - (larger(a, b) > 0 ? 1 : 0);
+  }
+
+  /// The same for the shadow of a target in the voxel at (0, 0).
+  template <Target kTarget>
+  [[nodiscard]] VOXHOOD_HD std::int64_t reach() const {
+    constexpr std::int32_t kHalf = kUnitsPerVoxel / 2;
+    const std::int64_t at_center =
+        std::int64_t{a} * (kHalf - through_u) + std::int64_t{b} * (kHalf - through_v);
+    if constexpr (kTarget == Target::cube) {
+      return reach(0, 0, kUnitsPerVoxel);
+    } else if constexpr (kTarget == Target::octahedron) {
+      const std::int32_t rise = larger(a, b);
+      const std::int32_t fall = -smaller(a, b);
+      return at_center + std::int64_t{kHalf} * larger(rise, fall) - (rise > fall ? 1 : 0);
+    } else {
+      return at_center - ((a != 0 ? a : b) < 0 ? 1 : 0);
+    }
   }
 };
 

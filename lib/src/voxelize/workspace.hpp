@@ -1,36 +1,65 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 
-#include "voxelize/build_job.hpp"
+#include "voxelize/paint.hpp"
+#include "voxelize/solid/rims.hpp"
+#include "voxelize/solid/windings.hpp"
 #include "voxhood/buffer.hpp"
-#include "voxhood/spans.hpp"
 
 namespace voxhood::detail {
+
+/// Where one build keeps what. Arrays that it does not need are null or empty.
+struct BuildArrays {
+  Sweep* sweeps;
+  std::uint32_t* first_columns;
+  SweepOrigin* origins;
+  BrickSlot* scratch_slots;
+  std::byte* tile_states;
+  std::span<std::byte> scan_room;
+  Bid* bids;
+  std::byte* upload_room;
+
+  // For a solid.
+  Rim* rims;
+  BrickWinding* windings;
+  HigherPlane* planes;
+  FaceSlot* faces;
+  EdgeSlot* edges;
+  JointSlot* joints;
+  std::span<std::byte> to_zero;  ///< The last five.
+};
+
+/// What a build's scratch memory depends on, beside the grid.
+struct InputSize {
+  std::uint32_t triangles = 0;
+  std::size_t upload_bytes = 0;
+};
 
 /// A voxeliser's scratch memory, all from one resource. It only grows.
 class Workspace {
  public:
+  /// All that outlasts a build.
+  struct Counters {
+    TableCounters table;
+    SweepCounters sweeps;
+    Spill spill;
+  };
+
   Workspace(MemoryResource& memory, Stream stream);
 
   [[nodiscard]] const MemoryResource& memory() const { return *memory_; }
-  [[nodiscard]] std::size_t bytes() const;
+  [[nodiscard]] std::size_t bytes() const { return sizeof(Counters) + block_.size(); }
+  [[nodiscard]] Counters* counters() { return counters_.data(); }
 
-  void reserve(const Grid& grid, const MeshView& mesh, Stream stream);
-
-  /// Enqueues the upload of a host mesh, and describes its build. Room must have been reserved.
-  BuildJob stage(Grid& grid, const MeshView& mesh, const Transform& transform, Stream stream);
+  /// Lays out a build, and grows if it has to.
+  BuildArrays reserve(const Grid& grid, InputSize input, Stream stream);
 
  private:
   MemoryResource* memory_;
-  Buffer<BuildCounters> counters_;
-  Buffer<Spill> spill_;
-  Buffer<Sweep> sweeps_;
-  Buffer<std::uint32_t> first_columns_;
-  Buffer<BrickSlot> scratch_slots_;
-  Buffer<std::byte> tile_states_;
-  Buffer<std::byte> staged_vertices_;
-  Buffer<std::byte> staged_indices_;
+  Buffer<Counters> counters_;
+  Buffer<std::byte> block_;
 };
 
 }  // namespace voxhood::detail

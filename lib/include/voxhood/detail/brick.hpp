@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 #include "voxhood/detail/mixing.hpp"
 #include "voxhood/grid_space.hpp"
@@ -28,6 +29,34 @@ VOXHOOD_HD constexpr std::uint32_t cell_index(Int3 voxel) {
                     static_cast<std::uint32_t>(voxel.z));
 }
 
+inline constexpr std::uint64_t kAllCells = ~std::uint64_t{0};
+
+/// How far apart in a mask the bits of neighbours along an axis are.
+template <int Axis>
+inline constexpr int kStride = 1 << 2 * Axis;
+
+/// Multiplying by this repeats a brick's lowest layer along the axis.
+template <int Axis>
+inline constexpr std::uint64_t kExtrude =
+    1 | 1ULL << kStride<Axis> | 1ULL << 2 * kStride<Axis> | 1ULL << 3 * kStride<Axis>;
+
+/// The cells of the layers from `first` to `last` along an axis. That range must meet 0 to 3.
+template <int Axis>
+VOXHOOD_HD constexpr std::uint64_t cells_between(int first, int last) {
+  // Unsigned wrap-around makes this right for the top layer too.
+  using Word = std::conditional_t<Axis == 2, std::uint64_t, std::uint32_t>;
+  const Word layers = (Word{1} << kStride<Axis> << kStride<Axis> * smaller(last, 3)) -
+                      (Word{1} << kStride<Axis> * larger(first, 0));
+  if constexpr (Axis == 0) return layers * kExtrude<1> * kExtrude<2>;
+  if constexpr (Axis == 1) return layers * kExtrude<2>;
+  return layers;
+}
+
+/// The voxels in a cell of this level, modulo 2^64.
+VOXHOOD_HD constexpr std::uint64_t voxels_in_cell(std::uint32_t level) {
+  return std::uint64_t{1} << 3 * level << 3 * level;
+}
+
 /// Coordinates count bricks of this level from the lowest corner of the range, in 20 bits at most.
 struct BrickKey {
   std::uint32_t x;
@@ -40,6 +69,11 @@ struct BrickKey {
     return {static_cast<std::uint32_t>(voxel.x + kCoordinateLimit) >> 2,
             static_cast<std::uint32_t>(voxel.y + kCoordinateLimit) >> 2,
             static_cast<std::uint32_t>(voxel.z + kCoordinateLimit) >> 2, 0};
+  }
+
+  /// The same from coordinates that count bricks from the grid's origin.
+  VOXHOOD_HD static constexpr BrickKey of_brick(Int3 brick) {
+    return of_voxel({brick.x * 4, brick.y * 4, brick.z * 4});
   }
 
   /// The inverse of order().
@@ -59,15 +93,23 @@ struct BrickKey {
 
   [[nodiscard]] VOXHOOD_HD constexpr BrickKey parent() const { return {x >> 2, y >> 2, z >> 2, level + 1}; }
 
+  [[nodiscard]] VOXHOOD_HD constexpr bool is_root() const { return level + 1 == kLevels; }
+  [[nodiscard]] VOXHOOD_HD constexpr std::uint32_t cell_in_parent() const { return cell_index(x, y, z); }
   [[nodiscard]] VOXHOOD_HD constexpr std::uint64_t bit_in_parent() const {
-    return std::uint64_t{1} << cell_index(x, y, z);
+    return std::uint64_t{1} << cell_in_parent();
   }
 
-  /// The voxel at a cell of a level-0 brick.
+  /// The brick at a cell of a coarser one.
+  [[nodiscard]] VOXHOOD_HD constexpr BrickKey child(std::uint32_t cell) const {
+    return {x << 2 | (cell & 3), y << 2 | (cell >> 2 & 3), z << 2 | cell >> 4, level - 1};
+  }
+
+  /// The lowest voxel of a cell.
   [[nodiscard]] VOXHOOD_HD constexpr Int3 voxel(std::uint32_t cell) const {
-    return {static_cast<std::int32_t>(x << 2 | (cell & 3)) - kCoordinateLimit,
-            static_cast<std::int32_t>(y << 2 | (cell >> 2 & 3)) - kCoordinateLimit,
-            static_cast<std::int32_t>(z << 2 | cell >> 4) - kCoordinateLimit};
+    const auto coordinate = [&](std::uint32_t brick, std::uint32_t within) {
+      return static_cast<std::int32_t>((brick << 2 | (within & 3)) << 2 * level) - kCoordinateLimit;
+    };
+    return {coordinate(x, cell), coordinate(y, cell >> 2), coordinate(z, cell >> 4)};
   }
 
  private:
@@ -83,10 +125,12 @@ struct alignas(16) BrickSlot {
 
   [[nodiscard]] VOXHOOD_HD constexpr bool is_empty() const { return order == kEmptyOrder; }
 
-  /// The mask of a level-0 brick; zero for coarser bricks and empty slots.
-  [[nodiscard]] VOXHOOD_HD constexpr std::uint64_t voxel_mask() const {
-    return static_cast<std::uint32_t>(order) >> 28 == 0 ? mask : 0;
+  [[nodiscard]] VOXHOOD_HD constexpr std::uint32_t level() const {
+    return static_cast<std::uint32_t>(order) >> 28;
   }
+
+  /// The mask of a level-0 brick; zero for coarser bricks and empty slots.
+  [[nodiscard]] VOXHOOD_HD constexpr std::uint64_t voxel_mask() const { return level() == 0 ? mask : 0; }
 };
 
 }  // namespace voxhood::detail

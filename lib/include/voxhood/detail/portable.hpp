@@ -62,6 +62,24 @@ VOXHOOD_HD std::uint32_t count_bits(Unsigned bits) {
 #endif
 }
 
+/// The position of the lowest set bit; there must be one.
+VOXHOOD_HD inline std::uint32_t lowest_bit(std::uint64_t bits) {
+#ifdef __CUDA_ARCH__
+  return static_cast<std::uint32_t>(__ffsll(static_cast<long long>(bits)) - 1);
+#else
+  return static_cast<std::uint32_t>(std::countr_zero(bits));
+#endif
+}
+
+/// The position of the set bit that has `rank` others below it; there must be one.
+VOXHOOD_HD inline std::uint32_t bit_of_rank(std::uint64_t bits, std::uint32_t rank) {
+  std::uint32_t position = 0;
+  for (std::uint32_t step = 32; step > 0; step /= 2) {
+    if (count_bits(bits << (64 - position - step)) <= rank) position += step;
+  }
+  return position;
+}
+
 /// The first index below `count` at which `holds` does not; it must hold at all before, and none after.
 template <class Predicate>
 VOXHOOD_HD std::uint32_t partition_point(std::uint32_t count, Predicate holds) {

@@ -46,8 +46,9 @@ struct TableShape {
 
 template <class Slot>
 struct Probe {
-  Slot slot;            ///< The key's, or else an empty one.
-  std::uint32_t reads;  ///< Of the guide and of groups of slots.
+  Slot slot;                 ///< The key's, or else an empty one.
+  std::uint32_t reads;       ///< Of the guide and of groups of slots.
+  std::uint32_t last_group;  ///< The position of the group that was read last.
 };
 
 /// Slots that are read together, and so start at a multiple of their size.
@@ -73,7 +74,7 @@ VOXHOOD_HD inline Probe<Slot> probe_from(const Slot* slots, std::uint32_t first,
     for (const Slot& slot : group.slots) {
       if (is_key(slot)) found = slot;
     }
-    if (!goes_on) return {found, reads};
+    if (!goes_on) return {found, reads, first / kGroupSlots + reads - 1};
   }
 }
 
@@ -83,7 +84,7 @@ VOXHOOD_HD inline Probe<Slot> probe(const std::uint32_t* guide, const Slot* slot
                                     std::uint32_t hash, IsKey is_key, IsBefore is_before) {
   const std::uint32_t word = load_constant(guide + shape.bucket_of(hash));
   const std::uint32_t bit = shape.guide_bit(hash);
-  if ((word & bit) == 0) return {Slot{}, 1};
+  if ((word & bit) == 0) return {Slot{}, 1, 0};
   // Each lower bit stands for at least one smaller entry, so this never overshoots.
   const std::uint32_t first = shape.home_of(hash) + push_in(word) + count_bits(word & (bit - 1));
   Probe<Slot> result = probe_from<kGroupSlots, kCaching>(slots, first, is_key, is_before);

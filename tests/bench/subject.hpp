@@ -10,17 +10,12 @@
 namespace voxhood::bench {
 
 /// As renderers hold their vertices and points.
-struct Float3 {
-  float x;
-  float y;
-  float z;
+inline Float3 rounded(const Double3& point) {
+  return {static_cast<float>(point.x), static_cast<float>(point.y), static_cast<float>(point.z)};
+}
 
-  static Float3 of(const Double3& point) {
-    return {static_cast<float>(point.x), static_cast<float>(point.y), static_cast<float>(point.z)};
-  }
-};
-
-struct Scene {
+/// A mesh at a resolution.
+struct Subject {
   std::string name;
   std::int32_t resolution;
   GridSpace space;
@@ -33,11 +28,11 @@ struct Scene {
   }
 };
 
-Scene make_scene(std::string name, io::Mesh mesh, std::int32_t resolution);
+Subject make_subject(std::string name, io::Mesh mesh, std::int32_t resolution);
 
-Scene rescaled(const Scene& scene, std::int32_t resolution);
+Subject rescaled(const Subject& subject, std::int32_t resolution);
 
 /// Twelve huge triangles, a million tiny ones, and a needle 100,000 voxels long.
-std::vector<Scene> extreme_scenes();
+std::vector<Subject> extreme_subjects();
 
 }  // namespace voxhood::bench

@@ -1,4 +1,4 @@
-#include "scene_run.hpp"
+#include "subject_run.hpp"
 
 #include <algorithm>
 #include <iterator>
@@ -13,23 +13,24 @@
 namespace voxhood::bench {
 namespace {
 
-class SceneRun {
+class SubjectRun {
  public:
-  SceneRun(const Scene& scene, double load_factor, const Stopwatch& stopwatch)
-      : scene_(&scene),
+  SubjectRun(const Subject& subject, double load_factor, const Stopwatch& stopwatch)
+      : subject_(&subject),
         stopwatch_(stopwatch),
         stream_(stopwatch.machine->stream()),
-        settings_{.space = scene.space, .load_factor = load_factor, .backend = stopwatch.machine->backend()},
+        settings_{
+            .space = subject.space, .load_factor = load_factor, .backend = stopwatch.machine->backend()},
         grid_(settings_),
-        vertices_(scene.vertices, grid_.memory()),
-        indices_(scene.indices, grid_.memory()) {
+        vertices_(subject.vertices, grid_.memory()),
+        indices_(subject.indices, grid_.memory()) {
     // The capacity is what a user gets: the one that the blocking build finds.
     voxelizer_.build(grid_, {vertices_, indices_}, {}, stream_);
     result_.table = statistics(grid_, stream_);
     result_.scratch_bytes = voxelizer_.scratch_bytes();
   }
 
-  [[nodiscard]] const SceneResult& result() const { return result_; }
+  [[nodiscard]] const SubjectResult& result() const { return result_; }
   [[nodiscard]] std::vector<Int3> voxels() const { return list_voxels(grid_, stream_); }
 
   void time_rebuild() {
@@ -37,8 +38,8 @@ class SceneRun {
     GridSettings on_cpu = settings_;
     on_cpu.backend = Backend::cpu;
     on_cpu.capacity = result_.table.bricks;
-    const std::vector<std::uint32_t> reversed(scene_->indices.rbegin(), scene_->indices.rend());
-    const std::uint64_t digest = statistics(voxelize({scene_->vertices, reversed}, on_cpu)).digest;
+    const std::vector<std::uint32_t> reversed(subject_->indices.rbegin(), subject_->indices.rend());
+    const std::uint64_t digest = statistics(voxelize({subject_->vertices, reversed}, on_cpu)).digest;
 
     const auto time_checked = [&](const char* name, const Work& work) {
       voxelizer_.build(grid_, {}, {}, stream_);
@@ -59,20 +60,19 @@ class SceneRun {
 
   void time_point_lookups(const QuerySet& set, const VoxelList& list) {
     std::vector<Float3> points;
-    std::vector<Int3> rounded;
-    rounded.reserve(set.queries.size());
+    std::vector<Int3> voxels;
+    voxels.reserve(set.queries.size());
     for (const Int3& voxel : set.queries) {
-      rounded.push_back(
-          grid_.space().voxel_at(points.emplace_back(Float3::of(grid_.space().center_of(voxel)))));
+      voxels.push_back(grid_.space().voxel_at(points.emplace_back(rounded(grid_.space().center_of(voxel)))));
     }
     const Buffer<Float3> queries(points, grid_.memory());
-    time_lookups("points " + set.name, list.answers_to(rounded), [&](std::span<std::uint8_t> answers) {
+    time_lookups("points " + set.name, list.answers_to(voxels), [&](std::span<std::uint8_t> answers) {
       contains_points_async(grid_, queries, answers, stream_);
     });
   }
 
   void time_collision(const VoxelList& list) {
-    const double step = scene_->space.voxel_size * scene_->resolution / 16;
+    const double step = subject_->space.voxel_size * subject_->resolution / 16;
     const Grid moved =
         voxelize({vertices_, indices_}, settings_, Transform::translation({step, step / 2, 0}), stream_);
     const VoxelList moved_list(list_voxels(moved, stream_));
@@ -110,7 +110,7 @@ class SceneRun {
     require_right(VoxelList(room.download()).voxels() == expected, timing);
   }
 
-  const Scene* scene_;
+  const Subject* subject_;
   Stopwatch stopwatch_;
   Stream stream_;
   GridSettings settings_;
@@ -118,13 +118,14 @@ class SceneRun {
   Buffer<Float3> vertices_;
   Buffer<std::uint32_t> indices_;
   Voxelizer voxelizer_;
-  SceneResult result_;
+  SubjectResult result_;
 };
 
 }  // namespace
 
-SceneResult run_scene(const Scene& scene, const SceneSettings& settings, const Stopwatch& stopwatch) {
-  SceneRun run(scene, settings.load_factor, stopwatch);
+SubjectResult run_subject(const Subject& subject, const SubjectSettings& settings,
+                          const Stopwatch& stopwatch) {
+  SubjectRun run(subject, settings.load_factor, stopwatch);
   run.time_rebuild();
   const VoxelList list(settings.queries > 0 ? run.voxels() : std::vector<Int3>{});
   std::vector<QuerySet> sets;
@@ -134,10 +135,10 @@ SceneResult run_scene(const Scene& scene, const SceneSettings& settings, const S
     run.time_point_lookups(sets.front(), list);
     run.time_collision(list);
   }
-  SceneResult result = run.result();
+  SubjectResult result = run.result();
 #ifdef VOXHOOD_WITH_OPENVDB
   if (stopwatch.machine->backend() == Backend::cpu) {
-    result.timings.push_back(time_openvdb_build(scene, stopwatch));
+    result.timings.push_back(time_openvdb_build(subject, stopwatch));
     for (const QuerySet& set : sets) result.timings.push_back(time_openvdb_lookups(list, set, stopwatch));
   }
 #endif

@@ -1,0 +1,53 @@
+// What a grid can keep beside a bit for each voxel: a dense index, and flat arrays that it points into.
+#pragma once
+
+#include <cstdint>
+
+#include "voxhood/vector.hpp"
+
+namespace voxhood {
+
+/// The index of a voxel that has none.
+inline constexpr std::uint32_t kNoIndex = ~0U;
+
+/// Stands where there is no instance or triangle to name.
+inline constexpr std::uint32_t kNoId = ~0U;
+
+struct Color {
+  std::uint8_t red = 0;
+  std::uint8_t green = 0;
+  std::uint8_t blue = 0;
+  std::uint8_t alpha = 0;
+
+  friend bool operator==(const Color&, const Color&) = default;
+};
+
+/// Which attributes a grid keeps. Any of the others implies `index`.
+struct Channels {
+  bool index = false;
+  bool voxels = false;
+  bool instance_ids = false;
+  bool triangle_ids = false;
+  bool normals = false;
+  bool colors = false;
+};
+
+/// The channels, in the grid's memory; null for those that it does not keep. A voxel's index selects its
+/// element of each.
+///
+/// A voxel takes its attributes from the first triangle that meets it, in the order of instances and then of
+/// triangles. Inside a solid, a voxel that no triangle comes near has kNoId, a zero normal and a zero colour.
+struct AttributeArrays {
+  const Int3* voxels;                 ///< The voxel's own coordinates.
+  const std::uint32_t* instance_ids;  ///< Instance::id; 0 for a lone mesh.
+  const std::uint32_t* triangle_ids;  ///< Counted from 0 within the mesh.
+
+  /// The triangle's unit normal in world space, on the side from which the mesh's corners run anticlockwise;
+  /// zero if it has no area.
+  const Float3* normals;
+
+  /// The vertex colours, interpolated at the voxel's centre; white if the mesh has none.
+  const Color* colors;
+};
+
+}  // namespace voxhood

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "voxhood/memory.hpp"
+#include "voxhood/spans.hpp"
+#include "voxhood/transform.hpp"
+
+namespace voxhood {
+namespace detail {
+class SceneTables;
+}
+
+struct Instance {
+  std::uint32_t mesh = 0;  ///< A position in the scene's list of meshes.
+  Transform transform{};
+  std::uint32_t id = 0;  ///< Yours to choose; it goes into AttributeArrays::instance_ids.
+};
+
+/// Instances of shared meshes, which a Voxelizer builds into one grid. Move-only.
+///
+/// It borrows the meshes' arrays, which must outlive it. Every build reads them anew, so they may deform:
+/// in place if they are in the back end's memory, and else through an upload.
+class Scene {
+ public:
+  /// The two lists are in host memory, and are copied. `memory` must be of the grid's back end; grid.memory()
+  /// will do. Throws if a mesh or an instance is faulty. Waits for the stream.
+  Scene(std::span<const MeshView> meshes, std::span<const Instance> instances, MemoryResource& memory,
+        Stream stream = nullptr);
+  Scene(Scene&& other) noexcept;
+  Scene& operator=(Scene&& other) noexcept;
+  ~Scene();
+
+  /// Enqueues a copy of new transforms, one for each instance, from host memory or the back end's.
+  /// They must stay until it is done. It can be captured in a graph.
+  void move_async(std::span<const Transform> transforms, Stream stream = nullptr);
+
+ private:
+  friend class Voxelizer;
+
+  [[nodiscard]] detail::SceneTables& tables() const;
+
+  std::unique_ptr<detail::SceneTables> tables_;
+};
+
+}  // namespace voxhood

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cfloat>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "voxhood/detail/device.hpp"
+#include "voxhood/detail/strided_array.hpp"
+#include "voxhood/grid_space.hpp"
+
+namespace voxhood::detail {
+
+VOXHOOD_HD inline bool is_finite(const Double3& position) {
+  return magnitude(position.x) <= DBL_MAX && magnitude(position.y) <= DBL_MAX &&
+         magnitude(position.z) <= DBL_MAX;
+}
+
+/// An array of voxels or of world points.
+struct Locations {
+  GridSpace space;
+  StridedArray array;
+  bool are_points;
+
+  /// Calls `body` with a value of the array's scalar type, so that loops need not branch on it.
+  template <class Body>
+  void with_scalar(Body body) const {
+    if (!are_points) {
+      body(std::int32_t{});
+    } else if (array.scalar_bytes == sizeof(float)) {
+      body(float{});
+    } else {
+      body(double{});
+    }
+  }
+
+  template <class Scalar>
+  [[nodiscard]] VOXHOOD_HD Double3 position(std::size_t index) const {
+    const auto* xyz = array.at<Scalar>(index);
+    return {static_cast<double>(xyz[0]), static_cast<double>(xyz[1]), static_cast<double>(xyz[2])};
+  }
+
+  template <class Scalar>
+  [[nodiscard]] VOXHOOD_HD Int3 voxel(std::size_t index) const {
+    if constexpr (std::is_integral_v<Scalar>) {
+      const auto* xyz = array.at<Scalar>(index);
+      return {xyz[0], xyz[1], xyz[2]};
+    } else {
+      return space.voxel_at(position<Scalar>(index));
+    }
+  }
+};
+
+}  // namespace voxhood::detail

@@ -1,0 +1,81 @@
+#include <numeric>
+
+#include "query/lookup_batch.hpp"
+#include "query/preconditions.hpp"
+#include "voxhood/detail/runtime.hpp"
+#include "voxhood/neighbors.hpp"
+
+namespace voxhood {
+namespace {
+
+/// Where each query's neighbours go: from its start if there are starts, and else in rows of one length.
+struct Rows {
+  std::uint32_t* points;
+  const std::size_t* starts;
+  std::size_t length;
+};
+
+template <class Scalar>
+struct FindNeighborsStep {
+  NeighborView view;
+  detail::LookupBatch<std::uint32_t> batch;
+  Rows rows;
+
+  VOXHOOD_HD void operator()(std::size_t query) const {
+    const std::size_t start = rows.starts != nullptr ? rows.starts[query] : query * rows.length;
+    const std::size_t room = rows.starts != nullptr ? rows.starts[query + 1] - start : rows.length;
+    std::uint32_t count = 0;
+    view.for_each_neighbor(batch.position<Scalar>(query),
+                           [&](std::uint32_t point, double /*squared_distance*/) {
+                             if (count < room) rows.points[start + count] = point;
+                             ++count;
+                           });
+    batch.answers[query] = count;
+  }
+};
+
+void enqueue(const NeighborSearch& search, const detail::Locations& queries, std::span<std::uint32_t> counts,
+             Rows rows, Stream stream) {
+  detail::Device& device = detail::device_for(search.grid().backend());
+  const auto batch = detail::checked_batch(device, queries, counts);
+  queries.with_scalar([&]<class Scalar>(Scalar) {
+    detail::for_each(device, queries.array.count, FindNeighborsStep<Scalar>{search.view(), batch, rows},
+                     stream);
+  });
+}
+
+}  // namespace
+
+void find_neighbors_async(const NeighborSearch& search, PointSpan positions, std::span<std::uint32_t> counts,
+                          std::span<std::uint32_t> points, Stream stream) {
+  if (positions.size() == 0) return;
+  if (points.size() % positions.size() != 0) {
+    throw Error("room for " + std::to_string(points.size()) + " neighbours does not divide into " +
+                std::to_string(positions.size()) + " equal rows");
+  }
+  if (!points.empty())
+    detail::device_for(search.grid().backend()).require_reachable(points.data(), "the array of neighbours");
+  enqueue(search, detail::locations_of(search.grid().space(), positions), counts,
+          {points.data(), nullptr, points.size() / positions.size()}, stream);
+}
+
+Neighbors find_neighbors(const NeighborSearch& search, PointSpan positions, Stream stream) {
+  detail::require_whole(search.grid(), stream);
+  MemoryResource& memory = search.grid().memory();
+  const detail::StagedLocations queries(detail::locations_of(search.grid().space(), positions), memory,
+                                        stream);
+  Buffer<std::uint32_t> counts(positions.size(), memory, stream);
+  enqueue(search, queries.get(), counts, {}, stream);
+
+  const std::vector<std::uint32_t> host_counts = counts.download(stream);
+  std::vector<std::size_t> starts(positions.size() + 1);
+  std::inclusive_scan(host_counts.begin(), host_counts.end(), starts.begin() + 1, std::plus{},
+                      std::size_t{0});
+  const Buffer<std::size_t> local_starts(starts, memory, stream);
+  Buffer<std::uint32_t> points(starts.back(), memory, stream);
+  enqueue(search, queries.get(), counts, {points.data(), local_starts.data(), 0}, stream);
+  synchronize(memory.backend(), stream);
+  return {std::move(starts), points.download(stream)};
+}
+
+}  // namespace voxhood

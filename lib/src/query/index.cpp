@@ -1,0 +1,80 @@
+#include "query/index.hpp"
+
+#include "grid/grid_access.hpp"
+#include "query/preconditions.hpp"
+#include "voxhood/attribute_queries.hpp"
+#include "voxhood/detail/runtime.hpp"
+
+namespace voxhood {
+namespace {
+
+template <class Scalar>
+struct IndexStep {
+  const detail::TableHeader* table;
+  detail::LookupBatch<std::uint32_t> batch;
+
+  VOXHOOD_HD void operator()(std::size_t index) const {
+    batch.answers[index] = detail::BrickTable(table).index_of(batch.voxel<Scalar>(index));
+  }
+};
+
+std::vector<std::uint32_t> answer(const Grid& grid, const detail::Locations& queries, Stream stream) {
+  detail::require_whole(grid, stream);
+  return detail::answers_to<std::uint32_t>(
+      queries, grid.memory(), stream,
+      [&](const auto& local, auto indices) { detail::index_async(grid, local, indices, stream); });
+}
+
+}  // namespace
+
+void detail::require_index(const Grid& grid) {
+  if (!grid.channels().index) throw Error("the grid keeps no index; ask for one in GridSettings::channels");
+}
+
+void detail::index_async(const Grid& grid, const Locations& queries, std::span<std::uint32_t> indices,
+                         Stream stream) {
+  require_index(grid);
+  Device& device = device_for(grid.backend());
+  const LookupBatch<std::uint32_t> batch = checked_batch(device, queries, indices);
+  queries.with_scalar([&]<class Scalar>(Scalar) {
+    for_each(device, queries.array.count, IndexStep<Scalar>{GridAccess::header(grid), batch}, stream);
+  });
+}
+
+std::vector<std::uint32_t> index_voxels(const Grid& grid, VoxelSpan voxels, Stream stream) {
+  return answer(grid, detail::locations_of(grid.space(), voxels), stream);
+}
+
+void index_voxels_async(const Grid& grid, VoxelSpan voxels, std::span<std::uint32_t> indices, Stream stream) {
+  detail::index_async(grid, detail::locations_of(grid.space(), voxels), indices, stream);
+}
+
+std::vector<std::uint32_t> index_points(const Grid& grid, PointSpan points, Stream stream) {
+  return answer(grid, detail::locations_of(grid.space(), points), stream);
+}
+
+void index_points_async(const Grid& grid, PointSpan points, std::span<std::uint32_t> indices, Stream stream) {
+  detail::index_async(grid, detail::locations_of(grid.space(), points), indices, stream);
+}
+
+Attributes read_attributes(const Grid& grid, Stream stream) {
+  detail::require_index(grid);
+  detail::require_whole(grid, stream);
+  const std::uint32_t count = detail::GridAccess::read_header(grid, stream).indexed_voxels;
+  const auto read = [&]<class T>(const T* channel) {
+    std::vector<T> elements(channel != nullptr ? count : 0);
+    if (!elements.empty()) {
+      detail::device_for(grid.backend()).copy_and_wait(elements.data(), channel, count * sizeof(T), stream);
+    }
+    return elements;
+  };
+  const AttributeArrays arrays = grid.view().attributes();
+  return {count,
+          read(arrays.voxels),
+          read(arrays.instance_ids),
+          read(arrays.triangle_ids),
+          read(arrays.normals),
+          read(arrays.colors)};
+}
+
+}  // namespace voxhood

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <variant>
+
+#include "voxelize/paint.hpp"
+#include "voxelize/solid/solid_pass.hpp"
+#include "voxelize/surface_pass.hpp"
+
+namespace voxhood::detail {
+
+/// Any pass over the candidate bricks.
+struct AnyPass {
+  std::variant<SurfacePass<Target::cube>, SurfacePass<Target::octahedron>, SolidPass<Mode::solid>,
+               SolidPass<Mode::filled>, PaintPass<Target::cube>, PaintPass<Target::octahedron>>
+      pass;
+};
+
+}  // namespace voxhood::detail

@@ -1,0 +1,110 @@
+#include <string>
+
+#include "voxelize/build_job.hpp"
+#include "voxelize/scene_tables.hpp"
+
+namespace voxhood {
+namespace detail {
+namespace {
+
+/// Says which element of a list an error is about.
+template <class Check>
+void check_element(const char* kind, std::size_t position, Check check) {
+  try {
+    check();
+  } catch (const Error& error) {
+    throw Error(std::string(kind) + " " + std::to_string(position) + ": " + error.what());
+  }
+}
+
+}  // namespace
+
+SceneTables::SceneTables(std::span<const MeshView> meshes, std::span<const Instance> instances,
+                         MemoryResource& memory, Stream stream)
+    : backend_(backend_for(Backend::automatic, &memory)) {
+  std::size_t upload_bytes = 0;
+  for (const MeshView& mesh : meshes) {
+    check_element("mesh", uploads_.size(), [&] { check_mesh(mesh); });
+    upload_bytes += uploads_.emplace_back(device_for(backend_), mesh).bytes();
+  }
+
+  std::vector<Placement> placements;
+  std::vector<Transform> transforms;
+  for (const Instance& instance : instances) {
+    check_element("instance", placements.size(), [&] {
+      if (instance.mesh >= meshes.size()) {
+        throw Error("it names mesh " + std::to_string(instance.mesh) + ", but there are only " +
+                    std::to_string(meshes.size()));
+      }
+      check_transform(instance.transform);
+    });
+    placements.push_back({triangles_, instance.mesh, instance.id});
+    transforms.push_back(instance.transform);
+    const std::size_t total = triangles_ + meshes[instance.mesh].indices.size() / 3;
+    if (total > kMostColumns || placements.size() > kMostColumns) {
+      throw Error("the scene has more than the limit of " + std::to_string(kMostColumns) +
+                  " triangles or instances");
+    }
+    triangles_ = static_cast<std::uint32_t>(total);
+  }
+
+  upload_room_ = Buffer<std::byte>(upload_bytes, memory, stream);
+  std::vector<MeshArrays> arrays;
+  const std::byte* room = upload_room_.data();
+  for (const MeshUpload& upload : uploads_) {
+    arrays.push_back(upload.arrays_in(room));
+    room += upload.bytes();
+  }
+  meshes_ = Buffer<MeshArrays>(arrays, memory, stream);
+  placements_ = Buffer<Placement>(placements, memory, stream);
+  transforms_ = Buffer<Transform>(transforms, memory, stream);
+}
+
+void SceneTables::check_backend(const Grid& grid) const {
+  if (grid.backend() != backend_) {
+    throw Error("the scene is in " + std::string(name_of(backend_)) + " memory, but the grid's back end is " +
+                std::string(name_of(grid.backend())));
+  }
+}
+
+void SceneTables::move(std::span<const Transform> transforms, Stream stream) {
+  if (transforms.size() != transforms_.size()) {
+    throw Error("there are " + std::to_string(transforms.size()) + " transforms for " +
+                std::to_string(transforms_.size()) + " instances");
+  }
+  if (!transforms.empty())
+    device_for(backend_).copy(transforms_.data(), transforms.data(), transforms.size_bytes(), stream);
+}
+
+TriangleSource SceneTables::stage(const Grid& grid, Stream stream) {
+  std::byte* room = upload_room_.data();
+  for (const MeshUpload& upload : uploads_) {
+    upload.enqueue(room, grid.channels().colors, stream);
+    room += upload.bytes();
+  }
+  return {{meshes_.data(), placements_.data(), transforms_.data(),
+           static_cast<std::uint32_t>(placements_.size())},
+          triangles_,
+          grid.space()};
+}
+
+}  // namespace detail
+
+Scene::Scene(std::span<const MeshView> meshes, std::span<const Instance> instances, MemoryResource& memory,
+             Stream stream)
+    : tables_(std::make_unique<detail::SceneTables>(meshes, instances, memory, stream)) {}
+
+Scene::Scene(Scene&& other) noexcept = default;
+Scene& Scene::operator=(Scene&& other) noexcept = default;
+Scene::~Scene() = default;
+
+void Scene::move_async(std::span<const Transform> transforms, Stream stream) {
+  tables().move(transforms, stream);
+}
+
+detail::SceneTables& Scene::tables() const {
+  if (!tables_) throw Error("the scene has been moved from");
+  return *tables_;
+}
+
+}  // namespace voxhood

@@ -1,0 +1,157 @@
+// For each brick in the scratch table, how often each step of its tree enters and leaves the solid.
+//
+// The 64 counts are binary numbers laid out in bit planes, so that one atomic XOR adds to any of them, and
+// shows which carry. The lowest plane is all that most bricks need. The others are in a small hash table.
+#pragma once
+
+#include <cstdint>
+
+#include "table/table_job.hpp"
+#include "voxelize/solid/crossings.hpp"
+
+namespace voxhood::detail {
+
+/// Starts zeroed.
+struct alignas(32) BrickWinding {
+  std::uint64_t lowest_planes[2];  ///< Leaving, then entering.
+  std::uint32_t highest_plane;
+
+  // For coarse bricks, once all crossings are counted.
+  std::uint32_t base;  ///< The winding number before the first cell's step, modulo 2^32.
+  std::uint32_t parent_slot;
+  std::uint32_t contents;
+};
+
+/// Starts zeroed.
+struct alignas(16) HigherPlane {
+  std::uint64_t key;
+  std::uint64_t bits;
+};
+
+class Windings {
+ public:
+  /// There must be a BrickWinding for each scratch slot, and plane_slots_for(capacity) planes.
+  Windings(const TableJob& job, BrickWinding* bricks, HigherPlane* planes)
+      : bricks_(bricks),
+        planes_(planes),
+        plane_slots_(plane_slots_for(job.room.capacity)),
+        spill_(&job.scratch.spill()),
+        least_capacity_(&job.counters->least_capacity) {}
+
+  static constexpr std::uint32_t plane_slots_for(std::uint32_t capacity) { return capacity + kProbeLimit; }
+
+  [[nodiscard]] VOXHOOD_HD BrickWinding& operator[](std::uint32_t slot) const { return bricks_[slot]; }
+
+  /// Counts `times` crossings for each of some cells. Any number of threads may add at once.
+  VOXHOOD_HD void add(std::uint32_t slot, bool enters, std::uint64_t cells, std::uint32_t times) const {
+    for (; times != 0; times &= times - 1) {
+      std::uint64_t carry = cells;
+      for (std::uint32_t plane = lowest_bit(times); carry != 0 && plane < 32; ++plane) {
+        std::uint64_t* const bits =
+            plane == 0 ? &bricks_[slot].lowest_planes[enters ? 1 : 0] : claim(slot, enters, plane);
+        if (bits == nullptr) return;
+        carry &= atomic_xor(*bits, carry);
+      }
+    }
+  }
+
+  /// How much the winding number has changed at a cell of the brick.
+  [[nodiscard]] VOXHOOD_HD std::uint32_t change_at(std::uint32_t slot, std::uint32_t cell) const {
+    const std::uint64_t path = path_to(cell);
+    std::uint32_t change = 0;
+    for (std::uint32_t plane = 0; plane <= bricks_[slot].highest_plane; ++plane) {
+      change +=
+          (count_bits(bits_of(slot, true, plane) & path) - count_bits(bits_of(slot, false, plane) & path))
+          << plane;
+    }
+    return change;
+  }
+
+  /// The cells at whose first centre the winding number is not zero.
+  [[nodiscard]] VOXHOOD_HD std::uint64_t inside(std::uint32_t slot, std::uint32_t base) const {
+    const auto step_in = [](std::uint64_t entering, std::uint64_t leaving, std::uint32_t cell) {
+      return static_cast<std::uint32_t>((entering >> cell & 1) - (leaving >> cell & 1));
+    };
+    if (bricks_[slot].highest_plane == 0) {
+      const std::uint64_t entering = bits_of(slot, true, 0);
+      const std::uint64_t leaving = bits_of(slot, false, 0);
+      return walk_tree(base, [&](std::uint32_t cell) { return step_in(entering, leaving, cell); });
+    }
+    std::uint32_t steps[64] = {};
+    for (std::uint32_t plane = 0; plane <= bricks_[slot].highest_plane; ++plane) {
+      const std::uint64_t entering = bits_of(slot, true, plane);
+      const std::uint64_t leaving = bits_of(slot, false, plane);
+      for (std::uint64_t left = entering ^ leaving; left != 0; left &= left - 1) {
+        steps[lowest_bit(left)] += step_in(entering, leaving, lowest_bit(left)) << plane;
+      }
+    }
+    return walk_tree(base, [&](std::uint32_t cell) { return steps[cell]; });
+  }
+
+ private:
+  static constexpr std::uint32_t kProbeLimit = 128;
+
+  template <class StepTo>
+  VOXHOOD_HD static std::uint64_t walk_tree(std::uint32_t base, StepTo step_to) {
+    std::uint64_t inside = 0;
+    std::uint32_t in_row = base;
+    VOXHOOD_UNROLL
+    for (std::uint32_t x = 0; x < 4; ++x) {
+      std::uint32_t in_layer = in_row += step_to(x);
+      VOXHOOD_UNROLL
+      for (std::uint32_t y = 0; y < 4; ++y) {
+        if (y > 0) in_layer += step_to(cell_index(x, y, 0));
+        std::uint32_t winding = in_layer;
+        VOXHOOD_UNROLL
+        for (std::uint32_t z = 0; z < 4; ++z) {
+          if (z > 0) winding += step_to(cell_index(x, y, z));
+          if (winding != 0) inside |= std::uint64_t{1} << cell_index(x, y, z);
+        }
+      }
+    }
+    return inside;
+  }
+
+  /// Never zero for a higher plane.
+  VOXHOOD_HD static std::uint64_t key_of(std::uint32_t slot, bool enters, std::uint32_t plane) {
+    return std::uint64_t{slot} << 6 | plane << 1 | (enters ? 1 : 0);
+  }
+
+  [[nodiscard]] VOXHOOD_HD HigherPlane* home_of(std::uint64_t key) const {
+    return planes_ + scale_hash(hash_in(mix64(key)), plane_slots_ - kProbeLimit + 1);
+  }
+
+  /// Null if there is no room, which loses the build.
+  [[nodiscard]] VOXHOOD_HD std::uint64_t* claim(std::uint32_t slot, bool enters, std::uint32_t plane) const {
+    const std::uint64_t key = key_of(slot, enters, plane);
+    HigherPlane* next = home_of(key);
+    for (std::uint32_t probes = 0; !spill_->ends_probe(probes, kProbeLimit); ++probes, ++next) {
+      const std::uint64_t resident = atomic_swap_if(next->key, 0, key);
+      if (resident == 0) {
+        atomic_max(bricks_[slot].highest_plane, plane);
+        atomic_add(*least_capacity_, 2U);  // That keeps the table half empty.
+      }
+      if (resident == 0 || resident == key) return &next->bits;
+    }
+    spill_->add(mix64(key));
+    return nullptr;
+  }
+
+  [[nodiscard]] VOXHOOD_HD std::uint64_t bits_of(std::uint32_t slot, bool enters, std::uint32_t plane) const {
+    if (plane == 0) return bricks_[slot].lowest_planes[enters ? 1 : 0];
+    const std::uint64_t key = key_of(slot, enters, plane);
+    const HigherPlane* next = home_of(key);
+    for (std::uint32_t probes = 0; probes < kProbeLimit && next->key != 0; ++probes, ++next) {
+      if (next->key == key) return next->bits;
+    }
+    return 0;
+  }
+
+  BrickWinding* bricks_;
+  HigherPlane* planes_;
+  std::uint32_t plane_slots_;
+  Spill* spill_;
+  std::uint32_t* least_capacity_;
+};
+
+}  // namespace voxhood::detail

@@ -1,0 +1,20 @@
+// The builds other than a lone mesh's conservative one. Each is checked against a build on the CPU.
+#pragma once
+
+#include <cstddef>
+
+#include "subject.hpp"
+#include "timing.hpp"
+
+namespace voxhood::bench {
+
+/// Every mode, without attributes and with them.
+Section time_modes(const Subject& subject, const Stopwatch& stopwatch);
+
+/// Instances of the mesh, each 64 voxels long, turned at random and standing apart.
+Section time_instances(const Subject& subject, std::size_t count, const Stopwatch& stopwatch);
+
+/// Shuffled points on the mesh's surface and throughout its box, and a neighbour search among the former.
+Section time_points(const Subject& subject, std::size_t count, const Stopwatch& stopwatch);
+
+}  // namespace voxhood::bench

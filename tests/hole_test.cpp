@@ -1,0 +1,131 @@
+// Solids of meshes that are not watertight.
+#include <iterator>
+
+#include "support/catch.hpp"
+#include "support/grids.hpp"
+
+namespace voxhood::test {
+namespace {
+
+Grid solid_of(const io::Mesh& mesh, const Transform& transform = {}) {
+  return voxelize(mesh.view(), unit_settings(Mode::solid), transform);
+}
+
+/// Each triangle is kept `times(number)` times, and turned over if that is negative.
+template <class Times>
+io::Mesh edited(const io::Mesh& mesh, Times times) {
+  io::Mesh result{mesh.vertices, {}};
+  for (std::size_t first = 0; first < mesh.indices.size(); first += 3) {
+    const int count = times(first / 3);
+    const std::size_t second = count < 0 ? 2 : 1;
+    for (int copy = 0; copy < std::abs(count); ++copy) {
+      result.indices.insert(result.indices.end(), {mesh.indices[first + second],
+                                                   mesh.indices[first + 3 - second], mesh.indices[first]});
+    }
+  }
+  return result;
+}
+
+/// The two solids may differ only in voxels that the whole mesh's surface meets, so there is no streak.
+void check_alike(const io::Mesh& damaged, const io::Mesh& whole, const Transform& transform) {
+  const Grid grid = solid_of(damaged, transform);
+  CHECK(digest_of(grid) == cpu_digest(damaged.view(), unit_settings(Mode::solid), transform));
+  const std::vector<Int3> found = voxels_of(grid);
+  const std::vector<Int3> expected = voxels_of(solid_of(whole, transform));
+  std::vector<Int3> different;
+  std::set_symmetric_difference(found.begin(), found.end(), expected.begin(), expected.end(),
+                                std::back_inserter(different));
+  CHECK(different.size() < expected.size() / 500);
+  CHECK(std::ranges::count(contains_voxels(voxelize(whole.view(), unit_settings(), transform), different),
+                           0) == 0);
+}
+
+/// A cube whose faces are cut into grids of different sizes, which leaves T-junctions along every edge.
+io::Mesh cube_with_t_junctions(double side) {
+  io::Mesh mesh;
+  for (int face = 0; face < 6; ++face) {
+    const int cuts = face + 1;
+    const auto add_corner = [&](int u, int v) {
+      double at[3] = {};
+      at[face % 3] = face < 3 ? side : 0;
+      at[(face + (face < 3 ? 1 : 2)) % 3] = side * u / cuts;
+      at[(face + (face < 3 ? 2 : 1)) % 3] = side * v / cuts;
+      mesh.indices.push_back(static_cast<std::uint32_t>(mesh.vertices.size()));
+      mesh.vertices.emplace_back(at[0], at[1], at[2]);
+    };
+    for (int square = 0; square < cuts * cuts; ++square) {
+      for (const int corner : {0, 1, 3, 0, 3, 2})
+        add_corner(square % cuts + corner % 2, square / cuts + corner / 2);
+    }
+  }
+  return mesh;
+}
+
+}  // namespace
+
+TEST_CASE("A flat hole is capped flat", "[modes]") {
+  const io::Mesh box = box_mesh({{-7, 0, 2.25}, {30, 21, 33}});
+  // A bit for each face; the last two leave a tube.
+  const unsigned missing = GENERATE(1U, 2U, 4U, 8U, 16U, 32U, 3U, 48U);
+  CAPTURE(missing);
+  const io::Mesh open =
+      edited(box, [&](std::size_t triangle) { return (missing >> triangle / 2 & 1) != 0 ? 0 : 1; });
+  CHECK(solid_of(open).status().open_edges == 4 * static_cast<std::uint32_t>(std::popcount(missing)));
+  CHECK(digest_of(solid_of(open)) == digest_of(solid_of(box)));
+  check_alike(open, box, slanted(0.7));
+}
+
+TEST_CASE("Missing, doubled and turned faces leave no streaks", "[modes]") {
+  const io::Mesh ring = torus_mesh(30, 14, 90);
+  std::mt19937 random(5);
+  SECTION("missing") {
+    check_alike(edited(ring, [&](std::size_t) { return random() % 30 == 0 ? 0 : 1; }), ring, slanted(1));
+  }
+  SECTION("turned") {
+    check_alike(edited(ring, [&](std::size_t) { return random() % 30 == 0 ? -1 : 1; }), ring, slanted(2));
+  }
+  SECTION("doubled") {
+    const io::Mesh doubled = edited(ring, [&](std::size_t) { return 1 + static_cast<int>(random() % 3); });
+    CHECK(digest_of(solid_of(doubled)) == digest_of(solid_of(ring)));
+    CHECK(solid_of(doubled).status().open_edges == 0);
+  }
+}
+
+TEST_CASE("Cracks at T-junctions are closed where they lie", "[modes]") {
+  const Transform transform = slanted(GENERATE(0.0, 0.3, 1.1, 2.5));
+  CHECK(solid_of(cube_with_t_junctions(70), transform).status().open_edges > 50);
+  check_alike(cube_with_t_junctions(70), box_mesh({{0, 0, 0}, {70, 70, 70}}), transform);
+}
+
+TEST_CASE("A faulty triangle is a hole, and a sheet has no inside", "[modes]") {
+  io::Mesh box = box_mesh({{0, 0, 0}, {20, 20, 20}});
+  box.indices[7] = 99;
+  Grid grid(unit_settings(Mode::solid));
+  Voxelizer().build_async(grid, box.view());
+  CHECK(grid.status().skipped_triangles == 1);
+  CHECK(statistics(grid).voxels == 20 * 20 * 20);
+
+  box.indices.resize(6);
+  CHECK(statistics(solid_of(box, Transform::translation({0, 0, 0.5}))).voxels == 0);
+  CHECK(digest_of(voxelize(box.view(), unit_settings(Mode::filled))) ==
+        digest_of(voxelize(box.view(), unit_settings())));
+}
+
+TEST_CASE("Any soup of triangles gives one bounded solid, in any order", "[modes]") {
+  const std::uint32_t seed = GENERATE(1U, 2U, 3U);
+  std::mt19937 random(seed);
+  io::Mesh soup;
+  for (const Int3& voxel : random_voxels(std::size_t{20} * seed * seed, 20, seed))
+    soup.vertices.emplace_back(voxel.x, voxel.y, voxel.z);
+  soup.indices.resize(600);
+  for (std::uint32_t& index : soup.indices)
+    index = static_cast<std::uint32_t>(random() % soup.vertices.size());
+  const Statistics table = statistics(solid_of(soup));
+  CHECK(table.voxels > 0);
+  CHECK(std::min({table.min_voxel.x, table.min_voxel.y, table.min_voxel.z}) >= -20);
+  CHECK(std::max({table.max_voxel.x, table.max_voxel.y, table.max_voxel.z}) < 20);
+  std::ranges::reverse(soup.indices);
+  CHECK(cpu_digest(soup.view(), unit_settings(Mode::solid)) == table.digest);
+}
+
+}  // namespace voxhood::test
