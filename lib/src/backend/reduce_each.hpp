@@ -10,21 +10,58 @@
 #endif
 
 namespace voxhood::detail {
+
+/// A step may work on only the indices that it `selects`, which must fit in 32 bits. A GPU's block gathers
+/// those of `kTile` indices first, so that its warps are full.
+template <class Step>
+concept Selects = requires(const Step& step) { step.selects(Step::kTile); };
+
 inline namespace VOXHOOD_COMPILED {
 
 #ifdef __CUDACC__
-template <class Step>
-__global__ __launch_bounds__(kStepThreads) void reduce_each_kernel(std::size_t count, const Step step) {
-  using Result = decltype(step(0));
+template <class Step, class Result>
+__device__ void commit_block(const Step& step, const Result& own) {
   using Reduce = cub::BlockReduce<Result, kStepThreads>;
   __shared__ typename Reduce::TempStorage storage;
-  const std::size_t end = limited(count, step);
-  Result own{};
-  for (std::size_t index = gpu::thread_index(); index < end; index += gpu::thread_count()) {
-    own = own + step(index);
-  }
   const Result total = Reduce(storage).Reduce(own, [](const Result& a, const Result& b) { return a + b; });
   if (threadIdx.x == 0) step.commit(total);
+}
+
+template <class Step>
+__global__ __launch_bounds__(kStepThreads) void reduce_each_kernel(std::size_t count, const Step step) {
+  const std::size_t end = limited(count, step);
+  decltype(step(0)) own{};
+  for (std::size_t index = gpu::thread_index(); index < end; index += gpu::thread_count())
+    own = own + step(index);
+  commit_block(step, own);
+}
+
+template <class Step>
+__global__ __launch_bounds__(kStepThreads, 4) void reduce_selected_kernel(std::size_t count,
+                                                                          const Step step) {
+  constexpr std::uint32_t kTurns = Step::kTile / kStepThreads;
+  __shared__ std::uint32_t selected[Step::kTile];
+  __shared__ std::uint32_t selected_count;
+  if (threadIdx.x == 0) selected_count = 0;
+  const std::uint32_t first = blockIdx.x * Step::kTile + threadIdx.x;
+  bool is_selected[kTurns];
+  VOXHOOD_UNROLL
+  for (std::uint32_t turn = 0; turn < kTurns; ++turn) {
+    is_selected[turn] =
+        step.selects(smaller(first + turn * kStepThreads, static_cast<std::uint32_t>(count - 1)));
+  }
+  const std::size_t end = limited(count, step);
+  __syncthreads();
+  VOXHOOD_UNROLL
+  for (std::uint32_t turn = 0; turn < kTurns; ++turn) {
+    const std::uint32_t index = first + turn * kStepThreads;
+    if (is_selected[turn] && index < end) selected[atomicAdd(&selected_count, 1U)] = index;
+  }
+  __syncthreads();
+  decltype(step(0)) own{};
+  for (std::uint32_t next = threadIdx.x; next < selected_count; next += kStepThreads)
+    own = own + step(selected[next]);
+  commit_block(step, own);
 }
 #endif
 
@@ -36,9 +73,16 @@ void reduce_each([[maybe_unused]] Device& device, std::size_t count, const Step&
   if (count == 0) return;
 #ifdef __CUDACC__
   if (device.backend() == Backend::cuda) {
-    const auto blocks = static_cast<std::uint32_t>(smaller<std::size_t>(
-        divide_up<std::size_t>(count, kStepThreads), std::size_t{8} * gpu::multiprocessor_count()));
-    gpu::launch("run a step", reduce_each_kernel<Step>, {blocks, kStepThreads}, stream, count, step);
+    const auto blocks_of = [&](std::size_t size) {
+      return static_cast<std::uint32_t>(divide_up(count, size));
+    };
+    if constexpr (Selects<Step>) {
+      gpu::launch("run a step", reduce_selected_kernel<Step>, {blocks_of(Step::kTile), kStepThreads}, stream,
+                  count, step);
+    } else {
+      const std::uint32_t blocks = smaller(blocks_of(kStepThreads), 16 * gpu::multiprocessor_count());
+      gpu::launch("run a step", reduce_each_kernel<Step>, {blocks, kStepThreads}, stream, count, step);
+    }
     return;
   }
 #endif
@@ -47,7 +91,12 @@ void reduce_each([[maybe_unused]] Device& device, std::size_t count, const Step&
   for_each_on_host(divide_up(end, kChunk), 1, [&](std::size_t chunk) {
     decltype(step(0)) total{};
     for (std::size_t index = chunk * kChunk; index < smaller(chunk * kChunk + kChunk, end); ++index) {
-      total = total + step(index);
+      if constexpr (Selects<Step>) {
+        if (const auto narrow = static_cast<std::uint32_t>(index); step.selects(narrow))
+          total = total + step(narrow);
+      } else {
+        total = total + step(index);
+      }
     }
     step.commit(total);
   });

@@ -1,4 +1,4 @@
-#include <algorithm>
+#include <type_traits>
 
 #include "gpu/jobs.cuh"
 #include "query/contains_job.hpp"
@@ -22,10 +22,18 @@ __global__ __launch_bounds__(kThreads) void contains_kernel(const ContainsJob jo
   for (std::size_t turn = 0; turn < kQueriesPerThread; ++turn) {
     voxels[turn] = job.voxel<Scalar>(smaller(first + turn * kThreads, job.array.count - 1));
   }
-  VOXHOOD_UNROLL
-  for (std::size_t turn = 0; turn < kQueriesPerThread; ++turn) {
-    const std::size_t index = first + turn * kThreads;
-    if (index < job.array.count) job.answers[index] = table.contains(voxels[turn]) ? 1 : 0;
+  const auto answer = [&](auto may_have_full_cells) {
+    VOXHOOD_UNROLL
+    for (std::size_t turn = 0; turn < kQueriesPerThread; ++turn) {
+      const std::size_t index = first + turn * kThreads;
+      if (index < job.array.count)
+        job.answers[index] = table.contains<decltype(may_have_full_cells)::value>(voxels[turn]) ? 1 : 0;
+    }
+  };
+  if (table.has_full_cells()) {
+    answer(std::true_type{});
+  } else {
+    answer(std::false_type{});
   }
 }
 

@@ -140,9 +140,15 @@ struct SlotStep {
 
 /// Finds the bounds of the level-0 bricks.
 struct MeasureStep : SlotStep {
-  VOXHOOD_HD Survey operator()(std::size_t index) const {
+  static constexpr std::uint32_t kTile = 1024;
+
+  [[nodiscard]] VOXHOOD_HD bool selects(std::uint32_t index) const {
+    return job.scratch.slots()[index].voxel_mask() != 0;
+  }
+
+  VOXHOOD_HD Survey operator()(std::uint32_t index) const {
     const BrickSlot slot = job.scratch.slots()[index];
-    return {0, Reach::of(BrickKey::of_order(slot.order), slot.voxel_mask()), 0, 0};
+    return {0, Reach::of(BrickKey::of_order(slot.order), slot.mask), 0, 0};
   }
 };
 

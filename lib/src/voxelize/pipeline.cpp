@@ -112,9 +112,11 @@ class Pipeline {
     } else {
       rasterize(SolidPass<Mode::filled>{job_, windings});
     }
-    for_each_slot(ResolveCoarseStep{{job_.table}, windings});
-    for_each_slot(ResolveFineStep{{job_.table}, windings});
-    for_each_slot(DropCoarseStep{{job_.table}, windings});
+    const WindingStep step{{job_.table}, windings};
+    for_each_slot(LinkStep{{step}});
+    for_each_slot(ResolveCoarseStep{{step}});
+    for_each_slot(ResolveFineStep{{step}});
+    for_each_slot(DropCoarseStep{{step}});
   }
 
   Executor* executor_;

@@ -96,8 +96,11 @@ class BrickTable {
     return 0;
   }
 
+  template <bool kMayHaveFullCells = true>
   [[nodiscard]] VOXHOOD_HD bool contains(Int3 voxel) const {
-    return is_in_bounds(voxel) && (cells_of(BrickKey::of_voxel(voxel)) >> cell_index(voxel) & 1) != 0;
+    if (!is_in_bounds(voxel)) return false;
+    const BrickKey key = BrickKey::of_voxel(voxel);
+    return ((kMayHaveFullCells ? cells_of(key) : mask_of(key.order())) >> cell_index(voxel) & 1) != 0;
   }
 
   /// The table must have an index.

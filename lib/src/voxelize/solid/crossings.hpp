@@ -22,6 +22,22 @@ VOXHOOD_HD constexpr std::uint64_t path_to(std::uint32_t cell) {
   return ((2U << x) - 1) | along_y << x | along_z << (cell & 15);
 }
 
+/// Where the step to a cell starts.
+VOXHOOD_HD constexpr std::uint32_t cell_before(std::uint32_t cell) {
+  if (cell >= 16) return cell - 16;
+  return cell >= 4 ? cell - 4 : cell - 1;
+}
+
+/// The cells whose path has an odd number of these.
+VOXHOOD_HD constexpr std::uint64_t parity_along_paths(std::uint64_t cells) {
+  cells ^= cells << 1 & 0xf;
+  cells ^= cells << 2 & 0xf;
+  cells ^= cells << 4 & 0xffff;
+  cells ^= cells << 8 & 0xffff;
+  cells ^= cells << 16;
+  return cells ^ cells << 32;
+}
+
 /// A crossing of the line along one axis through a brick's first centre, within the brick.
 struct LineCrossing {
   bool exists;

@@ -8,23 +8,27 @@
 
 namespace voxhood::detail {
 
-// Three hash tables, which start zeroed. A slot's `id` is one more than the number of an example of its key:
-// a sweep, or a corner, of which each sweep has three.
+// Three hash tables, which start zeroed. A slot's `tag` holds 32 bits of its key's hash, above one more than
+// the number of an example of that key: a sweep, or a corner, of which each sweep has three.
 
 struct FaceSlot {
-  std::uint32_t id;
+  std::uint64_t tag;
 };
 
 struct EdgeSlot {
-  std::uint32_t id;
+  std::uint64_t tag;
   std::uint32_t balance;     ///< Uses from the lower end to the higher, less the others; modulo 2^32.
   std::uint32_t first_user;  ///< Three times a triangle's number, plus the edge's; inverted, for a maximum.
 };
 
 struct JointSlot {
-  std::uint32_t id;
+  std::uint64_t tag;
   std::uint32_t last_end;  ///< The head of a list of the rims' ends, each as 1 + 2 * rim + end.
 };
+
+VOXHOOD_HD constexpr std::uint32_t example_in(std::uint64_t tag) {
+  return static_cast<std::uint32_t>(tag) - 1;
+}
 
 /// An edge that the faces use more often in one direction.
 struct Rim {
@@ -48,7 +52,7 @@ struct RimRoom {
 
   static constexpr RimRoom of(std::uint32_t triangles, std::uint32_t capacity) {
     const std::uint32_t rims = smaller(3 * triangles, capacity);
-    return {2 * triangles, 4 * triangles, 3 * rims, rims};
+    return {3 * triangles, 4 * triangles, 2 * rims + 1, rims};
   }
 };
 
@@ -79,16 +83,23 @@ struct RimJob {
 template <class Slot>
 struct Claim {
   Slot* slot;
-  bool is_new;
+  std::uint32_t example;
 };
 
-/// Linear probing for the slot of a key. `has_key(example)` tells whether another example has it too.
+/// The slot of a key. `has_key(example)` tells whether another example has it too.
 template <class Slot, class HasKey>
 VOXHOOD_HD Claim<Slot> claim_slot(Slot* slots, std::uint32_t count, std::uint64_t hash, std::uint32_t example,
                                   HasKey has_key) {
-  for (std::uint32_t index = scale_hash(hash_in(hash), count);; index = index + 1 == count ? 0 : index + 1) {
-    const std::uint32_t resident = atomic_swap_if(slots[index].id, 0, example + 1);
-    if (resident == 0 || has_key(resident - 1)) return {slots + index, resident == 0};
+  // Random probes keep the longest search short, and linear ones after them make sure that it ends.
+  constexpr std::uint32_t kRandomProbes = 32;
+  const std::uint64_t tag = hash << 32 | (example + 1);
+  std::uint32_t index = 0;
+  for (std::uint32_t probes = 0;; ++probes) {
+    index = probes < kRandomProbes ? scale_hash(mix(hash_in(hash) + probes), count) : (index + 1) % count;
+    const std::uint64_t resident = atomic_swap_if(slots[index].tag, 0, tag);
+    if (resident == 0) return {slots + index, example};
+    if (hash_in(resident) == hash_in(tag) && has_key(example_in(resident)))
+      return {slots + index, example_in(resident)};
   }
 }
 
@@ -122,15 +133,15 @@ struct CountEdgesStep : RimJob {
   /// All three of a face's threads get the same answer.
   [[nodiscard]] VOXHOOD_HD bool is_copied_face(std::uint32_t corner, Int3 a, Int3 b, Int3 c) const {
     const auto has_face = [&](std::uint32_t sweep) {
+      if (sweep == corner / 3) return true;
       for (std::uint32_t other = 3 * sweep; other < 3 * sweep + 3; ++other) {
         if (position(other) == a)
           return position(next_corner(other)) == b && position(next_corner(next_corner(other))) == c;
       }
       return false;
     };
-    const Claim<FaceSlot> face =
-        claim_slot(faces, room.faces, hash_of(a) + hash_of(b) + hash_of(c), corner / 3, has_face);
-    return !face.is_new && atomic_load(face.slot->id) != corner / 3 + 1;
+    return claim_slot(faces, room.faces, hash_of(a) + hash_of(b) + hash_of(c), corner / 3, has_face)
+               .example != corner / 3;
   }
 };
 
@@ -146,7 +157,7 @@ struct FindRimsStep : RimJob {
     if (number >= room.rims) return;
 
     const auto balance = static_cast<std::int32_t>(edge.balance);
-    const std::uint32_t corners[2] = {edge.id - 1, next_corner(edge.id - 1)};
+    const std::uint32_t corners[2] = {example_in(edge.tag), next_corner(example_in(edge.tag))};
     const bool is_reversed = (position(corners[0]) < position(corners[1])) != (balance > 0);
     Rim rim{};
     VOXHOOD_UNROLL

@@ -12,14 +12,19 @@
 namespace voxhood::detail {
 
 /// Starts zeroed.
-struct alignas(32) BrickWinding {
+struct alignas(16) BrickWinding {
+  struct Coarse {
+    std::uint32_t base;  ///< The winding number before the first cell's step, modulo 2^32.
+    std::uint32_t contents;
+  };
+
   std::uint64_t lowest_planes[2];  ///< Leaving, then entering.
   std::uint32_t highest_plane;
-
-  // For coarse bricks, once all crossings are counted.
-  std::uint32_t base;  ///< The winding number before the first cell's step, modulo 2^32.
   std::uint32_t parent_slot;
-  std::uint32_t contents;
+  union {
+    std::uint32_t lines[6];  ///< At level 0: the net LineCrossings along each axis, late and then early.
+    Coarse coarse;
+  };
 };
 
 /// Starts zeroed.
@@ -69,45 +74,34 @@ class Windings {
 
   /// The cells at whose first centre the winding number is not zero.
   [[nodiscard]] VOXHOOD_HD std::uint64_t inside(std::uint32_t slot, std::uint32_t base) const {
-    const auto step_in = [](std::uint64_t entering, std::uint64_t leaving, std::uint32_t cell) {
-      return static_cast<std::uint32_t>((entering >> cell & 1) - (leaving >> cell & 1));
-    };
-    if (bricks_[slot].highest_plane == 0) {
-      const std::uint64_t entering = bits_of(slot, true, 0);
-      const std::uint64_t leaving = bits_of(slot, false, 0);
-      return walk_tree(base, [&](std::uint32_t cell) { return step_in(entering, leaving, cell); });
-    }
-    std::uint32_t steps[64] = {};
-    for (std::uint32_t plane = 0; plane <= bricks_[slot].highest_plane; ++plane) {
-      const std::uint64_t entering = bits_of(slot, true, plane);
-      const std::uint64_t leaving = bits_of(slot, false, plane);
-      for (std::uint64_t left = entering ^ leaving; left != 0; left &= left - 1) {
-        steps[lowest_bit(left)] += step_in(entering, leaving, lowest_bit(left)) << plane;
-      }
-    }
-    return walk_tree(base, [&](std::uint32_t cell) { return steps[cell]; });
+    // Most bricks have only two winding numbers. Parity then tells them apart, in all cells at once.
+    const std::uint64_t entering = bits_of(slot, true, 0);
+    const std::uint64_t leaving = bits_of(slot, false, 0);
+    const std::uint64_t changes = entering ^ leaving;
+    const std::uint64_t odd = parity_along_paths(changes);
+    const bool only_rises = ((entering ^ odd) & changes) == 0;
+    const bool only_falls = ((leaving ^ odd) & changes) == 0;
+    if (bricks_[slot].highest_plane > 0 || !(only_rises || only_falls)) return inside_by_counting(slot, base);
+    return (base != 0 ? ~odd : 0) | (base != (only_rises ? ~0U : 1U) ? odd : 0);
   }
 
  private:
   static constexpr std::uint32_t kProbeLimit = 128;
 
-  template <class StepTo>
-  VOXHOOD_HD static std::uint64_t walk_tree(std::uint32_t base, StepTo step_to) {
-    std::uint64_t inside = 0;
-    std::uint32_t in_row = base;
-    VOXHOOD_UNROLL
-    for (std::uint32_t x = 0; x < 4; ++x) {
-      std::uint32_t in_layer = in_row += step_to(x);
-      VOXHOOD_UNROLL
-      for (std::uint32_t y = 0; y < 4; ++y) {
-        if (y > 0) in_layer += step_to(cell_index(x, y, 0));
-        std::uint32_t winding = in_layer;
-        VOXHOOD_UNROLL
-        for (std::uint32_t z = 0; z < 4; ++z) {
-          if (z > 0) winding += step_to(cell_index(x, y, z));
-          if (winding != 0) inside |= std::uint64_t{1} << cell_index(x, y, z);
-        }
+  [[nodiscard]] VOXHOOD_HD std::uint64_t inside_by_counting(std::uint32_t slot, std::uint32_t base) const {
+    std::uint32_t windings[64] = {base};
+    for (std::uint32_t plane = 0; plane <= bricks_[slot].highest_plane; ++plane) {
+      const std::uint64_t entering = bits_of(slot, true, plane);
+      for (std::uint64_t left = entering ^ bits_of(slot, false, plane); left != 0; left &= left - 1) {
+        const std::uint32_t cell = lowest_bit(left);
+        windings[cell] += ((entering >> cell & 1) != 0 ? 1U : ~0U) << plane;
       }
+    }
+    std::uint64_t inside = windings[0] != 0 ? 1 : 0;
+    VOXHOOD_UNROLL
+    for (std::uint32_t cell = 1; cell < 64; ++cell) {
+      windings[cell] += windings[cell_before(cell)];
+      if (windings[cell] != 0) inside |= std::uint64_t{1} << cell;
     }
     return inside;
   }
