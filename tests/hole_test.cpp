@@ -27,7 +27,8 @@ io::Mesh edited(const io::Mesh& mesh, Times times) {
 }
 
 /// The two solids may differ only in voxels that the whole mesh's surface meets, so there is no streak.
-void check_alike(const io::Mesh& damaged, const io::Mesh& whole, const Transform& transform) {
+void check_alike(const io::Mesh& damaged, const io::Mesh& whole, const Transform& transform,
+                 std::size_t one_in = 500) {
   const Grid grid = solid_of(damaged, transform);
   CHECK(digest_of(grid) == cpu_digest(damaged.view(), unit_settings(Mode::solid), transform));
   const std::vector<Int3> found = voxels_of(grid);
@@ -35,7 +36,7 @@ void check_alike(const io::Mesh& damaged, const io::Mesh& whole, const Transform
   std::vector<Int3> different;
   std::set_symmetric_difference(found.begin(), found.end(), expected.begin(), expected.end(),
                                 std::back_inserter(different));
-  CHECK(different.size() < expected.size() / 500);
+  CHECK(different.size() < expected.size() / one_in);
   CHECK(std::ranges::count(contains_voxels(voxelize(whole.view(), unit_settings(), transform), different),
                            0) == 0);
 }
@@ -91,10 +92,55 @@ TEST_CASE("Missing, doubled and turned faces leave no streaks", "[modes]") {
   }
 }
 
+TEST_CASE("A slit that winds round a ring is zipped up", "[modes]") {
+  constexpr std::size_t kSegments = 90;
+  const io::Mesh ring = torus_mesh(30, 14, kSegments);
+  const std::size_t first_side = GENERATE(0U, 45U);
+  const std::size_t climb = GENERATE(0U, 1U);
+  const auto times = [&](std::size_t triangle) {
+    const std::size_t around = triangle / 2 / kSegments;
+    const std::size_t side = (triangle / 2 + 2 * kSegments - first_side - climb * around / 2) % kSegments;
+    return around < 80 && side <= climb ? 0 : 1;
+  };
+  check_alike(edited(ring, times), ring, slanted(0.9));
+}
+
+TEST_CASE("A double-sided mesh has the solid of one side, also with a hole", "[modes]") {
+  io::Mesh mesh = joined(torus_mesh(30, 14, 20), box_mesh({{-9, -9, -40}, {9, 9, 40}}));
+  mesh.indices.resize(mesh.indices.size() - GENERATE(0U, 6U));
+  const io::Mesh both_sides = joined(mesh, edited(mesh, [](std::size_t) { return -1; }));
+  CHECK(digest_of(solid_of(both_sides)) == digest_of(solid_of(mesh)));
+  CHECK(solid_of(both_sides).status().open_edges == solid_of(mesh).status().open_edges);
+}
+
 TEST_CASE("Cracks at T-junctions are closed where they lie", "[modes]") {
   const Transform transform = slanted(GENERATE(0.0, 0.3, 1.1, 2.5));
   CHECK(solid_of(cube_with_t_junctions(70), transform).status().open_edges > 50);
   check_alike(cube_with_t_junctions(70), box_mesh({{0, 0, 0}, {70, 70, 70}}), transform);
+}
+
+TEST_CASE("Patches with narrow gaps between them enclose their solid", "[modes]") {
+  const double gap = GENERATE(0.02, 0.15);
+  CAPTURE(gap);
+  const auto is_patchwork = GENERATE(false, true);
+  const io::Mesh whole = is_patchwork ? cube_with_t_junctions(140) : torus_mesh(60, 28, 40);
+  // Each face of the cube is a patch, and each triangle of the ring.
+  const auto patch_of = [&](std::size_t triangle) {
+    std::size_t patch = 0;
+    for (std::size_t end = 2; is_patchwork && triangle >= end; end += 2 * (patch + 1) * (patch + 1)) ++patch;
+    return is_patchwork ? patch : triangle;
+  };
+  io::Mesh apart;
+  for (std::size_t corner = 0; corner < whole.indices.size(); ++corner) {
+    std::mt19937 random(static_cast<std::uint32_t>(patch_of(corner / 3)));
+    const auto moved = [&](double coordinate) {
+      return coordinate + std::uniform_real_distribution(-gap, gap)(random);
+    };
+    const Double3& at = whole.vertices[whole.indices[corner]];
+    apart.vertices.push_back({moved(at.x), moved(at.y), moved(at.z)});
+    apart.indices.push_back(static_cast<std::uint32_t>(corner));
+  }
+  check_alike(apart, whole, slanted(0.4), 100);
 }
 
 TEST_CASE("A faulty triangle is a hole, and a sheet has no inside", "[modes]") {
@@ -124,7 +170,8 @@ TEST_CASE("Any soup of triangles gives one bounded solid, in any order", "[modes
   CHECK(table.voxels > 0);
   CHECK(std::min({table.min_voxel.x, table.min_voxel.y, table.min_voxel.z}) >= -20);
   CHECK(std::max({table.max_voxel.x, table.max_voxel.y, table.max_voxel.z}) < 20);
-  std::ranges::reverse(soup.indices);
+  std::ranges::rotate(soup.indices, soup.indices.begin() + 333);
+  soup = edited(soup, [](std::size_t) { return 1; });
   CHECK(cpu_digest(soup.view(), unit_settings(Mode::solid)) == table.digest);
 }
 

@@ -98,6 +98,23 @@ TEST_CASE("Instances that are parts of one surface close each other", "[scene]")
   CHECK(digest_of(grid) == cpu_digest(ring.view(), unit_settings(Mode::solid)));
 }
 
+TEST_CASE("An instance that encloses nothing adds only its shell", "[scene]") {
+  io::Mesh room = box_mesh({{-20, -20, 0}, {20, 20, 30}});
+  std::ranges::reverse(room.indices);
+  room.indices.resize(GENERATE(36U, 30U));
+  const io::Mesh prop = box_mesh({{0, 0, 5}, {10, 10, 15}});
+  const Scene scene(std::vector{room.view(), prop.view()},
+                    std::vector<Instance>{{.mesh = 0, .encloses = false}, {.mesh = 1}}, memory());
+  Grid solid(unit_settings(Mode::solid));
+  Voxelizer().build(solid, scene);
+  CHECK(digest_of(solid) == cpu_digest(prop.view(), unit_settings(Mode::solid)));
+  CHECK(solid.status().open_edges == 0);
+  Grid filled(unit_settings(Mode::filled));
+  Voxelizer().build(filled, scene);
+  CHECK(statistics(filled).voxels ==
+        std::uint64_t{11} * 11 * 11 + statistics(voxelize(room.view(), unit_settings())).voxels);
+}
+
 TEST_CASE("A scene's faults name the instance or the mesh", "[scene]") {
   const io::Mesh box = box_mesh({{0, 0, 0}, {3, 3, 3}});
   std::vector<MeshView> meshes{box.view(), box.view()};

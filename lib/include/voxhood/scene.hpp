@@ -18,6 +18,10 @@ struct Instance {
   std::uint32_t mesh = 0;  ///< A position in the scene's list of meshes.
   Transform transform{};
   std::uint32_t id = 0;  ///< Yours to choose; it goes into AttributeArrays::instance_ids.
+
+  /// In the solid modes, the winding numbers of all instances add up. Turn this off for a terrain, a room or
+  /// a leaf: it then has no inside, and adds only its shell to Mode::filled.
+  bool encloses = true;
 };
 
 /// Instances of shared meshes, which a Voxelizer builds into one grid. Move-only.

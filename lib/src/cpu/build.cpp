@@ -19,23 +19,22 @@ void empty_scratch(const ScratchTable& scratch) {
 
 void prepare_group(const BuildJob& job, IndexRange triangles) {
   std::array<Sweep, kGroupTriangles> sweeps;
-  std::array<std::uint32_t, kGroupTriangles> numbers{};
+  std::array<SweepOrigin, kGroupTriangles> origins{};
   std::uint32_t count = 0;
   std::uint64_t columns = 0;
   TriangleTotal total{};
   for (std::uint32_t index = triangles.begin; index < triangles.end; ++index) {
     Triangle triangle{};
-    if (!job.read_triangle(index, triangle)) continue;
-    numbers[count] = index;
+    if (!job.read_triangle(index, triangle, origins[count])) continue;
+    total = total + job.total_of(triangle, origins[count]);
     sweeps[count] = Sweep(triangle);
     columns += sweeps[count++].column_count();
-    total = total + job.total_of(triangle);
   }
   job.commit(total);
   const WorkTotal start = job.reserve_work(columns, count);
   std::uint32_t next_column = start.columns();
   for (std::uint32_t index = 0; index < count; ++index) {
-    job.store(start.sweeps() + index, sweeps[index], next_column, {numbers[index], 1});
+    job.store(start.sweeps() + index, sweeps[index], next_column, origins[index]);
     next_column += static_cast<std::uint32_t>(sweeps[index].column_count());
   }
 }

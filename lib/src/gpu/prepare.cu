@@ -37,7 +37,9 @@ __device__ void prepare_triangles(const BuildJob& job) {
   __shared__ WorkTotal block_start;
 
   Triangle triangle{};
-  const bool is_sound = thread_index() < job.triangles.count() && job.read_triangle(thread_index(), triangle);
+  SweepOrigin origin{};
+  const bool is_sound =
+      thread_index() < job.triangles.count() && job.read_triangle(thread_index(), triangle, origin);
   const Sweep sweep(triangle);
 
   std::uint64_t before = 0;
@@ -47,15 +49,14 @@ __device__ void prepare_triangles(const BuildJob& job) {
 
   const TriangleTotal block_total =
       TotalReduce(reduce_storage)
-          .Reduce(is_sound ? job.total_of(triangle) : TriangleTotal{},
+          .Reduce(is_sound ? job.total_of(triangle, origin) : TriangleTotal{},
                   [](const TriangleTotal& a, const TriangleTotal& b) { return a + b; });
   if (threadIdx.x == 0) job.commit(block_total);
   __syncthreads();
 
   if (!is_sound) return;
   const std::uint32_t index = block_start.sweeps() + static_cast<std::uint32_t>(before & kSweepMask);
-  job.store(index, sweep, block_start.columns() + static_cast<std::uint32_t>(before >> kSweepBits),
-            {thread_index(), 1});
+  job.store(index, sweep, block_start.columns() + static_cast<std::uint32_t>(before >> kSweepBits), origin);
 }
 
 __global__ __launch_bounds__(kThreads) void prepare_kernel(const BuildJob job, TileStates tile_states) {

@@ -123,13 +123,20 @@ VOXHOOD_HD std::uint64_t within_shadows(const LocalTriangle& local) {
 template <class Value>
 VOXHOOD_HD std::uint64_t where_negative(Value value) {
   std::uint32_t layers[4] = {};
-  VOXHOOD_UNROLL
-  for (int y = 3; y >= 0; --y) {
+  const auto add_row = [&](int y) {
     VOXHOOD_UNROLL
     for (int x = 3; x >= 0; --x) {
       VOXHOOD_UNROLL
       for (int z = 0; z < 4; ++z) layers[z] = shift_in<1>(layers[z], value(x, y, z));
     }
+  };
+  if constexpr (sizeof(value(0, 0, 0)) == 4) {
+    VOXHOOD_UNROLL
+    for (int y = 3; y >= 0; --y) add_row(y);
+  } else {
+    // Unrolled, the rare wide case would take the registers that the narrow one needs.
+    VOXHOOD_NO_UNROLL
+    for (int y = 3; y >= 0; --y) add_row(y);
   }
   return std::uint64_t{layers[3] << 16 | layers[2]} << 32 | (layers[1] << 16 | layers[0]);
 }

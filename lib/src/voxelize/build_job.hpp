@@ -13,8 +13,10 @@ namespace voxhood::detail {
 /// Bounds the time that a build can take, and a triangle's area, on which brick_mask's 64-bit words rely.
 inline constexpr std::uint64_t kMostColumns = std::uint64_t{1} << 31;
 
-/// Leaves room to number a cap for each edge, and a bit to spare.
-inline constexpr std::uint32_t kMostSolidTriangles = 1U << 28;
+inline constexpr std::uint32_t kCapsPerEdge = 3;
+
+/// Leaves room to number the caps, and a bit to spare.
+inline constexpr std::uint32_t kMostSolidTriangles = 1U << 27;
 
 constexpr bool is_solid(Mode mode) { return mode == Mode::solid || mode == Mode::filled; }
 
@@ -35,23 +37,30 @@ struct SweepCounters {
   WorkTotal work;
   WorkTotal finished;  ///< The last build's work if it left any voxel, for a pass after it.
   std::uint64_t openness;
+  std::uint64_t sidedness;
   std::uint32_t open_edges;
+
+  /// Whether every face has a twin that is turned over. All winding numbers are then zero, so a solid takes
+  /// one of each pair, and what lies behind an odd number of faces.
+  [[nodiscard]] VOXHOOD_HD bool is_double_sided() const { return sidedness == 0; }
 };
 
 struct SweepOrigin {
-  /// The triangle's number. Caps follow the triangles, three numbers to each: one for each of its edges.
+  /// The triangle's number. Caps follow the triangles, in the order of the edges that they start at.
   std::uint32_t number;
 
   std::uint32_t windings;  ///< How many times it counts in a solid.
+  bool is_copy = false;    ///< Of another face, and so it does not count after all.
 };
 
 /// What a group of triangles adds up to.
 struct TriangleTotal {
   Reach reach;
   std::uint64_t openness;
+  std::uint64_t sidedness;  ///< A hash of each face that changes sign when it is turned over.
 
   VOXHOOD_HD friend TriangleTotal operator+(const TriangleTotal& a, const TriangleTotal& b) {
-    return {a.reach + b.reach, a.openness + b.openness};
+    return {a.reach + b.reach, a.openness + b.openness, a.sidedness + b.sidedness};
   }
 };
 
@@ -66,27 +75,31 @@ struct BuildJob {
   bool takes_openness = false;
 
   /// Snaps a triangle, or records its fault and returns false.
-  VOXHOOD_HD bool read_triangle(std::uint32_t number, Triangle& triangle) const {
+  VOXHOOD_HD bool read_triangle(std::uint32_t number, Triangle& triangle, SweepOrigin& origin) const {
     InputFault fault = InputFault::none;
     triangles.visit(number, [&](const MeshSnapper& mesh, TrianglePlace place) {
       fault = mesh.snap(place.triangle, triangle);
+      origin = {number, place.encloses ? 1U : 0U};
     });
     if (fault != InputFault::none) table.add_fault(number, fault);
     return fault == InputFault::none;
   }
 
-  [[nodiscard]] VOXHOOD_HD TriangleTotal total_of(const Triangle& triangle) const {
+  [[nodiscard]] VOXHOOD_HD TriangleTotal total_of(const Triangle& triangle, SweepOrigin origin) const {
+    const std::uint64_t openness = takes_openness && origin.windings != 0 ? triangle.openness() : 0;
     const auto voxel = [](std::int32_t x, std::int32_t y, std::int32_t z) {
       return Int3{x >> kVoxelShift, y >> kVoxelShift, z >> kVoxelShift};
     };
     return {Reach::between(voxel(triangle.lowest(0), triangle.lowest(1), triangle.lowest(2)),
                            voxel(triangle.highest(0), triangle.highest(1), triangle.highest(2))),
-            takes_openness ? triangle.openness() : 0};
+            openness, takes_openness ? mix64(openness) - mix64(0 - openness) : 0};
   }
 
   VOXHOOD_HD void commit(const TriangleTotal& total) const {
     if (takes_reach) table.counters->survey.reach.widen(total.reach);
-    if (takes_openness) atomic_add(counters->openness, total.openness);
+    if (!takes_openness) return;
+    atomic_add(counters->openness, total.openness);
+    atomic_add(counters->sidedness, total.sidedness);
   }
 
   /// Reserves the next columns and sweeps for a group of triangles, and returns where they start.
@@ -127,7 +140,7 @@ struct BuildJob {
       });
     }
     *table.status = status;
-    *counters = {{}, table.table->bricks > 0 ? totals.work : WorkTotal{}, 0, 0};
+    *counters = {{}, table.table->bricks > 0 ? totals.work : WorkTotal{}, 0, 0, 0};
   }
 };
 

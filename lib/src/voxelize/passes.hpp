@@ -10,8 +10,8 @@ namespace voxhood::detail {
 
 /// Any pass over the candidate bricks.
 struct AnyPass {
-  std::variant<SurfacePass<Target::cube>, SurfacePass<Target::octahedron>, SolidPass<Mode::solid>,
-               SolidPass<Mode::filled>, PaintPass<Target::cube>, PaintPass<Target::octahedron>>
+  std::variant<SurfacePass<Target::cube>, SurfacePass<Target::octahedron>, SolidPass<false>, SolidPass<true>,
+               PaintPass<Target::cube>, PaintPass<Target::octahedron>>
       pass;
 };
 

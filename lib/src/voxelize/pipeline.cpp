@@ -7,7 +7,9 @@
 #include "voxelize/passes.hpp"
 #include "voxelize/point_step.hpp"
 #include "voxelize/solid/caps.hpp"
+#include "voxelize/solid/find_rims.hpp"
 #include "voxelize/solid/resolve.hpp"
+#include "voxelize/solid/welds.hpp"
 
 namespace voxhood::detail {
 namespace {
@@ -95,22 +97,31 @@ class Pipeline {
   }
 
   void cap_holes() {
-    const std::size_t triangles = job_.triangles.count();
     const RimRoom room = RimRoom::of(job_.triangles.count(), job_.table.room.capacity);
-    const RimJob rims{job_, room, arrays_.faces, arrays_.edges, arrays_.joints, arrays_.rims};
-    for_each(device(), 3 * triangles, CountEdgesStep{rims}, stream_);
-    for_each(device(), room.edges, FindRimsStep{rims}, stream_);
-    for_each(device(), std::size_t{2} * room.rims, JoinRimsStep{{rims}}, stream_);
-    for_each(device(), room.rims, SumLoopsStep{{rims}}, stream_);
+    const RimJob rims{job_,
+                      {arrays_.faces, room.faces()},
+                      {arrays_.edges, room.edges()},
+                      {arrays_.joints, room.joints()},
+                      {arrays_.cells, room.cells()},
+                      arrays_.rims,
+                      room.rims};
+    const std::size_t ends = std::size_t{2} * room.rims;
+    for_each(device(), std::size_t{3} * room.triangles, CountEdgesStep{rims}, stream_);
+    for_each(device(), room.edges(), FindRimsStep{rims}, stream_);
+    for_each(device(), ends, WeldStep{{{rims}}}, stream_);
+    for_each(device(), ends, MoveEndsStep{{{rims}}}, stream_);
+    for_each(device(), ends, JoinRimsStep{{rims}}, stream_);
+    for_each(device(), room.rims, MeasureLoopsStep{{rims}}, stream_);
+    for_each(device(), room.rims, ZipSlitsStep{{rims}}, stream_);
     for_each(device(), room.rims, AddCapsStep{{rims}}, stream_);
   }
 
   void fill_solid() {
-    const Windings windings(job_.table, arrays_.windings, arrays_.planes);
-    if (mode_ == Mode::solid) {
-      rasterize(SolidPass<Mode::solid>{job_, windings});
+    const Windings windings(job_, arrays_.windings, arrays_.planes);
+    if (mode_ == Mode::filled || job_.table.room.has_index) {
+      rasterize(SolidPass<true>{job_, windings, mode_ == Mode::filled});
     } else {
-      rasterize(SolidPass<Mode::filled>{job_, windings});
+      rasterize(SolidPass<false>{job_, windings, false});
     }
     const WindingStep step{{job_.table}, windings};
     for_each_slot(LinkStep{{step}});

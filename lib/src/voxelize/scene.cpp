@@ -38,7 +38,7 @@ SceneTables::SceneTables(std::span<const MeshView> meshes, std::span<const Insta
       }
       check_transform(instance.transform);
     });
-    placements.push_back({triangles_, instance.mesh, instance.id});
+    placements.push_back({triangles_, instance.mesh, instance.id, instance.encloses});
     transforms.push_back(instance.transform);
     const std::size_t total = triangles_ + meshes[instance.mesh].indices.size() / 3;
     if (total > kMostColumns || placements.size() > kMostColumns) {

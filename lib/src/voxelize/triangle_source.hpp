@@ -11,6 +11,7 @@ struct Placement {
   std::uint32_t first_triangle;
   std::uint32_t mesh;
   std::uint32_t id;
+  bool encloses;
 };
 
 /// In the back end's memory.
@@ -26,6 +27,7 @@ struct TrianglePlace {
   std::uint32_t triangle;  ///< Within its mesh.
   std::uint32_t instance;  ///< kNoId for a lone mesh.
   std::uint32_t id;
+  bool encloses;
 };
 
 class TriangleSource {
@@ -45,7 +47,7 @@ class TriangleSource {
   template <class Visit>
   VOXHOOD_HD void visit(std::uint32_t number, Visit visit) const {
     if (scene_.instances == 0) {
-      visit(lone_, TrianglePlace{number, kNoId, 0});
+      visit(lone_, TrianglePlace{number, kNoId, 0, true});
       return;
     }
     const auto has_begun = [&](std::uint32_t other) {
@@ -54,7 +56,7 @@ class TriangleSource {
     const std::uint32_t instance = partition_point(scene_.instances, has_begun) - 1;
     const Placement placement = scene_.placements[instance];
     visit(MeshSnapper(scene_.meshes[placement.mesh], scene_.transforms[instance], lattice_),
-          TrianglePlace{number - placement.first_triangle, instance, placement.id});
+          TrianglePlace{number - placement.first_triangle, instance, placement.id, placement.encloses});
   }
 
  private:

@@ -38,7 +38,7 @@ BuildArrays lay_out(const Grid& grid, InputSize input, Carver& carver) {
   const bool makes_solid = is_solid(grid.mode()) && input.triangles > 0;
   const bool paints = needs_triangles(grid.channels()) && input.triangles > 0;
   const RimRoom rim_room = makes_solid ? RimRoom::of(input.triangles, room.capacity) : RimRoom{};
-  const std::size_t sweeps = std::size_t{input.triangles} + rim_room.rims;
+  const std::size_t sweeps = std::size_t{input.triangles} + std::size_t{kCapsPerEdge} * rim_room.rims;
   const std::uint32_t slots = ScratchTable::slots_for(room.capacity);
 
   BuildArrays arrays{};
@@ -60,9 +60,10 @@ BuildArrays lay_out(const Grid& grid, InputSize input, Carver& carver) {
   const std::size_t zero_start = carver.used();
   arrays.windings = carver.take<BrickWinding>(slots);
   arrays.planes = carver.take<HigherPlane>(Windings::plane_slots_for(room.capacity));
-  arrays.faces = carver.take<FaceSlot>(rim_room.faces);
-  arrays.edges = carver.take<EdgeSlot>(rim_room.edges);
-  arrays.joints = carver.take<JointSlot>(rim_room.joints);
+  arrays.faces = carver.take<FaceSlot>(rim_room.faces());
+  arrays.edges = carver.take<EdgeSlot>(rim_room.edges());
+  arrays.joints = carver.take<JointSlot>(rim_room.joints());
+  arrays.cells = carver.take<CellSlot>(rim_room.cells());
   arrays.to_zero = carver.since(zero_start);
   return arrays;
 }

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "voxelize/paint.hpp"
-#include "voxelize/solid/rims.hpp"
+#include "voxelize/solid/rim_job.hpp"
 #include "voxelize/solid/windings.hpp"
 #include "voxhood/buffer.hpp"
 
@@ -28,7 +28,8 @@ struct BuildArrays {
   FaceSlot* faces;
   EdgeSlot* edges;
   JointSlot* joints;
-  std::span<std::byte> to_zero;  ///< The last five.
+  CellSlot* cells;
+  std::span<std::byte> to_zero;  ///< The last six.
 };
 
 /// What a build's scratch memory depends on, beside the grid.

@@ -21,6 +21,12 @@
 #define VOXHOOD_UNROLL
 #endif
 
+#ifdef __CUDA_ARCH__
+#define VOXHOOD_NO_UNROLL _Pragma("unroll 1")
+#else
+#define VOXHOOD_NO_UNROLL
+#endif
+
 namespace voxhood::detail {
 
 // std::min and its kin are host functions, and users should not need a compiler flag to call ours.

@@ -10,20 +10,23 @@
 
 namespace voxhood::detail {
 
-template <Mode kMode>
+/// kFindsShell must hold for a filled solid, and for one with an index.
+template <bool kFindsShell>
 struct SolidPass {
   BuildJob job;
   Windings windings;
+  bool is_filled;
 
   [[nodiscard]] VOXHOOD_HD WorkTotal work() const { return job.work(); }
 
   VOXHOOD_HD std::uint32_t operator()(std::uint32_t sweep, const Triangle& triangle, Int3 brick) const {
     const SweepOrigin origin = job.origins[sweep];
-    const bool has_index = job.table.room.has_index;
-    const bool adds_shell = kMode == Mode::filled && !job.is_cap(origin);
+    const std::uint32_t times = origin.is_copy ? 0 : origin.windings;
+    const bool has_index = kFindsShell && job.table.room.has_index;
+    const bool adds_shell = kFindsShell && is_filled && !job.is_cap(origin);
     const LocalTriangle local(triangle, brick);
-    const Crossings crossings = crossings_of(local);
     const std::uint64_t met = adds_shell || has_index ? brick_mask<Target::cube>(local) : 0;
+    const Crossings crossings = crossings_of(local);
     if (met == 0 && !crossings.any()) return 0;
 
     const BrickKey key = BrickKey::of_brick(brick);
@@ -32,14 +35,14 @@ struct SolidPass {
     if (merged.slot == kNoSlot) return claimed;
     // A triangle seldom does both, so a warp mostly waits for one atomic and not two.
     const bool enters = crossings.entering != 0;
-    windings.add(merged.slot, enters, enters ? crossings.entering : crossings.leaving, origin.windings);
-    if (enters) windings.add(merged.slot, /*enters=*/false, crossings.leaving, origin.windings);
+    windings.add(merged.slot, enters, enters ? crossings.entering : crossings.leaving, times);
+    if (enters) windings.add(merged.slot, /*enters=*/false, crossings.leaving, times);
     VOXHOOD_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
       const LineCrossing line = crossings.lines[axis];
       if (!line.exists) continue;
       atomic_add(windings[merged.slot].lines[2 * axis + (line.is_early ? 1 : 0)],
-                 line.enters ? origin.windings : 0 - origin.windings);
+                 line.enters ? times : 0 - times);
     }
 
     // The solid's outermost voxels need a brick to have an index, even if that brick is full.

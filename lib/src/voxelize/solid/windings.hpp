@@ -6,7 +6,7 @@
 
 #include <cstdint>
 
-#include "table/table_job.hpp"
+#include "voxelize/build_job.hpp"
 #include "voxelize/solid/crossings.hpp"
 
 namespace voxhood::detail {
@@ -36,12 +36,13 @@ struct alignas(16) HigherPlane {
 class Windings {
  public:
   /// There must be a BrickWinding for each scratch slot, and plane_slots_for(capacity) planes.
-  Windings(const TableJob& job, BrickWinding* bricks, HigherPlane* planes)
+  Windings(const BuildJob& job, BrickWinding* bricks, HigherPlane* planes)
       : bricks_(bricks),
         planes_(planes),
-        plane_slots_(plane_slots_for(job.room.capacity)),
-        spill_(&job.scratch.spill()),
-        least_capacity_(&job.counters->least_capacity) {}
+        plane_slots_(plane_slots_for(job.table.room.capacity)),
+        spill_(&job.table.scratch.spill()),
+        least_capacity_(&job.table.counters->least_capacity),
+        counters_(job.counters) {}
 
   static constexpr std::uint32_t plane_slots_for(std::uint32_t capacity) { return capacity + kProbeLimit; }
 
@@ -79,6 +80,7 @@ class Windings {
     const std::uint64_t leaving = bits_of(slot, false, 0);
     const std::uint64_t changes = entering ^ leaving;
     const std::uint64_t odd = parity_along_paths(changes);
+    if (counters_->is_double_sided()) return base % 2 != 0 ? ~odd : odd;
     const bool only_rises = ((entering ^ odd) & changes) == 0;
     const bool only_falls = ((leaving ^ odd) & changes) == 0;
     if (bricks_[slot].highest_plane > 0 || !(only_rises || only_falls)) return inside_by_counting(slot, base);
@@ -146,6 +148,7 @@ class Windings {
   std::uint32_t plane_slots_;
   Spill* spill_;
   std::uint32_t* least_capacity_;
+  const SweepCounters* counters_;
 };
 
 }  // namespace voxhood::detail

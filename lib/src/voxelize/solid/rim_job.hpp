@@ -1,0 +1,192 @@
+// What the steps that close a mesh share. They find its rims (find_rims.hpp), weld them across narrow gaps
+// (welds.hpp), and sort them into loops (loops.hpp), which get caps (caps.hpp). A closed mesh skips all of
+// it.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+#include "voxelize/build_job.hpp"
+#include "voxelize/solid/tag_table.hpp"
+
+namespace voxhood::detail {
+
+/// Its example is a sweep.
+struct FaceSlot {
+  std::uint64_t tag;
+};
+
+/// Its example is a corner, of which each sweep has three.
+struct EdgeSlot {
+  std::uint64_t tag;
+  std::uint32_t balance;     ///< Uses from the lower end to the higher, less the others; modulo 2^32.
+  std::uint32_t first_user;  ///< Three times a triangle's number, plus the edge's; inverted, for a maximum.
+};
+
+/// 1 + 2 * rim + side; zero ends a list.
+using EndNumber = std::uint32_t;
+
+/// A position at which rims end. Its example is a corner.
+struct JointSlot {
+  std::uint64_t tag;
+  std::uint32_t weld_link;
+  EndNumber last_end;  ///< Of those that are here once welded.
+};
+
+/// Twice an end's number, plus 0 for its place in a cell of its rim's scale, or 1 for one of the next finer.
+using CellLink = std::uint32_t;
+
+/// A cube of space, for finding the ends near another.
+struct alignas(16) CellSlot {
+  std::uint64_t tag;
+  CellLink last_end;
+  std::uint32_t ends;
+};
+
+struct RimEnd {
+  Int3 position;
+  Int3 welded;
+  std::uint32_t joint;
+  std::uint32_t welded_joint;
+  EndNumber earlier_at_joint;
+  EndNumber partner;  ///< Where its loop goes on, unless that branches here.
+  CellLink earlier_in_cell[2];
+};
+
+/// Sums over a loop's welded rims. Integers make them the same in any order.
+struct Loop {
+  /// Makes coordinates positive.
+  static constexpr std::int32_t kBias = kCoordinateLimit * kUnitsPerVoxel;
+
+  std::uint64_t position_sums[3];
+  std::uint64_t shadows[3];  ///< Twice their signed areas.
+  std::uint64_t length;
+  std::uint32_t rims;
+  std::uint32_t has_branches;
+
+  [[nodiscard]] VOXHOOD_HD Int3 middle() const {
+    const auto mean = [&](int axis) {
+      return static_cast<std::int32_t>(position_sums[axis] / rims / 2) - kBias;
+    };
+    return {mean(0), mean(1), mean(2)};
+  }
+
+  /// Whether it encloses little for its length, and one thread can walk it in good time.
+  [[nodiscard]] VOXHOOD_HD bool is_slit() const {
+    constexpr std::uint32_t kMostRims = 1 << 16;
+    constexpr double kLeastLengthSquaredPerArea = 48;  // A square has 16.
+    if (rims == 0 || rims > kMostRims || has_branches != 0) return false;
+    const auto area = [&](int axis) {
+      return magnitude(static_cast<double>(static_cast<std::int64_t>(shadows[axis]))) / 2;
+    };
+    return static_cast<double>(length) * static_cast<double>(length) >
+           kLeastLengthSquaredPerArea * larger(area(0), larger(area(1), area(2)));
+  }
+};
+
+/// An edge that the faces use more often in one direction.
+struct Rim {
+  RimEnd ends[2];
+  std::uint32_t windings;
+  std::uint32_t first_user;
+
+  std::uint32_t loop_link;
+  Loop loop;  ///< Only in the root of its loop's set.
+
+  // In a slit: the other corners of the triangle at its start.
+  Int3 cap_base;
+  Int3 cap_tip;
+
+  VOXHOOD_HD friend bool operator<(const Rim& a, const Rim& b) {
+    return a.ends[0].position == b.ends[0].position ? a.ends[1].position < b.ends[1].position
+                                                    : a.ends[0].position < b.ends[0].position;
+  }
+
+  /// Ends this near, along each axis, may be welded.
+  [[nodiscard]] VOXHOOD_HD std::int32_t tolerance() const {
+    return distance(ends[0].position, ends[1].position) / 8;
+  }
+
+  /// Cells are twice this power of 8 wide, so eight of them hold all that is within the tolerance.
+  [[nodiscard]] VOXHOOD_HD std::int32_t scale_bits() const {
+    std::int32_t bits = 3;
+    while (tolerance() > 1 << bits) bits += 3;
+    return bits;
+  }
+
+  VOXHOOD_HD static std::int32_t distance(Int3 a, Int3 b) {
+    return larger(magnitude(a.x - b.x), larger(magnitude(a.y - b.y), magnitude(a.z - b.z)));
+  }
+};
+
+/// The cosine between one rim and the reverse of another, before they are welded or after.
+VOXHOOD_HD inline double turn_back(const Rim& a, const Rim& b, Int3 RimEnd::* place) {
+  const auto dot = [&](const Rim& first, const Rim& second) {
+    const auto along = [&](std::int32_t Int3::* axis) {
+      return std::int64_t{first.ends[1].*place.*axis - first.ends[0].*place.*axis} *
+             (second.ends[1].*place.*axis - second.ends[0].*place.*axis);
+    };
+    return static_cast<double>(along(&Int3::x) + along(&Int3::y) + along(&Int3::z));
+  };
+  return -dot(a, b) / std::sqrt(dot(a, a) * dot(b, b));
+}
+
+/// How many of each a build needs room for. No table can fill up.
+struct RimRoom {
+  /// A rim takes about as much scratch memory as this many bricks.
+  static constexpr std::uint32_t kCapacityPerRim = 8;
+
+  std::uint32_t triangles = 0;
+  std::uint32_t rims = 0;
+
+  static constexpr RimRoom of(std::uint32_t triangles, std::uint32_t capacity) {
+    return {triangles, smaller(3 * triangles, capacity / kCapacityPerRim)};
+  }
+
+  [[nodiscard]] constexpr std::uint32_t faces() const { return 3 * triangles; }
+  [[nodiscard]] constexpr std::uint32_t edges() const { return 6 * triangles; }
+  [[nodiscard]] constexpr std::uint32_t joints() const { return 3 * rims; }
+  [[nodiscard]] constexpr std::uint32_t cells() const { return 5 * rims; }
+};
+
+struct RimJob {
+  BuildJob build;
+  TagTable<FaceSlot> faces;
+  TagTable<EdgeSlot> edges;
+  TagTable<JointSlot> joints;
+  TagTable<CellSlot> cells;
+  Rim* rims;
+  std::uint32_t rim_room;
+
+  [[nodiscard]] VOXHOOD_HD bool needs_closing() const {
+    return build.counters->openness != 0 || build.counters->is_double_sided();
+  }
+
+  /// Zero if they did not fit.
+  [[nodiscard]] VOXHOOD_HD std::uint32_t rim_count() const {
+    return build.counters->open_edges <= rim_room ? build.counters->open_edges : 0;
+  }
+
+  [[nodiscard]] VOXHOOD_HD Int3 position(std::uint32_t corner) const {
+    return build.sweeps[corner / 3].triangle().position(corner % 3);
+  }
+
+  VOXHOOD_HD static std::uint32_t rim_number(EndNumber end) { return (end - 1) / 2; }
+  VOXHOOD_HD static std::uint32_t side_of(EndNumber end) { return (end - 1) % 2; }
+  [[nodiscard]] VOXHOOD_HD Rim& rim_of(EndNumber end) const { return rims[rim_number(end)]; }
+  [[nodiscard]] VOXHOOD_HD RimEnd& end_at(EndNumber end) const { return rim_of(end).ends[side_of(end)]; }
+
+  VOXHOOD_HD static std::uint64_t cell_hash(Int3 position, std::int32_t scale_bits) {
+    const std::int32_t shift = scale_bits + 1;
+    return mix64(hash_of({position.x >> shift, position.y >> shift, position.z >> shift}) +
+                 static_cast<std::uint64_t>(scale_bits));
+  }
+};
+
+/// A step for each end of a rim.
+struct EndStep : RimJob {
+  [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return std::size_t{2} * rim_count(); }
+  VOXHOOD_HD static EndNumber end_number(std::size_t index) { return static_cast<EndNumber>(index) + 1; }
+};
+
+}  // namespace voxhood::detail

@@ -1,0 +1,35 @@
+// Disjoint sets that any number of threads may search and join at once. `link_of(member)` is a word that
+// holds zero for a set's root, and else one more than a member nearer to it.
+#pragma once
+
+#include <cstdint>
+
+#include "voxhood/detail/atomics.hpp"
+
+namespace voxhood::detail {
+
+template <class LinkOf>
+VOXHOOD_HD std::uint32_t find_root(std::uint32_t member, LinkOf link_of) {
+  while (true) {
+    const std::uint32_t link = atomic_load(link_of(member));
+    if (link == 0) return member;
+    const std::uint32_t next = atomic_load(link_of(link - 1));
+    if (next == 0) return link - 1;
+    atomic_swap_if(link_of(member), link, next);
+    member = next - 1;
+  }
+}
+
+/// The root that `is_before` the other stays one.
+template <class LinkOf, class IsBefore>
+VOXHOOD_HD void join_sets(std::uint32_t a, std::uint32_t b, LinkOf link_of, IsBefore is_before) {
+  while (true) {
+    a = find_root(a, link_of);
+    b = find_root(b, link_of);
+    if (a == b) return;
+    const bool keeps_a = is_before(a, b);
+    if (atomic_swap_if(link_of(keeps_a ? b : a), 0, (keeps_a ? a : b) + 1) == 0) return;
+  }
+}
+
+}  // namespace voxhood::detail
