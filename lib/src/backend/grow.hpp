@@ -16,12 +16,13 @@ void grow(Buffer<T>& buffer, std::size_t count, MemoryResource& memory, Stream s
   buffer = Buffer<T>(count, memory, stream);
 }
 
-/// The same, but it keeps the contents.
+/// The same, but it keeps the contents, and adds zeros.
 template <class T>
 void grow_keeping(Buffer<T>& buffer, std::size_t count, MemoryResource& memory, Stream stream) {
   if (count <= buffer.size()) return;
   Buffer<T> grown;
   grow(grown, count, memory, stream);
+  device_for(memory.backend()).fill(grown.data(), 0, count * sizeof(T), stream);
   if (buffer.size() > 0)
     device_for(memory.backend())
         .copy_and_wait(grown.data(), buffer.data(), buffer.size() * sizeof(T), stream);
