@@ -59,7 +59,7 @@ TEST_CASE("A solid scene replays as a graph, whose size does not follow the inst
     for (const std::uint32_t spacing : {10U, 20U}) {
       line_up<<<count, 1, 0, stream>>>(transforms.data(), spacing);
       check_cuda(cudaGraphLaunch(graph.get(), stream));
-      CHECK(statistics(grid, stream).voxels == count * 6 * 6 * 6);
+      CHECK(statistics(grid, stream).voxels == std::uint64_t{count} * 6 * 6 * 6);
       CHECK(id.download(stream).front() == 100 + 20 / spacing);
     }
   }

@@ -55,8 +55,9 @@ io::Mesh cube_with_t_junctions(double side) {
       mesh.vertices.emplace_back(at[0], at[1], at[2]);
     };
     for (int square = 0; square < cuts * cuts; ++square) {
-      for (const int corner : {0, 1, 3, 0, 3, 2})
+      for (const int corner : {0, 1, 3, 0, 3, 2}) {
         add_corner(square % cuts + corner % 2, square / cuts + corner / 2);
+      }
     }
   }
   return mesh;
@@ -137,7 +138,7 @@ TEST_CASE("Patches with narrow gaps between them enclose their solid", "[modes]"
       return coordinate + std::uniform_real_distribution(-gap, gap)(random);
     };
     const Double3& at = whole.vertices[whole.indices[corner]];
-    apart.vertices.push_back({moved(at.x), moved(at.y), moved(at.z)});
+    apart.vertices.emplace_back(moved(at.x), moved(at.y), moved(at.z));
     apart.indices.push_back(static_cast<std::uint32_t>(corner));
   }
   check_alike(apart, whole, slanted(0.4), 100);
@@ -149,7 +150,7 @@ TEST_CASE("A faulty triangle is a hole, and a sheet has no inside", "[modes]") {
   Grid grid(unit_settings(Mode::solid));
   Voxelizer().build_async(grid, box.view());
   CHECK(grid.status().skipped_triangles == 1);
-  CHECK(statistics(grid).voxels == 20 * 20 * 20);
+  CHECK(statistics(grid).voxels == std::uint64_t{20} * 20 * 20);
 
   box.indices.resize(6);
   CHECK(statistics(solid_of(box, Transform::translation({0, 0, 0.5}))).voxels == 0);
@@ -161,11 +162,13 @@ TEST_CASE("Any soup of triangles gives one bounded solid, in any order", "[modes
   const std::uint32_t seed = GENERATE(1U, 2U, 3U);
   std::mt19937 random(seed);
   io::Mesh soup;
-  for (const Int3& voxel : random_voxels(std::size_t{20} * seed * seed, 20, seed))
+  for (const Int3& voxel : random_voxels(std::size_t{20} * seed * seed, 20, seed)) {
     soup.vertices.emplace_back(voxel.x, voxel.y, voxel.z);
+  }
   soup.indices.resize(600);
-  for (std::uint32_t& index : soup.indices)
+  for (std::uint32_t& index : soup.indices) {
     index = static_cast<std::uint32_t>(random() % soup.vertices.size());
+  }
   const Statistics table = statistics(solid_of(soup));
   CHECK(table.voxels > 0);
   CHECK(std::min({table.min_voxel.x, table.min_voxel.y, table.min_voxel.z}) >= -20);

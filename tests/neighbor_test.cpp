@@ -31,7 +31,7 @@ TEST_CASE("Neighbours are the points within the radius, across the origin and at
   CAPTURE(radius, center);
   const std::vector<Double3> points = cloud(3000, center, 1);
   std::vector<Double3> queries = cloud(300, center * (1 + 2e-7), 2);
-  queries.insert(queries.end(), {points[0], {NAN, 0, 0}, {0, -INFINITY, 0}, {0, 0, 1e300}});
+  queries.insert(queries.end(), {points[0], {NAN, 0, 0}, {0, -HUGE_VAL, 0}, {0, 0, 1e300}});
   NeighborSearch search({.radius = radius, .backend = backend()});
   search.build(points);
   const Neighbors found = find_neighbors(search, queries);
@@ -42,8 +42,9 @@ TEST_CASE("Neighbours are the points within the radius, across the origin and at
       const auto squared = [&](double Double3::* axis) {
         return std::pow(points[point].*axis - queries[query].*axis, 2);
       };
-      if (squared(&Double3::x) + squared(&Double3::y) + squared(&Double3::z) <= radius * radius)
+      if (squared(&Double3::x) + squared(&Double3::y) + squared(&Double3::z) <= radius * radius) {
         expected.push_back(point);
+      }
     }
     std::vector<std::uint32_t> row = row_of(found, query);
     std::ranges::sort(row);
@@ -91,8 +92,9 @@ TEST_CASE("A search leaves faulty points out, and refuses a bad radius", "[point
   CHECK(found.starts == std::vector<std::size_t>{0, 2, 2, 4});
   search.build({});
   CHECK(find_neighbors(search, points).points.empty());
-  for (const double radius : {0.0, -1.0, 1e200, double{NAN}})
+  for (const double radius : {0.0, -1.0, 1e200, double{NAN}}) {
     CHECK_THROWS_WITH(NeighborSearch({.radius = radius}), says("radius"));
+  }
 }
 
 }  // namespace voxhood::test

@@ -36,8 +36,9 @@ TEST_CASE("A scene is built as one mesh of all its instances would be", "[scene]
   std::vector<std::pair<std::uint32_t, std::uint32_t>> names;
   for (const Instance& instance : instances) {
     whole = joined(std::move(whole), transformed(meshes[instance.mesh], instance.transform));
-    for (std::uint32_t triangle = 0; triangle < meshes[instance.mesh].indices.size() / 3; ++triangle)
+    for (std::uint32_t triangle = 0; triangle < meshes[instance.mesh].indices.size() / 3; ++triangle) {
       names.emplace_back(instance.id, triangle);
+    }
   }
 
   GridSettings settings =

@@ -111,7 +111,7 @@ TEST_CASE("A solid costs memory by its surface, and counts in 64 bits", "[modes]
 
   const io::Mesh far_apart = joined(box_mesh({{-2e6, -2e6, -2e6}, {-2e6 + 9, -2e6 + 9, -2e6 + 9}}),
                                     box_mesh({{2e6, 2e6, 2e6}, {2e6 + 9, 2e6 + 9, 2e6 + 9}}));
-  CHECK(statistics(solid_of(far_apart)).voxels == 2 * 9 * 9 * 9);
+  CHECK(statistics(solid_of(far_apart)).voxels == std::uint64_t{2} * 9 * 9 * 9);
 }
 
 TEST_CASE("Meshes that give the same solid give the same table", "[modes]") {

@@ -59,8 +59,9 @@ TEST_CASE("A thin plane has one voxel in each column, at the plane's height", "[
   std::ranges::copy_if(shell, std::back_inserter(middle),
                        [](Int3 voxel) { return std::abs(voxel.x) <= 30 && std::abs(voxel.y) <= 30; });
   std::vector<Int3> expected = voxels_between({-30, -30, 0}, {30, 30, 0});
-  for (Int3& voxel : expected)
+  for (Int3& voxel : expected) {
     voxel.z = static_cast<std::int32_t>(std::floor(corner(voxel.x + 0.5, voxel.y + 0.5).z));
+  }
   CHECK((middle == expected));
 }
 

@@ -48,8 +48,9 @@ std::vector<Float3> points_in_box(const Subject& subject, std::size_t count) {
   std::mt19937 random(2);
   std::uniform_int_distribution<std::int32_t> any(0, subject.resolution - 1);
   std::vector<Float3> points(count);
-  for (Float3& point : points)
+  for (Float3& point : points) {
     point = rounded(subject.space.center_of({any(random), any(random), any(random)}));
+  }
   return points;
 }
 

@@ -130,8 +130,9 @@ int winding_number(std::span<const LatticeTriangle> triangles, Int3 voxel) {
     const auto passes = [&](const LatticePoint& from, const LatticePoint& to) {
       return side(cross(kRay, difference(to, from)), difference(center, from)) == facing;
     };
-    if (side(normal, difference(center, a)) == -facing && passes(a, b) && passes(b, c) && passes(c, a))
+    if (side(normal, difference(center, a)) == -facing && passes(a, b) && passes(b, c) && passes(c, a)) {
       winding += facing;
+    }
   }
   return winding;
 }

@@ -60,8 +60,9 @@ io::Mesh transformed(io::Mesh mesh, const Transform& transform) {
 }
 
 io::Mesh joined(io::Mesh mesh, const io::Mesh& other) {
-  for (const std::uint32_t index : other.indices)
+  for (const std::uint32_t index : other.indices) {
     mesh.indices.push_back(index + static_cast<std::uint32_t>(mesh.vertices.size()));
+  }
   mesh.vertices.insert(mesh.vertices.end(), other.vertices.begin(), other.vertices.end());
   return mesh;
 }

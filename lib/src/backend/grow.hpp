@@ -23,9 +23,10 @@ void grow_keeping(Buffer<T>& buffer, std::size_t count, MemoryResource& memory, 
   Buffer<T> grown;
   grow(grown, count, memory, stream);
   device_for(memory.backend()).fill(grown.data(), 0, count * sizeof(T), stream);
-  if (buffer.size() > 0)
+  if (buffer.size() > 0) {
     device_for(memory.backend())
         .copy_and_wait(grown.data(), buffer.data(), buffer.size() * sizeof(T), stream);
+  }
   buffer = std::move(grown);
 }
 

@@ -31,8 +31,9 @@ template <class Step>
 __global__ __launch_bounds__(kStepThreads) void reduce_each_kernel(std::size_t count, const Step step) {
   const std::size_t end = limited(count, step);
   decltype(step(0)) own{};
-  for (std::size_t index = gpu::thread_index(); index < end; index += gpu::thread_count())
+  for (std::size_t index = gpu::thread_index(); index < end; index += gpu::thread_count()) {
     own = own + step(index);
+  }
   commit_block(step, own);
 }
 
@@ -59,8 +60,9 @@ __global__ __launch_bounds__(kStepThreads, 4) void reduce_selected_kernel(std::s
   }
   __syncthreads();
   decltype(step(0)) own{};
-  for (std::uint32_t next = threadIdx.x; next < selected_count; next += kStepThreads)
+  for (std::uint32_t next = threadIdx.x; next < selected_count; next += kStepThreads) {
     own = own + step(selected[next]);
+  }
   commit_block(step, own);
 }
 #endif
@@ -92,8 +94,9 @@ void reduce_each([[maybe_unused]] Device& device, std::size_t count, const Step&
     decltype(step(0)) total{};
     for (std::size_t index = chunk * kChunk; index < smaller(chunk * kChunk + kChunk, end); ++index) {
       if constexpr (Selects<Step>) {
-        if (const auto narrow = static_cast<std::uint32_t>(index); step.selects(narrow))
+        if (const auto narrow = static_cast<std::uint32_t>(index); step.selects(narrow)) {
           total = total + step(narrow);
+        }
       } else {
         total = total + step(index);
       }

@@ -26,8 +26,9 @@ __global__ __launch_bounds__(kThreads) void contains_kernel(const ContainsJob jo
     VOXHOOD_UNROLL
     for (std::size_t turn = 0; turn < kQueriesPerThread; ++turn) {
       const std::size_t index = first + turn * kThreads;
-      if (index < job.array.count)
+      if (index < job.array.count) {
         job.answers[index] = table.contains<decltype(may_have_full_cells)::value>(voxels[turn]) ? 1 : 0;
+      }
     }
   };
   if (table.has_full_cells()) {

@@ -117,8 +117,9 @@ Grid Grid::copied(MemoryResource& memory, std::uint32_t capacity, Stream stream)
   device.copy_and_wait(copy.table_.data(), table_.data(), detail::table_bytes(header), stream);
   for (std::size_t channel = 0; channel < attributes_.size(); ++channel) {
     const std::size_t bytes = header.indexed_voxels * element_bytes(channels_)[channel];
-    if (bytes > 0)
+    if (bytes > 0) {
       device.copy_and_wait(copy.attributes_[channel].data(), attributes_[channel].data(), bytes, stream);
+    }
   }
   copy.status_.upload(status_.download(stream), stream);
   return copy;

@@ -53,8 +53,9 @@ void find_neighbors_async(const NeighborSearch& search, PointSpan positions, std
     throw Error("room for " + std::to_string(points.size()) + " neighbours does not divide into " +
                 std::to_string(positions.size()) + " equal rows");
   }
-  if (!points.empty())
+  if (!points.empty()) {
     detail::device_for(search.grid().backend()).require_reachable(points.data(), "the array of neighbours");
+  }
   enqueue(search, detail::locations_of(search.grid().space(), positions), counts,
           {points.data(), nullptr, points.size() / positions.size()}, stream);
 }

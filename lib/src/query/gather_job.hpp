@@ -64,8 +64,9 @@ class BrickJoin {
     Block block = match_of(item).block;
     for (std::uint64_t left = block.key.level > 0 ? block.cells : 0; left != 0; left &= left - 1) {
       const Order child = block.key.child(lowest_bit(left)).order();
-      if (walked_.mask_of(child) != 0 || (!same_ && probed_.mask_of(child) != 0))
+      if (walked_.mask_of(child) != 0 || (!same_ && probed_.mask_of(child) != 0)) {
         block.cells ^= left & ~(left - 1);
+      }
     }
     return block;
   }

@@ -27,9 +27,10 @@ inline PointSpan points_in(const StridedArray& array) {
 /// Points are numbered in 32 bits.
 inline void check_point_count(std::size_t count) {
   constexpr std::size_t kMostPoints = std::size_t{1} << 31;
-  if (count > kMostPoints)
+  if (count > kMostPoints) {
     throw Error("there are " + std::to_string(count) + " points; the limit is " +
                 std::to_string(kMostPoints));
+  }
 }
 
 /// Locations in the back end's memory, for the length of a blocking call.

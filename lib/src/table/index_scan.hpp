@@ -9,7 +9,7 @@
 
 #ifdef __CUDACC__
 #include <thrust/iterator/counting_iterator.h>
-#include <thrust/iterator/tabulate_output_iterator.h>
+#include <thrust/iterator/permutation_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
 
 #include <cub/device/device_scan.cuh>
@@ -28,14 +28,12 @@ struct VoxelsInSlot {
   }
 };
 
-struct PutFirstIndex {
-  TableHeader* header;
+/// Where a slot's first index goes, in words from the header.
+struct FirstIndexWord {
+  const TableHeader* header;
 
-  VOXHOOD_HD void operator()(std::ptrdiff_t position, std::uint32_t first) const {
-    if (position >= header->size.slots) return;
-    const std::size_t offset = table_bytes(header->start.buckets, header->size.slots, /*has_index=*/false);
-    reinterpret_cast<std::uint32_t*>(header)[offset / sizeof first + static_cast<std::size_t>(position)] =
-        first;
+  VOXHOOD_HD std::ptrdiff_t operator()(std::uint32_t position) const {
+    return BrickTable(header).first_indices() + position - reinterpret_cast<const std::uint32_t*>(header);
   }
 };
 
@@ -45,22 +43,24 @@ inline namespace VOXHOOD_COMPILED {
 inline std::size_t write_index([[maybe_unused]] Device& device, TableHeader* header,
                                [[maybe_unused]] const TableRoom& room, std::span<std::byte> scan_room,
                                [[maybe_unused]] Stream stream) {
+  auto* const words = reinterpret_cast<std::uint32_t*>(header);
 #ifdef __CUDACC__
   if (device.backend() == Backend::cuda) {
+    const thrust::counting_iterator<std::uint32_t> positions(0);
+    const auto counts = thrust::make_transform_iterator(positions, VoxelsInSlot{header});
+    const auto firsts = thrust::make_permutation_iterator(
+        words, thrust::make_transform_iterator(positions, FirstIndexWord{header}));
     std::size_t bytes = scan_room.size();
-    gpu::check(cub::DeviceScan::ExclusiveSum(
-                   scan_room.data(), bytes,
-                   thrust::make_transform_iterator(thrust::counting_iterator<std::uint32_t>(0),
-                                                   VoxelsInSlot{header}),
-                   thrust::make_tabulate_output_iterator(PutFirstIndex{header}), room.most_slots(), stream),
-               "index the voxels");
+    gpu::check(
+        cub::DeviceScan::ExclusiveSum(scan_room.data(), bytes, counts, firsts, room.most_slots(), stream),
+        "index the voxels");
     return bytes;
   }
 #endif
   if (scan_room.empty()) return 1;
   std::uint32_t first = 0;
   for (std::uint32_t position = 0; position < header->size.slots; ++position) {
-    PutFirstIndex{header}(position, first);
+    words[FirstIndexWord{header}(position)] = first;
     first += VoxelsInSlot{header}(position);
   }
   return 1;

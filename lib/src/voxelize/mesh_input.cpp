@@ -29,14 +29,14 @@ void check_transform(const Transform& transform) {
 
 MeshUpload::MeshUpload(Device& device, const MeshView& mesh)
     : device_(&device), arrays_{array_of(mesh.vertices), array_of(mesh.indices), array_of(mesh.colors)} {
-  for (int part = 0; part < 3; ++part) {
+  for (std::size_t part = 0; part < 3; ++part) {
     offsets_[part + 1] =
         offsets_[part] + divide_up(staging_bytes(device, arrays_[part]), sizeof(double)) * sizeof(double);
   }
 }
 
 MeshArrays MeshUpload::arrays_in(const std::byte* room) const {
-  const auto placed = [&](int part) {
+  const auto placed = [&](std::size_t part) {
     StridedArray array = arrays_[part];
     if (offsets_[part + 1] > offsets_[part]) array.first = room + offsets_[part];
     return array;
@@ -45,9 +45,10 @@ MeshArrays MeshUpload::arrays_in(const std::byte* room) const {
 }
 
 void MeshUpload::enqueue(std::byte* room, bool with_colors, Stream stream) const {
-  for (int part = 0; part < (with_colors ? 3 : 2); ++part) {
-    if (offsets_[part + 1] > offsets_[part])
+  for (std::size_t part = 0; part < (with_colors ? 3U : 2U); ++part) {
+    if (offsets_[part + 1] > offsets_[part]) {
       device_->copy(room + offsets_[part], arrays_[part].first, arrays_[part].bytes(), stream);
+    }
   }
 }
 

@@ -1,6 +1,7 @@
 // Checking a caller's mesh, and bringing it to the back end's memory.
 #pragma once
 
+#include <array>
 #include <cstddef>
 
 #include "voxelize/snap.hpp"
@@ -25,7 +26,7 @@ class MeshUpload {
 
  private:
   Device* device_;
-  StridedArray arrays_[3];  ///< In the order of MeshArrays.
+  std::array<StridedArray, 3> arrays_;  ///< In the order of MeshArrays.
   std::size_t offsets_[4] = {};
 };
 

@@ -72,8 +72,9 @@ void SceneTables::move(std::span<const Transform> transforms, Stream stream) {
     throw Error("there are " + std::to_string(transforms.size()) + " transforms for " +
                 std::to_string(transforms_.size()) + " instances");
   }
-  if (!transforms.empty())
+  if (!transforms.empty()) {
     device_for(backend_).copy(transforms_.data(), transforms.data(), transforms.size_bytes(), stream);
+  }
 }
 
 TriangleSource SceneTables::stage(const Grid& grid, Stream stream) {

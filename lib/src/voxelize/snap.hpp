@@ -74,8 +74,9 @@ class MeshSnapper {
     if (in_range) return InputFault::none;
     bool finite = is_finite(position[0]) && is_finite(position[1]) && is_finite(position[2]);
     VOXHOOD_UNROLL
-    for (const auto& row : from_origin_.rows)
+    for (const auto& row : from_origin_.rows) {
       finite = finite && is_finite({row[0], row[1], row[2]}) && is_finite({row[3], 0, 0});
+    }
     return finite ? InputFault::out_of_range : InputFault::not_finite;
   }
 

@@ -49,8 +49,9 @@ struct CountEdgesStep : RimJob {
     const auto has_face = [&](std::uint32_t other) {
       if (other == sweep) return true;
       for (std::uint32_t corner = 3 * other; corner < 3 * other + 3; ++corner) {
-        if (position(corner) == a)
+        if (position(corner) == a) {
           return position(next_corner(corner)) == b && position(next_corner(next_corner(corner))) == c;
+        }
       }
       return false;
     };

@@ -60,8 +60,9 @@ struct JoinRimsStep : EndStep {
       if (side_of(arriving) == 0 || end_at(arriving).partner != 0) continue;
       for (EndNumber leaving = last; leaving != 0; leaving = earlier(leaving)) {
         if (side_of(leaving) == 1 || end_at(leaving).partner != 0 ||
-            rim_of(arriving).windings != rim_of(leaving).windings)
+            rim_of(arriving).windings != rim_of(leaving).windings) {
           continue;
+        }
         const Turn turn{arriving, leaving, turn_back(rim_of(arriving), rim_of(leaving), &RimEnd::welded)};
         if (sharpest.arriving == 0 || comes_first(turn, sharpest)) sharpest = turn;
       }

@@ -43,8 +43,9 @@ struct LinkStep : BrickStep {
     std::uint32_t crossed = 0;
     VOXHOOD_UNROLL
     for (std::uint32_t line = 0; line < 6; ++line) {
-      if (key.level == 0 && winding.lines[line] != 0 && is_in_tree(key.cell_in_parent(), line / 2))
+      if (key.level == 0 && winding.lines[line] != 0 && is_in_tree(key.cell_in_parent(), line / 2)) {
         crossed |= 1U << line;
+      }
     }
     const std::uint32_t parent = job.scratch.find(key.parent());
     winding.parent_slot = parent;
