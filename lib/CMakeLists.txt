@@ -33,6 +33,10 @@ voxhood_library(voxhood
   src/voxelize/voxelizer.cpp
   src/voxelize/workspace.cpp)
 voxhood_portable_sources(voxhood
+  src/collision/contacts.cpp
+  src/collision/overlaps.cpp
+  src/collision/rays.cpp
+  src/collision/sweeps.cpp
   src/neighbors/find_neighbors.cpp
   src/neighbors/neighbor_search.cpp
   src/query/index.cpp

@@ -15,6 +15,7 @@ add_executable(voxhood-tests
   attribute_test.cpp
   baselines_test.cpp
   cli_test.cpp
+  contact_test.cpp
   exactness_test.cpp
   hole_test.cpp
   io_test.cpp
@@ -22,10 +23,13 @@ add_executable(voxhood-tests
   neighbor_test.cpp
   point_test.cpp
   query_test.cpp
+  ray_test.cpp
   real_mesh_test.cpp
   scene_test.cpp
+  shape_test.cpp
   solid_test.cpp
   status_test.cpp
+  support/distances.cpp
   support/main.cpp
   support/reference.cpp
   table_test.cpp
@@ -46,7 +50,7 @@ function(voxhood_test backend subject)
 endfunction()
 
 foreach(backend cpu cuda)
-  foreach(subject attributes baselines cli exactness io map memory modes points query scene status table voxelize)
+  foreach(subject attributes baselines cli collision exactness io map memory modes points query scene status table voxelize)
     voxhood_test(${backend} ${subject})
   endforeach()
   voxhood_test(${backend} meshes VOXHOOD_TEST_MESHES=${VOXHOOD_TEST_MESHES})

@@ -7,6 +7,9 @@
 #include "voxhood/grid_space.hpp"
 
 namespace voxhood {
+namespace detail {
+class VoxelTree;
+}
 
 /// A trivially copyable handle that one thread queries alone: in a kernel if the grid is on the CUDA back
 /// end, on the host if it is on the CPU's. It sees every later rebuild, and must not be used during one.
@@ -41,6 +44,7 @@ class GridView {
 
  private:
   friend class Grid;
+  friend class detail::VoxelTree;
 
   GridView(const detail::TableHeader* header, const GridSpace& space, const AttributeArrays& attributes)
       : header_(header), space_(space), attributes_(attributes) {}

@@ -1,9 +1,12 @@
-// All of the voxhood::voxhood target. A kernel that only queries needs no more than grid_view.hpp.
+// All of the voxhood::voxhood target. A kernel that only queries needs no more than grid_view.hpp, or
+// collision.hpp.
 #pragma once
 
 #include "voxhood/attribute_queries.hpp"
 #include "voxhood/backend.hpp"
 #include "voxhood/buffer.hpp"
+#include "voxhood/collision.hpp"
+#include "voxhood/collision_batches.hpp"
 #include "voxhood/error.hpp"
 #include "voxhood/grid.hpp"
 #include "voxhood/neighbors.hpp"

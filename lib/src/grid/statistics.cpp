@@ -22,12 +22,10 @@ Statistics statistics(const Grid& grid, Stream stream) {
   result.digest = detail::digest_of(host_table);
   if (header.bricks == 0) return result;
 
-  const auto last = [&](int axis) { return static_cast<std::int32_t>(header.size.voxels_along[axis]) - 1; };
-  const Int3 lowest = header.start.lowest_voxel;
-  result.min_voxel = lowest;
-  result.max_voxel = {lowest.x + last(0), lowest.y + last(1), lowest.z + last(2)};
   result.load_factor = static_cast<double>(result.bricks) / result.slots;
   const detail::BrickTable bricks(reinterpret_cast<const detail::TableHeader*>(host_table.data()));
+  result.min_voxel = bricks.lowest_voxel();
+  result.max_voxel = bricks.highest_voxel();
   result.probe_histogram =
       detail::probe_histogram(std::span(bricks.slots(), result.slots), bricks.shape(),
                               [](const detail::BrickSlot& slot) { return detail::hash_in(slot.order); });

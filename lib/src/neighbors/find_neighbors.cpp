@@ -48,16 +48,10 @@ void enqueue(const NeighborSearch& search, const detail::Locations& queries, std
 
 void find_neighbors_async(const NeighborSearch& search, PointSpan positions, std::span<std::uint32_t> counts,
                           std::span<std::uint32_t> points, Stream stream) {
-  if (positions.size() == 0) return;
-  if (points.size() % positions.size() != 0) {
-    throw Error("room for " + std::to_string(points.size()) + " neighbours does not divide into " +
-                std::to_string(positions.size()) + " equal rows");
-  }
-  if (!points.empty()) {
-    detail::device_for(search.grid().backend()).require_reachable(points.data(), "the array of neighbours");
-  }
+  const std::size_t length =
+      detail::row_length(detail::device_for(search.grid().backend()), points, positions.size(), "neighbours");
   enqueue(search, detail::locations_of(search.grid().space(), positions), counts,
-          {points.data(), nullptr, points.size() / positions.size()}, stream);
+          {points.data(), nullptr, length}, stream);
 }
 
 Neighbors find_neighbors(const NeighborSearch& search, PointSpan positions, Stream stream) {

@@ -62,6 +62,19 @@ inline void require_room(std::size_t queries, std::size_t answers) {
   }
 }
 
+/// The length of each query's row. Throws unless the rows are equal, and the back end can reach them.
+template <class Element>
+std::size_t row_length(Device& device, std::span<Element> rows, std::size_t queries,
+                       const std::string& name) {
+  if (queries == 0 || rows.empty()) return 0;
+  if (rows.size() % queries != 0) {
+    throw Error("room for " + std::to_string(rows.size()) + " " + name + " does not divide into " +
+                std::to_string(queries) + " equal rows");
+  }
+  device.require_reachable(rows.data(), ("the array of " + name).c_str());
+  return rows.size() / queries;
+}
+
 /// Throws unless there is room for the answers, and the back end can reach both arrays.
 template <class Answer>
 LookupBatch<Answer> checked_batch(Device& device, const Locations& queries, std::span<Answer> answers) {

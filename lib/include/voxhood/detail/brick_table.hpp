@@ -77,6 +77,15 @@ class BrickTable {
     return load_constant(&header_->has_full_cells) != 0;
   }
 
+  [[nodiscard]] VOXHOOD_HD std::uint64_t voxel_count() const { return header_->voxels; }
+  [[nodiscard]] VOXHOOD_HD Int3 lowest_voxel() const { return start_.lowest_voxel; }
+
+  [[nodiscard]] VOXHOOD_HD Int3 highest_voxel() const {
+    const Int3 lowest = lowest_voxel();
+    const auto last = [&](int axis) { return static_cast<std::int32_t>(size_.voxels_along[axis]) - 1; };
+    return {lowest.x + last(0), lowest.y + last(1), lowest.z + last(2)};
+  }
+
   /// The index: for each slot, the voxels in the level-0 bricks before it.
   [[nodiscard]] VOXHOOD_HD const std::uint32_t* first_indices() const {
     return reinterpret_cast<const std::uint32_t*>(slots_ + size_.slots);
@@ -85,15 +94,20 @@ class BrickTable {
   /// A brick's mask, or zero if the table does not hold it. The table must not be empty.
   [[nodiscard]] VOXHOOD_HD std::uint64_t mask_of(Order order) const { return find(order).slot.mask; }
 
-  /// The same, but with all cells for a brick that lies in a full cell.
-  [[nodiscard]] VOXHOOD_HD std::uint64_t cells_of(BrickKey key) const {
-    const std::uint64_t own = mask_of(key.order());
-    if (own != 0 || !has_full_cells()) return own;
+  /// For a brick that the table does not hold.
+  [[nodiscard]] VOXHOOD_HD bool lies_in_full_cell(BrickKey key) const {
+    if (!has_full_cells()) return false;
     for (; !key.is_root(); key = key.parent()) {
       const std::uint64_t above = mask_of(key.parent().order());
-      if (above != 0) return (above & key.bit_in_parent()) != 0 ? kAllCells : 0;
+      if (above != 0) return (above & key.bit_in_parent()) != 0;
     }
-    return 0;
+    return false;
+  }
+
+  /// As mask_of, but with all cells for a brick that lies in a full cell.
+  [[nodiscard]] VOXHOOD_HD std::uint64_t cells_of(BrickKey key) const {
+    const std::uint64_t own = mask_of(key.order());
+    return own == 0 && lies_in_full_cell(key) ? kAllCells : own;
   }
 
   template <bool kMayHaveFullCells = true>

@@ -77,6 +77,20 @@ VOXHOOD_HD inline std::uint32_t lowest_bit(std::uint64_t bits) {
 #endif
 }
 
+/// The same for the highest.
+template <class Unsigned>
+VOXHOOD_HD std::uint32_t highest_bit(Unsigned bits) {
+#ifdef __CUDA_ARCH__
+  if constexpr (sizeof(Unsigned) == 8) {
+    return static_cast<std::uint32_t>(63 - __clzll(static_cast<long long>(bits)));
+  } else {
+    return static_cast<std::uint32_t>(31 - __clz(static_cast<int>(bits)));
+  }
+#else
+  return static_cast<std::uint32_t>(std::bit_width(bits) - 1);
+#endif
+}
+
 /// The position of the set bit that has `rank` others below it; there must be one.
 VOXHOOD_HD inline std::uint32_t bit_of_rank(std::uint64_t bits, std::uint32_t rank) {
   std::uint32_t position = 0;

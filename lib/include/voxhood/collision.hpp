@@ -1,0 +1,77 @@
+// Collision queries that one thread asks of a view: in a kernel, or on the host for a grid on the CPU.
+// For batches, see collision_batches.hpp.
+//
+// A shape is a Sphere, a Capsule, a Box or an OrientedBox. A query that holds a number that is not finite, or
+// a negative size, meets nothing; only a limit on distance may be infinite.
+#pragma once
+
+#include <cstdint>
+
+#include "voxhood/detail/collision/contacts.hpp"
+#include "voxhood/detail/collision/overlap.hpp"
+#include "voxhood/detail/collision/ray_walk.hpp"
+#include "voxhood/detail/collision/sweep.hpp"
+
+namespace voxhood {
+
+/// The first voxel that a ray enters, or the one that it starts in.
+VOXHOOD_HD inline Hit cast_ray(const GridView& grid, const Ray& ray, const InstanceFilter& filter = {}) {
+  return detail::cast_ray</*kDescribes=*/true>(detail::VoxelTree(grid, filter), ray);
+}
+
+/// Whether cast_ray would hit.
+VOXHOOD_HD inline bool ray_hits(const GridView& grid, const Ray& ray, const InstanceFilter& filter = {}) {
+  return detail::cast_ray</*kDescribes=*/false>(detail::VoxelTree(grid, filter), ray).is_hit;
+}
+
+/// Whether a shape meets any voxel. Touching counts.
+template <detail::Shape Shape>
+VOXHOOD_HD bool overlaps(const GridView& grid, const Shape& shape, const InstanceFilter& filter = {}) {
+  return detail::overlaps(detail::VoxelTree(grid, filter), detail::in_voxels(grid.space(), shape));
+}
+
+/// How many it meets.
+template <detail::Shape Shape>
+VOXHOOD_HD std::uint64_t count_overlaps(const GridView& grid, const Shape& shape,
+                                        const InstanceFilter& filter = {}) {
+  return detail::count_overlaps(detail::VoxelTree(grid, filter), detail::in_voxels(grid.space(), shape));
+}
+
+/// Calls visit(Int3 voxel) for each of those, in no particular order, for as long as it returns true.
+template <detail::Shape Shape, class Visit>
+VOXHOOD_HD void for_each_overlap(const GridView& grid, const Shape& shape, Visit visit,
+                                 const InstanceFilter& filter = {}) {
+  detail::for_each_overlap(detail::VoxelTree(grid, filter), detail::in_voxels(grid.space(), shape), visit);
+}
+
+/// Moves a shape by `motion`, without turning, and finds where it first touches a voxel that it would enter.
+///
+/// A shape may lie up to 1/256 of a voxel deep, and still slide or leave; any deeper, it started inside.
+/// A radius or a half size below 1/128 of a voxel counts as that much.
+template <detail::Shape Shape>
+VOXHOOD_HD Hit sweep(const GridView& grid, const Shape& shape, Double3 motion,
+                     const InstanceFilter& filter = {}) {
+  return detail::sweep(detail::VoxelTree(grid, filter), detail::in_voxels(grid.space(), shape), motion);
+}
+
+/// Writes up to `room` of a shape's contacts, deepest first, and returns how many it has. A contact may have
+/// a gap of up to `margin`, in world units.
+///
+/// Faces between two set voxels make none. In one plane a sphere has one, a capsule two and a box four at
+/// most. A shape whose centre is in a voxel has only one, towards the nearest empty voxel.
+template <detail::Shape Shape>
+VOXHOOD_HD std::uint32_t find_contacts(const GridView& grid, const Shape& shape, double margin,
+                                       Contact* contacts, std::uint32_t room,
+                                       const InstanceFilter& filter = {}) {
+  return detail::find_contacts(detail::VoxelTree(grid, filter), detail::in_voxels(grid.space(), shape),
+                               margin, contacts, room);
+}
+
+/// The point of any voxel that is nearest to the sphere's centre, if that lies within its radius, which may
+/// be infinite. A centre in or on a voxel started inside.
+VOXHOOD_HD inline Hit closest_point(const GridView& grid, const Sphere& around,
+                                    const InstanceFilter& filter = {}) {
+  return detail::closest_point(detail::VoxelTree(grid, filter), around);
+}
+
+}  // namespace voxhood

@@ -1,0 +1,64 @@
+// The queries of collision.hpp in batches, with an answer for each query. The two forms are as in
+// queries.hpp. They throw for a filter that the grid has no instance ids for.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <variant>
+#include <vector>
+
+#include "voxhood/contact.hpp"
+#include "voxhood/grid.hpp"
+#include "voxhood/hit.hpp"
+#include "voxhood/shapes.hpp"
+#include "voxhood/spans.hpp"
+
+namespace voxhood {
+
+/// Converts from a contiguous container of one kind of shape.
+using ShapeSpan = std::variant<std::span<const Sphere>, std::span<const Capsule>, std::span<const Box>,
+                               std::span<const OrientedBox>>;
+
+std::vector<Hit> cast_rays(const Grid& grid, std::span<const Ray> rays, const InstanceFilter& filter = {},
+                           Stream stream = nullptr);
+void cast_rays_async(const Grid& grid, std::span<const Ray> rays, std::span<Hit> hits,
+                     const InstanceFilter& filter = {}, Stream stream = nullptr);
+
+/// 1 for each ray that hits, 0 for the others.
+std::vector<std::uint8_t> rays_hit(const Grid& grid, std::span<const Ray> rays,
+                                   const InstanceFilter& filter = {}, Stream stream = nullptr);
+void rays_hit_async(const Grid& grid, std::span<const Ray> rays, std::span<std::uint8_t> answers,
+                    const InstanceFilter& filter = {}, Stream stream = nullptr);
+
+/// 1 for each shape that meets a voxel, 0 for the others.
+std::vector<std::uint8_t> overlaps(const Grid& grid, const ShapeSpan& shapes,
+                                   const InstanceFilter& filter = {}, Stream stream = nullptr);
+void overlaps_async(const Grid& grid, const ShapeSpan& shapes, std::span<std::uint8_t> answers,
+                    const InstanceFilter& filter = {}, Stream stream = nullptr);
+
+std::vector<std::uint64_t> count_overlaps(const Grid& grid, const ShapeSpan& shapes,
+                                          const InstanceFilter& filter = {}, Stream stream = nullptr);
+void count_overlaps_async(const Grid& grid, const ShapeSpan& shapes, std::span<std::uint64_t> counts,
+                          const InstanceFilter& filter = {}, Stream stream = nullptr);
+
+/// There must be a motion for each shape.
+std::vector<Hit> sweep(const Grid& grid, const ShapeSpan& shapes, PointSpan motions,
+                       const InstanceFilter& filter = {}, Stream stream = nullptr);
+void sweep_async(const Grid& grid, const ShapeSpan& shapes, PointSpan motions, std::span<Hit> hits,
+                 const InstanceFilter& filter = {}, Stream stream = nullptr);
+
+std::vector<std::vector<Contact>> find_contacts(const Grid& grid, const ShapeSpan& shapes, double margin = 0,
+                                                const InstanceFilter& filter = {}, Stream stream = nullptr);
+
+/// `counts` gets how many each shape has. `contacts` is divided into equal rows of up to kMaxContacts, one
+/// for each shape, which take its deepest.
+void find_contacts_async(const Grid& grid, const ShapeSpan& shapes, double margin,
+                         std::span<std::uint32_t> counts, std::span<Contact> contacts,
+                         const InstanceFilter& filter = {}, Stream stream = nullptr);
+
+std::vector<Hit> closest_points(const Grid& grid, std::span<const Sphere> around,
+                                const InstanceFilter& filter = {}, Stream stream = nullptr);
+void closest_points_async(const Grid& grid, std::span<const Sphere> around, std::span<Hit> hits,
+                          const InstanceFilter& filter = {}, Stream stream = nullptr);
+
+}  // namespace voxhood

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+
+#include "voxhood/attributes.hpp"
+
+namespace voxhood {
+
+/// A query keeps at most this many contacts. Past it, their count may come out too high.
+inline constexpr std::uint32_t kMaxContacts = 32;
+
+struct alignas(16) Contact {
+  Double3 point{};  ///< In world space, on the voxel.
+
+  /// In world units, along the normal: positive for a gap, negative for a penetration.
+  double separation = 0;
+
+  /// Names the parts of the shape and the grid that touch, so a solver can know the contact in the next
+  /// frame. That of a sphere, a capsule's end or a box's corner stays while it slides along a plane or an
+  /// edge.
+  std::uint64_t feature = 0;
+
+  Float3 normal{};  ///< In world space, of unit length, from the voxel to the shape.
+  Int3 voxel{};
+};
+
+}  // namespace voxhood

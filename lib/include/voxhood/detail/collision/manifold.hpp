@@ -1,0 +1,130 @@
+// Collects one shape's contacts, merges those in a plane, and keeps the deepest.
+#pragma once
+
+#include <cstdint>
+
+#include "voxhood/contact.hpp"
+#include "voxhood/detail/collision/vec.hpp"
+
+namespace voxhood::detail {
+
+/// Keeps up to kInPlane contacts of each plane: those that span the most of it.
+template <std::uint32_t kInPlane>
+class Manifold {
+ public:
+  /// A contact in voxel space. It has no defaults, so that the unused ones cost nothing.
+  struct Entry {
+    Vec point;
+    Vec normal;
+    double separation;
+    std::uint64_t feature;
+    std::int32_t voxel[3];
+    bool is_at_vertex;  ///< Of the shape. Such a contact is the better of two at one place.
+  };
+
+  VOXHOOD_HD Manifold() {}  // NOLINT(modernize-use-equals-default): that would zero the entries.
+
+  [[nodiscard]] VOXHOOD_HD bool penetrates() const { return penetrates_; }
+
+  VOXHOOD_HD void add(const Entry& entry) {
+    penetrates_ |= entry.separation < 0;
+    std::uint32_t plane[kInPlane] = {};
+    std::uint32_t in_plane = 0;
+    for (std::uint32_t index = 0; index < size_ && in_plane < kInPlane; ++index) {
+      Entry& other = entries_[index];
+      if (dot(other.normal, entry.normal) < 1 - 1e-9 ||
+          std::fabs(dot(other.point - entry.point, entry.normal)) > 1e-3) {
+        continue;
+      }
+      if (kInPlane == 1 || is_within(other.point - entry.point, 1e-3)) {
+        if (entry.is_at_vertex == other.is_at_vertex ? entry.separation < other.separation
+                                                     : entry.is_at_vertex) {
+          other = entry;
+        }
+        return;
+      }
+      plane[in_plane++] = index;
+    }
+    if (in_plane == kInPlane) {
+      widen(plane, entry);
+    } else if (size_ < kMaxContacts) {
+      entries_[size_++] = entry;
+    } else {
+      ++dropped_;
+      Entry& last = entries_[extreme(-1)];
+      if (entry.separation < last.separation) last = entry;
+    }
+  }
+
+  /// Writes the deepest first, and returns how many there were. That empties it.
+  VOXHOOD_HD std::uint32_t write(const GridSpace& space, Contact* contacts, std::uint32_t room) {
+    const std::uint32_t count = size_ + dropped_;
+    for (std::uint32_t written = 0; written < room && size_ > 0; ++written) {
+      Entry& entry = entries_[extreme(1)];
+      contacts[written] = {to_world(space, entry.point),
+                           entry.separation * space.voxel_size,
+                           entry.feature,
+                           narrowed(entry.normal),
+                           {entry.voxel[0], entry.voxel[1], entry.voxel[2]}};
+      entry = entries_[--size_];
+    }
+    return count;
+  }
+
+ private:
+  /// The deepest entry for a sign of 1, and the shallowest for -1.
+  [[nodiscard]] VOXHOOD_HD std::uint32_t extreme(double sign) const {
+    std::uint32_t best = 0;
+    for (std::uint32_t index = 1; index < size_; ++index) {
+      if (entries_[index].separation * sign < entries_[best].separation * sign) best = index;
+    }
+    return best;
+  }
+
+  /// Grows with the length of two points, and with the area and the length of four.
+  VOXHOOD_HD static double span_of(const Vec (&points)[kInPlane]) {
+    double length = 0;
+    double area = 0;
+    for (std::uint32_t a = 1; a < kInPlane; ++a) {
+      for (std::uint32_t b = 0; b < a; ++b) {
+        length = larger(length, dot(points[a] - points[b], points[a] - points[b]));
+      }
+      if constexpr (kInPlane == 4) {
+        const Vec across = cross(points[a] - points[0], points[a % 3 + 1] - points[(a + 1) % 3 + 1]);
+        area = larger(area, std::sqrt(dot(across, across)));
+      }
+    }
+    return area + length / 1024;
+  }
+
+  /// Lets an entry take the place of one in its plane if that spans more, or if it is the deepest.
+  VOXHOOD_HD void widen(const std::uint32_t (&plane)[kInPlane], const Entry& entry) {
+    Vec points[kInPlane];
+    std::uint32_t deepest = plane[0];
+    for (std::uint32_t place = 0; place < kInPlane; ++place) {
+      points[place] = entries_[plane[place]].point;
+      if (entries_[plane[place]].separation < entries_[deepest].separation) deepest = plane[place];
+    }
+    constexpr double kLevel = 1e-6;
+    const double deeper = entries_[deepest].separation - entry.separation;
+    double widest = deeper > kLevel ? -1 : span_of(points);
+    std::uint32_t replaced = kMaxContacts;
+    for (std::uint32_t place = 0; place < kInPlane; ++place) {
+      if (plane[place] == deepest && deeper < -kLevel) continue;
+      points[place] = entry.point;
+      if (const double span = span_of(points); span > widest) {
+        widest = span;
+        replaced = plane[place];
+      }
+      points[place] = entries_[plane[place]].point;
+    }
+    if (replaced < kMaxContacts) entries_[replaced] = entry;
+  }
+
+  Entry entries_[kMaxContacts];
+  std::uint32_t size_ = 0;
+  std::uint32_t dropped_ = 0;
+  bool penetrates_ = false;
+};
+
+}  // namespace voxhood::detail

@@ -1,0 +1,116 @@
+// Spheres and capsules in voxel space. They and TurnedBox have the same members:
+//   is_sound()                 whether it can meet anything
+//   bounds(), contains(point), moved(offset)
+//   middle(), reach_along(n)   its centre, and how far it reaches from there in a direction
+//   gap_to(box)                how far it is from a box
+//   shrunk(), skin_along(n)    it without its skin, and how thick that is in a direction
+//   point_shared_with(box)     a point of a box that it meets
+#pragma once
+
+#include <cstdint>
+
+#include "voxhood/detail/collision/vec.hpp"
+
+namespace voxhood::detail {
+
+/// How deep a swept shape may lie, in voxels.
+inline constexpr double kSkin = 1.0 / 256;
+
+/// The distance is positive exactly if the two are apart, and then at most the true one. It is convex in the
+/// shape's position, and the normal, from the box to the shape, is its gradient.
+struct Gap {
+  double distance;
+  Vec normal;
+};
+
+struct PointCore {
+  static constexpr std::uint32_t kMostContactsInPlane = 1;
+
+  Vec center;
+
+  [[nodiscard]] VOXHOOD_HD bool is_sound() const { return is_within(center, kFarthest); }
+  [[nodiscard]] VOXHOOD_HD Aabb bounds() const { return {center, center}; }
+  [[nodiscard]] VOXHOOD_HD static Vec half_run() { return {}; }
+  [[nodiscard]] VOXHOOD_HD PointCore moved(const Vec& offset) const { return {center + offset}; }
+  [[nodiscard]] VOXHOOD_HD Vec nearest_to(const Aabb& /*box*/) const { return center; }
+};
+
+struct SegmentCore {
+  static constexpr std::uint32_t kMostContactsInPlane = 2;
+
+  Vec start;
+  Vec end;
+
+  [[nodiscard]] VOXHOOD_HD bool is_sound() const {
+    return is_within(start, kFarthest) && is_within(end, kFarthest);
+  }
+  [[nodiscard]] VOXHOOD_HD Aabb bounds() const { return Aabb{start, start}.joined({end, end}); }
+  [[nodiscard]] VOXHOOD_HD Vec half_run() const { return (end - start) * 0.5; }
+  [[nodiscard]] VOXHOOD_HD SegmentCore moved(const Vec& offset) const {
+    return {start + offset, end + offset};
+  }
+
+  /// The squared distance's slope along the segment rises, and is linear between the planes of the box's
+  /// faces.
+  [[nodiscard]] VOXHOOD_HD Vec nearest_to(const Aabb& box) const {
+    const Vec run = end - start;
+    const auto slope_at = [&](double share) {
+      const Vec point = start + run * share;
+      return dot(run, point - box.nearest_to(point));
+    };
+    double shares[2] = {0, 1};
+    double slopes[2] = {slope_at(0), slope_at(1)};
+    if (slopes[0] >= 0) return start;
+    if (slopes[1] <= 0) return end;
+    VOXHOOD_UNROLL
+    for (int face = 0; face < 6; ++face) {
+      const int axis = face / 2;
+      if (run[axis] == 0) continue;
+      const double share = ((face % 2 == 0 ? box.low[axis] : box.high[axis]) - start[axis]) / run[axis];
+      if (share <= shares[0] || share >= shares[1]) continue;
+      const double slope = slope_at(share);
+      (slope < 0 ? shares[0] : shares[1]) = share;
+      (slope < 0 ? slopes[0] : slopes[1]) = slope;
+    }
+    return start + run * (shares[0] + (shares[1] - shares[0]) * slopes[0] / (slopes[0] - slopes[1]));
+  }
+};
+
+/// All points within a radius of a core.
+template <class Core>
+struct Round {
+  static constexpr std::uint32_t kMostContactsInPlane = Core::kMostContactsInPlane;
+
+  Core core;
+  double radius;
+
+  [[nodiscard]] VOXHOOD_HD bool is_sound() const { return core.is_sound() && radius >= 0; }
+  [[nodiscard]] VOXHOOD_HD Round moved(const Vec& offset) const { return {core.moved(offset), radius}; }
+  [[nodiscard]] VOXHOOD_HD Vec middle() const { return core.bounds().center(); }
+  [[nodiscard]] VOXHOOD_HD double reach_along(const Vec& normal) const {
+    return std::fabs(dot(core.half_run(), normal)) + radius;
+  }
+  [[nodiscard]] VOXHOOD_HD Round shrunk() const { return {core, larger(radius - kSkin, kSkin)}; }
+  [[nodiscard]] VOXHOOD_HD double skin_along(const Vec& /*normal*/) const { return kSkin; }
+  [[nodiscard]] VOXHOOD_HD bool contains(const Vec& point) const {
+    return gap_to({point, point}).distance <= 0;
+  }
+  [[nodiscard]] VOXHOOD_HD Vec point_shared_with(const Aabb& box) const {
+    return box.nearest_to(core.nearest_to(box));
+  }
+
+  [[nodiscard]] VOXHOOD_HD Aabb bounds() const {
+    const Aabb box = core.bounds();
+    return {box.low - Vec::all(radius), box.high + Vec::all(radius)};
+  }
+
+  /// The normal is zero if the core meets the box.
+  [[nodiscard]] VOXHOOD_HD Gap gap_to(const Aabb& box) const {
+    const Vec nearest = core.nearest_to(box);
+    const Vec away = nearest - box.nearest_to(nearest);
+    const double length = std::sqrt(dot(away, away));
+    return {length - radius, length > 0 ? away / length : away};
+  }
+};
+
+}  // namespace voxhood::detail

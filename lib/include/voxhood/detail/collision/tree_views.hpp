@@ -1,0 +1,65 @@
+// Other sets of voxels than a grid's own, for walk_cubes.
+#pragma once
+
+#include <cstdint>
+
+#include "voxhood/detail/collision/voxel_tree.hpp"
+
+namespace voxhood::detail {
+
+/// The voxels that are not set, up to one beyond the bounds.
+struct EmptyVoxels {
+  const VoxelTree* tree;
+
+  [[nodiscard]] VOXHOOD_HD bool is_empty() const { return tree->is_empty(); }
+
+  [[nodiscard]] VOXHOOD_HD Aabb bounds() const {
+    const Aabb range{Vec::all(-kCoordinateLimit), Vec::all(kCoordinateLimit)};
+    return {range.nearest_to(tree->bounds().low - Vec::all(1)),
+            range.nearest_to(tree->bounds().high + Vec::all(1))};
+  }
+
+  [[nodiscard]] VOXHOOD_HD Node child(BrickKey key) const { return node(key); }
+
+  [[nodiscard]] VOXHOOD_HD Node node(BrickKey key) const {
+    const Node set = tree->node(key);
+    return {key.level == 0 || set.is_full ? ~set.cells : kAllCells, set.cells == 0};
+  }
+};
+
+/// Leaves out voxels whose neighbour towards a point is there too, and so is nearer to it; as far as one
+/// brick shows that.
+template <class Tree>
+struct VoxelsFacing {
+  const Tree* tree;
+  Int3 target;  ///< The point's voxel, or the nearest within the bounds.
+
+  [[nodiscard]] VOXHOOD_HD bool is_empty() const { return tree->is_empty(); }
+  [[nodiscard]] VOXHOOD_HD Aabb bounds() const { return tree->bounds(); }
+  [[nodiscard]] VOXHOOD_HD Node child(BrickKey key) const { return thinned(key, tree->child(key)); }
+  [[nodiscard]] VOXHOOD_HD Node node(BrickKey key) const { return thinned(key, tree->node(key)); }
+
+ private:
+  template <int Axis>
+  VOXHOOD_HD static std::uint64_t hidden(std::uint64_t cells, std::int32_t layer) {
+    const std::uint64_t below = layer > 0 ? cells_between<Axis>(0, smaller(layer - 1, 2)) : 0;
+    const std::uint64_t above = layer < 3 ? cells_between<Axis>(larger(layer + 1, 1), 3) : 0;
+    return (below & cells >> kStride<Axis>) | (above & cells << kStride<Axis>);
+  }
+
+  [[nodiscard]] VOXHOOD_HD Node thinned(BrickKey key, Node node) const {
+    if (key.level > 0 || node.is_full) return node;
+    const Int3 corner = key.voxel(0);
+    return {node.cells &
+                ~(hidden<0>(node.cells, target.x - corner.x) | hidden<1>(node.cells, target.y - corner.y) |
+                  hidden<2>(node.cells, target.z - corner.z)),
+            false};
+  }
+};
+
+template <class Tree>
+VOXHOOD_HD VoxelsFacing<Tree> facing(const Tree& tree, const Vec& point) {
+  return {&tree, tree.bounds().voxel_near(point)};
+}
+
+}  // namespace voxhood::detail

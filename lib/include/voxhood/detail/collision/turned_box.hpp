@@ -1,0 +1,126 @@
+// A box in voxel space; see round_shapes.hpp for what its members do.
+#pragma once
+
+#include "voxhood/detail/collision/round_shapes.hpp"
+
+namespace voxhood::detail {
+
+struct TurnedBox {
+  static constexpr std::uint32_t kMostContactsInPlane = 4;
+
+  Vec center;
+  Vec half_size;
+  Vec axes[3];
+
+  [[nodiscard]] VOXHOOD_HD bool is_sound() const {
+    return is_within(center, kFarthest) && smallest(half_size) >= 0;
+  }
+  [[nodiscard]] VOXHOOD_HD TurnedBox moved(const Vec& offset) const {
+    return {center + offset, half_size, {axes[0], axes[1], axes[2]}};
+  }
+
+  [[nodiscard]] VOXHOOD_HD Vec middle() const { return center; }
+  [[nodiscard]] VOXHOOD_HD Vec corner(int number) const {
+    return in_world(Aabb{half_size * -1, half_size}.corner(number));
+  }
+  [[nodiscard]] VOXHOOD_HD double reach_along(const Vec& normal) const {
+    return dot(absolute(in_own_axes(normal)), half_size);
+  }
+
+  [[nodiscard]] VOXHOOD_HD TurnedBox shrunk() const {
+    return {center,
+            Vec::from([&](int axis) { return larger(half_size[axis] - kSkin, kSkin); }),
+            {axes[0], axes[1], axes[2]}};
+  }
+
+  [[nodiscard]] VOXHOOD_HD double skin_along(const Vec& normal) const {
+    return dot(absolute(in_own_axes(normal)), Vec::all(kSkin));
+  }
+  [[nodiscard]] VOXHOOD_HD bool contains(const Vec& point) const {
+    return largest(absolute(in_own_axes(point - center)) - half_size) <= 0;
+  }
+
+  [[nodiscard]] VOXHOOD_HD Aabb bounds() const {
+    const Vec reach = absolute(axes[0]) * half_size[0] + absolute(axes[1]) * half_size[1] +
+                      absolute(axes[2]) * half_size[2];
+    return {center - reach, center + reach};
+  }
+
+  /// The widest gap along any of the 15 axes that can separate two boxes.
+  [[nodiscard]] VOXHOOD_HD Gap gap_to(const Aabb& box) const {
+    const Vec away = center - box.center();
+    Gap widest{-DBL_MAX, {}};
+    const auto try_axis = [&](const Vec& axis) {
+      const double along = dot(axis, away);
+      const double distance = std::fabs(along) - dot(absolute(axis), box.half_size()) - reach_along(axis);
+      if (distance > widest.distance) widest = {distance, axis * std::copysign(1.0, along)};
+    };
+    VOXHOOD_UNROLL
+    for (int fixed = 0; fixed < 3; ++fixed) {
+      const Vec unit = Vec::from([&](int axis) { return axis == fixed ? 1.0 : 0.0; });
+      try_axis(unit);
+      try_axis(axes[fixed]);
+      VOXHOOD_UNROLL
+      for (const Vec& own : axes) {
+        // Nearly parallel edges give no axis that the faces do not.
+        const Vec across = cross(unit, own);
+        if (const double squared = dot(across, across); squared > 1e-18) {
+          try_axis(across * (1 / std::sqrt(squared)));
+        }
+      }
+    }
+    return widest;
+  }
+
+  /// The mean of the pieces of each box's edges that lie within the other.
+  [[nodiscard]] VOXHOOD_HD Vec point_shared_with(const Aabb& box) const {
+    const Aabb own{half_size * -1, half_size};
+    Vec sum{};
+    double pieces = 0;
+    const auto add_piece = [&](const Vec& from, const Vec& to, double share) {
+      if (share < 0) return;
+      sum = sum + from + (to - from) * share;
+      ++pieces;
+    };
+    for (int first = 0; first < 8; ++first) {
+      for (int step = 1; step < 8; step *= 2) {
+        if ((first & step) != 0) continue;
+        const Vec from = corner(first);
+        const Vec to = corner(first + step);
+        add_piece(from, to, middle_within(box, from, to));
+        const Vec start = box.corner(first);
+        const Vec end = box.corner(first + step);
+        add_piece(start, end, middle_within(own, in_own_axes(start - center), in_own_axes(end - center)));
+      }
+    }
+    return box.nearest_to(pieces > 0 ? sum / pieces : center);
+  }
+
+ private:
+  [[nodiscard]] VOXHOOD_HD Vec in_own_axes(const Vec& vector) const {
+    return {{dot(vector, axes[0]), dot(vector, axes[1]), dot(vector, axes[2])}};
+  }
+  [[nodiscard]] VOXHOOD_HD Vec in_world(const Vec& own) const {
+    return center + axes[0] * own[0] + axes[1] * own[1] + axes[2] * own[2];
+  }
+
+  /// The share of a segment at the middle of its piece within a box, or just outside; negative for none.
+  VOXHOOD_HD static double middle_within(const Aabb& box, const Vec& from, const Vec& to) {
+    constexpr double kSlack = 1e-5;
+    double first = 0;
+    double last = 1;
+    VOXHOOD_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      const double below = box.low[axis] - kSlack - from[axis];
+      const double above = box.high[axis] + kSlack - from[axis];
+      const double run = to[axis] - from[axis];
+      if (run == 0 && (below > 0 || above < 0)) return -1;
+      if (run == 0) continue;
+      first = larger(first, smaller(below / run, above / run));
+      last = smaller(last, larger(below / run, above / run));
+    }
+    return first <= last ? (first + last) / 2 : -1;
+  }
+};
+
+}  // namespace voxhood::detail

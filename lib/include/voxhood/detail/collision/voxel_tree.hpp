@@ -1,0 +1,116 @@
+// A grid's levels as a query sees them through its filter.
+#pragma once
+
+#include <cstdint>
+
+#include "voxhood/detail/collision/vec.hpp"
+#include "voxhood/grid_view.hpp"
+#include "voxhood/hit.hpp"
+#include "voxhood/shapes.hpp"
+
+namespace voxhood::detail {
+
+/// The cell of some level that starts at `low`.
+struct Cube {
+  Int3 low;
+  std::uint32_t level;
+
+  [[nodiscard]] VOXHOOD_HD Aabb box() const {
+    const Vec corner = corner_of(low);
+    return {corner, corner + Vec::all(1 << 2 * level)};
+  }
+};
+
+struct Node {
+  std::uint64_t cells;
+  bool is_full;  ///< So are all the bricks below it, of which the table has none.
+};
+
+class VoxelTree {
+ public:
+  VOXHOOD_HD VoxelTree(const GridView& view, const InstanceFilter& filter)
+      : table_(view.header_),
+        space_(view.space()),
+        instance_ids_(view.attributes().instance_ids),
+        filter_(filter) {}
+
+  [[nodiscard]] VOXHOOD_HD const BrickTable& table() const { return table_; }
+  [[nodiscard]] VOXHOOD_HD const GridSpace& space() const { return space_; }
+  [[nodiscard]] VOXHOOD_HD bool is_filtered() const { return !filter_.passes_all(); }
+  [[nodiscard]] VOXHOOD_HD bool is_empty() const {
+    return table_.slot_count() == 0 || (is_filtered() && instance_ids_ == nullptr);
+  }
+  [[nodiscard]] VOXHOOD_HD Aabb bounds() const {
+    return {corner_of(table_.lowest_voxel()), corner_of(table_.highest_voxel()) + Vec::all(1)};
+  }
+
+  /// A brick whose bit is set in its parent.
+  [[nodiscard]] VOXHOOD_HD Node child(BrickKey key) const {
+    if (is_filtered()) return {filtered(key), false};
+    const std::uint64_t cells = table_.mask_of(key.order());
+    return {cells != 0 ? cells : kAllCells, cells == 0};
+  }
+
+  /// Any brick.
+  [[nodiscard]] VOXHOOD_HD Node node(BrickKey key) const {
+    if (is_filtered()) return {filtered(key), false};
+    const std::uint64_t cells = table_.mask_of(key.order());
+    const bool is_full = cells == 0 && table_.lies_in_full_cell(key);
+    return {is_full ? kAllCells : cells, is_full};
+  }
+
+  /// Whether the voxel that holds a point is set.
+  [[nodiscard]] VOXHOOD_HD bool contains(const Vec& point) const {
+    if (smallest(point - bounds().low) < 0 || largest(point - bounds().high) >= 0) return false;
+    return contains(bounds().voxel_near(point));
+  }
+
+  [[nodiscard]] VOXHOOD_HD bool contains(Int3 voxel) const {
+    if (!is_filtered()) return table_.contains(voxel);
+    const std::uint32_t index = table_.index_of(voxel);
+    return index != kNoIndex && passes(instance_ids_[index]);
+  }
+
+  /// From voxel space.
+  [[nodiscard]] VOXHOOD_HD Hit hit(double distance, const Vec& point, const Vec& normal, Int3 voxel,
+                                   bool started_inside) const {
+    return {distance * space_.voxel_size,
+            to_world(space_, point),
+            narrowed(normal),
+            voxel,
+            table_.index_of(voxel),
+            true,
+            started_inside};
+  }
+
+ private:
+  [[nodiscard]] VOXHOOD_HD bool passes(std::uint32_t id) const { return id != kNoId && filter_.passes(id); }
+
+  [[nodiscard]] VOXHOOD_HD std::uint64_t filtered(BrickKey key) const {
+    const IndexedBrick brick = table_.indexed(key);
+    std::uint64_t cells = brick.mask;
+    const std::uint32_t* id = instance_ids_ + brick.first_index;
+    for (std::uint64_t left = key.level == 0 ? cells : 0; left != 0; left &= left - 1, ++id) {
+      if (!passes(*id)) cells ^= left & ~(left - 1);
+    }
+    return cells;
+  }
+
+  BrickTable table_;
+  GridSpace space_;
+  const std::uint32_t* instance_ids_;
+  InstanceFilter filter_;
+};
+
+/// The lowest level whose bricks are as long as a range of this many voxels.
+VOXHOOD_HD inline std::uint32_t level_spanning(std::int32_t voxels) {
+  std::uint32_t level = 0;
+  while (4 << 2 * level < voxels) ++level;
+  return level;
+}
+
+VOXHOOD_HD inline std::int32_t longest_side(Int3 low, Int3 high) {
+  return larger(high.x - low.x, larger(high.y - low.y, high.z - low.z)) + 1;
+}
+
+}  // namespace voxhood::detail

@@ -1,0 +1,75 @@
+// Runs a query of collision.hpp for each element of an array. For portable sources.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "query/lookup_batch.hpp"
+#include "query/preconditions.hpp"
+#include "voxhood/collision.hpp"
+#include "voxhood/collision_batches.hpp"
+#include "voxhood/detail/runtime.hpp"
+
+namespace voxhood::detail {
+
+inline std::size_t size_of(const ShapeSpan& shapes) {
+  return std::visit([](auto typed) { return typed.size(); }, shapes);
+}
+
+template <class Query, class Answer, class Ask>
+struct QueryStep {
+  GridView view;
+  InstanceFilter filter;
+  const Query* queries;
+  Answer* answers;
+  Ask ask;
+
+  VOXHOOD_HD void operator()(std::size_t index) const {
+    const Query query = queries[index];
+    answers[index] = ask(view, query, filter, index);
+  }
+};
+
+struct Batch {
+  const Grid* grid;
+  InstanceFilter filter;
+  Stream stream;
+
+  /// `ask(view, query, filter, index)` gives an answer.
+  template <class Query, class Answer, class Ask>
+  void enqueue(std::span<const Query> queries, std::span<Answer> answers, Ask ask) const {
+    if (!filter.passes_all() && !grid->channels().instance_ids) {
+      throw Error("a filter needs instance ids; ask for them in GridSettings::channels");
+    }
+    require_room(queries.size(), answers.size());
+    if (queries.empty()) return;
+    Device& device = device_for(grid->backend());
+    device.require_reachable(queries.data(), "the array of queries");
+    device.require_reachable(answers.data(), "the array of answers");
+    for_each(device, queries.size(),
+             QueryStep<Query, Answer, Ask>{grid->view(), filter, queries.data(), answers.data(), ask},
+             stream);
+  }
+
+  /// The blocking form.
+  template <class Answer, class Query, class Ask>
+  [[nodiscard]] std::vector<Answer> answer(std::span<const Query> queries, Ask ask) const {
+    require_whole(*grid, stream);
+    const Staged<Query> local(queries, place_of(grid->memory()), stream);
+    Buffer<Answer> answers(queries.size(), grid->memory(), stream);
+    enqueue(local.get(), std::span<Answer>(answers), ask);
+    return answers.download(stream);
+  }
+
+  template <class Answer, class Ask>
+  void enqueue(const ShapeSpan& shapes, std::span<Answer> answers, Ask ask) const {
+    std::visit([&](auto typed) { this->enqueue(typed, answers, ask); }, shapes);
+  }
+
+  template <class Answer, class Ask>
+  [[nodiscard]] std::vector<Answer> answer(const ShapeSpan& shapes, Ask ask) const {
+    return std::visit([&](auto typed) { return this->answer<Answer>(typed, ask); }, shapes);
+  }
+};
+
+}  // namespace voxhood::detail

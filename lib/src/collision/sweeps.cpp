@@ -1,0 +1,44 @@
+#include "collision/batch.hpp"
+
+namespace voxhood {
+namespace {
+
+struct SweepShape {
+  detail::Locations motions;
+
+  template <class Shape>
+  VOXHOOD_HD Hit operator()(const GridView& grid, const Shape& query, const InstanceFilter& filter,
+                            std::size_t index) const {
+    const Double3 motion = motions.array.scalar_bytes == sizeof(float) ? motions.position<float>(index)
+                                                                       : motions.position<double>(index);
+    return sweep(grid, query, motion, filter);
+  }
+};
+
+detail::Locations checked_motions(const ShapeSpan& shapes, PointSpan motions) {
+  const std::size_t count = detail::size_of(shapes);
+  if (motions.size() != count) {
+    throw Error("there are " + std::to_string(motions.size()) + " motions for " + std::to_string(count) +
+                " shapes");
+  }
+  return detail::locations_of({}, motions);
+}
+
+}  // namespace
+
+std::vector<Hit> sweep(const Grid& grid, const ShapeSpan& shapes, PointSpan motions,
+                       const InstanceFilter& filter, Stream stream) {
+  const detail::StagedLocations local(checked_motions(shapes, motions), grid.memory(), stream);
+  return detail::Batch{&grid, filter, stream}.answer<Hit>(shapes, SweepShape{local.get()});
+}
+
+void sweep_async(const Grid& grid, const ShapeSpan& shapes, PointSpan motions, std::span<Hit> hits,
+                 const InstanceFilter& filter, Stream stream) {
+  const detail::Locations checked = checked_motions(shapes, motions);
+  if (motions.size() > 0) {
+    detail::device_for(grid.backend()).require_reachable(checked.array.first, "the array of motions");
+  }
+  detail::Batch{&grid, filter, stream}.enqueue(shapes, hits, SweepShape{checked});
+}
+
+}  // namespace voxhood

@@ -1,0 +1,153 @@
+#include <set>
+
+#include "support/catch.hpp"
+#include "support/playground.hpp"
+
+namespace voxhood::test {
+namespace {
+
+std::set<std::uint64_t> features_of(const std::vector<Contact>& contacts) {
+  std::set<std::uint64_t> features;
+  for (const Contact& contact : contacts) features.insert(contact.feature);
+  return features;
+}
+
+template <class Shape>
+std::vector<Contact> contacts_of(const Grid& grid, const Shape& shape, double margin = 0) {
+  return find_contacts(grid, std::vector{shape}, margin).front();
+}
+
+}  // namespace
+
+TEMPLATE_TEST_CASE("Contacts lie on open voxels, and a shape that overlaps has one", "[collision]", Sphere,
+                   Capsule, Box, OrientedBox) {
+  constexpr double kMargin = 0.4;
+  Playground ground(GENERATE(Mode::conservative, Mode::solid), GENERATE(0, 1));
+  const std::vector<TestType> shapes = ground.shapes<TestType>(150, 2);
+  const std::vector<std::vector<Contact>> all = find_contacts(ground.grid, shapes, kMargin);
+  for (std::size_t number = 0; number < shapes.size(); ++number) {
+    CAPTURE(number);
+    const std::vector<Contact>& contacts = all[number];
+    REQUIRE((!contacts.empty() && contacts[0].separation < 0) == !ground.met_by(shapes[number]).empty());
+    REQUIRE(std::ranges::is_sorted(contacts, {}, &Contact::separation));
+    REQUIRE(features_of(contacts).size() == contacts.size());
+    for (const Contact& contact : contacts) {
+      const Point normal = point_of(contact.normal);
+      REQUIRE(has(ground.voxels, contact.voxel));
+      REQUIRE(distance_to(point_of(contact.point), contact.voxel) < 1e-8);
+      REQUIRE(std::abs(glm::length(normal) - 1) < 1e-6);
+      REQUIRE(contact.separation <= kMargin);
+      const Point within = glm::mix(point_of(contact.point), point_of(contact.voxel) + 0.5, 1e-7);
+      REQUIRE_FALSE(has(ground.voxels, GridSpace{}.voxel_at(within + normal * 0.1)));
+    }
+  }
+}
+
+TEST_CASE("A sphere's contacts are the local minima of its distance", "[collision]") {
+  Playground ground(GENERATE(Mode::thin, Mode::filled), GENERATE(0, 1));
+  std::vector<Sphere> spheres = ground.shapes<Sphere>(300, 4);
+  std::erase_if(
+      spheres, [&](const Sphere& sphere) { return has(ground.voxels, GridSpace{}.voxel_at(sphere.center)); });
+  const std::vector<std::vector<Contact>> all = find_contacts(ground.grid, spheres, 0.5);
+  for (std::size_t number = 0; number < spheres.size(); ++number) {
+    const Point center = point_of(spheres[number].center);
+    std::vector<double> expected;
+    for (const Int3& voxel : ground.voxels) {
+      const double distance = distance_to(center, voxel);
+      if (distance > spheres[number].radius + 0.5) continue;
+      const Point nearest = glm::clamp(center, point_of(voxel), point_of(voxel) + 1.0);
+      const auto is_nearer_there = [&](Int3 other) {
+        return distance_to(nearest, other) == 0 && distance_to(center, other) < distance;
+      };
+      if (std::ranges::none_of(ground.voxels, is_nearer_there)) {
+        expected.push_back(distance - spheres[number].radius);
+      }
+    }
+    std::ranges::sort(expected);
+    expected.resize(std::min<std::size_t>(expected.size(), kMaxContacts));
+    REQUIRE(std::ranges::equal(all[number], expected, [](const Contact& found, double gap) {
+      return std::abs(found.separation - gap) < 1e-9;
+    }));
+  }
+}
+
+TEST_CASE("A shape that slides over a flat floor sees only its normal, and the same features",
+          "[collision]") {
+  const Grid floor = floor_of(70);
+  const double depth = GENERATE(0.2, -0.05);
+  const auto check = [&](const auto& resting, std::size_t count) {
+    std::vector<std::remove_cvref_t<decltype(resting)>> steps;
+    steps.reserve(1000);
+    for (int step = 0; step < 1000; ++step) {
+      steps.push_back(placed(resting, {step / 8.0 - 62, step * 0.037 - 20, -depth}));
+    }
+    const std::vector<std::vector<Contact>> all = find_contacts(floor, steps, 0.1);
+    for (const std::vector<Contact>& contacts : all) {
+      REQUIRE(contacts.size() == count);
+      REQUIRE(std::ranges::all_of(contacts, [](const Contact& contact) {
+        return contact.normal == Float3{0, 0, 1} && contact.point.z == 0;
+      }));
+      REQUIRE(std::abs(contacts[0].separation + depth) < 1e-9);
+      REQUIRE(features_of(contacts) == features_of(all[0]));
+    }
+  };
+  check(Sphere{{0, 0, 2}, 2}, 1);
+  check(Capsule{{0, 0, 1}, {0, 0, 4}, 1}, 1);
+  check(Capsule{{0, 0, 1}, {5, 3, 1}, 1}, 2);
+  check(Capsule{{0, 0, 1}, {5, 3, 1.03}, 1}, 2);
+  check(Box{{-2, -1, 0}, {2, 3, 1}}, 4);
+  check(OrientedBox{{0, 0, 1}, {3, 2, 1}, {0, 0, 0.3, 1}}, 4);
+}
+
+TEST_CASE("A box and a capsule rest on a pillar, and on a ledge that they overhang", "[collision]") {
+  const Grid pillar = grid_of(voxels_between({0, 0, -9}, {5, 5, -1}));
+  const auto check = [&](const auto& shape, std::size_t count, double low_x, double high_x) {
+    const std::vector<Contact> contacts = contacts_of(pillar, shape);
+    REQUIRE(contacts.size() == count);
+    for (const Contact& contact : contacts) {
+      CHECK(contact.normal == Float3{0, 0, 1});
+      CHECK(std::abs(contact.separation + 0.125) < 1e-9);
+    }
+    const auto [first, last] =
+        std::ranges::minmax(contacts, {}, [](const Contact& contact) { return contact.point.x; });
+    CHECK(std::abs(first.point.x - low_x) <= 1);
+    CHECK(std::abs(last.point.x - high_x) <= 1);
+  };
+  check(Box{{-4, -4, -0.125}, {12, 12, 2}}, 4, 0, 6);
+  check(Box{{2.5, 1.5, -0.125}, {20, 4.5, 2}}, 4, 2.5, 6);
+  check(Capsule{{-5, 2.5, 0.875}, {14, 2.5, 0.875}, 1}, 2, 0, 6);
+}
+
+TEST_CASE("A shape deep in a solid is told the way out", "[collision]") {
+  const Grid solid = voxelize(box_mesh({{-300, -200, -100}, {300, 77, 500}}).view(),
+                              unit_settings(GENERATE(Mode::solid, Mode::filled)));
+  const double top = statistics(solid).max_voxel.y + 1;
+  const auto check = [&](const auto& shape, double lowest) {
+    const std::vector<Contact> contacts = contacts_of(solid, shape);
+    REQUIRE(contacts.size() == 1);
+    CHECK(contacts[0].normal == Float3{0, 1, 0});
+    CHECK(contacts[0].separation == lowest - top);
+    CHECK(contacts[0].point == Double3{10, top, 200});
+  };
+  check(Sphere{{10, 0, 200}, 3}, -3);
+  check(Capsule{{5, -4, 200}, {15, 4, 200}, 1}, -5);
+  check(Box{{0, -7, 190}, {20, 7, 210}}, -7);
+}
+
+TEST_CASE("A short row takes the deepest contacts, and the count says how many there were", "[collision]") {
+  const Grid corner = voxelize(box_mesh({{-0.5, -0.5, -0.5}, {20, 20, 20}}).view(), unit_settings());
+  const Buffer<Sphere> spheres(std::vector<Sphere>{{{1.5, 1.25, 1.75}, 2}, {{9, 9, 9}, 2}}, corner.memory());
+  Buffer<std::uint32_t> counts(2, corner.memory());
+  Buffer<Contact> rows(std::vector<Contact>(4), corner.memory());
+  find_contacts_async(corner, spheres, 0, counts, rows);
+  CHECK(counts.download() == std::vector{3U, 0U});
+  const std::vector<Contact> contacts = rows.download();
+  CHECK(contacts[0].separation == -0.75);
+  CHECK(contacts[1].normal == Float3{1, 0, 0});
+  CHECK(contacts[2].normal == Float3{});
+  CHECK_THROWS_WITH(find_contacts_async(corner, spheres, -1, counts, rows), says("margin"));
+  CHECK_THROWS_WITH(find_contacts_async(corner, spheres, 0, counts, std::span(rows).first(3)),
+                    says("equal rows"));
+}
+
+}  // namespace voxhood::test

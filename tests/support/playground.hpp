@@ -1,0 +1,73 @@
+// Small grids with a list of their voxels, and random shapes among them.
+#pragma once
+
+#include <random>
+
+#include "support/distances.hpp"
+#include "support/grids.hpp"
+
+namespace voxhood::test {
+
+class Playground {
+ public:
+  /// A block with full cells and a ring through it: across the origin for place 0, else near the range's
+  /// ends.
+  Playground(Mode mode, int place, Channels channels = {})
+      : center(place == 0 ? Point(0) : Point(kCoordinateLimit - 24, 24 - kCoordinateLimit, 640)),
+        grid(voxelize(joined(box_mesh({{-9, -4.5, -4}, {0.3, 5, 4.7}}),
+                             transformed(torus_mesh(9, 2.5, 9), slanted(0.8)))
+                          .view(),
+                      unit_settings(mode, channels), Transform::translation(center))),
+        voxels(voxels_of(grid)),
+        random_(static_cast<std::uint32_t>(place) + 7 * static_cast<std::uint32_t>(mode)) {}
+
+  Point center;
+  Grid grid;
+  std::vector<Int3> voxels;
+
+  double between(double low, double high) { return std::uniform_real_distribution(low, high)(random_); }
+  Point offset(double reach) {
+    return Point{between(-reach, reach), between(-reach, reach), between(-reach, reach)};
+  }
+
+  template <class Shape>
+  std::vector<Shape> shapes(std::size_t count, double size) {
+    std::vector<Shape> made(count);
+    for (Shape& shape : made) {
+      const Point at = center + offset(12);
+      const Point half = glm::abs(offset(size)) + 0.05;
+      if constexpr (std::is_same_v<Shape, Sphere>) shape = {at, half.x};
+      if constexpr (std::is_same_v<Shape, Capsule>) shape = {at, at + offset(2 * size), half.x / 2};
+      if constexpr (std::is_same_v<Shape, Box>) shape = {at - half, at + half};
+      if constexpr (std::is_same_v<Shape, OrientedBox>) {
+        shape = {at, half, {between(-1, 1), between(-1, 1), between(-1, 1), between(-1, 1)}};
+      }
+    }
+    return made;
+  }
+
+  /// The voxels that a shape meets.
+  template <class Shape>
+  [[nodiscard]] std::vector<Int3> met_by(const Shape& shape) const {
+    std::vector<Int3> met;
+    for (const Int3& voxel : voxels) {
+      const double rough = signed_distance(point_of(voxel) + 0.5, shape);
+      if (rough < 0.5 || (rough < 0.87 && distance_to(shape, voxel) < 1e-8)) met.push_back(voxel);
+    }
+    return met;
+  }
+
+ private:
+  std::mt19937_64 random_;
+};
+
+/// One voxel thick, with its top at z = 0, from -reach to reach.
+inline Grid floor_of(double reach) {
+  return voxelize(
+      io::Mesh{{{-reach, -reach, -0.5}, {reach, -reach, -0.5}, {reach, reach, -0.5}, {-reach, reach, -0.5}},
+               {0, 1, 2, 0, 2, 3}}
+          .view(),
+      unit_settings());
+}
+
+}  // namespace voxhood::test
