@@ -34,7 +34,9 @@ voxhood_library(voxhood
   src/voxelize/workspace.cpp)
 voxhood_portable_sources(voxhood
   src/collision/contacts.cpp
+  src/collision/grids.cpp
   src/collision/overlaps.cpp
+  src/collision/pairs.cpp
   src/collision/rays.cpp
   src/collision/sweeps.cpp
   src/neighbors/find_neighbors.cpp

@@ -8,3 +8,8 @@ add_executable(voxhood-demo demo/main.cpp)
 target_compile_definitions(voxhood-demo PRIVATE VOXHOOD_ASSETS="${PROJECT_SOURCE_DIR}/assets")
 target_link_libraries(voxhood-demo PRIVATE voxhood::io CLI11::CLI11)
 voxhood_warn(voxhood-demo)
+
+find_package(glm REQUIRED)
+add_executable(voxhood-spheres spheres/main.cpp)
+target_link_libraries(voxhood-spheres PRIVATE voxhood::voxhood CLI11::CLI11 glm::glm)
+voxhood_warn(voxhood-spheres)

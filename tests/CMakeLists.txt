@@ -17,6 +17,7 @@ add_executable(voxhood-tests
   cli_test.cpp
   contact_test.cpp
   exactness_test.cpp
+  grid_pair_test.cpp
   hole_test.cpp
   io_test.cpp
   memory_test.cpp
@@ -40,7 +41,7 @@ target_compile_definitions(voxhood-tests PRIVATE VOXHOOD_CATCH_VERSION=${Catch2_
 target_include_directories(voxhood-tests PRIVATE ${PROJECT_SOURCE_DIR}/lib/src)
 target_link_libraries(voxhood-tests PRIVATE
   voxhood_shapes Catch2::Catch2 glm::glm nlohmann_json::nlohmann_json voxhood::baselines voxhood::map)
-add_dependencies(voxhood-tests voxhood-bench voxhood-cli voxhood-demo)
+add_dependencies(voxhood-tests voxhood-bench voxhood-cli voxhood-demo voxhood-spheres)
 voxhood_warn(voxhood-tests)
 
 function(voxhood_test backend subject)

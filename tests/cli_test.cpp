@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 #include <nlohmann/json.hpp>
+#include <sstream>
 
 #include "support/catch.hpp"
 #include "support/grids.hpp"
@@ -146,12 +147,25 @@ TEST_CASE("The tool takes a mode, and warns of a mesh that is not watertight", "
              says("--mode") && says("thin"));
 }
 
-TEST_CASE("The benchmark times modes, instances and points", "[cli]") {
+TEST_CASE("The benchmark times modes, instances, points and collisions", "[cli]") {
   const std::string table = Shell().output(
-      "voxhood-bench cube.obj --resolution 20 --queries 0 --modes --instances 9 --points 5000 --repeats 2 "
+      "voxhood-bench cube.obj --resolution 20 --queries 0 --modes --instances 9 --points 5000 --collisions "
+      "900 --repeats 2 "
       "--ceiling-mib 0 --backend " +
       std::string(name_of(backend())));
-  CHECK_THAT(table, says("filled") && says("9 instances") && says("neighbours"));
+  CHECK_THAT(table, says("filled") && says("9 instances") && says("neighbours") && says("camera rays"));
+}
+
+TEST_CASE("No sphere passes through the sample's moving bowl", "[cli]") {
+  const std::string table = Shell().output("voxhood-spheres --spheres 300 --steps 200 --backend " +
+                                           std::string(name_of(backend())));
+  std::istringstream last_row(table.substr(table.rfind("  200 ")));
+  int step = 0;
+  int touching = 0;
+  int passed = -1;
+  last_row >> step >> touching >> passed;
+  CHECK(touching > 100);
+  CHECK(passed == 0);
 }
 
 TEST_CASE("The benchmark reports checked timings beside the machine's ceilings", "[cli]") {

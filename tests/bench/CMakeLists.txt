@@ -1,8 +1,10 @@
 option(VOXHOOD_OPENVDB "Time OpenVDB beside the CPU back end if it is installed" ON)
+option(VOXHOOD_FCL "Time FCL beside the CPU back end if it is installed" ON)
 
 add_executable(voxhood-bench
   builds.cpp
   ceilings.cpp
+  collisions.cpp
   cpu_machine.cpp
   main.cpp
   query_sets.cpp
@@ -13,7 +15,7 @@ add_executable(voxhood-bench
 voxhood_portable_sources(voxhood-bench race_tables.cpp race_update.cpp)
 target_compile_definitions(voxhood-bench PRIVATE VOXHOOD_ASSETS="${PROJECT_SOURCE_DIR}/assets")
 target_link_libraries(voxhood-bench PRIVATE
-  voxhood_shapes CLI11::CLI11 nlohmann_json::nlohmann_json voxhood::baselines voxhood::map)
+  voxhood_shapes CLI11::CLI11 glm::glm nlohmann_json::nlohmann_json voxhood::baselines voxhood::map)
 voxhood_warn(voxhood-bench)
 
 if(VOXHOOD_WITH_CUDA)
@@ -37,5 +39,14 @@ if(VOXHOOD_OPENVDB)
     target_compile_definitions(voxhood-bench PRIVATE VOXHOOD_WITH_OPENVDB)
     target_include_directories(voxhood-bench SYSTEM PRIVATE ${OPENVDB_INCLUDE_DIR})
     target_link_libraries(voxhood-bench PRIVATE ${OPENVDB_LIBRARY} TBB::tbb)
+  endif()
+endif()
+
+if(VOXHOOD_FCL)
+  find_package(fcl QUIET)
+  if(fcl_FOUND)
+    target_sources(voxhood-bench PRIVATE fcl_peer.cpp)
+    target_compile_definitions(voxhood-bench PRIVATE VOXHOOD_WITH_FCL)
+    target_link_libraries(voxhood-bench PRIVATE fcl OpenMP::OpenMP_CXX)
   endif()
 endif()

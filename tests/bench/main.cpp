@@ -7,6 +7,7 @@
 #include "../../samples/options.hpp"
 #include "builds.hpp"
 #include "ceilings.hpp"
+#include "collisions.hpp"
 #include "report.hpp"
 
 namespace voxhood::bench {
@@ -20,6 +21,7 @@ struct Options {
   bool modes = false;
   std::size_t instances = 0;
   std::size_t points = 0;
+  std::size_t collisions = 0;
   bool races = false;
   RaceSettings race;
   std::size_t repeats = 200;
@@ -73,6 +75,7 @@ void run_builds(const Options& options, const Subject& subject, const Stopwatch&
   report.add_subject(subject, run_subject(subject, options.subject, stopwatch));
   if (options.modes) report.add_section(time_modes(subject, stopwatch));
   if (options.instances > 0) report.add_section(time_instances(subject, options.instances, stopwatch));
+  if (options.collisions > 0) report.add_section(time_collisions(subject, options.collisions, stopwatch));
   if (options.points > 0) report.add_section(time_points(subject, options.points, stopwatch));
 }
 
@@ -111,6 +114,8 @@ int main(int argc, char** argv) try {
       ->check(CLI::Range(0, 1 << 20));
   add_numbers(app, "--points", options.points, "Also time grids of this many points")
       ->check(CLI::Range(0, 1 << 28));
+  add_numbers(app, "--collisions", options.collisions, "Also time this many rays, and half as many spheres")
+      ->check(CLI::Range(0, 1 << 26));
   add_numbers(app, "--load-factor", options.subject.load_factor, "Bricks per slot");
   add_numbers(app, "--queries", options.subject.queries, "Lookups a batch; 0 times only the rebuild")
       ->check(CLI::Range(0, 1 << 28));
@@ -120,7 +125,7 @@ int main(int argc, char** argv) try {
       ->check(CLI::Range(0, 8192));
   CLI::Option* const race =
       app.add_flag("--race", options.races, "Race the map against the baselines instead")
-          ->excludes("--extremes", "--modes", "--instances", "--points");
+          ->excludes("--extremes", "--modes", "--instances", "--points", "--collisions");
   add_numbers(app, "--key-bits", options.race.key_bits, "Race on 2^N random keys; one or more")
       ->check(CLI::Range(8, 28))
       ->needs(race);

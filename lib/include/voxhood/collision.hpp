@@ -8,7 +8,7 @@
 #include <cstdint>
 
 #include "voxhood/detail/collision/contacts.hpp"
-#include "voxhood/detail/collision/overlap.hpp"
+#include "voxhood/detail/collision/other_grid.hpp"
 #include "voxhood/detail/collision/ray_walk.hpp"
 #include "voxhood/detail/collision/sweep.hpp"
 
@@ -24,21 +24,21 @@ VOXHOOD_HD inline bool ray_hits(const GridView& grid, const Ray& ray, const Inst
   return detail::cast_ray</*kDescribes=*/false>(detail::VoxelTree(grid, filter), ray).is_hit;
 }
 
-/// Whether a shape meets any voxel. Touching counts.
-template <detail::Shape Shape>
+/// Whether a shape, or a PlacedGrid, meets any voxel. For a shape, touching counts.
+template <detail::ShapeOrGrid Shape>
 VOXHOOD_HD bool overlaps(const GridView& grid, const Shape& shape, const InstanceFilter& filter = {}) {
   return detail::overlaps(detail::VoxelTree(grid, filter), detail::in_voxels(grid.space(), shape));
 }
 
 /// How many it meets.
-template <detail::Shape Shape>
+template <detail::ShapeOrGrid Shape>
 VOXHOOD_HD std::uint64_t count_overlaps(const GridView& grid, const Shape& shape,
                                         const InstanceFilter& filter = {}) {
   return detail::count_overlaps(detail::VoxelTree(grid, filter), detail::in_voxels(grid.space(), shape));
 }
 
 /// Calls visit(Int3 voxel) for each of those, in no particular order, for as long as it returns true.
-template <detail::Shape Shape, class Visit>
+template <detail::ShapeOrGrid Shape, class Visit>
 VOXHOOD_HD void for_each_overlap(const GridView& grid, const Shape& shape, Visit visit,
                                  const InstanceFilter& filter = {}) {
   detail::for_each_overlap(detail::VoxelTree(grid, filter), detail::in_voxels(grid.space(), shape), visit);

@@ -12,6 +12,7 @@
 #include "voxhood/hit.hpp"
 #include "voxhood/shapes.hpp"
 #include "voxhood/spans.hpp"
+#include "voxhood/transform.hpp"
 
 namespace voxhood {
 
@@ -40,6 +41,20 @@ std::vector<std::uint64_t> count_overlaps(const Grid& grid, const ShapeSpan& sha
                                           const InstanceFilter& filter = {}, Stream stream = nullptr);
 void count_overlaps_async(const Grid& grid, const ShapeSpan& shapes, std::span<std::uint64_t> counts,
                           const InstanceFilter& filter = {}, Stream stream = nullptr);
+
+/// As `overlaps`, for another grid in each of some poses, as a PlacedGrid. A thread takes a whole pose.
+std::vector<std::uint8_t> overlaps(const Grid& grid, const Grid& other, std::span<const Transform> poses,
+                                   const InstanceFilter& filter = {}, Stream stream = nullptr);
+void overlaps_async(const Grid& grid, const Grid& other, std::span<const Transform> poses,
+                    std::span<std::uint8_t> answers, const InstanceFilter& filter = {},
+                    Stream stream = nullptr);
+
+/// The voxels of `grid` that another overlaps in one pose, listed as by list_voxels. All threads share the
+/// work. Throws if the pose is not rigid.
+std::vector<Int3> list_overlaps(const Grid& grid, const Grid& other, const Transform& pose,
+                                Stream stream = nullptr);
+void list_overlaps_async(const Grid& grid, const Grid& other, const Transform& pose, std::span<Int3> voxels,
+                         std::uint64_t* count, Stream stream = nullptr);
 
 /// There must be a motion for each shape.
 std::vector<Hit> sweep(const Grid& grid, const ShapeSpan& shapes, PointSpan motions,

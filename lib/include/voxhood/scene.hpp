@@ -43,6 +43,7 @@ class Scene {
   void move_async(std::span<const Transform> transforms, Stream stream = nullptr);
 
  private:
+  friend class PairTracker;
   friend class Voxelizer;
 
   [[nodiscard]] detail::SceneTables& tables() const;

@@ -10,6 +10,7 @@
 #include "voxhood/error.hpp"
 #include "voxhood/grid.hpp"
 #include "voxhood/neighbors.hpp"
+#include "voxhood/pairs.hpp"
 #include "voxhood/queries.hpp"
 #include "voxhood/statistics.hpp"
 #include "voxhood/voxelizer.hpp"

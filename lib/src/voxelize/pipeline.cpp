@@ -16,23 +16,18 @@ namespace {
 
 class Pipeline {
  public:
-  Pipeline(Grid& grid, const BuildArrays& arrays, Workspace::Counters* counters, Stream stream)
+  Pipeline(Grid& grid, const TriangleSource& triangles, const BuildArrays& arrays,
+           Workspace::Counters* counters, Stream stream)
       : executor_(&executor_for(grid.backend())),
         stream_(stream),
         mode_(grid.mode()),
         channels_(GridAccess::channels(grid)),
         arrays_(arrays),
-        job_{.table = table_job(grid, arrays, counters), .counters = &counters->sweeps} {}
+        job_(job_for(grid, triangles, arrays, counters)) {}
 
-  void add_triangles(const TriangleSource& triangles) {
-    job_.triangles = triangles;
-    job_.sweeps = arrays_.sweeps;
-    job_.first_columns = arrays_.first_columns;
-    job_.origins = arrays_.origins;
-    job_.takes_reach = mode_ == Mode::conservative;
-    job_.takes_openness = is_solid(mode_);
+  void add_triangles() {
     executor_->prepare(job_, stream_);
-    if (triangles.count() == 0) return;
+    if (job_.triangles.count() == 0) return;
     if (mode_ == Mode::conservative) {
       rasterize(SurfacePass<Target::cube>{job_});
     } else if (mode_ == Mode::thin) {
@@ -71,19 +66,6 @@ class Pipeline {
   }
 
  private:
-  static TableJob table_job(Grid& grid, const BuildArrays& arrays, Workspace::Counters* counters) {
-    const TableRoom room = GridAccess::room(grid);
-    return {
-        .counters = &counters->table,
-        .scratch = {arrays.scratch_slots, room.capacity, &counters->spill},
-        .tile_states = arrays.tile_states,
-        .tiles = tile_count(room),
-        .room = room,
-        .table = GridAccess::header(grid),
-        .status = GridAccess::status(grid),
-    };
-  }
-
   Device& device() { return executor_->device(); }
 
   template <class Pass>
@@ -140,20 +122,41 @@ class Pipeline {
 
 }  // namespace
 
+BuildJob job_for(Grid& grid, const TriangleSource& triangles, const BuildArrays& arrays,
+                 Workspace::Counters* counters) {
+  const TableRoom room = GridAccess::room(grid);
+  return {
+      .table = {.counters = &counters->table,
+                .scratch = {arrays.scratch_slots, room.capacity, &counters->spill},
+                .tile_states = arrays.tile_states,
+                .tiles = tile_count(room),
+                .room = room,
+                .table = GridAccess::header(grid),
+                .status = GridAccess::status(grid)},
+      .counters = &counters->sweeps,
+      .triangles = triangles,
+      .sweeps = arrays.sweeps,
+      .first_columns = arrays.first_columns,
+      .origins = arrays.origins,
+      .takes_reach = grid.mode() == Mode::conservative,
+      .takes_openness = is_solid(grid.mode()),
+  };
+}
+
 std::size_t index_scan_bytes(const Grid& grid) {
   return write_index(device_for(grid.backend()), nullptr, GridAccess::room(grid), {}, nullptr);
 }
 
 void enqueue_build(Grid& grid, const TriangleSource& triangles, const BuildArrays& arrays,
                    Workspace::Counters* counters, Stream stream) {
-  Pipeline pipeline(grid, arrays, counters, stream);
-  pipeline.add_triangles(triangles);
+  Pipeline pipeline(grid, triangles, arrays, counters, stream);
+  pipeline.add_triangles();
   pipeline.finish();
 }
 
 void enqueue_build(Grid& grid, const Locations& points, const BuildArrays& arrays,
                    Workspace::Counters* counters, Stream stream) {
-  Pipeline pipeline(grid, arrays, counters, stream);
+  Pipeline pipeline(grid, {}, arrays, counters, stream);
   pipeline.add_points(points);
   pipeline.finish();
 }

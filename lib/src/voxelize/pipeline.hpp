@@ -8,6 +8,9 @@
 
 namespace voxhood::detail {
 
+BuildJob job_for(Grid& grid, const TriangleSource& triangles, const BuildArrays& arrays,
+                 Workspace::Counters* counters);
+
 std::size_t index_scan_bytes(const Grid& grid);
 
 void enqueue_build(Grid& grid, const TriangleSource& triangles, const BuildArrays& arrays,

@@ -44,7 +44,7 @@ BuildArrays lay_out(const Grid& grid, InputSize input, Carver& carver) {
   BuildArrays arrays{};
   arrays.sweeps = carver.take<Sweep>(sweeps);
   arrays.first_columns = carver.take<std::uint32_t>(sweeps);
-  arrays.origins = carver.take<SweepOrigin>(makes_solid || paints ? sweeps : 0);
+  arrays.origins = carver.take<SweepOrigin>(makes_solid || paints || input.needs_origins ? sweeps : 0);
   arrays.scratch_slots = carver.take<BrickSlot>(slots);
   arrays.tile_states =
       carver.take<std::byte>(executor_for(grid.backend()).tile_state_bytes(tile_count(room)));

@@ -36,6 +36,7 @@ struct BuildArrays {
 struct InputSize {
   std::uint32_t triangles = 0;
   std::size_t upload_bytes = 0;
+  bool needs_origins = false;  ///< Even if the grid does not.
 };
 
 /// A voxeliser's scratch memory, all from one resource. It only grows.

@@ -6,6 +6,7 @@
 
 #include <cstdint>
 
+#include "table/spilling_set.hpp"
 #include "voxelize/build_job.hpp"
 #include "voxelize/solid/crossings.hpp"
 
@@ -38,13 +39,13 @@ class Windings {
   /// There must be a BrickWinding for each scratch slot, and plane_slots_for(capacity) planes.
   Windings(const BuildJob& job, BrickWinding* bricks, HigherPlane* planes)
       : bricks_(bricks),
-        planes_(planes),
-        plane_slots_(plane_slots_for(job.table.room.capacity)),
-        spill_(&job.table.scratch.spill()),
+        planes_(planes, job.table.room.capacity, &job.table.scratch.spill()),
         least_capacity_(&job.table.counters->least_capacity),
         counters_(job.counters) {}
 
-  static constexpr std::uint32_t plane_slots_for(std::uint32_t capacity) { return capacity + kProbeLimit; }
+  static constexpr std::uint32_t plane_slots_for(std::uint32_t capacity) {
+    return SpillingSet<HigherPlane>::slots_for(capacity);
+  }
 
   [[nodiscard]] VOXHOOD_HD BrickWinding& operator[](std::uint32_t slot) const { return bricks_[slot]; }
 
@@ -88,8 +89,6 @@ class Windings {
   }
 
  private:
-  static constexpr std::uint32_t kProbeLimit = 128;
-
   [[nodiscard]] VOXHOOD_HD std::uint64_t inside_by_counting(std::uint32_t slot, std::uint32_t base) const {
     std::uint32_t windings[64] = {base};
     for (std::uint32_t plane = 0; plane <= bricks_[slot].highest_plane; ++plane) {
@@ -113,40 +112,24 @@ class Windings {
     return std::uint64_t{slot} << 6 | plane << 1 | (enters ? 1 : 0);
   }
 
-  [[nodiscard]] VOXHOOD_HD HigherPlane* home_of(std::uint64_t key) const {
-    return planes_ + scale_hash(hash_in(mix64(key)), plane_slots_ - kProbeLimit + 1);
-  }
-
-  /// Null if there is no room, which loses the build.
+  /// Null if there is no room.
   [[nodiscard]] VOXHOOD_HD std::uint64_t* claim(std::uint32_t slot, bool enters, std::uint32_t plane) const {
-    const std::uint64_t key = key_of(slot, enters, plane);
-    HigherPlane* next = home_of(key);
-    for (std::uint32_t probes = 0; !spill_->ends_probe(probes, kProbeLimit); ++probes, ++next) {
-      const std::uint64_t resident = atomic_swap_if(next->key, 0, key);
-      if (resident == 0) {
-        atomic_max(bricks_[slot].highest_plane, plane);
-        atomic_add(*least_capacity_, 2U);  // That keeps the table half empty.
-      }
-      if (resident == 0 || resident == key) return &next->bits;
+    const auto [claimed, is_new] = planes_.claim(key_of(slot, enters, plane));
+    if (is_new) {
+      atomic_max(bricks_[slot].highest_plane, plane);
+      atomic_add(*least_capacity_, 2U);  // That keeps the table half empty.
     }
-    spill_->add(mix64(key));
-    return nullptr;
+    return claimed != nullptr ? &claimed->bits : nullptr;
   }
 
   [[nodiscard]] VOXHOOD_HD std::uint64_t bits_of(std::uint32_t slot, bool enters, std::uint32_t plane) const {
     if (plane == 0) return bricks_[slot].lowest_planes[enters ? 1 : 0];
-    const std::uint64_t key = key_of(slot, enters, plane);
-    const HigherPlane* next = home_of(key);
-    for (std::uint32_t probes = 0; probes < kProbeLimit && next->key != 0; ++probes, ++next) {
-      if (next->key == key) return next->bits;
-    }
-    return 0;
+    const HigherPlane* const found = planes_.find(key_of(slot, enters, plane));
+    return found != nullptr ? found->bits : 0;
   }
 
   BrickWinding* bricks_;
-  HigherPlane* planes_;
-  std::uint32_t plane_slots_;
-  Spill* spill_;
+  SpillingSet<HigherPlane> planes_;
   std::uint32_t* least_capacity_;
   const SweepCounters* counters_;
 };

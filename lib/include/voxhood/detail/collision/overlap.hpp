@@ -7,14 +7,9 @@
 
 namespace voxhood::detail {
 
-/// Calls visit(Cube) for the full cubes that a shape meets; it says what then.
-template <class Convex, class Visit>
-VOXHOOD_HD void walk_overlaps(const VoxelTree& tree, const Convex& shape, Visit visit) {
-  if (!shape.is_sound()) return;
-  walk_cubes(tree, shape.bounds(), {}, [&](const Cube& cube, bool is_full) {
-    if (shape.gap_to(cube.box()).distance > 0) return Then::go_on;
-    return is_full ? visit(cube) : Then::enter;
-  });
+template <class Convex>
+VOXHOOD_HD bool meets(const Convex& shape, const Aabb& box) {
+  return shape.gap_to(box).distance <= 0;
 }
 
 template <class Convex>
@@ -25,27 +20,43 @@ VOXHOOD_HD bool encloses(const Convex& shape, const Aabb& box) {
   return true;
 }
 
-template <class Convex>
-VOXHOOD_HD bool overlaps(const VoxelTree& tree, const Convex& shape) {
-  bool meets = false;
+/// Calls visit(Cube) for the full cubes that a shape meets; it says what then.
+template <class Tree, class Convex, class Visit>
+VOXHOOD_HD void walk_overlaps(const Tree& tree, const Convex& shape, Visit visit) {
+  if (!shape.is_sound()) return;
+  walk_cubes(tree, shape.bounds(), {}, [&](const Cube& cube, bool is_full) {
+    if (!meets(shape, cube.box())) return Then::go_on;
+    return is_full ? visit(cube) : Then::enter;
+  });
+}
+
+/// Calls visit(Cube) for cubes that make up just the voxels that a shape meets.
+template <class Convex, class Visit>
+VOXHOOD_HD void walk_whole_overlaps(const VoxelTree& tree, const Convex& shape, Visit visit) {
+  walk_overlaps(tree, shape, [&](const Cube& cube) {
+    if (cube.level > 0 && !encloses(shape, cube.box())) return Then::enter;
+    visit(cube);
+    return Then::go_on;
+  });
+}
+
+template <class Tree, class Convex>
+VOXHOOD_HD bool overlaps(const Tree& tree, const Convex& shape) {
+  bool is_met = false;
   walk_overlaps(tree, shape, [&](const Cube& /*cube*/) {
-    meets = true;
+    is_met = true;
     return Then::stop;
   });
-  return meets;
+  return is_met;
 }
 
 template <class Convex>
 VOXHOOD_HD std::uint64_t count_overlaps(const VoxelTree& tree, const Convex& shape) {
-  if (shape.is_sound() && !tree.is_filtered() && encloses(shape, tree.bounds())) {
+  if (shape.is_sound() && !tree.is_empty() && !tree.is_filtered() && encloses(shape, tree.bounds())) {
     return tree.table().voxel_count();
   }
   std::uint64_t count = 0;
-  walk_overlaps(tree, shape, [&](const Cube& cube) {
-    if (cube.level > 0 && !encloses(shape, cube.box())) return Then::enter;
-    count += voxels_in_cell(cube.level);
-    return Then::go_on;
-  });
+  walk_whole_overlaps(tree, shape, [&](const Cube& cube) { count += voxels_in_cell(cube.level); });
   return count;
 }
 

@@ -1,0 +1,136 @@
+// One grid against another under a rigid transform.
+#include "collision/batch.hpp"
+#include "grid/grid_access.hpp"
+#include "query/gather_job.hpp"
+#include "voxhood/detail/atomics.hpp"
+
+namespace voxhood {
+namespace {
+
+using detail::Aabb;
+
+/// The other grid, as far as it lies in one cube of the queried one.
+struct PartOfGrid {
+  const detail::OtherGrid* grid;
+  Aabb cube;
+
+  [[nodiscard]] VOXHOOD_HD static bool is_sound() { return true; }
+  [[nodiscard]] VOXHOOD_HD Aabb bounds() const {
+    return {cube.low + detail::Vec::all(0.5), cube.high - detail::Vec::all(0.5)};
+  }
+
+  VOXHOOD_HD friend bool meets(const PartOfGrid& part, const Aabb& box) { return part.grid->meets(box); }
+
+  VOXHOOD_HD friend bool encloses(const PartOfGrid& part, const Aabb& box) {
+    return detail::largest(part.cube.low - box.low) <= 0 && detail::largest(box.high - part.cube.high) <= 0 &&
+           part.grid->encloses(box);
+  }
+};
+
+/// A few threads share each slot of the queried grid, since each voxel is a query of its own.
+struct ListOverlapsStep {
+  static constexpr std::uint32_t kThreadsPerSlot = 4;
+
+  GridView view;
+  PlacedGrid placed;
+  detail::GatherJob own;
+
+  [[nodiscard]] VOXHOOD_HD std::size_t limit() const {
+    return std::size_t{own.a->size.slots} * kThreadsPerSlot;
+  }
+
+  VOXHOOD_HD void operator()(std::size_t index) const {
+    constexpr std::uint64_t kShare = 0x8888'4444'2222'1111;  // Turned by whole layers, these make all cells.
+    const detail::Block block = detail::BrickJoin(own).block_of(index / kThreadsPerSlot);
+    const auto turn = static_cast<std::uint32_t>(index % kThreadsPerSlot * 16);
+    std::uint64_t cells = block.cells & (kShare << turn | kShare >> 1 >> (63 - turn));
+    const detail::OtherGrid other(view.space(), placed);
+    if (cells == 0 || !other.is_sound()) return;
+    if (block.key.level == 0 && !other.meets(detail::Cube{block.key.voxel(0), 1}.box())) return;
+    for (; cells != 0; cells &= cells - 1) {
+      const detail::Cube cube{block.key.voxel(detail::lowest_bit(cells)), block.key.level};
+      if (!other.meets(cube.box())) continue;
+      if (cube.level == 0) {
+        put(detail::atomic_add(*own.count, std::uint64_t{1}), cube.low);
+      } else {
+        add_full_cell({&other, cube.box()});
+      }
+    }
+  }
+
+ private:
+  VOXHOOD_HD void put(std::uint64_t position, Int3 voxel) const {
+    if (position < own.room) own.voxels[position] = voxel;
+  }
+
+  VOXHOOD_HD void add_full_cell(const PartOfGrid& part) const {
+    detail::walk_whole_overlaps(detail::VoxelTree(view, {}), part, [&](const detail::Cube& cube) {
+      const std::uint64_t size = detail::voxels_in_cell(cube.level);
+      const std::uint64_t start = detail::atomic_add(*own.count, size);
+      for (std::uint64_t index = 0; index < size && start + index < own.room; ++index) {
+        put(start + index, detail::voxel_in_cell(cube.low, cube.level, index));
+      }
+    });
+  }
+};
+
+struct OverlapsPlaced {
+  GridView other;
+
+  VOXHOOD_HD std::uint8_t operator()(const GridView& grid, const Transform& pose,
+                                     const InstanceFilter& filter, std::size_t /*index*/) const {
+    return overlaps(grid, PlacedGrid{other, pose}, filter) ? 1 : 0;
+  }
+};
+
+void check_backends(const Grid& grid, const Grid& other) {
+  if (grid.backend() != other.backend()) {
+    throw Error("the grids are on different back ends; use Grid::copy_to");
+  }
+}
+
+}  // namespace
+
+std::vector<std::uint8_t> overlaps(const Grid& grid, const Grid& other, std::span<const Transform> poses,
+                                   const InstanceFilter& filter, Stream stream) {
+  check_backends(grid, other);
+  detail::require_whole(other, stream);
+  return detail::Batch{&grid, filter, stream}.answer<std::uint8_t>(poses, OverlapsPlaced{other.view()});
+}
+
+void overlaps_async(const Grid& grid, const Grid& other, std::span<const Transform> poses,
+                    std::span<std::uint8_t> answers, const InstanceFilter& filter, Stream stream) {
+  check_backends(grid, other);
+  detail::Batch{&grid, filter, stream}.enqueue(poses, answers, OverlapsPlaced{other.view()});
+}
+
+void list_overlaps_async(const Grid& grid, const Grid& other, const Transform& pose, std::span<Int3> voxels,
+                         std::uint64_t* count, Stream stream) {
+  check_backends(grid, other);
+  if (!detail::is_rigid(pose)) {
+    throw Error("the transform is not rigid: it scales or shears, or is not finite");
+  }
+  detail::Device& device = detail::device_for(grid.backend());
+  device.require_reachable(count, "the count");
+  if (!voxels.empty()) device.require_reachable(voxels.data(), "the array of voxels");
+  device.fill(count, 0, sizeof *count, stream);
+  const detail::TableHeader* const table = detail::GridAccess::header(grid);
+  const std::uint32_t slots = detail::GridAccess::room(grid).most_slots();
+  detail::for_each(
+      device, std::size_t{slots} * ListOverlapsStep::kThreadsPerSlot,
+      ListOverlapsStep{
+          grid.view(), {other.view(), pose}, {table, table, slots, voxels.data(), voxels.size(), count}},
+      stream);
+}
+
+std::vector<Int3> list_overlaps(const Grid& grid, const Grid& other, const Transform& pose, Stream stream) {
+  detail::require_whole(grid, stream);
+  detail::require_whole(other, stream);
+  Buffer<std::uint64_t> count(1, grid.memory(), stream);
+  list_overlaps_async(grid, other, pose, {}, count.data(), stream);
+  Buffer<Int3> voxels(count.download(stream).front(), grid.memory(), stream);
+  if (voxels.size() > 0) list_overlaps_async(grid, other, pose, voxels, count.data(), stream);
+  return voxels.download(stream);
+}
+
+}  // namespace voxhood

@@ -1,0 +1,94 @@
+// From each brick's instances to the pairs, and from those to what changed. For portable sources.
+#pragma once
+
+#include <cstdint>
+
+#include "voxelize/instance_pass.hpp"
+#include "voxhood/map.hpp"
+#include "voxhood/pairs.hpp"
+
+namespace voxhood::detail {
+
+/// The values mean nothing.
+using PairMap = Map<std::uint64_t, std::uint32_t>;
+
+struct PairSlot {
+  std::uint64_t key;
+};
+
+VOXHOOD_HD constexpr std::uint64_t key_of(InstancePair pair) {
+  return std::uint64_t{pair.first} << 32 | pair.second;
+}
+
+struct PairJob {
+  TableJob table;
+  SpillingSet<PairSlot> now;
+  PairArrays::Counts* counts;
+  InstancePair* touching;
+  InstancePair* began;
+  InstancePair* ended;
+
+  /// Once the table is finished.
+  [[nodiscard]] VOXHOOD_HD bool is_whole() const { return !table.status->overflowed; }
+};
+
+/// Compares an entry with the earlier ones of its brick; one thread for each slot.
+struct FindPairsStep : PairJob {
+  const InstanceBrick* entries;
+
+  [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return table.fits() ? ~std::size_t{0} : 0; }
+
+  VOXHOOD_HD void operator()(std::size_t index) const {
+    const InstanceBrick own = entries[index];
+    for (std::uint32_t link = own.earlier; link != 0; link = entries[link - 1].earlier) {
+      const InstanceBrick& other = entries[link - 1];
+      if ((own.mask & other.mask) == 0) continue;
+      const InstancePair pair{smaller(own.id(), other.id()), larger(own.id(), other.id())};
+      if (!now.claim(key_of(pair)).is_new) continue;
+      const std::uint32_t position = atomic_add(counts->touching, 1U);
+      atomic_max(table.counters->least_capacity, position + 1);
+      if (position < table.room.capacity) touching[position] = pair;
+    }
+  }
+};
+
+/// One thread for each position of the map, which has more of them than there can be pairs.
+struct CompareStep : PairJob {
+  MapView<std::uint64_t, std::uint32_t> before;
+
+  VOXHOOD_HD void operator()(std::size_t index) const {
+    if (!is_whole()) {
+      if (index == 0) counts->touching = 0;
+      return;
+    }
+    if (index < counts->touching && !before.contains(key_of(touching[index]))) {
+      began[atomic_add(counts->began, 1U)] = touching[index];
+    }
+    std::uint64_t key = 0;
+    std::uint32_t value = 0;
+    if (before.entry_at(index, key, value) && now.find(key) == nullptr) {
+      ended[atomic_add(counts->ended, 1U)] = {static_cast<std::uint32_t>(key >> 32),
+                                              static_cast<std::uint32_t>(key)};
+    }
+  }
+};
+
+struct ForgetStep : PairJob {
+  MapWriter<std::uint64_t, std::uint32_t> map;
+
+  [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return counts->ended; }
+  VOXHOOD_HD void operator()(std::size_t index) const { map.erase(key_of(ended[index])); }
+};
+
+struct RememberStep : PairJob {
+  MapWriter<std::uint64_t, std::uint32_t> map;
+
+  [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return counts->began; }
+
+  /// The map has room for as many pairs as a whole update can give.
+  VOXHOOD_HD void operator()(std::size_t index) const {
+    static_cast<void>(map.insert(key_of(began[index]), 0));
+  }
+};
+
+}  // namespace voxhood::detail
