@@ -20,6 +20,15 @@ __global__ void sum_distances(NeighborView neighbors, float3 position, double* s
   neighbors.for_each_neighbor(position, [&](std::uint32_t /*point*/, double squared) { *sum += squared; });
 }
 
+__global__ void collide(GridView grid, double* answers) {
+  const Sphere sphere{{23, 3, 8}, 1};
+  Contact contact;
+  answers[0] = cast_ray(grid, {sphere.center, {0, 0, -1}}).distance;
+  answers[1] = sweep(grid, sphere, {0, 0, -9}).distance;
+  answers[2] = find_contacts(grid, sphere, 2, &contact, 1) == 1 ? contact.separation : -1;
+  answers[3] = static_cast<double>(count_overlaps(grid, PlacedGrid{grid, Transform::translation({0, 0, 5})}));
+}
+
 std::vector<Instance> numbered(std::uint32_t count) {
   std::vector<Instance> instances(count);
   for (std::uint32_t number = 0; number < count; ++number) instances[number].id = 100 + number;
@@ -65,6 +74,39 @@ TEST_CASE("A solid scene replays as a graph, whose size does not follow the inst
   }
   CHECK(nodes[0] == nodes[1]);
   CHECK_THROWS_WITH(Voxelizer().build(grid, Scene({}, {}, default_memory(Backend::cpu))), says("cpu memory"));
+}
+
+TEST_CASE("A tracker and collision queries replay as a graph", "[.][cuda]") {
+  const auto owned_stream = new_stream();
+  Stream stream = owned_stream.get();
+  PairTracker tracker({.backend = Backend::cuda});
+  MemoryResource& memory = tracker.grid().memory();
+  const io::Mesh box = box_mesh({{0, 0, 0}, {5.5, 5.5, 5.5}});
+  const Buffer<Double3> vertices(box.vertices, memory);
+  const Buffer<std::uint32_t> indices(box.indices, memory);
+  Scene scene(std::vector<MeshView>{{vertices, indices}}, numbered(50), memory, stream);
+  Buffer<Transform> transforms(50, memory);
+  Buffer<double> answers(4, memory);
+  const Buffer<Ray> rays(std::vector<Ray>{{{-4, 1, 1}, {1, 0, 0}}}, memory);
+  Buffer<Hit> hits(1, memory);
+  tracker.reserve(scene, 5000, stream);
+  const auto graph = capture(stream, [&] {
+    scene.move_async(transforms, stream);
+    tracker.update_async(scene, stream);
+    cast_rays_async(tracker.grid(), rays, hits, {}, stream);
+    collide<<<1, 1, 0, stream>>>(tracker.grid().view(), answers.data());
+  });
+  for (const auto& [spacing, began, ended] :
+       {std::tuple(4, 49U, 0U), std::tuple(2, 48U, 0U), std::tuple(10, 0U, 97U)}) {
+    line_up<<<50, 1, 0, stream>>>(transforms.data(), spacing);
+    check_cuda(cudaGraphLaunch(graph.get(), stream));
+    CHECK(tracker.read(stream).began.size() == began);
+    CHECK(tracker.read(stream).ended.size() == ended);
+  }
+  CHECK(hits.download(stream).front().distance == 4);
+  const std::vector<double> found = answers.download(stream);
+  CHECK(std::ranges::equal(found, std::vector{2.0, 1.0, 1.0, 50.0 * 36},
+                           [](double a, double b) { return std::abs(a - b) < 1e-6; }));
 }
 
 TEST_CASE("A neighbour search replays as a graph while the points move", "[.][cuda]") {

@@ -59,10 +59,26 @@ void rub(glm::dvec3& velocity, const glm::dvec3& normal) {
 }
 
 struct Spheres {
+  static constexpr std::size_t kContactsEach = 3;
+
   std::vector<voxhood::Sphere> shapes;
   std::vector<glm::dvec3> velocities;
 
-  explicit Spheres(std::size_t count) : shapes(count), velocities(count) {
+  // The queries and their answers, in the grid's memory.
+  voxhood::Buffer<voxhood::Sphere> query_shapes;
+  voxhood::Buffer<glm::dvec3> query_motions;
+  voxhood::Buffer<std::uint32_t> found_counts;
+  voxhood::Buffer<voxhood::Contact> found_contacts;
+  voxhood::Buffer<voxhood::Hit> found_hits;
+
+  Spheres(std::size_t count, voxhood::MemoryResource& memory)
+      : shapes(count),
+        velocities(count),
+        query_shapes(count, memory),
+        query_motions(count, memory),
+        found_counts(count, memory),
+        found_contacts(std::vector<voxhood::Contact>(count * kContactsEach), memory),
+        found_hits(count, memory) {
     std::mt19937 random(1);
     std::uniform_real_distribution<double> any(-1, 1);
     for (std::size_t index = 0; index < count; ++index) {
@@ -73,13 +89,18 @@ struct Spheres {
 
   /// Returns how many touch the surface.
   std::size_t step(const voxhood::Grid& bowl) {
-    const std::vector<std::vector<voxhood::Contact>> contacts = voxhood::find_contacts(bowl, shapes);
+    query_shapes.upload(shapes);
+    voxhood::find_contacts_async(bowl, query_shapes, /*margin=*/0, found_counts, found_contacts);
+    const std::vector<std::uint32_t> counts = found_counts.download();
+    const std::vector<voxhood::Contact> contacts = found_contacts.download();
+
     std::vector<glm::dvec3> pushes(shapes.size());
     std::vector<glm::dvec3> motions(shapes.size());
     std::vector<voxhood::Sphere> cores = shapes;
     for (std::size_t index = 0; index < shapes.size(); ++index) {
       velocities[index].z -= 0.05;
-      for (const voxhood::Contact& contact : contacts[index]) {
+      const std::size_t kept = std::min<std::size_t>(counts[index], kContactsEach);
+      for (const voxhood::Contact& contact : std::span(contacts).subspan(index * kContactsEach, kept)) {
         const glm::dvec3 normal = vector_of(contact.normal);
         pushes[index] += normal * std::max(-contact.separation - glm::dot(pushes[index], normal), 0.0);
         rub(velocities[index], normal);
@@ -88,7 +109,10 @@ struct Spheres {
       cores[index].radius = kCoreRadius;
     }
 
-    const std::vector<voxhood::Hit> hits = voxhood::sweep(bowl, cores, motions);
+    query_shapes.upload(cores);
+    query_motions.upload(motions);
+    voxhood::sweep_async(bowl, query_shapes, query_motions, found_hits);
+    const std::vector<voxhood::Hit> hits = found_hits.download();
     for (std::size_t index = 0; index < shapes.size(); ++index) {
       glm::dvec3 motion = motions[index];
       if (const voxhood::Hit& hit = hits[index]) {
@@ -97,8 +121,7 @@ struct Spheres {
       }
       shapes[index].center = vector_of(shapes[index].center) + motion;
     }
-    return static_cast<std::size_t>(
-        std::ranges::count_if(contacts, [](const auto& own) { return !own.empty(); }));
+    return counts.size() - static_cast<std::size_t>(std::ranges::count(counts, 0U));
   }
 };
 
@@ -107,7 +130,7 @@ bool drop(const Options& options) {
   const std::vector<std::uint32_t> indices = bowl_indices();
   voxhood::Grid bowl({.backend = options.backend});
   voxhood::Voxelizer voxelizer;
-  Spheres spheres(options.spheres);
+  Spheres spheres(options.spheres, bowl.memory());
   std::vector<bool> fell(options.spheres);
   std::printf(" step   touching   passed through\n");
   for (int step = 1; step <= options.steps; ++step) {

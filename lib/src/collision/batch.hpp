@@ -18,6 +18,8 @@ inline std::size_t size_of(const ShapeSpan& shapes) {
 
 template <class Query, class Answer, class Ask>
 struct QueryStep {
+  static constexpr bool kIsUneven = true;
+
   GridView view;
   InstanceFilter filter;
   const Query* queries;

@@ -51,9 +51,13 @@ VOXHOOD_HD std::size_t limited(std::size_t count, const Step& step) {
 #ifdef __CUDACC__
 inline constexpr std::uint32_t kStepThreads = 256;
 
+/// A step whose threads take unequal times asks for smaller blocks, since a block waits for its slowest.
 template <class Step>
-__global__ __launch_bounds__(kStepThreads) void for_each_kernel(std::size_t count, const Step step) {
-  const std::size_t first = std::size_t{blockIdx.x} * kStepThreads + threadIdx.x;
+inline constexpr std::uint32_t kThreadsFor = requires { Step::kIsUneven; } ? 64 : kStepThreads;
+
+template <class Step>
+__global__ __launch_bounds__(kThreadsFor<Step>) void for_each_kernel(std::size_t count, const Step step) {
+  const std::size_t first = std::size_t{blockIdx.x} * kThreadsFor<Step> + threadIdx.x;
   if constexpr (HasLimit<Step>) {
     const std::size_t end = limited(count, step);
     for (std::size_t index = first; index < end; index += gpu::thread_count()) step(index);
@@ -70,9 +74,9 @@ void for_each([[maybe_unused]] Device& device, std::size_t count, const Step& st
   if (count == 0) return;
 #ifdef __CUDACC__
   if (device.backend() == Backend::cuda) {
-    auto blocks = static_cast<std::uint32_t>(divide_up<std::size_t>(count, kStepThreads));
+    auto blocks = static_cast<std::uint32_t>(divide_up<std::size_t>(count, kThreadsFor<Step>));
     if constexpr (HasLimit<Step>) blocks = smaller(blocks, 8 * gpu::multiprocessor_count());
-    gpu::launch("run a step", for_each_kernel<Step>, {blocks, kStepThreads}, stream, count, step);
+    gpu::launch("run a step", for_each_kernel<Step>, {blocks, kThreadsFor<Step>}, stream, count, step);
     return;
   }
 #endif

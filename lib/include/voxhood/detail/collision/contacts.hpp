@@ -12,8 +12,10 @@ namespace voxhood::detail {
 template <class Convex>
 class ContactFinder {
  public:
-  VOXHOOD_HD ContactFinder(const VoxelTree& tree, const Convex& shape, double margin)
-      : tree_(&tree), shape_(shape), margin_(margin) {}
+  using Contacts = Manifold<Convex::kMostContactsInPlane>;
+
+  VOXHOOD_HD ContactFinder(const VoxelTree& tree, const Convex& shape, double margin, Contacts manifold)
+      : tree_(&tree), shape_(shape), margin_(margin), manifold_(manifold) {}
 
   VOXHOOD_HD std::uint32_t find(Contact* contacts, std::uint32_t room) {
     const Aabb bounds = shape_.bounds();
@@ -188,7 +190,7 @@ class ContactFinder {
   Convex shape_;
   double margin_;
   Face spare_;  ///< For a box that meets a flat wall with none of its corners.
-  Manifold<Convex::kMostContactsInPlane> manifold_;
+  Contacts manifold_;
 };
 
 template <class Convex>
@@ -196,7 +198,9 @@ VOXHOOD_HD std::uint32_t find_contacts(const VoxelTree& tree, const Convex& shap
                                        Contact* contacts, std::uint32_t room) {
   const double in_voxels = length_in_voxels(tree.space(), margin);
   if (!shape.is_sound() || in_voxels < 0 || tree.is_empty()) return 0;
-  return ContactFinder<Convex>(tree, shape, in_voxels).find(contacts, room);
+  using Contacts = ContactFinder<Convex>::Contacts;
+  typename Contacts::Entry entries[kMaxContacts];
+  return ContactFinder<Convex>(tree, shape, in_voxels, Contacts(entries)).find(contacts, room);
 }
 
 }  // namespace voxhood::detail

@@ -22,7 +22,8 @@ class Manifold {
     bool is_at_vertex;  ///< Of the shape. Such a contact is the better of two at one place.
   };
 
-  VOXHOOD_HD Manifold() {}  // NOLINT(modernize-use-equals-default): that would zero the entries.
+  /// An array within the object would keep all of its owner out of a GPU's registers.
+  VOXHOOD_HD explicit Manifold(Entry (&entries)[kMaxContacts]) : entries_(entries) {}
 
   [[nodiscard]] VOXHOOD_HD bool penetrates() const { return penetrates_; }
 
@@ -121,7 +122,7 @@ class Manifold {
     if (replaced < kMaxContacts) entries_[replaced] = entry;
   }
 
-  Entry entries_[kMaxContacts];
+  Entry* entries_;
   std::uint32_t size_ = 0;
   std::uint32_t dropped_ = 0;
   bool penetrates_ = false;

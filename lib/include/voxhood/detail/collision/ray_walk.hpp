@@ -31,9 +31,10 @@ class RayWalk {
     const Int3 first = tree.bounds().voxel_near(piece.start);
     const Int3 low = tree.table().lowest_voxel();
     const Int3 high = tree.table().highest_voxel();
-    lanes_[0] = Lane(piece, 0, first.x, low.x, high.x);
-    lanes_[1] = Lane(piece, 1, first.y, low.y, high.y);
-    lanes_[2] = Lane(piece, 2, first.z, low.z, high.z);
+    lanes_[0] = Lane(piece, 0, first.x);
+    lanes_[1] = Lane(piece, 1, first.y);
+    lanes_[2] = Lane(piece, 2, first.z);
+    cell_mirror_ = cell_index(lanes_[0].mirror, lanes_[1].mirror, lanes_[2].mirror);
     top_ = level_spanning(longest_side(low, high));
   }
 
@@ -41,23 +42,29 @@ class RayWalk {
     std::uint64_t above[kLevels];
     std::uint32_t level = top_;
     Node node = tree.node(key_at(level));
+    above[level] = node.cells;
+    std::uint32_t cell = cell_at(level);
+    // A round may both step and descend, so that the lanes of a warp seldom wait for each other.
     while (!node.is_full) {
-      const std::uint32_t cell =
-          cell_index(lanes_[0].cell(level), lanes_[1].cell(level), lanes_[2].cell(level));
+      if ((node.cells >> cell & 1) == 0) {
+        constexpr std::uint64_t kOctant = 0x0033'0033;
+        const bool is_octant_empty = (node.cells >> (cell & 0b101010) & kOctant) == 0;
+        const std::uint32_t changed = leave(2 * level + (is_octant_empty ? 1 : 0));
+        if (changed == 0) return {};
+        if (const std::uint32_t shared_level = highest_bit(changed) / 2; shared_level > level) {
+          level = smaller(shared_level, top_);
+          node.cells = above[level];
+          if (shared_level == kLevels) return {};  // The end of the coordinate range.
+          if (shared_level > top_) node = tree.node(key_at(level));
+        }
+        cell = cell_at(level);
+      }
       if ((node.cells >> cell & 1) != 0) {
-        if (level == 0) break;
+        if (level == 0 || node.is_full) break;
         above[level] = node.cells;
         node = tree.child(key_at(--level));
-        continue;
+        cell = cell_at(level);
       }
-      constexpr std::uint64_t kOctant = 0x0033'0033;
-      const bool is_octant_empty = (node.cells >> (cell & 0b101010) & kOctant) == 0;
-      const std::uint32_t changed = leave(2 * level + (is_octant_empty ? 1 : 0));
-      if (changed == 0) return {};
-      const std::uint32_t shared_level = highest_bit(changed) / 2;
-      if (shared_level <= level) continue;
-      level = smaller(shared_level, top_);
-      node = shared_level > top_ ? tree.node(key_at(level)) : Node{above[level], false};
     }
     return {true, axis_, {lanes_[0].voxel(), lanes_[1].voxel(), lanes_[2].voxel()}};
   }
@@ -68,24 +75,23 @@ class RayWalk {
     std::uint32_t mirror = 0;
     std::int32_t position = 0;
     std::int32_t first = 0;
-    std::int32_t last = 0;
     Real offset = 0;  ///< Of the start, within the first voxel.
     Real slope = 0;
     Real per_voxel = 0;
+    Real to_first_face = 0;
 
     Lane() = default;
 
-    VOXHOOD_HD Lane(const RayPiece& piece, int axis, std::int32_t voxel, std::int32_t low,
-                    std::int32_t high) {
+    VOXHOOD_HD Lane(const RayPiece& piece, int axis, std::int32_t voxel) {
       const bool falls = piece.direction[axis] < 0;
       mirror = falls ? 2 * kCoordinateLimit - 1 : 0;
       first = position = (voxel + kCoordinateLimit) ^ static_cast<std::int32_t>(mirror);
-      last = ((falls ? low : high) + kCoordinateLimit) ^ static_cast<std::int32_t>(mirror);
       const double within = piece.start[axis] - voxel;
       slope = static_cast<Real>(std::fabs(piece.direction[axis]));
       // Without a slope the next face must stay ahead, however the offset rounds.
       offset = slope == 0 ? 0 : static_cast<Real>(falls ? 1 - within : within);
       per_voxel = 1 / larger(slope, static_cast<Real>(1e-30));
+      to_first_face = (1 - offset) * per_voxel;
     }
 
     [[nodiscard]] VOXHOOD_HD std::uint32_t cell(std::uint32_t level) const {
@@ -96,12 +102,19 @@ class RayWalk {
     }
   };
 
+  [[nodiscard]] VOXHOOD_HD std::uint32_t cell_at(std::uint32_t level) const {
+    const auto along = [&](int axis) {
+      return static_cast<std::uint32_t>(lanes_[axis].position) >> 2 * level;
+    };
+    return cell_index(along(0), along(1), along(2)) ^ cell_mirror_;
+  }
+
   [[nodiscard]] VOXHOOD_HD BrickKey key_at(std::uint32_t level) const {
     return {lanes_[0].cell(level + 1), lanes_[1].cell(level + 1), lanes_[2].cell(level + 1), level};
   }
 
-  /// Steps out of the aligned cube of 2^bits voxels around the position. Returns the bits that changed along
-  /// the step's axis, or zero if the ray ends.
+  /// Steps out of the aligned cube of 2^bits voxels around the position. Returns the bits of it that changed,
+  /// or zero if the ray ends.
   VOXHOOD_HD std::uint32_t leave(std::uint32_t bits) {
     std::int32_t ends[3];
     Real times[3];
@@ -109,33 +122,34 @@ class RayWalk {
     for (int axis = 0; axis < 3; ++axis) {
       const Lane& lane = lanes_[axis];
       ends[axis] = lane.position | ((1 << bits) - 1);
-      times[axis] = (static_cast<Real>(ends[axis] + 1 - lane.first) - lane.offset) * lane.per_voxel;
+      times[axis] = std::fma(static_cast<Real>(ends[axis] - lane.first), lane.per_voxel, lane.to_first_face);
     }
     const Real time = std::fmin(times[0], std::fmin(times[1], times[2]));
-    axis_ = times[1] == time ? 1 : 2;
-    if (times[0] == time) axis_ = 0;
+    const bool steps[3] = {times[0] == time, times[0] != time && times[1] == time,
+                           times[0] != time && times[1] != time};
+    axis_ = (steps[1] ? 1 : 0) + (steps[2] ? 2 : 0);
     if (time > length_) return 0;
 
     std::int32_t changed = 0;
-    bool is_outside = false;
     VOXHOOD_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
       Lane& lane = lanes_[axis];
       const std::int32_t reached =
           lane.first + static_cast<std::int32_t>(std::fma(lane.slope, time, lane.offset));
-      const std::int32_t next =
-          axis == axis_ ? ends[axis] + 1 : smaller(larger(reached, lane.position), ends[axis]);
+      // Clamping on every axis spares a GPU a branch for each.
+      const std::int32_t most = ends[axis] + (steps[axis] ? 1 : 0);
+      const std::int32_t next = smaller(larger(reached, steps[axis] ? most : lane.position), most);
       changed |= next ^ lane.position;
-      is_outside |= axis == axis_ && next > lane.last;
       lane.position = next;
     }
-    return is_outside ? 0 : static_cast<std::uint32_t>(changed);
+    return static_cast<std::uint32_t>(changed);
   }
 
   Lane lanes_[3];
   Real length_;
   int axis_;
   std::uint32_t top_ = 0;
+  std::uint32_t cell_mirror_ = 0;
 };
 
 /// Cuts a ray, given as a piece that starts at its origin, down to a box of voxels. False if it misses.

@@ -109,7 +109,7 @@ struct Round {
     const Vec nearest = core.nearest_to(box);
     const Vec away = nearest - box.nearest_to(nearest);
     const double length = std::sqrt(dot(away, away));
-    return {length - radius, length > 0 ? away / length : away};
+    return {length - radius, length > 0 ? away * (1 / length) : away};
   }
 };
 
