@@ -17,6 +17,19 @@ std::vector<Contact> contacts_of(const Grid& grid, const Shape& shape, double ma
   return find_contacts(grid, std::vector{shape}, margin).front();
 }
 
+template <class IsSet>
+Grid grid_where(IsSet is_set) {
+  std::vector<Int3> voxels = voxels_between({-14, -14, -14}, {14, 14, 14});
+  std::erase_if(voxels, [&](Int3 voxel) { return !is_set(voxel.x, voxel.y, voxel.z); });
+  return grid_of(voxels);
+}
+
+Rotation about_y(double angle) { return {0, std::sin(angle / 2), 0, std::cos(angle / 2)}; }
+
+std::ptrdiff_t count_along(const std::vector<Contact>& contacts, Float3 normal) {
+  return std::ranges::count(contacts, normal, &Contact::normal);
+}
+
 }  // namespace
 
 TEMPLATE_TEST_CASE("Contacts lie on open voxels, and a shape that overlaps has one", "[collision]", Sphere,
@@ -110,12 +123,67 @@ TEST_CASE("A box and a capsule rest on a pillar, and on a ledge that they overha
     }
     const auto [first, last] =
         std::ranges::minmax(contacts, {}, [](const Contact& contact) { return contact.point.x; });
-    CHECK(std::abs(first.point.x - low_x) <= 1);
-    CHECK(std::abs(last.point.x - high_x) <= 1);
+    CHECK(std::abs(first.point.x - low_x) < 1e-6);
+    CHECK(std::abs(last.point.x - high_x) < 1e-6);
   };
   check(Box{{-4, -4, -0.125}, {12, 12, 2}}, 4, 0, 6);
   check(Box{{2.5, 1.5, -0.125}, {20, 4.5, 2}}, 4, 2.5, 6);
   check(Capsule{{-5, 2.5, 0.875}, {14, 2.5, 0.875}, 1}, 2, 0, 6);
+}
+
+TEMPLATE_TEST_CASE("A shape that is pushed in a little has only shallow contacts", "[collision]", Capsule,
+                   OrientedBox) {
+  const int scene = GENERATE(0, 1, 2, 3);
+  const Grid grid = grid_where([&](int x, int y, int z) {
+    const std::array is_set{z == -1 || (x == -1 && z >= -1), z < 0 && x < 0, 2 * z < -x,
+                            std::abs(z + 0.3 * x + 0.2 * y) < 0.76};
+    return is_set[static_cast<std::size_t>(scene)];
+  });
+  Playground dice(Mode::thin, 0);
+  std::vector<TestType> shapes = dice.shapes<TestType>(400, 2.5);
+  for (TestType& shape : shapes) shape = placed(shape, {6, 0, 18}, -0.4);
+  const Point motion{-10, 0, -30};
+  const std::vector<Hit> hits = sweep(grid, shapes, std::vector(shapes.size(), motion));
+  std::vector<TestType> landed;
+  for (std::size_t number = 0; number < shapes.size(); ++number) {
+    const Hit& hit = hits[number];
+    if (hit.distance > 0) {
+      landed.push_back(
+          placed(shapes[number], glm::normalize(motion) * hit.distance - point_of(hit.normal) * 0.02));
+    }
+  }
+  REQUIRE(landed.size() > 100);
+  const auto is_shallow = [](const std::vector<Contact>& contacts) {
+    return !contacts.empty() && contacts[0].separation < 0 && contacts[0].separation > -0.3;
+  };
+  CAPTURE(scene);
+  CHECK(std::ranges::count_if(find_contacts(grid, landed), is_shallow) == std::ssize(landed));
+}
+
+TEST_CASE("A box in a crease is held by each plane, and by no far side", "[collision]") {
+  const std::vector<Contact> at_wall =
+      contacts_of(grid_where([](int x, int, int z) { return z == -1 || (x == -1 && z >= -1); }),
+                  Box{{0, 0.5, 0}, {4, 4.5, 4}});
+  CHECK(count_along(at_wall, {0, 0, 1}) == 4);
+  CHECK(count_along(at_wall, {1, 0, 0}) == 4);
+  CHECK(at_wall.size() == 8);
+  const Grid slot = grid_where([](int x, int, int z) { return z < 0 || x < 0 || x >= 4; });
+  CHECK(count_along(contacts_of(slot, Box{{-0.001, 0.5, -0.3}, {4.001, 4.5, 4}}), {0, 0, 1}) == 4);
+  const Grid step = grid_where([](int x, int, int z) { return z < 0 || (x < 0 && z < 1); });
+  CHECK(count_along(contacts_of(step, OrientedBox{{1.98, 0.5, 1.98}, {2, 2, 2}, about_y(0.005)}),
+                    {1, 0, 0}) >= 2);
+  CHECK(contacts_of(floor_of(9), Box{{0.5, 0.5, 0}, {4.5, 4.5, 0}}, 0.1).size() == 4);
+}
+
+TEST_CASE("A box on a ledge keeps its contacts while it trembles", "[collision]") {
+  const Grid ledge = grid_where([](int x, int, int z) { return z < 0 && x < 0; });
+  const auto at_angle = [&](double angle) {
+    return contacts_of(ledge, OrientedBox{{-1, 0.3, 0.99}, {3.2, 4, 1}, about_y(angle)}, 0.05);
+  };
+  for (const double angle : {-1e-3, -1e-5, 1e-7, 1e-5, 1e-3}) {
+    CHECK(count_along(at_angle(angle), {0, 0, 1}) == 4);
+    CHECK(features_of(at_angle(angle)) == features_of(at_angle(0)));
+  }
 }
 
 TEST_CASE("A shape deep in a solid is told the way out", "[collision]") {

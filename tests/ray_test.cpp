@@ -25,6 +25,7 @@ void check_rays(const Grid& grid, const std::vector<Int3>& voxels, const std::ve
   const std::vector<Hit> hits = cast_rays(grid, rays, filter);
   const std::vector<std::uint8_t> any = rays_hit(grid, rays, filter);
   CHECK(std::ranges::count(any, 1) > std::ssize(rays) / 10);
+  std::vector<Ray> again;
   for (std::size_t number = 0; number < rays.size(); ++number) {
     const Ray& ray = rays[number];
     const Hit& hit = hits[number];
@@ -34,6 +35,7 @@ void check_rays(const Grid& grid, const std::vector<Int3>& voxels, const std::ve
     REQUIRE(distance <= first_entry(voxels, ray, -kSlack) + kSlack);
     REQUIRE(any[number] == (hit ? 1 : 0));
     if (!hit) continue;
+    again.push_back({ray.origin, ray.direction, hit.distance});
     const Point direction = glm::normalize(point_of(ray.direction));
     REQUIRE(has(voxels, hit.voxel));
     REQUIRE(distance_to(point_of(hit.point), hit.voxel) == 0);
@@ -45,6 +47,7 @@ void check_rays(const Grid& grid, const std::vector<Int3>& voxels, const std::ve
     REQUIRE(glm::dot(normal, direction) < 0);
     REQUIRE(glm::dot(normal, point_of(hit.point) - point_of(hit.voxel) - 0.5) == 0.5);
   }
+  CHECK(std::ranges::count(rays_hit(grid, again, filter), 0) == 0);
 }
 
 std::vector<Ray> rays_through(Playground& ground, std::size_t count) {

@@ -91,6 +91,18 @@ TEST_CASE("Nothing tunnels through a floor of one voxel, and what rests on it ma
   check(Sphere{{0, 0, 0}, 0}, 0.01);
 }
 
+TEST_CASE("A shape that only sweeps never gets stuck", "[collision]") {
+  const Grid floor = floor_of(9);
+  const Point motion =
+      GENERATE(Point(0, 0, -1.0 / 512), Point(0, 0, -1.0 / 1024), Point(0.125, 0, -1.0 / 512));
+  Sphere sphere{{0, 0, 0.5}, 0.5};
+  for (int step = 0; step < 12; ++step) {
+    const Hit hit = sweep(floor, std::vector{sphere}, std::vector{motion}).front();
+    REQUIRE_FALSE(hit.started_inside);
+    sphere = placed(sphere, hit ? glm::normalize(motion) * hit.distance : motion);
+  }
+}
+
 TEST_CASE("The closest point is that of the nearest voxel", "[collision]") {
   Playground ground(GENERATE(Mode::thin, Mode::filled), GENERATE(0, 1));
   std::vector<Sphere> spheres = ground.shapes<Sphere>(300, 6);

@@ -46,7 +46,7 @@ VOXHOOD_HD void for_each_overlap(const GridView& grid, const Shape& shape, Visit
 
 /// Moves a shape by `motion`, without turning, and finds where it first touches a voxel that it would enter.
 ///
-/// A shape may lie up to 1/256 of a voxel deep, and still slide or leave; any deeper, it started inside.
+/// A shape may lie less than 1/256 of a voxel deep, and still slide or leave; any deeper, it started inside.
 /// A radius or a half size below 1/128 of a voxel counts as that much.
 template <detail::Shape Shape>
 VOXHOOD_HD Hit sweep(const GridView& grid, const Shape& shape, Double3 motion,

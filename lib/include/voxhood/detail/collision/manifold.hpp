@@ -102,16 +102,20 @@ class Manifold {
   VOXHOOD_HD void widen(const std::uint32_t (&plane)[kInPlane], const Entry& entry) {
     Vec points[kInPlane];
     std::uint32_t deepest = plane[0];
+    bool are_vertices = true;
     for (std::uint32_t place = 0; place < kInPlane; ++place) {
       points[place] = entries_[plane[place]].point;
+      are_vertices = are_vertices && entries_[plane[place]].is_at_vertex;
       if (entries_[plane[place]].separation < entries_[deepest].separation) deepest = plane[place];
     }
+    if (are_vertices && !entry.is_at_vertex) return;
     constexpr double kLevel = 1e-6;
     const double deeper = entries_[deepest].separation - entry.separation;
-    double widest = deeper > kLevel ? -1 : span_of(points);
+    double widest = deeper > kLevel || (entry.is_at_vertex && !are_vertices) ? -1 : span_of(points);
     std::uint32_t replaced = kMaxContacts;
     for (std::uint32_t place = 0; place < kInPlane; ++place) {
-      if (plane[place] == deepest && deeper < -kLevel) continue;
+      const bool outranks = entries_[plane[place]].is_at_vertex && !are_vertices;
+      if (outranks || (plane[place] == deepest && deeper < -kLevel)) continue;
       points[place] = entry.point;
       if (const double span = span_of(points); span > widest) {
         widest = span;

@@ -188,8 +188,9 @@ VOXHOOD_HD Hit cast_ray(const VoxelTree& tree, const Ray& ray) {
       is_within(origin, kFarthest) && is_within(Vec::of(ray.direction), DBL_MAX) && ray.max_distance >= 0;
   if (!is_sound || tree.is_empty()) return {};
   const Heading heading = Heading::of(Vec::of(ray.direction));
-  RayPiece piece{origin, heading.unit, heading.length > 0 ? ray.max_distance / tree.space().voxel_size : 0,
-                 -1};
+  // The walk rounds, so it goes a little farther, and the hit is held against the limit afterwards.
+  const double reach = ray.max_distance / tree.space().voxel_size;
+  RayPiece piece{origin, heading.unit, heading.length > 0 ? reach * (1 + 1e-6) + 1e-6 : 0, -1};
   if (!clip(piece, tree.bounds())) return {};
   piece.length = smaller(piece.length, 4.0 * kCoordinateLimit);
 
@@ -198,15 +199,17 @@ VOXHOOD_HD Hit cast_ray(const VoxelTree& tree, const Ray& ray) {
   const RayEnd end = longest_side(tree.table().lowest_voxel(), tree.table().highest_voxel()) <= kMostForFloats
                          ? RayWalk<float>(tree, piece).run(tree)
                          : RayWalk<double>(tree, piece).run(tree);
-  if (!kDescribes || !end.is_hit) return {.is_hit = end.is_hit};
+  if (!end.is_hit) return {};
 
   const Aabb voxel = Cube{end.voxel, 0}.box();
   const Vec normal =
       Vec::from([&](int axis) { return axis == end.axis ? std::copysign(1.0, -piece.direction[axis]) : 0; });
+  if (!kDescribes && (end.axis < 0 || reach > DBL_MAX)) return {.is_hit = true};
   if (end.axis < 0) return tree.hit(0, origin, normal, end.voxel, /*started_inside=*/true);
   const Vec face = voxel.center() + normal * 0.5;
-  const double distance = smaller(larger(dot(face - origin, normal) / dot(piece.direction, normal), 0.0),
-                                  ray.max_distance / tree.space().voxel_size);
+  const double distance = larger(dot(face - origin, normal) / dot(piece.direction, normal), 0.0);
+  if (distance * tree.space().voxel_size > ray.max_distance) return {};
+  if (!kDescribes) return {.is_hit = true};
   const Vec half_face = Vec::all(0.5) - absolute(normal) * 0.5;
   const Vec point = Aabb{face - half_face, face + half_face}.nearest_to(origin + piece.direction * distance);
   return tree.hit(distance, point, normal, end.voxel, /*started_inside=*/false);

@@ -13,19 +13,20 @@ struct Impact {
   Vec normal;
 };
 
-/// Where a moving shape first comes within `slack` of a box, if that is short of `limit`. The gap is convex
+/// Where a moving shape first comes within `slack` of a box, up to `limit`. The gap is convex
 /// along the way, so Newton's method never steps past the impact.
 template <class Convex>
 VOXHOOD_HD Impact first_impact(const Convex& shape, const Vec& direction, const Aabb& box, double limit,
                                double slack) {
   constexpr int kMostSteps = 64;
   double distance = 0;
-  for (int steps = 0; distance < limit; ++steps) {
+  for (int steps = 0; limit > 0; ++steps) {
     const Gap gap = shape.moved(direction * distance).gap_to(box);
     if (gap.distance <= slack || steps == kMostSteps) return {true, distance, gap.normal};
     const double closing = -dot(gap.normal, direction);
-    if (closing <= 0) break;
-    distance += gap.distance / closing;
+    // A shape that would end within the slack hits too, or its next sweep would start inside.
+    if (distance == limit || gap.distance - closing * (limit - distance) > slack) break;
+    distance = smaller(distance + gap.distance / closing, limit);
   }
   return {};
 }
@@ -50,7 +51,7 @@ VOXHOOD_HD Hit sweep(const VoxelTree& tree, const Convex& shape, const Double3& 
   walk_cubes(tree, core.bounds().joined(core.moved(direction * first.distance).bounds()), direction,
              [&](const Cube& cube, bool is_full) {
                const Impact impact = first_impact(core, direction, cube.box(), first.distance, 1e-7);
-               if (!impact.exists) return Then::go_on;
+               if (!impact.exists || (first.exists && impact.distance == first.distance)) return Then::go_on;
                if (!is_full) return Then::enter;
                first = impact;
                struck = cube;

@@ -46,14 +46,27 @@ struct TurnedBox {
     return {center - reach, center + reach};
   }
 
-  /// The widest gap along any of the 15 axes that can separate two boxes.
+  [[nodiscard]] VOXHOOD_HD Shares shares_of(const Vec& from, const Vec& to, double slack) const {
+    return shares_within({half_size * -1, half_size}, in_own_axes(from - center), in_own_axes(to - center),
+                         slack);
+  }
+
+  [[nodiscard]] VOXHOOD_HD double gap_along(const Aabb& box, const Vec& normal) const {
+    return dot(normal, center - box.center()) - dot(absolute(normal), box.half_size()) - reach_along(normal);
+  }
+
   [[nodiscard]] VOXHOOD_HD Gap gap_to(const Aabb& box) const {
-    const Vec away = center - box.center();
+    return widest_gap(box, [](const Vec& /*normal*/) { return true; });
+  }
+
+  /// Along those of the 15 axes that can separate two boxes whose normal is allowed.
+  template <class IsAllowed>
+  [[nodiscard]] VOXHOOD_HD Gap widest_gap(const Aabb& box, IsAllowed is_allowed) const {
     Gap widest{-DBL_MAX, {}};
     const auto try_axis = [&](const Vec& axis) {
-      const double along = dot(axis, away);
-      const double distance = std::fabs(along) - dot(absolute(axis), box.half_size()) - reach_along(axis);
-      if (distance > widest.distance) widest = {distance, axis * std::copysign(1.0, along)};
+      const Vec normal = axis * std::copysign(1.0, dot(axis, center - box.center()));
+      const double distance = gap_along(box, normal);
+      if (distance > widest.distance && is_allowed(normal)) widest = {distance, normal};
     };
     VOXHOOD_UNROLL
     for (int fixed = 0; fixed < 3; ++fixed) {
@@ -74,12 +87,12 @@ struct TurnedBox {
 
   /// The mean of the pieces of each box's edges that lie within the other.
   [[nodiscard]] VOXHOOD_HD Vec point_shared_with(const Aabb& box) const {
-    const Aabb own{half_size * -1, half_size};
+    constexpr double kSlack = 1e-5;
     Vec sum{};
     double pieces = 0;
-    const auto add_piece = [&](const Vec& from, const Vec& to, double share) {
-      if (share < 0) return;
-      sum = sum + from + (to - from) * share;
+    const auto add_piece = [&](const Vec& from, const Vec& to, Shares piece) {
+      if (!piece.exist()) return;
+      sum = sum + from + (to - from) * ((piece.first + piece.last) / 2);
       ++pieces;
     };
     for (int first = 0; first < 8; ++first) {
@@ -87,10 +100,10 @@ struct TurnedBox {
         if ((first & step) != 0) continue;
         const Vec from = corner(first);
         const Vec to = corner(first + step);
-        add_piece(from, to, middle_within(box, from, to));
+        add_piece(from, to, shares_within(box, from, to, kSlack));
         const Vec start = box.corner(first);
         const Vec end = box.corner(first + step);
-        add_piece(start, end, middle_within(own, in_own_axes(start - center), in_own_axes(end - center)));
+        add_piece(start, end, shares_of(start, end, kSlack));
       }
     }
     return box.nearest_to(pieces > 0 ? sum / pieces : center);
@@ -102,24 +115,6 @@ struct TurnedBox {
   }
   [[nodiscard]] VOXHOOD_HD Vec in_world(const Vec& own) const {
     return center + axes[0] * own[0] + axes[1] * own[1] + axes[2] * own[2];
-  }
-
-  /// The share of a segment at the middle of its piece within a box, or just outside; negative for none.
-  VOXHOOD_HD static double middle_within(const Aabb& box, const Vec& from, const Vec& to) {
-    constexpr double kSlack = 1e-5;
-    double first = 0;
-    double last = 1;
-    VOXHOOD_UNROLL
-    for (int axis = 0; axis < 3; ++axis) {
-      const double below = box.low[axis] - kSlack - from[axis];
-      const double above = box.high[axis] + kSlack - from[axis];
-      const double run = to[axis] - from[axis];
-      if (run == 0 && (below > 0 || above < 0)) return -1;
-      if (run == 0) continue;
-      first = larger(first, smaller(below / run, above / run));
-      last = smaller(last, larger(below / run, above / run));
-    }
-    return first <= last ? (first + last) / 2 : -1;
   }
 };
 

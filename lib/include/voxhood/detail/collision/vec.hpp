@@ -96,6 +96,30 @@ struct Aabb {
   }
 };
 
+/// A piece of a segment, in shares of its length.
+struct Shares {
+  double first;
+  double last;
+
+  [[nodiscard]] VOXHOOD_HD bool exist() const { return first <= last; }
+};
+
+/// The piece that lies in a box, or within `slack` of it.
+VOXHOOD_HD inline Shares shares_within(const Aabb& box, const Vec& from, const Vec& to, double slack) {
+  Shares shares{0, 1};
+  VOXHOOD_UNROLL
+  for (int axis = 0; axis < 3; ++axis) {
+    const double below = box.low[axis] - from[axis] - slack;
+    const double above = box.high[axis] - from[axis] + slack;
+    const double run = to[axis] - from[axis];
+    if (run == 0 && (below > 0 || above < 0)) return {1, 0};
+    if (run == 0) continue;
+    shares.first = larger(shares.first, smaller(below / run, above / run));
+    shares.last = smaller(shares.last, larger(below / run, above / run));
+  }
+  return shares;
+}
+
 VOXHOOD_HD inline Vec corner_of(Int3 voxel) {
   return {{static_cast<double>(voxel.x), static_cast<double>(voxel.y), static_cast<double>(voxel.z)}};
 }

@@ -1,0 +1,79 @@
+// The contacts of a sphere or a capsule with one voxel.
+#pragma once
+
+#include "voxhood/detail/collision/contact_finder.hpp"
+
+namespace voxhood::detail {
+
+template <class Core>
+class RoundContacts : public ContactFinder<Core::kMostContactsInPlane> {
+ public:
+  VOXHOOD_HD RoundContacts(const ContactFinder<Core::kMostContactsInPlane>& finder, const Round<Core>& shape)
+      : ContactFinder<Core::kMostContactsInPlane>(finder), shape_(shape) {}
+
+  VOXHOOD_HD void add(Int3 voxel, const Gap& gap) {
+    if (!is_outside(gap)) {
+      add_pierced(voxel);
+    } else if constexpr (Core::kMostContactsInPlane == 1) {
+      add_ball(voxel, shape_.core.center, 0);
+    } else {
+      add_ball(voxel, shape_.core.start, 0);
+      add_ball(voxel, shape_.core.end, 1);
+      add_side(voxel, gap.normal);
+    }
+  }
+
+  VOXHOOD_HD static void finish() {}
+
+ private:
+  /// Whether the core is.
+  [[nodiscard]] VOXHOOD_HD bool is_outside(const Gap& gap) const {
+    return gap.distance > 1e-9 - shape_.radius;
+  }
+
+  VOXHOOD_HD void add_ball(Int3 voxel, const Vec& center, std::uint32_t part) {
+    const Round<PointCore> ball{{center}, shape_.radius};
+    const Aabb box = Cube{voxel, 0}.box();
+    const Gap gap = ball.gap_to(box);
+    if (!is_outside(gap) || gap.distance > this->margin || !this->is_open(voxel, gap.normal)) return;
+    if (part < kFirstOtherPart) {
+      this->manifold.add(this->entry(voxel, ball.point_shared_with(box), gap, part, gap.normal));
+    } else {
+      this->add_by_voxel(voxel, ball.point_shared_with(box), gap, part);
+    }
+  }
+
+  /// A capsule that lies along a face rests on both of the face's ends.
+  VOXHOOD_HD void add_side(Int3 voxel, const Vec& normal) {
+    const SegmentCore& core = shape_.core;
+    const Aabb box = Cube{voxel, 0}.box();
+    const Vec run = core.end - core.start;
+    const Shares over = shares_within(column_of(part_facing(box, normal), normal), core.start, core.end, 0);
+    if (largest(absolute(normal)) > 1 - kFlat &&
+        std::fabs(dot(run, normal)) <= kFlat * largest(absolute(run)) && over.exist()) {
+      add_ball(voxel, core.start + run * over.first, kFirstOtherPart);
+      add_ball(voxel, core.start + run * over.last, kFirstOtherPart + 1);
+    } else {
+      add_ball(voxel, core.nearest_to(box), kFirstOtherPart);
+    }
+  }
+
+  /// The core meets the voxel, so it leaves through the face that the whole shape is least far behind.
+  VOXHOOD_HD void add_pierced(Int3 voxel) {
+    const Aabb box = Cube{voxel, 0}.box();
+    const Vec center = shape_.middle();
+    Gap best{-DBL_MAX, {}};
+    for (int face = 0; face < 6; ++face) {
+      const Vec normal = face_normal(face);
+      const double gap = dot(center - box.center(), normal) - 0.5 - shape_.reach_along(normal);
+      if (gap > best.distance && this->can_push(voxel, normal, center)) best = {gap, normal};
+    }
+    if (best.distance == -DBL_MAX) return;
+    this->add_by_voxel(voxel, part_facing(box, best.normal).nearest_to(shape_.point_shared_with(box)), best,
+                       kFirstOtherPart + 2);
+  }
+
+  Round<Core> shape_;
+};
+
+}  // namespace voxhood::detail
