@@ -84,6 +84,21 @@ TEST_CASE("A sphere's contacts are the local minima of its distance", "[collisio
   }
 }
 
+TEST_CASE("A shape that swallows a grid gets its deepest contact, and not all the others", "[collision]") {
+  const Grid ring = voxelize(transformed(torus_mesh(150, 50, 40), slanted(0.8)).view(), unit_settings());
+  const Sphere sphere{{400.3, -90.7, 33.1}, 1e4};
+  const std::vector<Contact> contacts = contacts_of(ring, sphere);
+  REQUIRE(contacts.size() == kMaxContacts);
+  double nearest = HUGE_VAL;
+  for (const Int3& voxel : voxels_of(ring)) {
+    nearest = std::min(nearest, distance_to(point_of(sphere.center), voxel));
+  }
+  CHECK(std::abs(contacts.front().separation - (nearest - sphere.radius)) < 1e-6);
+  CHECK(contacts_of(ring, Capsule{sphere.center, {0, 900, 0}, 1e4}).front().separation < -9000);
+  CHECK(contacts_of(ring, OrientedBox{sphere.center, {1e4, 1e4, 1e4}, about_y(1)}).front().separation <
+        -9000);
+}
+
 TEST_CASE("A shape that slides over a flat floor sees only its normal, and the same features",
           "[collision]") {
   const Grid floor = floor_of(70);

@@ -6,7 +6,7 @@
 
 namespace voxhood {
 
-/// A query keeps at most this many contacts. Past it, their count may come out too high.
+/// A query keeps at most this many contacts. A count past it only says that there were more.
 inline constexpr std::uint32_t kMaxContacts = 32;
 
 struct alignas(16) Contact {

@@ -10,7 +10,7 @@ struct Transform {
   /// World coordinate i of p is rows[i][0] * p.x + rows[i][1] * p.y + rows[i][2] * p.z + rows[i][3].
   double rows[3][4] = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}};
 
-  static constexpr Transform translation(Double3 offset) {
+  VOXHOOD_HD static constexpr Transform translation(Double3 offset) {
     return {{{1, 0, 0, offset.x}, {0, 1, 0, offset.y}, {0, 0, 1, offset.z}}};
   }
 

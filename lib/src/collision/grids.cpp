@@ -64,12 +64,14 @@ struct ListOverlapsStep {
   }
 
   VOXHOOD_HD void add_full_cell(const PartOfGrid& part) const {
-    detail::walk_whole_overlaps(detail::VoxelTree(view, {}), part, [&](const detail::Cube& cube) {
+    detail::walk_overlaps(detail::VoxelTree(view, {}), part, [&](const detail::Cube& cube) {
+      if (cube.level > 0 && !encloses(part, cube.box())) return detail::Then::enter;
       const std::uint64_t size = detail::voxels_in_cell(cube.level);
       const std::uint64_t start = detail::atomic_add(*own.count, size);
       for (std::uint64_t index = 0; index < size && start + index < own.room; ++index) {
         put(start + index, detail::voxel_in_cell(cube.low, cube.level, index));
       }
+      return detail::Then::go_on;
     });
   }
 };

@@ -6,7 +6,8 @@ namespace {
 struct CastRay {
   VOXHOOD_HD Hit operator()(const GridView& grid, const Ray& query, const InstanceFilter& filter,
                             std::size_t /*index*/) const {
-    return cast_ray(grid, query, filter);
+    // The walk has a copy of its own for no filter, without the filter's branches.
+    return filter.passes_all() ? cast_ray(grid, query) : cast_ray(grid, query, filter);
   }
 };
 

@@ -4,6 +4,7 @@
 
 #include "voxhood/detail/collision/box_contacts.hpp"
 #include "voxhood/detail/collision/closest.hpp"
+#include "voxhood/detail/collision/eight_bricks.hpp"
 #include "voxhood/detail/collision/round_contacts.hpp"
 
 namespace voxhood::detail {
@@ -47,6 +48,48 @@ VOXHOOD_HD bool add_way_out(const Convex& shape, Finder& finder) {
   return true;
 }
 
+/// False if the sphere is too large for this.
+VOXHOOD_HD inline bool add_small_sphere(const Round<PointCore>& sphere, const Aabb& around,
+                                        RoundContacts<PointCore>& finder) {
+  const VoxelTree& tree = *finder.tree;
+  const VoxelRange range = VoxelRange::touching(tree, around);
+  if (!EightBricks::can_hold(range)) return false;
+  EightBricks bricks(tree, range);
+  bricks.keep_open_towards(tree.bounds().voxel_near(sphere.middle()));
+  const double reach = (sphere.radius + finder.margin) * (1 + 1e-9);
+  bricks.for_each(
+      [&](Int3 voxel) {
+        const Vec away = sphere.middle() - Cube{voxel, 0}.box().nearest_to(sphere.middle());
+        return dot(away, away) <= reach * reach;
+      },
+      [&](Int3 voxel) { finder.add_open(voxel); });
+  return true;
+}
+
+/// A shape that swallows much of a grid would take long over contacts that are of no use. So after
+/// kMostDeepVoxels that lie kDeep within its reach, the walk only looks for still deeper ones.
+inline constexpr std::uint32_t kMostDeepVoxels = 4096;
+inline constexpr double kDeep = 16;
+
+template <class Tree, class Convex, class Finder>
+VOXHOOD_HD void add_voxels(const Tree& candidates, const Convex& shape, const Aabb& around, Finder& finder) {
+  double deepest = DBL_MAX;
+  std::uint32_t deep_voxels = 0;
+  walk_cubes(candidates, around, {}, [&](const Cube& cube, bool is_full) {
+    const Gap gap = shape.gap_to(cube.box());
+    if (gap.distance > finder.margin || (deep_voxels > kMostDeepVoxels && gap.distance >= deepest) ||
+        (is_full && cube.level > 0 && is_buried(*finder.tree, cube))) {
+      return Then::go_on;
+    }
+    if (cube.level > 0) return Then::enter;
+    deepest = smaller(deepest, gap.distance);
+    if (finder.margin - gap.distance > kDeep) ++deep_voxels;
+    finder.add(cube.low, gap);
+    return Then::go_on;
+  });
+  finder.finish();
+}
+
 template <class Convex>
 VOXHOOD_HD std::uint32_t find_contacts(const VoxelTree& tree, const Convex& shape, double world_margin,
                                        Contact* contacts, std::uint32_t room) {
@@ -58,18 +101,11 @@ VOXHOOD_HD std::uint32_t find_contacts(const VoxelTree& tree, const Convex& shap
   if (!add_way_out(shape, finder)) {
     const Aabb bounds = shape.bounds();
     const Aabb around{bounds.low - Vec::all(margin), bounds.high + Vec::all(margin)};
-    const auto visit = [&](const Cube& cube, bool is_full) {
-      const Gap gap = shape.gap_to(cube.box());
-      if (gap.distance > margin || (is_full && cube.level > 0 && is_buried(tree, cube))) return Then::go_on;
-      if (cube.level == 0) finder.add(cube.low, gap);
-      return Then::enter;
-    };
-    if constexpr (Convex::kMostContactsInPlane == 1) {
-      walk_cubes(facing(tree, shape.middle()), around, {}, visit);
-    } else {
-      walk_cubes(tree, around, {}, visit);
+    if constexpr (Convex::kMostContactsInPlane > 1) {
+      add_voxels(tree, shape, around, finder);
+    } else if (!add_small_sphere(shape, around, finder)) {
+      add_voxels(facing(tree, shape.middle()), shape, around, finder);
     }
-    finder.finish();
   }
   return finder.manifold.write(tree.space(), contacts, room);
 }

@@ -30,16 +30,6 @@ VOXHOOD_HD void walk_overlaps(const Tree& tree, const Convex& shape, Visit visit
   });
 }
 
-/// Calls visit(Cube) for cubes that make up just the voxels that a shape meets.
-template <class Convex, class Visit>
-VOXHOOD_HD void walk_whole_overlaps(const VoxelTree& tree, const Convex& shape, Visit visit) {
-  walk_overlaps(tree, shape, [&](const Cube& cube) {
-    if (cube.level > 0 && !encloses(shape, cube.box())) return Then::enter;
-    visit(cube);
-    return Then::go_on;
-  });
-}
-
 template <class Tree, class Convex>
 VOXHOOD_HD bool overlaps(const Tree& tree, const Convex& shape) {
   bool is_met = false;
@@ -52,11 +42,17 @@ VOXHOOD_HD bool overlaps(const Tree& tree, const Convex& shape) {
 
 template <class Convex>
 VOXHOOD_HD std::uint64_t count_overlaps(const VoxelTree& tree, const Convex& shape) {
-  if (shape.is_sound() && !tree.is_empty() && !tree.is_filtered() && encloses(shape, tree.bounds())) {
-    return tree.table().voxel_count();
-  }
+  if (!shape.is_sound() || tree.is_empty()) return 0;
+  if (!tree.is_filtered() && encloses(shape, tree.bounds())) return tree.table().voxel_count();
   std::uint64_t count = 0;
-  walk_whole_overlaps(tree, shape, [&](const Cube& cube) { count += voxels_in_cell(cube.level); });
+  walk_cubes(tree, shape.bounds(), {}, [&](const Cube& cube, bool is_full) {
+    const bool is_enclosed = cube.level > 0 && encloses(shape, cube.box());
+    if (!is_enclosed && !meets(shape, cube.box())) return Then::go_on;
+    if (cube.level > 0 && !(is_enclosed && (is_full || cube.level == 1))) return Then::enter;
+    count +=
+        is_full ? voxels_in_cell(cube.level) : count_bits(tree.child(BrickKey::of_voxel(cube.low)).cells);
+    return Then::go_on;
+  });
   return count;
 }
 

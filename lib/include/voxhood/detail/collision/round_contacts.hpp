@@ -23,6 +23,17 @@ class RoundContacts : public ContactFinder<Core::kMostContactsInPlane> {
     }
   }
 
+  /// For a sphere, and a voxel that is known to be open towards it.
+  VOXHOOD_HD void add_open(Int3 voxel) {
+    const Aabb box = Cube{voxel, 0}.box();
+    const Gap gap = shape_.gap_to(box);
+    if (!is_outside(gap)) {
+      add_pierced(voxel);
+    } else if (gap.distance <= this->margin) {
+      this->manifold.add(this->entry(voxel, shape_.point_shared_with(box), gap, 0, gap.normal));
+    }
+  }
+
   VOXHOOD_HD static void finish() {}
 
  private:
