@@ -62,7 +62,10 @@ if(VOXHOOD_WITH_CUDA)
 endif()
 
 if(VOXHOOD_BASELINES)
-  voxhood_library(voxhood_baselines src/baselines/perfect_hash.cpp src/baselines/perfect_offsets.cpp)
+  voxhood_library(voxhood_baselines
+    src/baselines/glsl_block.cpp
+    src/baselines/perfect_hash.cpp
+    src/baselines/perfect_offsets.cpp)
   add_library(voxhood::baselines ALIAS voxhood_baselines)
   voxhood_portable_sources(voxhood_baselines
     src/baselines/cuckoo_hash.cpp
@@ -72,6 +75,27 @@ if(VOXHOOD_BASELINES)
     src/baselines/table.cpp
     src/baselines/voxel_table.cpp)
   target_link_libraries(voxhood_baselines PUBLIC voxhood::voxhood PRIVATE voxhood::map)
+endif()
+
+if(VOXHOOD_GL)
+  # Only for types and constants: the functions come from the renderer's loader.
+  find_path(GL_HEADERS GL/glext.h REQUIRED)
+  voxhood_library(voxhood_gl
+    src/gl/context.cpp
+    src/gl/functions.cpp
+    src/gl/grid_buffer.cpp
+    src/gl/interop.cpp
+    src/gl/shared_grid.cpp
+    src/gl/shared_mesh.cpp)
+  add_library(voxhood::gl ALIAS voxhood_gl)
+  voxhood_embed(voxhood_gl ${PROJECT_SOURCE_DIR}/shaders/voxhood.glsl)
+  target_include_directories(voxhood_gl SYSTEM PRIVATE ${GL_HEADERS})
+  target_link_libraries(voxhood_gl PUBLIC voxhood::voxhood)
+  if(VOXHOOD_WITH_CUDA)
+    target_sources(voxhood_gl PRIVATE src/gl/cuda_buffer.cpp)
+    target_compile_definitions(voxhood_gl PRIVATE VOXHOOD_WITH_CUDA)
+    target_link_libraries(voxhood_gl PRIVATE CUDA::cudart_static)
+  endif()
 endif()
 
 if(VOXHOOD_IO)

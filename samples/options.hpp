@@ -34,7 +34,7 @@ template <class Choice>
 void add_choice(CLI::App& app, const std::string& name, Choice& choice, std::initializer_list<Choice> choices,
                 const std::string& help) {
   std::map<std::string, Choice> by_name;
-  for (const Choice other : choices) by_name.emplace(voxhood::name_of(other), other);
+  for (const Choice other : choices) by_name.emplace(name_of(other), other);
   app.add_option(name, help)
       ->type_name("NAME")
       ->check(CLI::IsMember(by_name))

@@ -62,6 +62,20 @@ if(VOXHOOD_WITH_CUDA)
   target_sources(voxhood-tests PRIVATE cuda_scene_test.cu cuda_test.cu)
 endif()
 
+if(VOXHOOD_VIEWER)
+  target_sources(voxhood-tests PRIVATE gl_test.cpp glsl_test.cpp viewer_test.cpp)
+  target_link_libraries(voxhood-tests PRIVATE voxhood_view_gpu PkgConfig::STB)
+  add_dependencies(voxhood-tests voxhood-view)
+  # Mesa keeps memory until the process ends.
+  set(no_leak_check ASAN_OPTIONS=detect_leaks=0)
+  foreach(backend cpu cuda)
+    voxhood_test(${backend} gl ${no_leak_check})
+    voxhood_test(${backend} viewer ${no_leak_check})
+  endforeach()
+  add_test(NAME cpu.window COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/window_test.py $<TARGET_FILE:voxhood-view>)
+  set_tests_properties(cpu.window PROPERTIES ENVIRONMENT ${no_leak_check} SKIP_RETURN_CODE 77)
+endif()
+
 add_test(NAME cpu.subproject COMMAND ${CMAKE_CTEST_COMMAND}
   --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/consumer ${CMAKE_CURRENT_BINARY_DIR}/consumer
   --build-generator ${CMAKE_GENERATOR} --build-noclean

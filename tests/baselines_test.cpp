@@ -146,7 +146,7 @@ TEST_CASE("The perfect hash is as compact as the paper's, and takes two reads", 
 }
 
 TEST_CASE("The perfect hash's neighbouring offsets often agree", "[baselines]") {
-  const Numbers offsets = detail::find_perfect_offsets(paper_sized_surface(), /*is_compact=*/false).offsets;
+  const Numbers offsets = detail::find_perfect_offsets(paper_sized_surface(), {}).offsets;
   std::size_t agreeing = 0;
   for (std::size_t index = 1; index < offsets.size(); ++index) {
     agreeing += offsets[index] == offsets[index - 1] ? 1U : 0U;
@@ -160,7 +160,7 @@ TEST_CASE("Scaled offsets give a perfect hash, also of flat data", "[baselines]"
   for (int index = 0; is_flat && index < std::ssize(keys); ++index) {
     keys[static_cast<std::size_t>(index)] = baselines::packed_key({index % 200, index / 200, 7});
   }
-  const auto [function, offsets] = detail::find_perfect_offsets(keys, /*is_compact=*/false, 20);
+  const auto [function, offsets] = detail::find_perfect_offsets(keys, {.offset_values = 20});
   CHECK(function.scale >= 2);
   CHECK(std::ranges::all_of(offsets, [](std::uint32_t offset) {
     return offset % 256 < 20 && offset / 256 % 256 < 20 && offset >> 16 < 20;

@@ -17,7 +17,8 @@ constexpr double kRadius = 3;
 /// The surface may jump by a voxel in a step. So a smaller core is swept, which that does not reach.
 constexpr double kCoreRadius = 1.5;
 
-constexpr double kReach = 200;
+/// The rim is high enough that no sphere flies over it.
+constexpr double kReach = 300;
 constexpr std::uint32_t kSide = 101;
 
 struct Options {

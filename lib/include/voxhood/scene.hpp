@@ -42,6 +42,11 @@ class Scene {
   /// They must stay until it is done. It can be captured in a graph.
   void move_async(std::span<const Transform> transforms, Stream stream = nullptr);
 
+  /// Borrows the meshes from other arrays, such as GL buffers that have been mapped anew. Each must have as
+  /// many triangles as before. Unless all arrays are where they were, it waits for the stream, and captured
+  /// graphs become invalid.
+  void rebind(std::span<const MeshView> meshes, Stream stream = nullptr);
+
  private:
   friend class PairTracker;
   friend class Voxelizer;

@@ -11,7 +11,10 @@ namespace {
 template <class Value>
 class PerfectBuilder final : public TableBuilder<Value> {
  public:
-  PerfectBuilder(bool is_compact, MemoryResource& memory) : is_compact_(is_compact), memory_(&memory) {}
+  PerfectBuilder(const baselines::TableSettings& settings, MemoryResource& memory)
+      : search_{.is_compact = settings.method == baselines::Method::perfect_compact,
+                .on_progress = settings.on_progress},
+        memory_(&memory) {}
 
   void build(std::span<const std::uint32_t> local_keys, std::span<const Value> local_values,
              Stream stream) override {
@@ -23,7 +26,7 @@ class PerfectBuilder final : public TableBuilder<Value> {
     std::ranges::sort(in_order);
     if (std::ranges::adjacent_find(in_order) != in_order.end()) refuse_duplicates();
 
-    const auto [function, offsets] = find_perfect_offsets(in_order, is_compact_);
+    const auto [function, offsets] = find_perfect_offsets(in_order, search_);
     std::vector<KeyValue<Value>> slots(function.table.volume(), {keys.front(), values.front()});
     for (std::size_t index = 0; index < keys.size(); ++index) {
       const Int3 cell = baselines::packed_cell(keys[index]);
@@ -54,7 +57,7 @@ class PerfectBuilder final : public TableBuilder<Value> {
     return host;
   }
 
-  bool is_compact_;
+  PerfectSearch search_;
   MemoryResource* memory_;
   Buffer<std::uint32_t> offsets_;
   Buffer<KeyValue<Value>> slots_;
@@ -64,11 +67,11 @@ class PerfectBuilder final : public TableBuilder<Value> {
 }  // namespace
 
 template <class Value>
-OwnedBuilder<Value> perfect_hash_builder(bool is_compact, MemoryResource& memory) {
-  return std::make_unique<PerfectBuilder<Value>>(is_compact, memory);
+OwnedBuilder<Value> perfect_hash_builder(const baselines::TableSettings& settings, MemoryResource& memory) {
+  return std::make_unique<PerfectBuilder<Value>>(settings, memory);
 }
 
-template OwnedBuilder<std::uint32_t> perfect_hash_builder(bool, MemoryResource&);
-template OwnedBuilder<std::uint64_t> perfect_hash_builder(bool, MemoryResource&);
+template OwnedBuilder<std::uint32_t> perfect_hash_builder(const baselines::TableSettings&, MemoryResource&);
+template OwnedBuilder<std::uint64_t> perfect_hash_builder(const baselines::TableSettings&, MemoryResource&);
 
 }  // namespace voxhood::detail

@@ -71,7 +71,7 @@ class Attempt {
     }
   }
 
-  std::optional<PerfectOffsets> run() && {
+  std::optional<PerfectOffsets> run(const PerfectSearch& search) && {
     std::vector<std::uint32_t> order(offsets_.size());
     std::iota(order.begin(), order.end(), 0U);
     if (std::ranges::any_of(order,
@@ -80,8 +80,14 @@ class Attempt {
     }
     std::ranges::sort(order, std::greater{},
                       [&](std::uint32_t bucket) { return std::pair(cells_of(bucket).size(), ~bucket); });
+    std::size_t placed = 0;
+    std::size_t next_report = 0;
     for (const std::uint32_t bucket : order) {
       if (!cells_of(bucket).empty() && !place(bucket)) return {};
+      placed += cells_of(bucket).size();
+      if (placed < next_report || !search.on_progress) continue;
+      search.on_progress(static_cast<double>(placed) / static_cast<double>(cells_.size()));
+      next_report = placed + cells_.size() / 256 + 1;
     }
     std::ranges::replace(offsets_, kUnset, 0U);
     return PerfectOffsets{function_, std::move(offsets_)};
@@ -218,19 +224,20 @@ bool is_good_offset_side(std::uint32_t side, std::uint32_t table_side) {
 
 /// Starts at six keys an offset, and doubles the offset table until that works.
 std::optional<PerfectOffsets> search_upwards(std::span<const std::uint32_t> keys,
-                                             PerfectHashFunction function) {
+                                             PerfectHashFunction function, const PerfectSearch& search) {
   const auto count = static_cast<double>(keys.size());
   auto side = static_cast<std::uint32_t>(std::max(std::round(std::cbrt(count / 6)), 1.0));
   for (; std::pow(side, 3) < 2 * count + 4096; side = side_for(2 * std::pow(side, 3))) {
     while (!is_good_offset_side(side, function.table.side())) ++side;
     function.offset_table = Torus(side);
-    if (auto found = Attempt(keys, function, side).run()) return found;
+    if (auto found = Attempt(keys, function, side).run(search)) return found;
   }
   return {};
 }
 
 /// Bisects the smaller offset tables, with a few tries at each.
-PerfectOffsets search_downwards(std::span<const std::uint32_t> keys, PerfectOffsets best) {
+PerfectOffsets search_downwards(std::span<const std::uint32_t> keys, PerfectOffsets best,
+                                const PerfectSearch& search) {
   constexpr std::uint32_t kTries = 5;
   PerfectHashFunction function = best.function;
   std::vector<std::uint32_t> sides;
@@ -240,7 +247,7 @@ PerfectOffsets search_downwards(std::span<const std::uint32_t> keys, PerfectOffs
   partition_point(static_cast<std::uint32_t>(sides.size()), [&](std::uint32_t index) {
     function.offset_table = Torus(sides[index]);
     for (std::uint32_t seed = 0; seed < kTries; ++seed) {
-      if (auto found = Attempt(keys, function, seed).run()) {
+      if (auto found = Attempt(keys, function, seed).run(search)) {
         best = std::move(*found);
         return false;
       }
@@ -252,8 +259,8 @@ PerfectOffsets search_downwards(std::span<const std::uint32_t> keys, PerfectOffs
 
 }  // namespace
 
-PerfectOffsets find_perfect_offsets(std::span<const std::uint32_t> keys, bool is_compact,
-                                    std::uint32_t offset_values) {
+PerfectOffsets find_perfect_offsets(std::span<const std::uint32_t> keys, const PerfectSearch& search) {
+  const std::uint32_t offset_values = search.offset_values;
   const auto count = static_cast<double>(keys.size());
   std::uint32_t side = std::max(side_for(count), 2U);
   // Scaled offsets reach only some slots, so they need a few to spare.
@@ -262,8 +269,10 @@ PerfectOffsets find_perfect_offsets(std::span<const std::uint32_t> keys, bool is
   for (;; side += 1 + side / 16) {
     const std::uint32_t scale = side > offset_values ? divide_up(side, offset_values - 1) : 1;
     std::optional<PerfectOffsets> found =
-        search_upwards(keys, {Torus(side), Torus(), static_cast<std::int32_t>(scale)});
-    if (found) return is_compact ? search_downwards(keys, std::move(*found)) : std::move(*found);
+        search_upwards(keys, {Torus(side), Torus(), static_cast<std::int32_t>(scale)}, search);
+    if (found) {
+      return search.is_compact ? search_downwards(keys, std::move(*found), search) : std::move(*found);
+    }
   }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -14,9 +15,17 @@ struct PerfectOffsets {
   std::vector<std::uint32_t> offsets;
 };
 
-/// There must be keys, all different. `offset_values` is how many values an offset can take on each axis;
-/// tests lower it, to meet scaled offsets without 2^24 keys.
-PerfectOffsets find_perfect_offsets(std::span<const std::uint32_t> keys, bool is_compact,
-                                    std::uint32_t offset_values = 256);
+struct PerfectSearch {
+  bool is_compact = false;
+
+  /// How many values an offset can take on each axis. Tests lower it, to meet scaled offsets without 2^24
+  /// keys.
+  std::uint32_t offset_values = 256;
+
+  std::function<void(double)> on_progress{};
+};
+
+/// There must be keys, all different.
+PerfectOffsets find_perfect_offsets(std::span<const std::uint32_t> keys, const PerfectSearch& search);
 
 }  // namespace voxhood::detail

@@ -36,7 +36,7 @@ detail::OwnedBuilder<Value> builder_for(const TableSettings& settings, MemoryRes
       return detail::robin_hood_builder<Value>(settings.load_factor, memory, stream);
     case Method::perfect:
     case Method::perfect_compact:
-      return detail::perfect_hash_builder<Value>(method == Method::perfect_compact, memory);
+      return detail::perfect_hash_builder<Value>(settings, memory);
     case Method::cuckoo:
       return detail::cuckoo_hash_builder<Value>(memory);
     case Method::bisection:

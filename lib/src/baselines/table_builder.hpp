@@ -33,7 +33,7 @@ using OwnedBuilder = std::unique_ptr<TableBuilder<Value>>;
 template <class Value>
 OwnedBuilder<Value> robin_hood_builder(double load_factor, MemoryResource& memory, Stream stream);
 template <class Value>
-OwnedBuilder<Value> perfect_hash_builder(bool is_compact, MemoryResource& memory);
+OwnedBuilder<Value> perfect_hash_builder(const baselines::TableSettings& settings, MemoryResource& memory);
 template <class Value>
 OwnedBuilder<Value> cuckoo_hash_builder(MemoryResource& memory);
 template <class Value>

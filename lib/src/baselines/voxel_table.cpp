@@ -1,5 +1,6 @@
 #include "voxhood/baselines/voxel_table.hpp"
 
+#include <chrono>
 #include <numeric>
 #include <string>
 #include <vector>
@@ -33,29 +34,39 @@ Int3 first_voxel_of(const Grid& grid, Cells cells, Stream stream) {
           first(lowest.z, 2, kCellLimit.z)};
 }
 
-Table<std::uint32_t> table_of_voxels(const Grid& grid, Int3 first, const TableSettings& settings,
-                                     Stream stream) {
+template <class Value>
+struct CellList {
+  std::vector<std::uint32_t> keys;
+  std::vector<Value> values;
+
+  Table<Value> table(const TableSettings& settings, Stream stream, double& seconds) const {
+    const auto start = std::chrono::steady_clock::now();
+    Table<Value> built(settings, stream);
+    built.build(keys, values, stream);
+    seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    return built;
+  }
+};
+
+CellList<std::uint32_t> voxels_of(const Grid& grid, Int3 first, Method method, Stream stream) {
   std::vector<std::uint32_t> keys;
   for (const Int3& voxel : list_voxels(grid, stream)) {
-    keys.push_back(key_for(settings.method, {voxel.x - first.x, voxel.y - first.y, voxel.z - first.z}));
+    keys.push_back(key_for(method, {voxel.x - first.x, voxel.y - first.y, voxel.z - first.z}));
   }
   std::vector<std::uint32_t> numbers(keys.size());
   std::iota(numbers.begin(), numbers.end(), 0U);
-  Table<std::uint32_t> table(settings, stream);
-  table.build(keys, numbers, stream);
-  return table;
+  return {std::move(keys), std::move(numbers)};
 }
 
-Table<std::uint64_t> table_of_bricks(const Grid& grid, Int3 first, const TableSettings& settings,
-                                     Stream stream) {
+CellList<std::uint64_t> bricks_of(const Grid& grid, Int3 first, Method method, Stream stream) {
   const Grid host_grid = grid.copy_to(default_memory(Backend::cpu), stream);
   const detail::TableHeader* const header = detail::GridAccess::header(host_grid);
   const detail::BrickJoin bricks({header, header, 0, nullptr, 0, nullptr});
   std::vector<std::uint32_t> keys;
   std::vector<std::uint64_t> masks;
   const auto add = [&](Int3 corner, std::uint64_t mask) {
-    keys.push_back(key_for(settings.method,
-                           {(corner.x - first.x) / 4, (corner.y - first.y) / 4, (corner.z - first.z) / 4}));
+    keys.push_back(
+        key_for(method, {(corner.x - first.x) / 4, (corner.y - first.y) / 4, (corner.z - first.z) / 4}));
     masks.push_back(mask);
   };
   // A baseline has no levels, so a solid's full cells become bricks.
@@ -70,9 +81,7 @@ Table<std::uint64_t> table_of_bricks(const Grid& grid, Int3 first, const TableSe
       }
     }
   }
-  Table<std::uint64_t> table(settings, stream);
-  table.build(keys, masks, stream);
-  return table;
+  return {std::move(keys), std::move(masks)};
 }
 
 template <class View, class Scalar>
@@ -101,9 +110,10 @@ void enqueue(const VoxelTable& table, const detail::Locations& queries, std::spa
 VoxelTable::VoxelTable(const Grid& grid, Cells cells, const TableSettings& settings, Stream stream)
     : space_(grid.space()),
       first_voxel_(first_voxel_of(grid, cells, stream)),
-      table_(cells == Cells::voxels
-                 ? decltype(table_)(table_of_voxels(grid, first_voxel_, settings, stream))
-                 : decltype(table_)(table_of_bricks(grid, first_voxel_, settings, stream))) {}
+      table_(cells == Cells::voxels ? decltype(table_)(voxels_of(grid, first_voxel_, settings.method, stream)
+                                                           .table(settings, stream, build_seconds_))
+                                    : decltype(table_)(bricks_of(grid, first_voxel_, settings.method, stream)
+                                                           .table(settings, stream, build_seconds_))) {}
 
 MemoryResource& VoxelTable::memory() const {
   return *std::visit([](const auto& table) { return &table.memory(); }, table_);

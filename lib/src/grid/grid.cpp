@@ -66,6 +66,10 @@ std::array<std::size_t, 5> element_bytes(const Channels& channels) {
 
 }  // namespace
 
+std::size_t detail::GridAccess::used_bytes(const Grid& grid, const TableHeader& header, std::size_t part) {
+  return part == 0 ? table_bytes(header) : header.indexed_voxels * element_bytes(grid.channels_).at(part - 1);
+}
+
 Grid::Grid(const GridSettings& settings, Stream stream)
     : space_(checked(settings.space)),
       mode_(checked(settings.mode)),
@@ -114,11 +118,10 @@ Grid Grid::copied(MemoryResource& memory, std::uint32_t capacity, Stream stream)
             stream);
   detail::Device& device = detail::device_for(backend() == Backend::cuda ? Backend::cuda : copy.backend());
   const detail::TableHeader header = detail::GridAccess::read_header(*this, stream);
-  device.copy_and_wait(copy.table_.data(), table_.data(), detail::table_bytes(header), stream);
-  for (std::size_t channel = 0; channel < attributes_.size(); ++channel) {
-    const std::size_t bytes = header.indexed_voxels * element_bytes(channels_)[channel];
-    if (bytes > 0) {
-      device.copy_and_wait(copy.attributes_[channel].data(), attributes_[channel].data(), bytes, stream);
+  for (std::size_t part = 0; part <= attributes_.size(); ++part) {
+    if (const std::size_t bytes = detail::GridAccess::used_bytes(*this, header, part); bytes > 0) {
+      device.copy_and_wait(detail::GridAccess::part(copy, part).data(),
+                           detail::GridAccess::part(*this, part).data(), bytes, stream);
     }
   }
   copy.status_.upload(status_.download(stream), stream);

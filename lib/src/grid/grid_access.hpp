@@ -22,6 +22,15 @@ struct GridAccess {
             normals.data<Float3>(), colors.data<Color>()};
   }
 
+  /// Part 0 is the table, and the channels follow in the order of AttributeArrays.
+  template <class AnyGrid>
+  static auto& part(AnyGrid& grid, std::size_t number) {
+    return number == 0 ? grid.table_ : grid.attributes_.at(number - 1);
+  }
+
+  /// How much of a part the last build filled.
+  static std::size_t used_bytes(const Grid& grid, const TableHeader& header, std::size_t part);
+
   static std::size_t reserved_bytes(const Grid& grid) {
     std::size_t bytes = grid.table_.bytes();
     for (const Allocation& channel : grid.attributes_) bytes += channel.bytes();

@@ -1,4 +1,4 @@
-#include "io/replace_file.hpp"
+#include "voxhood/detail/replace_file.hpp"
 
 #include <cerrno>
 #include <fstream>

@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "io/replace_file.hpp"
+#include "voxhood/detail/replace_file.hpp"
 #include "voxhood/error.hpp"
 #include "voxhood/queries.hpp"
 

@@ -21,13 +21,8 @@ void check_element(const char* kind, std::size_t position, Check check) {
 
 SceneTables::SceneTables(std::span<const MeshView> meshes, std::span<const Instance> instances,
                          MemoryResource& memory, Stream stream)
-    : backend_(backend_for(Backend::automatic, &memory)) {
-  std::size_t upload_bytes = 0;
-  for (const MeshView& mesh : meshes) {
-    check_element("mesh", uploads_.size(), [&] { check_mesh(mesh); });
-    upload_bytes += uploads_.emplace_back(device_for(backend_), mesh).bytes();
-  }
-
+    : backend_(backend_for(Backend::automatic, &memory)), memory_(&memory) {
+  bind(meshes, stream);
   std::vector<Placement> placements;
   std::vector<Transform> transforms;
   for (const Instance& instance : instances) {
@@ -48,16 +43,48 @@ SceneTables::SceneTables(std::span<const MeshView> meshes, std::span<const Insta
     triangles_ = static_cast<std::uint32_t>(total);
   }
 
-  upload_room_ = Buffer<std::byte>(upload_bytes, memory, stream);
+  placements_ = Buffer<Placement>(placements, memory, stream);
+  transforms_ = Buffer<Transform>(transforms, memory, stream);
+}
+
+void SceneTables::bind(std::span<const MeshView> meshes, Stream stream) {
+  std::vector<MeshUpload> uploads;
+  std::size_t upload_bytes = 0;
+  for (const MeshView& mesh : meshes) {
+    check_element("mesh", uploads.size(), [&] { check_mesh(mesh); });
+    upload_bytes += uploads.emplace_back(device_for(backend_), mesh).bytes();
+  }
+  Buffer<std::byte> upload_room(upload_bytes, *memory_, stream);
   std::vector<MeshArrays> arrays;
-  const std::byte* room = upload_room_.data();
-  for (const MeshUpload& upload : uploads_) {
+  const std::byte* room = upload_room.data();
+  for (const MeshUpload& upload : uploads) {
     arrays.push_back(upload.arrays_in(room));
     room += upload.bytes();
   }
-  meshes_ = Buffer<MeshArrays>(arrays, memory, stream);
-  placements_ = Buffer<Placement>(placements, memory, stream);
-  transforms_ = Buffer<Transform>(transforms, memory, stream);
+  meshes_ = Buffer<MeshArrays>(arrays, *memory_, stream);
+  upload_room_ = std::move(upload_room);
+  uploads_ = std::move(uploads);
+  views_.assign(meshes.begin(), meshes.end());
+}
+
+void SceneTables::rebind(std::span<const MeshView> meshes, Stream stream) {
+  if (meshes.size() != views_.size()) {
+    throw Error("there are " + std::to_string(meshes.size()) + " meshes for a scene of " +
+                std::to_string(views_.size()));
+  }
+  bool has_moved = false;
+  for (std::size_t mesh = 0; mesh < meshes.size(); ++mesh) {
+    const MeshView& now = meshes[mesh];
+    const MeshView& before = views_[mesh];
+    if (now.indices.size() != before.indices.size()) {
+      throw Error("mesh " + std::to_string(mesh) + " has " + std::to_string(now.indices.size()) +
+                  " indices, but had " + std::to_string(before.indices.size()) + "; make a new Scene");
+    }
+    has_moved = has_moved || array_of(now.vertices) != array_of(before.vertices) ||
+                array_of(now.indices) != array_of(before.indices) ||
+                array_of(now.colors) != array_of(before.colors);
+  }
+  if (has_moved) bind(meshes, stream);
 }
 
 void SceneTables::check_backend(const Grid& grid) const {
@@ -102,6 +129,8 @@ Scene::~Scene() = default;
 void Scene::move_async(std::span<const Transform> transforms, Stream stream) {
   tables().move(transforms, stream);
 }
+
+void Scene::rebind(std::span<const MeshView> meshes, Stream stream) { tables().rebind(meshes, stream); }
 
 detail::SceneTables& Scene::tables() const {
   if (!tables_) throw Error("the scene has been moved from");

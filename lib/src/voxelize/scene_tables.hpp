@@ -24,11 +24,17 @@ class SceneTables {
 
   void move(std::span<const Transform> transforms, Stream stream);
 
+  void rebind(std::span<const MeshView> meshes, Stream stream);
+
   /// Enqueues the uploads of the host meshes.
   TriangleSource stage(const Grid& grid, Stream stream);
 
  private:
+  void bind(std::span<const MeshView> meshes, Stream stream);
+
   Backend backend_;
+  MemoryResource* memory_;
+  std::vector<MeshView> views_;
   std::uint32_t triangles_ = 0;
   std::vector<MeshUpload> uploads_;  ///< Their rooms follow each other.
   Buffer<std::byte> upload_room_;

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -59,6 +60,10 @@ struct TableSettings {
   double load_factor = 0.9;  ///< From 0.05 to 1.
   Backend backend = Backend::automatic;
   MemoryResource* memory = nullptr;
+
+  /// A perfect hash calls this now and then with the share of keys that its current attempt has placed. To
+  /// cancel the build, throw.
+  std::function<void(double)> on_progress{};
 };
 
 /// Each is trivially copyable and has `Lookup<Value> find(std::uint32_t key)`, for one thread of the table's

@@ -6,6 +6,7 @@
 #include <span>
 #include <type_traits>
 #include <variant>
+#include <vector>
 
 #include "voxhood/baselines/table.hpp"
 #include "voxhood/grid.hpp"
@@ -58,6 +59,9 @@ class VoxelTable {
   [[nodiscard]] MemoryResource& memory() const;
   [[nodiscard]] std::size_t bytes() const;
 
+  /// How long the table took to build, once its cells were listed.
+  [[nodiscard]] double build_seconds() const { return build_seconds_; }
+
   /// Calls `use` with the VoxelTableView of whichever table this is.
   template <class Use>
   void with_view(Use use) const {
@@ -74,8 +78,13 @@ class VoxelTable {
  private:
   GridSpace space_;
   Int3 first_voxel_;
+  double build_seconds_ = 0;
   std::variant<Table<std::uint32_t>, Table<std::uint64_t>> table_;
 };
+
+/// A host copy for voxhood.glsl, to upload to a storage buffer. Throws unless the table is a perfect hash or
+/// linear probing. Waits for the stream.
+std::vector<std::uint32_t> glsl_block(const VoxelTable& table, Stream stream = nullptr);
 
 /// As for a Grid; see voxhood/queries.hpp.
 void contains_voxels_async(const VoxelTable& table, VoxelSpan voxels, std::span<std::uint8_t> answers,

@@ -39,6 +39,14 @@ class Allocation {
     }
   }
 
+  /// Stands for a block that somebody else owns.
+  static Allocation borrowed(void* block, std::size_t bytes, Device& device) {
+    Allocation allocation;
+    allocation.device_ = &device;
+    if (bytes > 0) allocation.block_ = {block, Release{nullptr, bytes, nullptr}};
+    return allocation;
+  }
+
   template <class T = void>
   [[nodiscard]] T* data() const {
     return static_cast<T*>(block_.get());
@@ -65,7 +73,9 @@ class Allocation {
     std::size_t bytes;
     Stream stream;
 
-    void operator()(void* block) const { memory->deallocate(block, bytes, stream); }
+    void operator()(void* block) const {
+      if (memory != nullptr) memory->deallocate(block, bytes, stream);
+    }
   };
 
   void copy(void* destination, const void* source, std::size_t count, Stream stream) const {

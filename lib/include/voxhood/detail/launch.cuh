@@ -1,24 +1,17 @@
-// What the CUDA back end's kernels share: error checks, launches and the shape of a warp.
+// What the CUDA back end's kernels share: launches and the shape of a warp.
 #pragma once
 
 #include <cuda_runtime.h>
 
 #include <cstdint>
-#include <string>
 
 #include "voxhood/backend.hpp"
-#include "voxhood/error.hpp"
+#include "voxhood/detail/cuda_check.hpp"
 
 namespace voxhood::detail::gpu {
 
 inline constexpr std::uint32_t kWarpSize = 32;
 inline constexpr std::uint32_t kAllLanes = ~0U;
-
-inline void check(cudaError_t result, const char* doing) {
-  if (result == cudaSuccess) return;
-  cudaGetLastError();  // The exception reports it; left standing, it would fail the user's next check too.
-  throw Error(std::string("CUDA failed to ") + doing + ": " + cudaGetErrorString(result));
-}
 
 inline std::uint32_t multiprocessor_count() {
   int device = 0;

@@ -26,6 +26,8 @@ struct StridedArray {
 
   /// From the first element's start to the last one's end.
   [[nodiscard]] std::size_t bytes() const { return count == 0 ? 0 : (count - 1) * stride + element_bytes; }
+
+  friend bool operator==(const StridedArray&, const StridedArray&) = default;
 };
 
 /// Throws if the pointer is null, or if it or the stride does not suit the scalars.

@@ -74,7 +74,9 @@ struct ContactFinder {
     const Int3 sides = step_along(place);
     const std::uint64_t feature =
         mix64(mix64(mix64(part) ^ name(sides.x, voxel.x)) ^ name(sides.y, voxel.y)) ^ name(sides.z, voxel.z);
-    return {point, gap.normal, gap.distance, feature, {voxel.x, voxel.y, voxel.z}, part < kFirstOtherPart};
+    const Vec normal =
+        Vec::from([&](int axis) { return std::fabs(gap.normal[axis]) > kFlat ? gap.normal[axis] : 0; });
+    return {point, normal, gap.distance, feature, {voxel.x, voxel.y, voxel.z}, part < kFirstOtherPart};
   }
 
   /// For a contact that only its voxel and its normal tell from others.

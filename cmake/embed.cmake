@@ -1,0 +1,11 @@
+# Lets a target's sources write `#include "NAME.inc"` where a string literal with the text of a file belongs.
+function(voxhood_embed target)
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/${target}_embedded)
+  foreach(file ${ARGN})
+    cmake_path(GET file FILENAME name)
+    file(READ ${file} text)
+    file(CONFIGURE OUTPUT ${folder}/${name}.inc CONTENT [[R"embedded(@text@)embedded"]] @ONLY)
+  endforeach()
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  target_include_directories(${target} PRIVATE ${folder})
+endfunction()

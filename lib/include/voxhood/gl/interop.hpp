@@ -1,0 +1,83 @@
+// Sharing buffers between OpenGL 4.3 and a back end. All of voxhood::gl, destructors included, needs the
+// context that the Interop was made in, or one that shares its objects, to be current. It loads no GL
+// library, and leaves the context's state as it finds it.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "voxhood/backend.hpp"
+
+namespace voxhood::detail {
+class GlContext;
+class GlResident;
+}  // namespace voxhood::detail
+
+namespace voxhood::gl {
+
+/// The text of voxhood.glsl, to put after a shader's #version.
+std::string_view glsl_source();
+
+/// What a SharedGrid and a SharedMesh have in common. Move-only.
+class Shared {
+ public:
+  Shared(Shared&& other) noexcept;
+  Shared& operator=(Shared&& other) noexcept;
+  ~Shared();
+
+ protected:
+  explicit Shared(std::shared_ptr<detail::GlResident> resident);
+  [[nodiscard]] detail::GlResident& resident() const;
+
+ private:
+  friend class Interop;
+
+  std::shared_ptr<detail::GlResident> resident_;
+};
+
+struct InteropSettings {
+  Backend backend = Backend::automatic;
+
+  /// Copy through host memory even where CUDA could work in GL's buffers.
+  bool always_copy = false;
+};
+
+/// The link between a GL context and a back end. Copies of it are the same link.
+class Interop {
+ public:
+  /// `load` finds a GL function by name, as glfwGetProcAddress, SDL_GL_GetProcAddress and eglGetProcAddress
+  /// do. If a CUDA device drives the context, it becomes the thread's current device. Throws if the context
+  /// is older than 4.3, or CUDA is asked for by name and cannot be used.
+  template <class Function, class Letter>
+  explicit Interop(Function* (*load)(const Letter*), const InteropSettings& settings = {})
+      : Interop(load == nullptr ? Load() : Load([load](const char* name) {
+                  return reinterpret_cast<void*>(load(reinterpret_cast<const Letter*>(name)));
+                }),
+                settings) {}
+
+  /// Backend::cpu or Backend::cuda.
+  [[nodiscard]] Backend backend() const;
+
+  /// Why data is copied through host memory; empty if CUDA works in GL's buffers.
+  [[nodiscard]] std::string_view why_copying() const;
+
+  /// Takes some grids and meshes from GL, calls `work`, and gives them back, also if it throws. GL's earlier
+  /// commands come before what `work` enqueues on the stream, and its later ones after. It waits only when it
+  /// copies, or a grid has grown.
+  void with_mapped(const std::vector<std::reference_wrapper<Shared>>& objects,
+                   const std::function<void()>& work, Stream stream = nullptr) const;
+
+ private:
+  friend class SharedGrid;
+  friend class SharedMesh;
+
+  using Load = std::function<void*(const char*)>;
+
+  Interop(const Load& load, const InteropSettings& settings);
+
+  std::shared_ptr<detail::GlContext> context_;
+};
+
+}  // namespace voxhood::gl

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "voxhood/gl/interop.hpp"
+#include "voxhood/spans.hpp"
+
+namespace voxhood::gl {
+
+/// A vertex attribute, as glVertexAttribPointer takes it.
+struct VertexArray {
+  std::uint32_t buffer = 0;
+  std::size_t offset = 0;
+  std::size_t stride = 0;  ///< Zero for tightly packed.
+};
+
+struct IndexArray {
+  std::uint32_t buffer = 0;
+  std::size_t offset = 0;
+  std::size_t count = 0;        ///< Three to a triangle.
+  std::size_t index_bytes = 4;  ///< 2 or 4.
+};
+
+/// A mesh in the renderer's buffers, which may be one and the same, and may hold other meshes too.
+struct MeshBuffers {
+  std::size_t vertex_count = 0;
+  VertexArray positions{};  ///< Three floats each.
+  IndexArray indices{};
+  VertexArray colors{};  ///< Four bytes each, or no buffer.
+};
+
+/// Reads a mesh from the renderer's buffers, which must outlive it. Their contents may change at any time
+/// outside Interop::with_mapped. Move-only.
+class SharedMesh : public Shared {
+ public:
+  /// Throws if a name is not a buffer's, or an array is misaligned or runs past its buffer's end.
+  SharedMesh(const Interop& interop, const MeshBuffers& buffers);
+
+  /// Throws outside Interop::with_mapped, and is good only until that returns.
+  [[nodiscard]] MeshView view() const;
+};
+
+}  // namespace voxhood::gl

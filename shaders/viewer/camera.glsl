@@ -1,0 +1,35 @@
+// Rays from the eye, and the clipping plane. All is in voxel space.
+uniform vec3 eye;
+uniform mat3 lens;  // From (x, y, 1) on the screen, with x and y from -1 to 1, to a direction.
+uniform vec4 clip;  // What lies at dot(clip.xyz, point) > clip.w is cut away.
+
+const float FAR = 1e9;
+
+vec3 direction_at(vec2 share_of_screen) { return normalize(lens * vec3(2.0 * share_of_screen - 1.0, 1.0)); }
+
+bool is_shown(ivec3 voxel) { return dot(clip.xyz, vec3(voxel) + 0.5) < clip.w && voxhood_contains(0, voxel); }
+
+VoxhoodHit cast_ray(vec3 origin, vec3 direction, float reach) {
+  const float margin = 0.01;
+  float height = dot(clip.xyz, origin) - clip.w + margin;
+  float climb = dot(clip.xyz, direction);
+  float skipped = 0.0;
+  if (height > 0.0) {
+    skipped = climb < 0.0 ? -height / climb : 2.0 * FAR;
+  } else if (climb > 0.0) {
+    reach = min(reach, -height / climb);
+  }
+  VoxhoodHit hit = voxhood_cast_ray_in_voxels(0, ivec3(0), origin + direction * skipped, direction, reach - skipped);
+  hit.distance += skipped;
+  if (hit.started_inside) hit.normal = skipped > 0.0 ? clip.xyz : -direction;
+  return hit;
+}
+
+// The probe for a voxel's brick, in whichever table is shown.
+VoxhoodDetailProbe probe_for(ivec3 voxel) {
+#ifdef VOXHOOD_DETAIL_RAYS_READ_BASELINE
+  return voxhood_detail_baseline_find(voxel);
+#else
+  return voxhood_detail_find(voxhood_detail_table(0), voxhood_detail_brick(voxel), 0u);
+#endif
+}

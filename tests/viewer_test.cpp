@@ -1,0 +1,95 @@
+#include <stb_image.h>
+
+#include <glm/glm.hpp>
+#include <memory>
+
+#include "support/shell.hpp"
+
+namespace voxhood::test {
+namespace {
+
+constexpr glm::ivec2 kSize{400, 200};
+
+/// A run of the viewer with no display.
+class Shot {
+ public:
+  explicit Shot(const std::string& arguments) {
+    const Shell shell;
+    summary_ = shell.output(
+        "voxhood-view --headless --screenshot shot.png --size 400x200 --resolution 48 --backend " +
+        std::string(name_of(backend())) + " " + arguments);
+    const std::string file = shell.file("shot.png");
+    glm::ivec2 size{};
+    pixels_.reset(stbi_load_from_memory(reinterpret_cast<const stbi_uc*>(file.data()),
+                                        static_cast<int>(file.size()), &size.x, &size.y, nullptr, 3));
+    REQUIRE(size == kSize);
+  }
+
+  /// The rest of a line of its output.
+  [[nodiscard]] std::string said(const std::string& name) const {
+    const std::size_t line = summary_.find("\n" + name + ": ");
+    REQUIRE(line != std::string::npos);
+    const std::size_t start = line + name.size() + 3;
+    return summary_.substr(start, summary_.find('\n', start) - start);
+  }
+
+  [[nodiscard]] glm::ivec3 at(int x, int y) const {
+    const stbi_uc* const pixel = pixels_.get() + std::ptrdiff_t{3} * (y * kSize.x + x);
+    return {pixel[0], pixel[1], pixel[2]};
+  }
+
+  /// How many pixels between the panels look different in another.
+  [[nodiscard]] int difference(const Shot& other) const {
+    int count = 0;
+    for (int y = 0; y < kSize.y; ++y) {
+      for (int x = 165; x < 215; ++x) {
+        count += glm::distance(glm::vec3(at(x, y)), glm::vec3(other.at(x, y))) > 12 ? 1 : 0;
+      }
+    }
+    return count;
+  }
+
+ private:
+  std::string summary_;
+  std::unique_ptr<stbi_uc, void (*)(void*)> pixels_{nullptr, stbi_image_free};
+};
+
+}  // namespace
+
+TEST_CASE("The viewer draws the same voxels from each table, and in each shader stage", "[viewer]") {
+  const Shot first("--color normal --shader fragment");
+  CHECK(std::stoi(first.said("shared voxels")) > 0);
+  CHECK(first.difference(Shot("--color normal --shader compute")) < 10);
+  const Shot perfect("--color normal --table perfect");
+  CHECK(perfect.said("table") == "perfect");
+  CHECK(perfect.said("probe distance") == "mean 0.000, p99 0, max 0");
+  CHECK(first.difference(perfect) < 10);
+  const Shot linear("--color normal --table linear");
+  CHECK(linear.said("bricks") == perfect.said("bricks"));
+  CHECK(first.difference(linear) < 10);
+  CHECK(first.difference(Shot("--color steps")) > 500);
+  CHECK(first.difference(Shot("--color normal --frames 30")) > 500);
+}
+
+TEST_CASE("The viewer shows a file's mesh, which a plane opens", "[viewer]") {
+  const Shot whole("cube.obj --mode solid --color normal");
+  // The mesh has begun to swell and twist.
+  CHECK(std::abs(std::stod(whole.said("voxels")) / (48 * 48 * 48) - 1) < 0.05);
+  // The face at +z is blue, and the interior grey.
+  CHECK(whole.at(190, 100).b > whole.at(190, 100).r + 60);
+  const glm::ivec3 cut = Shot("cube.obj --mode solid --color normal --clip z").at(190, 100);
+  CHECK(cut.r > 70);
+  CHECK(cut.b < cut.r + 35);
+  CHECK(std::stoi(Shot("cube.obj --pour --frames 40").said("contacts")) > 0);
+}
+
+TEST_CASE("The viewer refuses faulty files and options by name", "[viewer]") {
+  const Shell shell;
+  CHECK_THAT(shell.refusal("voxhood-view --headless absent.obj"), says("absent.obj"));
+  CHECK_THAT(shell.refusal("voxhood-view --headless --size 640"), says("WIDTHxHEIGHT"));
+  CHECK_THAT(shell.refusal("voxhood-view --headless --screenshot a.jpg"), says(".png"));
+  CHECK_THAT(shell.refusal("voxhood-view --headless --table cuckoo"), says("robin-hood"));
+  CHECK_THAT(shell.refusal("voxhood-view --frames 3"), says("--headless"));
+}
+
+}  // namespace voxhood::test

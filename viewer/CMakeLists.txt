@@ -1,0 +1,66 @@
+enable_language(C)
+find_package(glfw3 3.3 REQUIRED)
+find_package(glm REQUIRED)
+find_package(OpenGL REQUIRED COMPONENTS EGL)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(IMGUI REQUIRED IMPORTED_TARGET imgui)
+pkg_check_modules(STB REQUIRED IMPORTED_TARGET GLOBAL stb)
+find_program(GLAD glad REQUIRED)
+find_path(IMGUI_BACKEND_SOURCES imgui_impl_glfw.cpp REQUIRED
+  PATHS /usr/share/doc/libimgui-dev/examples /usr/share/imgui /usr/local/share/imgui PATH_SUFFIXES backends)
+find_path(IMGUI_BACKEND_HEADERS imgui_impl_glfw.h REQUIRED
+  HINTS ${IMGUI_INCLUDE_DIRS} ${IMGUI_BACKEND_SOURCES} PATH_SUFFIXES backends)
+
+# Without these, the viewer uses ImGui's own font.
+set(font_folders /usr/share/fonts/opentype/inter /usr/share/fonts/truetype/dejavu)
+find_file(VOXHOOD_FONT NAMES Inter-Regular.otf DejaVuSans.ttf PATHS ${font_folders})
+find_file(VOXHOOD_BOLD_FONT NAMES Inter-SemiBold.otf DejaVuSans-Bold.ttf PATHS ${font_folders})
+
+set(glad ${CMAKE_CURRENT_BINARY_DIR}/glad)
+add_custom_command(OUTPUT ${glad}/src/gl.c ${glad}/include/glad/gl.h
+  COMMAND ${GLAD} --quiet --reproducible --api gl:core=4.5 --extensions= --out-path ${glad} c VERBATIM)
+add_library(voxhood_glad STATIC ${glad}/src/gl.c)
+target_include_directories(voxhood_glad SYSTEM PUBLIC ${glad}/include)
+
+add_library(voxhood_imgui STATIC
+  ${IMGUI_BACKEND_SOURCES}/imgui_impl_glfw.cpp ${IMGUI_BACKEND_SOURCES}/imgui_impl_opengl3.cpp)
+target_include_directories(voxhood_imgui SYSTEM PUBLIC ${IMGUI_BACKEND_HEADERS})
+# Its own loader needs GLX, which a machine with no display may lack.
+target_compile_definitions(voxhood_imgui PRIVATE IMGUI_IMPL_OPENGL_LOADER_CUSTOM GLFW_INCLUDE_NONE)
+target_compile_options(voxhood_imgui PRIVATE -include glad/gl.h)
+target_link_libraries(voxhood_imgui PUBLIC PkgConfig::IMGUI PkgConfig::STB glfw voxhood_glad)
+
+# The tests use this too.
+add_library(voxhood_view_gpu STATIC gpu/headless_context.cpp gpu/objects.cpp)
+target_include_directories(voxhood_view_gpu PUBLIC .)
+target_link_libraries(voxhood_view_gpu PUBLIC voxhood_glad glm::glm voxhood::gl PRIVATE OpenGL::EGL)
+voxhood_warn(voxhood_view_gpu)
+
+add_executable(voxhood-view
+  app.cpp
+  baseline_job.cpp
+  headless.cpp
+  input.cpp
+  inspector.cpp
+  main.cpp
+  models.cpp
+  panels/controls.cpp
+  panels/interface.cpp
+  panels/lookup.cpp
+  panels/table.cpp
+  panels/widgets.cpp
+  pour.cpp
+  renderer.cpp
+  shaders.cpp
+  timeline.cpp
+  window.cpp
+  world.cpp)
+set(shaders camera deform inspect light marker screen trace)
+list(TRANSFORM shaders REPLACE .+ ${PROJECT_SOURCE_DIR}/shaders/viewer/\\0.glsl)
+voxhood_embed(voxhood-view ${shaders})
+set_source_files_properties(panels/widgets.cpp PROPERTIES
+  COMPILE_DEFINITIONS "VOXHOOD_FONT=\"${VOXHOOD_FONT}\";VOXHOOD_BOLD_FONT=\"${VOXHOOD_BOLD_FONT}\"")
+target_link_libraries(voxhood-view PRIVATE
+  voxhood::baselines voxhood::io voxhood_imgui voxhood_view_gpu CLI11::CLI11 Threads::Threads)
+voxhood_warn(voxhood-view)

@@ -1,0 +1,133 @@
+#include "app.hpp"
+
+namespace voxhood::view {
+namespace {
+
+constexpr double kSingleStep = 1.0 / 30;
+
+Settings with_defaults(Settings settings) {
+  if (settings.voxelization.resolution == 0) {
+    settings.voxelization.resolution = is_software_renderer() ? 80 : 160;
+  }
+  return settings;
+}
+
+}  // namespace
+
+App::App(Loader loader, std::vector<Model> models, const AppSettings& start)
+    : settings(with_defaults(start.settings)),
+      is_unattended_(start.is_unattended),
+      interop_(loader, {.backend = start.backend}),
+      timeline_(interop_, std::move(models)),
+      renderer_(start.renderer),
+      times_(start.frames_timed) {}
+
+void App::draw(double seconds, glm::ivec2 size, float free_width) {
+  times_.start_frame();
+  size_ = size;
+  take_loaded_models();
+  if (std::exchange(wants_framing_, false)) {
+    camera.frame(timeline_.world().bounds(),
+                 free_width * static_cast<float>(size.x) / static_cast<float>(size.y));
+  }
+  const double paused_seconds = std::exchange(wants_step_, false) ? kSingleStep : 0;
+  advance(settings.is_paused ? paused_seconds : seconds);
+  timeline_.collect(is_unattended_, inspector_, settings);
+  if (const std::string& failure = timeline_.comparison().failure;
+      is_unattended_ && !failure.empty() && settings.table != TableKind::robin_hood) {
+    throw Error(failure);
+  }
+
+  const Sight sight = timeline_.sight(settings, camera, size);
+  report_ = inspector_.measure(sight, settings.scroll);
+  times_.finish(Stage::measure);
+  renderer_.draw(sight, times_);
+}
+
+void App::advance(double seconds) {
+  has_built_ = false;
+  try {
+    has_built_ = timeline_.advance(seconds, settings, times_);
+  } catch (const std::exception& error) {
+    Voxelization& wanted = settings.voxelization;
+    if (is_unattended_ || wanted.resolution <= kLeastResolution) throw;
+    message = "At a resolution of " + std::to_string(wanted.resolution) + ": " + error.what();
+    const Moment* const last = timeline_.shown();
+    if (last != nullptr && last->voxelization != wanted) {
+      wanted = last->voxelization;
+    } else {
+      wanted.resolution = std::max(wanted.resolution / 2, kLeastResolution);
+    }
+    if (last == nullptr) advance(0);
+  }
+}
+
+void App::finish_frame() {
+  times_.finish(Stage::panels);
+  if (has_built_) times_.keep_frame();
+}
+
+void App::open(std::vector<std::filesystem::path> paths) {
+  if (!paths.empty()) loading_ = std::async(std::launch::async, read_models, std::move(paths));
+}
+
+void App::take_loaded_models() {
+  if (!loading_.valid() || loading_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
+  try {
+    timeline_.replace_models(loading_.get());
+    settings.look.selected.reset();
+    message.clear();
+    frame_scene();
+  } catch (const std::exception& error) {
+    message = error.what();
+  }
+}
+
+void App::step() {
+  settings.is_paused = true;
+  wants_step_ = true;
+}
+
+Report App::pick(glm::vec2 point) {
+  if (timeline_.shown() == nullptr) return {};
+  return inspector_.pick(timeline_.sight(settings, camera, size_), {point.x, 1 - point.y});
+}
+
+void App::select(glm::vec2 point) {
+  const Report picked = pick(point);
+  settings.look.selected = picked.is_hit != 0 ? std::optional(picked.voxel) : std::nullopt;
+  settings.scroll = picked.is_hit != 0 ? std::nullopt : std::optional(settings.scroll.value_or(0.5F));
+}
+
+bool App::grab(glm::vec2 point) {
+  const Report picked = pick(point);
+  if (picked.is_hit == 0 || picked.instance == kNoId) return false;
+  grabbed_mesh_ = picked.instance;
+  grabbed_distance_ = picked.distance / static_cast<float>(timeline_.shown()->voxelization.resolution);
+  return true;
+}
+
+void App::drag_mesh(glm::vec2 drag) {
+  timeline_.drag(grabbed_mesh_, camera.offset_for(drag, grabbed_distance_));
+}
+
+bool App::is_idle() const {
+  return settings.is_paused && !has_built_ && renderer_.is_refined() && !is_loading() &&
+         !timeline_.comparison().progress;
+}
+
+std::string App::title() const {
+  std::string title = "voxhood: " + timeline_.world().title() + (settings.is_paused ? ", paused" : "");
+  if (const std::optional<Int3>& voxel = settings.look.selected) {
+    title += ", voxel " + std::to_string(voxel->x) + " " + std::to_string(voxel->y) + " " +
+             std::to_string(voxel->z);
+  }
+  return title;
+}
+
+std::string App::hand_over() const {
+  if (interop_.why_copying().empty()) return "CUDA builds into GL's buffer";
+  return "copying, since " + std::string(interop_.why_copying());
+}
+
+}  // namespace voxhood::view

@@ -1,0 +1,81 @@
+#include <imgui.h>
+#include <stb_image_write.h>
+
+#include <iostream>
+
+#include "gpu/headless_context.hpp"
+#include "panels/interface.hpp"
+#include "panels/widgets.hpp"
+#include "run.hpp"
+#include "voxhood/detail/replace_file.hpp"
+
+namespace voxhood::view {
+namespace {
+
+constexpr double kFrameSeconds = 1.0 / 60;
+
+void write_screenshot(const std::filesystem::path& path, GLuint framebuffer, glm::ivec2 size) {
+  std::vector<unsigned char> pixels(3 * static_cast<std::size_t>(size.x) * static_cast<std::size_t>(size.y));
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
+  glPixelStorei(GL_PACK_ALIGNMENT, 1);
+  glReadPixels(0, 0, size.x, size.y, GL_RGB, GL_UNSIGNED_BYTE, pixels.data());
+  stbi_flip_vertically_on_write(1);
+  detail::replace_file(path, [&](std::ostream& file) {
+    const auto write = [](void* stream, void* bytes, int count) {
+      static_cast<std::ostream*>(stream)->write(static_cast<const char*>(bytes), count);
+    };
+    if (stbi_write_png_to_func(write, &file, size.x, size.y, 3, pixels.data(), 0) == 0) {
+      throw Error("there is no memory to encode the screenshot");
+    }
+  });
+}
+
+void print_summary(const App& app) {
+  const ProbeSummary probes = summary_of(app.report());
+  std::cout << "renderer: " << renderer_name() << ", " << name_of(app.renderer().stage()) << " shader\n"
+            << "transfer: " << app.hand_over() << '\n'
+            << "table: " << name_of(app.timeline().table(app.settings)) << '\n'
+            << "voxels: " << app.report().voxels << '\n'
+            << "bricks: " << probes.bricks << '\n'
+            << "probe distance: mean " << decimal(probes.mean, 3) << ", p99 " << probes.p99 << ", max "
+            << probes.longest << '\n'
+            << "shared voxels: " << app.timeline().shown()->shared_voxels.size() << '\n'
+            << "contacts: " << app.timeline().shown()->contacts.size() << '\n';
+  for (std::size_t stage = 0; stage < kStageNames.size(); ++stage) {
+    std::cout << kStageNames.at(stage) << ": " << decimal(app.times().median(stage), 3) << " ms\n";
+  }
+  std::cout << "frame: " << decimal(app.times().frame_median(), 3) << " ms\n";
+}
+
+}  // namespace
+
+void run_headless(Options options) {
+  std::vector<Model> models = options.meshes.empty() ? built_in_models() : read_models(options.meshes);
+  const HeadlessContext context;
+  options.app.is_unattended = true;
+  options.app.frames_timed = static_cast<std::size_t>(std::min(options.frames, 1000));
+  App app(HeadlessContext::load, std::move(models), options.app);
+  Interface interface(em_for(options.size), 1);
+  const glm::vec2 size = options.size;
+  ImGui::GetIO().DisplaySize = {size.x, size.y};
+
+  for (int frame = 0; frame < options.frames; ++frame) interface.draw(app, kFrameSeconds, options.size);
+  print_summary(app);
+  if (!options.screenshot.empty()) {
+    if (!options.picked_pixel.empty()) {
+      app.select((glm::vec2(options.picked_pixel[0], options.picked_pixel[1]) + 0.5F) / size);
+    }
+    // Two more frames at least, in which the tables are compared and the panels take their size.
+    for (int frame = 0; frame < 2 || !app.renderer().is_refined(); ++frame) {
+      interface.draw(app, 0, options.size);
+    }
+  }
+  if (const GLenum error = glGetError(); error != GL_NO_ERROR) {
+    throw Error("OpenGL reported error " + std::to_string(error));
+  }
+  if (!options.screenshot.empty()) {
+    write_screenshot(options.screenshot, app.renderer().framebuffer(), options.size);
+  }
+}
+
+}  // namespace voxhood::view

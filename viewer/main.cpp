@@ -1,0 +1,90 @@
+#include <iostream>
+#include <sstream>
+
+#include "../samples/options.hpp"
+#include "run.hpp"
+
+namespace {
+
+using namespace voxhood::view;
+
+constexpr int kLeastSide = 64;
+constexpr int kMostSide = 8192;
+
+glm::ivec2 size_of(const std::string& words) {
+  std::istringstream text(words);
+  glm::ivec2 size{};
+  char cross = 0;
+  text >> size.x >> cross >> size.y;
+  if (text.fail() || !text.eof() || cross != 'x' || glm::clamp(size, kLeastSide, kMostSide) != size) {
+    throw CLI::ValidationError("--size", "\"" + words + "\" is not WIDTHxHEIGHT, with each from " +
+                                             std::to_string(kLeastSide) + " to " + std::to_string(kMostSide));
+  }
+  return size;
+}
+
+void add_scene_options(CLI::App& app, Settings& settings) {
+  add_numbers(app, "--resolution", settings.voxelization.resolution,
+              "Voxels along a mesh's longest side (default 160, or 80 without a GPU)")
+      ->check(CLI::Range(kLeastResolution, kMostResolution));
+  add_mode_option(app, settings.voxelization.mode);
+  add_numbers(app, "--load-factor", settings.voxelization.load_factor, "Bricks per slot (default 0.9)")
+      ->check(CLI::Range(0.25, 0.99));
+  add_choice(app, "--table", settings.table, {TableKind::robin_hood, TableKind::perfect, TableKind::linear},
+             "Which table the rays read bricks from");
+  add_choice(app, "--color", settings.look.coloring,
+             {Coloring::probe, Coloring::steps, Coloring::instance, Coloring::normal, Coloring::color},
+             "What colours a voxel (default probe)");
+  add_choice(app, "--clip", settings.look.clip, {Clip::off, Clip::x, Clip::y, Clip::z},
+             "Cut the scene open across this axis");
+  app.add_flag("--pour", settings.motion.pours, "Pour spheres on the scene");
+}
+
+void add_headless_options(CLI::App& app, Options& options, CLI::Option* headless) {
+  add_numbers(app, "--frames", options.frames, "How many to draw, 1/60 s apart (default 1)")
+      ->check(CLI::Range(1, 10'000'000))
+      ->needs(headless);
+  app.add_option("--screenshot", options.screenshot, "Write the last frame to this PNG file")
+      ->check([](const std::string& name) {
+        return CLI::detail::to_lower(name).ends_with(".png") ? "" : "the name must end with .png";
+      })
+      ->needs(headless);
+  add_numbers(app, "--pick", options.picked_pixel,
+              "Click this pixel before the screenshot: X and Y from the top left")
+      ->expected(2)
+      ->allow_extra_args(false)
+      ->check(CLI::Range(0, kMostSide))
+      ->needs(headless);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  Options options;
+  bool is_headless = false;
+  std::optional<int> samples;
+  CLI::App app("Shows meshes as voxels, ray-cast from their hash table.", "voxhood-view");
+  app.add_option("meshes", options.meshes, "OBJ files; by default a built-in scene");
+  add_scene_options(app, options.app.settings);
+  app.add_option_function<std::string>(
+         "--size", [&](const std::string& words) { options.size = size_of(words); },
+         "The picture's size (default 1440x900)")
+      ->type_name("WxH");
+  add_numbers(app, "--samples", samples, "For each pixel of a still picture (default 8, or 1 if headless)")
+      ->check(CLI::Range(1, 1024));
+  add_choice(app, "--shader", options.app.renderer.stage,
+             {ShaderStage::automatic, ShaderStage::fragment, ShaderStage::compute},
+             "Which stage casts the rays; auto takes fragment unless compute is twice as fast");
+  add_backend_option(app, options.app.backend);
+  add_headless_options(
+      app, options,
+      app.add_flag("--headless", is_headless, "Draw through EGL with no display, and print the times"));
+  CLI11_PARSE(app, argc, argv);
+
+  options.app.renderer.samples = samples.value_or(is_headless ? 1 : 8);
+  (is_headless ? run_headless : run_in_window)(std::move(options));
+  return 0;
+} catch (const std::exception& error) {
+  std::cerr << "voxhood-view: " << error.what() << '\n';
+  return 1;
+}

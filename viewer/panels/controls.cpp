@@ -1,0 +1,113 @@
+#include "palette.hpp"
+#include "panels/panels.hpp"
+#include "panels/widgets.hpp"
+
+namespace voxhood::view {
+namespace {
+
+void show_legend(const char* meaning, float most) {
+  const Canvas bar = canvas("legend", 1.55F);
+  const float bottom = bar.low.y + ems(0.55F);
+  constexpr auto kSteps = static_cast<float>(kRamp.size() - 1);
+  for (std::size_t stop = 0; stop + 1 < kRamp.size(); ++stop) {
+    const ImU32 left = packed(kRamp.at(stop));
+    const ImU32 right = packed(kRamp.at(stop + 1));
+    const auto place = static_cast<float>(stop);
+    bar.list->AddRectFilledMultiColor({bar.x_at(place / kSteps), bar.low.y},
+                                      {bar.x_at((place + 1) / kSteps), bottom}, left, right, right, left);
+  }
+  for (int count = 0; static_cast<float>(count) <= most;
+       count = std::max(2 * count, static_cast<int>(most) / 8)) {
+    const float place = place_on_ramp(static_cast<float>(count), most);
+    label_at({bar.x_at(place), bottom + 2}, place == 0 || place == 1 ? place : 0.5F,
+             std::to_string(count) + (place == 1 ? "+" : ""));
+  }
+  note(meaning);
+}
+
+void show_look(Look& look) {
+  heading("Colour");
+  choose("colour", &look.coloring, {"probe", "reads", "instance", "normal", "colour"});
+  if (look.coloring == Coloring::probe) {
+    show_legend(
+        "How many slots past its home each brick of 4x4x4 voxels lies. Grey cells are full, and need none.",
+        kMostProbeDistance);
+  }
+  if (look.coloring == Coloring::steps) show_legend("Reads of the table that each ray took.", kMostReads);
+  ImGui::Checkbox("shadows", &look.has_shadows);
+  ImGui::SameLine(ems(9.5F));
+  ImGui::Checkbox("occlusion", &look.has_occlusion);
+  choose("clip", &look.clip, {"whole", "clip x", "clip y", "clip z"});
+  if (look.clip != Clip::off) {
+    ImGui::SliderFloat("##clip", &look.clip_share, 0, 1, "plane at %.2f", ImGuiSliderFlags_NoInput);
+  }
+}
+
+void show_motion(App& app) {
+  Settings& settings = app.settings;
+  heading("Motion");
+  const int action = choose("motion", -1, {settings.is_paused ? "play" : "pause", "step", "frame"});
+  if (action == 0) settings.is_paused = !settings.is_paused;
+  if (action == 1) app.step();
+  if (action == 2) app.frame_scene();
+  ImGui::SliderFloat("##deformation", &settings.motion.deformation, 0, 3, "twist %.1f",
+                     ImGuiSliderFlags_NoInput);
+  ImGui::Checkbox("pour spheres", &settings.motion.pours);
+  ImGui::SameLine(ems(9.5F));
+  ImGui::Checkbox("collide", &settings.motion.shows_shared_voxels);
+  const Moment& moment = *app.timeline().shown();
+  if (settings.motion.shows_shared_voxels && app.timeline().world().mesh_count() > 1) {
+    fact("voxels that surfaces share", grouped(moment.shared_voxels.size()), packed(kSharedColor));
+  }
+  if (!moment.spheres.empty()) {
+    fact("contacts of spheres", grouped(moment.contacts.size()), packed(kContactColor));
+  }
+}
+
+}  // namespace
+
+void show_controls(App& app) {
+  text("voxhood", kAccentColor, Font::title);
+  note(app.timeline().world().title() + ": " + grouped(app.timeline().world().triangle_count()) +
+       " triangles, voxelised anew in every frame");
+  ImGui::PushItemWidth(ImGui::GetContentRegionAvail().x);
+
+  Voxelization& voxelization = app.settings.voxelization;
+  heading("Voxels");
+  const int most =
+      std::max(app.interop().backend() == Backend::cuda ? kMostResolution : 1024, voxelization.resolution);
+  ImGui::SliderInt("##resolution", &voxelization.resolution, kLeastResolution, most, "resolution %d",
+                   ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_NoInput);
+  choose("mode", &voxelization.mode, {"conservative", "thin", "solid", "filled"});
+
+  heading("Table");
+  choose("table", &app.settings.table, {"Robin Hood", "perfect hash", "linear"});
+  ImGui::SliderFloat("##load", &voxelization.load_factor, 0.25F, 0.99F, "load factor %.2f",
+                     ImGuiSliderFlags_NoInput);
+
+  show_look(app.settings.look);
+  show_motion(app);
+  ImGui::PopItemWidth();
+}
+
+void show_times(const App& app) {
+  heading("Frame");
+  const double whole = app.times().frame_median();
+  label_at({ImGui::GetItemRectMin().x + ImGui::GetContentRegionAvail().x, ImGui::GetItemRectMin().y + 1}, 1,
+           decimal(whole, 2) + " ms", kTextColor);
+  for (std::size_t stage = 0; stage < kStageNames.size(); ++stage) {
+    const double time = app.times().median(stage);
+    fact(kStageNames.at(stage), decimal(time, 2));
+    const ImVec2 low(ImGui::GetItemRectMin().x + ems(4.6F), ImGui::GetItemRectMin().y + ems(0.25F));
+    const float length = static_cast<float>(whole > 0 ? std::min(time / whole, 1.0) : 0) * ems(7.5F);
+    ImGui::GetWindowDrawList()->AddRectFilled(low, {low.x + length + 1, low.y + ems(0.45F)}, kAccentColor, 1);
+  }
+  const bool is_copying = !app.interop().why_copying().empty();
+  text((is_copying ? "No interop: " : "Interop: ") + app.hand_over(),
+       is_copying ? kWarningColor : kAccentColor, Font::small);
+  const int coarseness = app.renderer().coarseness();
+  note(renderer_name() + ", " + std::string(name_of(app.renderer().stage())) + " shader" +
+       (coarseness > 1 ? ", at 1/" + std::to_string(coarseness) + " size; pause to refine" : ""));
+}
+
+}  // namespace voxhood::view

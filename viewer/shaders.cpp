@@ -1,0 +1,108 @@
+#include "shaders.hpp"
+
+#include "palette.hpp"
+#include "report.hpp"
+
+namespace voxhood::view {
+namespace {
+
+constexpr GLuint kBaselineBinding = 1;
+constexpr GLuint kInstanceIdsBinding = 2;
+constexpr GLuint kNormalsBinding = 3;
+constexpr GLuint kColorsBinding = 4;
+
+// clang-format off
+constexpr const char* kCamera =
+#include "camera.glsl.inc"
+;
+constexpr const char* kDeform =
+#include "deform.glsl.inc"
+;
+constexpr const char* kInspect =
+#include "inspect.glsl.inc"
+;
+constexpr const char* kLight =
+#include "light.glsl.inc"
+;
+constexpr const char* kMarker =
+#include "marker.glsl.inc"
+;
+constexpr const char* kScreen =
+#include "screen.glsl.inc"
+;
+constexpr const char* kTrace =
+#include "trace.glsl.inc"
+;
+// clang-format on
+
+std::string define(const char* name, auto value) {
+  return std::string("#define ") + name + " " + std::to_string(value) + "\n";
+}
+
+std::string preamble() {
+  return "#version 450 core\n" + define("INSTANCE_IDS_BINDING", kInstanceIdsBinding) +
+         define("NORMALS_BINDING", kNormalsBinding) + define("COLORS_BINDING", kColorsBinding) +
+         define("SOURCE_BINDING", kSourceBinding) + define("RESULT_BINDING", kResultBinding) +
+         define("RAMP_STOPS", kRamp.size()) + define("INSTANCE_COLORS", kInstanceColors.size()) +
+         define("MOST_PROBE_DISTANCE", kMostProbeDistance) + define("MOST_READS", kMostReads) +
+         define("RAMP_BEND", kRampBend) + define("HISTOGRAM_BINS", Report::kHistogramBins) +
+         define("OVERVIEW_COLUMNS", Report::kOverviewColumns) + define("LISTED_SLOTS", Report::kListedSlots) +
+         define("PATH_SLOTS", Report::kPathSlots);
+}
+
+std::string preamble_with_tables(bool reads_baseline) {
+  const std::string baseline =
+      define("VOXHOOD_BASELINE_BINDING", kBaselineBinding) + define("VOXHOOD_DETAIL_RAYS_READ_BASELINE", 1);
+  return preamble() + (reads_baseline ? baseline : "") + std::string(gl::glsl_source()) + kCamera;
+}
+
+Program compute_program(std::string source) { return Program({{GL_COMPUTE_SHADER, std::move(source)}}); }
+
+/// It lies between two layers of voxels, and cuts away the eye's side.
+glm::vec4 clipping_plane(const Sight& sight, glm::vec3 eye, float resolution) {
+  glm::vec4 plane(0, 0, 0, 1);
+  if (sight.look.clip == Clip::off) return plane;
+  const int axis = static_cast<int>(sight.look.clip) - 1;
+  const Bounds& bounds = sight.moment->bounds;
+  plane[axis] = 1;
+  plane.w = std::round(glm::mix(bounds.low[axis], bounds.high[axis], sight.look.clip_share) * resolution);
+  return eye[axis] < plane.w ? -plane : plane;
+}
+
+}  // namespace
+
+Program deform_program() { return compute_program(preamble() + kDeform); }
+Program light_program() { return compute_program(preamble() + kLight); }
+
+Program marker_program() {
+  return Program({{GL_VERTEX_SHADER, preamble() + define("AS_VERTEX_SHADER", 1) + kMarker},
+                  {GL_FRAGMENT_SHADER, preamble() + kMarker}});
+}
+
+Program inspect_program(bool reads_baseline) {
+  return compute_program(preamble_with_tables(reads_baseline) + kInspect);
+}
+
+Program trace_program(bool reads_baseline, bool is_compute) {
+  const std::string start = preamble_with_tables(reads_baseline);
+  if (is_compute) return compute_program(start + define("AS_COMPUTE_SHADER", 1) + kTrace);
+  return Program({{GL_VERTEX_SHADER, preamble() + kScreen}, {GL_FRAGMENT_SHADER, start + kTrace}});
+}
+
+void Sight::apply(const Program& program) const {
+  moment->grid.bind(0);
+  moment->grid.bind(kInstanceIdsBinding, gl::Part::instance_ids);
+  moment->grid.bind(kNormalsBinding, gl::Part::normals);
+  moment->grid.bind(kColorsBinding, gl::Part::colors);
+  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, kBaselineBinding, baseline);
+
+  const auto resolution = static_cast<float>(moment->voxelization.resolution);
+  const glm::vec3 eye = camera.eye() * resolution;
+  const Int3 voxel = look.selected.value_or(Int3{});
+  program.set("eye", eye);
+  program.set("lens", lens());
+  program.set("clip", clipping_plane(*this, eye, resolution));
+  program.set("selected", glm::ivec4(voxel.x, voxel.y, voxel.z, look.selected ? 1 : 0));
+}
+
+}  // namespace voxhood::view

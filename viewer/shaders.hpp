@@ -1,0 +1,41 @@
+// The viewer's shaders, which are compiled into the program, and what they bind.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "camera.hpp"
+#include "gpu/objects.hpp"
+#include "moment.hpp"
+
+namespace voxhood::view {
+
+inline constexpr GLuint kSourceBinding = 5;
+inline constexpr GLuint kResultBinding = 6;
+
+Program deform_program();
+Program light_program();
+Program marker_program();
+Program inspect_program(bool reads_baseline);
+Program trace_program(bool reads_baseline, bool is_compute);
+
+/// A moment, as seen by the user.
+struct Sight {
+  const Moment* moment;
+  std::uint64_t moment_number;
+  GLuint baseline;  ///< The buffer that bricks are read from; zero for the grid's own table.
+  Camera camera;
+  Look look;
+  glm::ivec2 size;
+
+  [[nodiscard]] glm::mat3 lens() const {
+    return camera.lens(static_cast<float>(size.x) / static_cast<float>(size.y));
+  }
+
+  /// Binds the tables, and sets the uniforms of camera.glsl and `selected`.
+  void apply(const Program& program) const;
+
+  friend bool operator==(const Sight&, const Sight&) = default;
+};
+
+}  // namespace voxhood::view

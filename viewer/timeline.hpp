@@ -1,0 +1,75 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "baseline_job.hpp"
+#include "inspector.hpp"
+#include "world.hpp"
+
+namespace voxhood::view {
+
+/// The three tables, each with the bricks of one moment.
+struct Comparison {
+  struct Column {
+    double build_ms = 0;
+    std::size_t bytes = 0;
+    ProbeSummary probes;
+  };
+
+  std::optional<std::array<Column, 3>> columns;
+  std::optional<float> progress;  ///< While it is being built.
+  std::string failure;
+};
+
+/// Decides when the world steps, and which moment is shown. A baseline takes many frames to build, so with
+/// one chosen, a moment is shown only when its baselines are done.
+class Timeline {
+ public:
+  Timeline(const gl::Interop& interop, std::vector<Model> models);
+
+  [[nodiscard]] const World& world() const { return *world_; }
+  [[nodiscard]] const Comparison& comparison() const { return comparison_; }
+
+  /// If this throws, the scene stays.
+  void replace_models(std::vector<Model> models);
+
+  void drag(std::size_t mesh, glm::vec3 offset);
+
+  /// Builds the next moment, if time has passed or anything has changed, and returns whether it did. If that
+  /// throws, the last moment stays.
+  bool advance(double seconds, const Settings& settings, StageTimes& times);
+
+  /// Takes the baselines if they are done.
+  void collect(bool waits, Inspector& inspector, const Settings& settings);
+
+  /// The table that is shown: Robin Hood until a baseline is done.
+  [[nodiscard]] TableKind table(const Settings& settings) const;
+
+  /// Null before the first build.
+  [[nodiscard]] const Moment* shown() const { return shown_.get(); }
+  [[nodiscard]] Sight sight(const Settings& settings, const Camera& camera, glm::ivec2 size) const;
+
+ private:
+  void start_job(const Grid& grid, const Moment& moment);
+
+  gl::Interop interop_;
+  std::unique_ptr<World> world_;
+  std::unique_ptr<Moment> shown_;
+  std::unique_ptr<Moment> spare_;
+  std::uint64_t builds_ = 0;
+  double seconds_owed_ = 0;
+  bool has_changed_ = true;
+  Motion built_motion_;
+
+  std::unique_ptr<BaselineJob> job_;
+  std::uint64_t job_moment_ = 0;
+  std::optional<Voxelization> compared_;
+  Comparison comparison_;
+  std::array<Name, 3> blocks_;
+  std::uint64_t blocks_moment_ = 0;
+};
+
+}  // namespace voxhood::view

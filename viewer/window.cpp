@@ -1,0 +1,157 @@
+#include <glad/gl.h>
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+#include <imgui.h>
+#include <imgui_impl_glfw.h>
+
+#include <iostream>
+
+#include "input.hpp"
+#include "panels/interface.hpp"
+#include "run.hpp"
+
+namespace voxhood::view {
+namespace {
+
+[[noreturn]] void refuse_window() {
+  const char* cause = nullptr;
+  glfwGetError(&cause);
+  throw Error(std::string("cannot open a window with OpenGL 4.5 (") +
+              (cause != nullptr ? cause : "no cause given") + "); --headless needs none");
+}
+
+/// GLFW and its one window, whose context is current.
+class Window {
+ public:
+  explicit Window(glm::ivec2 size) {
+    if (glfwInit() == GLFW_FALSE) refuse_window();
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+    handle_ = glfwCreateWindow(size.x, size.y, "voxhood", nullptr, nullptr);
+    if (handle_ == nullptr) refuse_window();
+    glfwMakeContextCurrent(handle_);
+    if (gladLoadGL(glfwGetProcAddress) == 0) refuse_window();
+    glfwSwapInterval(1);
+  }
+
+  Window(const Window&) = delete;
+  Window& operator=(const Window&) = delete;
+  ~Window() { glfwTerminate(); }
+
+  operator GLFWwindow*() const { return handle_; }
+
+  [[nodiscard]] glm::ivec2 pixels() const { return ask<int>(glfwGetFramebufferSize); }
+  [[nodiscard]] glm::vec2 size() const { return glm::max(ask<int>(glfwGetWindowSize), 1); }
+
+ private:
+  template <class Number>
+  [[nodiscard]] glm::vec<2, Number> ask(void (*query)(GLFWwindow*, Number*, Number*)) const {
+    glm::vec<2, Number> answer{};
+    query(handle_, &answer.x, &answer.y);
+    return answer;
+  }
+
+  GLFWwindow* handle_ = nullptr;
+};
+
+/// Takes the window's events one by one. ImGui sees only each frame's last state, which on a slow frame would
+/// lose a whole drag.
+class Events {
+ public:
+  Events(const Window& window, App& app, const Interface& interface)
+      : window_(&window), app_(&app), interface_(&interface), input_(app) {
+    glfwSetWindowUserPointer(window, this);
+    glfwSetCursorPosCallback(window, [](GLFWwindow* from, double x, double y) { of(from).move({x, y}); });
+    glfwSetMouseButtonCallback(window, [](GLFWwindow* from, int button, int action, int modifiers) {
+      of(from).click(button, action, modifiers);
+    });
+    glfwSetScrollCallback(window, [](GLFWwindow* from, double /*x*/, double y) {
+      if (of(from).is_over_scene()) of(from).app_->camera.zoom(static_cast<float>(y));
+    });
+    glfwSetCharCallback(window, [](GLFWwindow* from, unsigned int letter) { of(from).input_.type(letter); });
+    glfwSetKeyCallback(window,
+                       [](GLFWwindow* from, int key, int /*code*/, int /*action*/, int /*modifiers*/) {
+                         if (key == GLFW_KEY_ESCAPE) glfwSetWindowShouldClose(from, GLFW_TRUE);
+                       });
+    glfwSetDropCallback(window, [](GLFWwindow* from, int count, const char** paths) {
+      of(from).app_->open({paths, paths + count});
+    });
+    glm::dvec2 position{};
+    glfwGetCursorPos(window, &position.x, &position.y);
+    position_ = position;
+    // It passes each event on to the callbacks above.
+    ImGui_ImplGlfw_InitForOpenGL(window, true);
+  }
+
+  Events(const Events&) = delete;
+  Events& operator=(const Events&) = delete;
+  ~Events() { ImGui_ImplGlfw_Shutdown(); }
+
+ private:
+  static Events& of(GLFWwindow* window) { return *static_cast<Events*>(glfwGetWindowUserPointer(window)); }
+
+  [[nodiscard]] bool is_over_scene() const { return !interface_->covers(position_); }
+
+  void move(glm::vec2 position) {
+    position_ = position;
+    input_.move(position, window_->size());
+  }
+
+  void click(int button, int action, int modifiers) {
+    if (action == GLFW_RELEASE) {
+      input_.release(window_->size());
+    } else if (is_over_scene()) {
+      input_.press(button == GLFW_MOUSE_BUTTON_LEFT, (modifiers & (GLFW_MOD_SHIFT | GLFW_MOD_CONTROL)) != 0,
+                   position_, window_->size());
+    }
+  }
+
+  const Window* window_;
+  App* app_;
+  const Interface* interface_;
+  Input input_;
+  glm::vec2 position_{};
+};
+
+}  // namespace
+
+void run_in_window(Options options) {
+  const Window window(options.size);
+  options.app.renderer.budget_ms = is_software_renderer() ? 50 : 30;
+  App app(glfwGetProcAddress, built_in_models(), options.app);
+  app.open(options.meshes);
+  Interface interface(em_for(window.pixels()), static_cast<float>(window.pixels().x) / window.size().x);
+  const Events events(window, app, interface);
+
+  std::string title;
+  std::string message;
+  int idle_frames = 0;
+  for (double last = glfwGetTime(); glfwWindowShouldClose(window) == GLFW_FALSE;) {
+    const glm::ivec2 pixels = window.pixels();
+    if (pixels.x > 0 && pixels.y > 0) {
+      const double now = glfwGetTime();
+      ImGui_ImplGlfw_NewFrame();
+      interface.draw(app, now - std::exchange(last, now), pixels);
+      glBlitNamedFramebuffer(app.renderer().framebuffer(), 0, 0, 0, pixels.x, pixels.y, 0, 0, pixels.x,
+                             pixels.y, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+      glfwSwapBuffers(window);
+    }
+    if (std::exchange(title, app.title()) != title) glfwSetWindowTitle(window, title.c_str());
+    if (std::exchange(message, app.message) != message && !message.empty()) {
+      std::cerr << "voxhood-view: " << message << '\n';
+    }
+    // The panels take a few frames to answer an event.
+    idle_frames = app.is_idle() || pixels.x == 0 ? idle_frames + 1 : 0;
+    if (idle_frames > 3) {
+      glfwWaitEvents();
+      idle_frames = 0;
+    } else {
+      glfwPollEvents();
+    }
+  }
+}
+
+}  // namespace voxhood::view
