@@ -79,7 +79,11 @@ endif()
 
 if(VOXHOOD_GL)
   # Only for types and constants: the functions come from the renderer's loader.
-  find_path(GL_HEADERS GL/glext.h REQUIRED)
+  find_path(GL_HEADERS GL/glext.h)
+endif()
+if(VOXHOOD_GL AND NOT GL_HEADERS)
+  message(STATUS "voxhood: GL/glext.h was not found, so voxhood::gl is not built")
+elseif(VOXHOOD_GL)
   voxhood_library(voxhood_gl
     src/gl/context.cpp
     src/gl/functions.cpp

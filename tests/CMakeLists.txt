@@ -62,7 +62,7 @@ if(VOXHOOD_WITH_CUDA)
   target_sources(voxhood-tests PRIVATE cuda_scene_test.cu cuda_test.cu)
 endif()
 
-if(VOXHOOD_VIEWER)
+if(TARGET voxhood-view)
   target_sources(voxhood-tests PRIVATE gl_test.cpp glsl_test.cpp viewer_test.cpp)
   target_link_libraries(voxhood-tests PRIVATE voxhood_view_gpu PkgConfig::STB)
   add_dependencies(voxhood-tests voxhood-view)

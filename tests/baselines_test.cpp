@@ -241,4 +241,22 @@ TEST_CASE("A sorted array's merges, ranges and successors agree with std::map", 
   }
 }
 
+TEST_CASE("A perfect hash tells its progress, and can be cancelled", "[baselines]") {
+  const std::vector<std::uint32_t> keys = paper_sized_surface();
+  std::vector<double> shares;
+  bool cancels = false;
+  baselines::Table<std::uint32_t> table({.backend = backend(), .on_progress = [&](double share) {
+                                           if (cancels) throw Error("cancelled");
+                                           shares.push_back(share);
+                                         }});
+  table.build(keys, keys);
+  REQUIRE(shares.size() > 100);
+  CHECK(shares.front() < 0.01);
+  CHECK(shares.back() > 0.99);
+  CHECK(std::ranges::max(shares) <= 1);
+  cancels = true;
+  CHECK_THROWS_WITH(table.build(keys, keys), "cancelled");
+  CHECK(table.bytes() == 0);
+}
+
 }  // namespace voxhood::test

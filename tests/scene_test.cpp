@@ -143,4 +143,18 @@ TEST_CASE("A scene's faults name the instance or the mesh", "[scene]") {
   CHECK(statistics(grid).voxels == 0);
 }
 
+TEST_CASE("A scene takes its meshes from other arrays, if they have as many triangles", "[scene]") {
+  const io::Mesh small = torus_mesh(9, 2, 8);
+  const io::Mesh large = torus_mesh(20, 5, 8);
+  Grid grid(unit_settings());
+  Scene scene(std::vector{small.view()}, std::vector<Instance>(1), grid.memory());
+  const Buffer<Double3> local(large.vertices, grid.memory());
+  scene.rebind(std::vector<MeshView>{{local, large.indices}});
+  CHECK_THROWS_WITH(scene.rebind({}), says("0 meshes for a scene of 1"));
+  CHECK_THROWS_WITH(scene.rebind(std::vector{torus_mesh(9, 2, 7).view()}),
+                    says("mesh 0 has 294 indices, but had 384"));
+  Voxelizer().build(grid, scene);
+  CHECK(digest_of(grid) == cpu_digest(large.view()));
+}
+
 }  // namespace voxhood::test

@@ -1,16 +1,25 @@
+find_package(glfw3 3.3 QUIET)
+find_package(OpenGL QUIET COMPONENTS EGL)
+find_package(PkgConfig QUIET)
+if(PKG_CONFIG_FOUND)
+  pkg_check_modules(IMGUI QUIET IMPORTED_TARGET imgui)
+  pkg_check_modules(STB QUIET IMPORTED_TARGET GLOBAL stb)
+endif()
+find_program(GLAD glad)
+find_path(IMGUI_BACKEND_SOURCES imgui_impl_glfw.cpp PATH_SUFFIXES backends
+  PATHS /usr/share/doc/libimgui-dev/examples ${PROJECT_BINARY_DIR}/imgui/usr/share/doc/libimgui-dev/examples)
+find_path(IMGUI_BACKEND_HEADERS imgui_impl_glfw.h PATH_SUFFIXES backends
+  HINTS ${IMGUI_INCLUDE_DIRS} ${IMGUI_BACKEND_SOURCES})
+foreach(need glfw3_FOUND OpenGL_EGL_FOUND IMGUI_FOUND STB_FOUND GLAD IMGUI_BACKEND_SOURCES IMGUI_BACKEND_HEADERS)
+  if(NOT ${need})
+    string(REPLACE _FOUND "" need ${need})
+    message(STATUS "voxhood: ${need} was not found, so the viewer is not built; see docs/development.md")
+    return()
+  endif()
+endforeach()
 enable_language(C)
-find_package(glfw3 3.3 REQUIRED)
 find_package(glm REQUIRED)
-find_package(OpenGL REQUIRED COMPONENTS EGL)
-find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(IMGUI REQUIRED IMPORTED_TARGET imgui)
-pkg_check_modules(STB REQUIRED IMPORTED_TARGET GLOBAL stb)
-find_program(GLAD glad REQUIRED)
-find_path(IMGUI_BACKEND_SOURCES imgui_impl_glfw.cpp REQUIRED
-  PATHS /usr/share/doc/libimgui-dev/examples /usr/share/imgui /usr/local/share/imgui PATH_SUFFIXES backends)
-find_path(IMGUI_BACKEND_HEADERS imgui_impl_glfw.h REQUIRED
-  HINTS ${IMGUI_INCLUDE_DIRS} ${IMGUI_BACKEND_SOURCES} PATH_SUFFIXES backends)
 
 # Without these, the viewer uses ImGui's own font.
 set(font_folders /usr/share/fonts/opentype/inter /usr/share/fonts/truetype/dejavu)
@@ -64,3 +73,4 @@ set_source_files_properties(panels/widgets.cpp PROPERTIES
 target_link_libraries(voxhood-view PRIVATE
   voxhood::baselines voxhood::io voxhood_imgui voxhood_view_gpu CLI11::CLI11 Threads::Threads)
 voxhood_warn(voxhood-view)
+install(TARGETS voxhood-view)

@@ -46,14 +46,16 @@ void App::draw(double seconds, glm::ivec2 size, float free_width) {
 
 void App::advance(double seconds) {
   has_built_ = false;
+  Voxelization& wanted = settings.voxelization;
+  wanted.keeps_colors = settings.look.coloring == Coloring::color;
   try {
     has_built_ = timeline_.advance(seconds, settings, times_);
   } catch (const std::exception& error) {
-    Voxelization& wanted = settings.voxelization;
     if (is_unattended_ || wanted.resolution <= kLeastResolution) throw;
     message = "At a resolution of " + std::to_string(wanted.resolution) + ": " + error.what();
     const Moment* const last = timeline_.shown();
-    if (last != nullptr && last->voxelization != wanted) {
+    if (last != nullptr && last->voxelization != wanted &&
+        last->voxelization.keeps_colors == wanted.keeps_colors) {
       wanted = last->voxelization;
     } else {
       wanted.resolution = std::max(wanted.resolution / 2, kLeastResolution);

@@ -19,7 +19,7 @@ struct Moment {
       : voxelization(wanted),
         grid(interop, {.space = wanted.space(),
                        .mode = wanted.mode,
-                       .channels = {.instance_ids = true, .normals = true, .colors = true},
+                       .channels = {.instance_ids = true, .normals = true, .colors = wanted.keeps_colors},
                        .load_factor = std::clamp<double>(wanted.load_factor, 0.25, 0.99)}) {}
 
   Voxelization voxelization;

@@ -12,15 +12,15 @@ constexpr double kGravity = 1.6;
 glm::dvec3 vector_of(const auto& xyz) { return {xyz.x, xyz.y, xyz.z}; }
 
 void bounce(glm::dvec3& velocity, const glm::dvec3& normal) {
-  velocity -= 1.25 * std::min(glm::dot(velocity, normal), 0.0) * normal;
+  velocity -= 1.1 * std::min(glm::dot(velocity, normal), 0.0) * normal;
 }
 
 }  // namespace
 
 void Pour::add(double seconds, const Bounds& bounds) {
-  std::uniform_real_distribution<float> share(0.25F, 0.75F);
+  std::uniform_real_distribution<float> share(0.3F, 0.7F);
   for (due_ += seconds * kBallsASecond; due_ >= 1; --due_) {
-    const glm::vec3 where{share(random_), 1 + share(random_) / 4, share(random_)};
+    const glm::vec3 where{share(random_), 1.15F + share(random_) / 4, share(random_)};
     balls_.push_back({glm::mix(bounds.low, bounds.high, where), {0, -0.3, 0}, 0});
   }
 }
@@ -37,7 +37,7 @@ void Pour::step(const Grid& grid, double seconds, bool pours, Moment& moment) {
   std::vector<Sphere> shapes;
   shapes.reserve(balls_.size());
   for (const Ball& ball : balls_) shapes.push_back({ball.center, radius});
-  const std::vector<std::vector<Contact>> contacts = find_contacts(grid, shapes, radius / 8);
+  const std::vector<std::vector<Contact>> contacts = find_contacts(grid, shapes, radius / 3);
 
   // Contacts push a ball out, and a sweep of its core keeps it from jumping through a wall.
   std::vector<Double3> motions;
@@ -48,9 +48,10 @@ void Pour::step(const Grid& grid, double seconds, bool pours, Moment& moment) {
     for (const Contact& contact : contacts[index]) {
       const glm::dvec3 normal = vector_of(contact.normal);
       push += normal * std::max(-contact.separation - glm::dot(push, normal), 0.0);
-      bounce(ball.velocity, normal);
-      moment.contacts.emplace_back(vector_of(contact.point), radius / 4);
+      if (contact.separation < radius / 16) bounce(ball.velocity, normal);
+      moment.contacts.emplace_back(vector_of(contact.point), radius / 2.5);
     }
+    if (!contacts[index].empty()) ball.velocity *= std::exp(-2 * seconds);
     ball.center += push;
     shapes[index] = {ball.center, radius / 2};
     motions.emplace_back(ball.velocity * seconds);

@@ -39,6 +39,7 @@ struct Voxelization {
   int resolution = 0;  ///< Voxels along a mesh's longest side, which is one world unit.
   Mode mode = Mode::conservative;
   float load_factor = 0.9F;
+  bool keeps_colors = false;  ///< Only while they are shown, since they are the slowest channel.
 
   [[nodiscard]] GridSpace space() const { return {.voxel_size = 1.0 / resolution}; }
 

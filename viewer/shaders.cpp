@@ -93,7 +93,8 @@ void Sight::apply(const Program& program) const {
   moment->grid.bind(0);
   moment->grid.bind(kInstanceIdsBinding, gl::Part::instance_ids);
   moment->grid.bind(kNormalsBinding, gl::Part::normals);
-  moment->grid.bind(kColorsBinding, gl::Part::colors);
+  moment->grid.bind(kColorsBinding,
+                    moment->voxelization.keeps_colors ? gl::Part::colors : gl::Part::instance_ids);
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, kBaselineBinding, baseline);
 
   const auto resolution = static_cast<float>(moment->voxelization.resolution);

@@ -106,7 +106,11 @@ TableKind Timeline::table(const Settings& settings) const {
 
 Sight Timeline::sight(const Settings& settings, const Camera& camera, glm::ivec2 size) const {
   const GLuint baseline = blocks_.at(static_cast<std::size_t>(table(settings)));
-  return {shown_.get(), shown_->number, baseline, camera, settings.look, size};
+  Look look = settings.look;
+  if (look.coloring == Coloring::color && !shown_->voxelization.keeps_colors) {
+    look.coloring = Coloring::normal;
+  }
+  return {shown_.get(), shown_->number, baseline, camera, look, size};
 }
 
 }  // namespace voxhood::view

@@ -48,7 +48,7 @@ Bounds World::bounds() const {
     const Model& model = body.model;
     const glm::vec3 half = model.half_size;
     const glm::vec3 reach =
-        model.sway + (model.spin == 0 ? half : glm::vec3(std::max({half.x, half.y, half.z})));
+        model.sway + (model.spin == 0 ? half : glm::vec3(0.82F * std::max({half.x, half.y, half.z})));
     bounds = {glm::min(bounds.low, model.place - reach), glm::max(bounds.high, model.place + reach)};
   }
   return bounds;

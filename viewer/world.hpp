@@ -23,6 +23,8 @@ class World {
   [[nodiscard]] const std::string& title() const { return title_; }
   [[nodiscard]] std::size_t triangle_count() const { return triangles_; }
   [[nodiscard]] std::size_t mesh_count() const { return bodies_.size(); }
+
+  /// About the room that the meshes move in.
   [[nodiscard]] Bounds bounds() const;
 
   /// The mesh that was dragged last is the one whose shared voxels are found.

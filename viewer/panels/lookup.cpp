@@ -75,8 +75,9 @@ std::string story_of(const Report& report, TableKind table) {
   if (probe.mask == 0) return "The surface has moved on. The miss takes " + reads + ".";
   if (table == TableKind::perfect) return reads + ": an offset, and the one slot that it leads to.";
   if (table == TableKind::linear) return reads + ": every slot from the home on.";
-  return reads + ": the guide word skips " + std::to_string(probe.first - probe.home) +
-         ", and the framed slots are read.";
+  const std::uint32_t skipped = probe.first - probe.home;
+  return reads + ": the guide word points " + (skipped == 0 ? "at" : std::to_string(skipped) + " past") +
+         " the home, and only the framed slots are read.";
 }
 
 }  // namespace

@@ -19,6 +19,7 @@ inline std::size_t size_of(const ShapeSpan& shapes) {
 template <class Query, class Answer, class Ask>
 struct QueryStep {
   static constexpr bool kIsUneven = true;
+  static constexpr std::uint32_t kLeastBlocks = least_blocks_for<Ask>();
 
   GridView view;
   InstanceFilter filter;

@@ -3,15 +3,19 @@
 namespace voxhood {
 namespace {
 
-struct CastRay {
+/// A ray mostly waits for its reads, so more of them at once beat more registers for each.
+struct AsksOfRays {
+  static constexpr std::uint32_t kLeastBlocks = 16;
+};
+
+struct CastRay : AsksOfRays {
   VOXHOOD_HD Hit operator()(const GridView& grid, const Ray& query, const InstanceFilter& filter,
                             std::size_t /*index*/) const {
-    // The walk has a copy of its own for no filter, without the filter's branches.
-    return filter.passes_all() ? cast_ray(grid, query) : cast_ray(grid, query, filter);
+    return cast_ray(grid, query, filter);
   }
 };
 
-struct RayHits {
+struct RayHits : AsksOfRays {
   VOXHOOD_HD std::uint8_t operator()(const GridView& grid, const Ray& query, const InstanceFilter& filter,
                                      std::size_t /*index*/) const {
     return ray_hits(grid, query, filter) ? 1 : 0;

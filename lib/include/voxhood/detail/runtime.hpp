@@ -48,6 +48,13 @@ VOXHOOD_HD std::size_t limited(std::size_t count, const Step& step) {
   return count;
 }
 
+/// A step may ask that a multiprocessor have registers for this many of its blocks; zero leaves it open.
+template <class Step>
+VOXHOOD_HD constexpr std::uint32_t least_blocks_for() {
+  if constexpr (requires { Step::kLeastBlocks; }) return Step::kLeastBlocks;
+  return 0;
+}
+
 #ifdef __CUDACC__
 inline constexpr std::uint32_t kStepThreads = 256;
 
@@ -56,7 +63,9 @@ template <class Step>
 inline constexpr std::uint32_t kThreadsFor = requires { Step::kIsUneven; } ? 64 : kStepThreads;
 
 template <class Step>
-__global__ __launch_bounds__(kThreadsFor<Step>) void for_each_kernel(std::size_t count, const Step step) {
+__global__ __launch_bounds__(kThreadsFor<Step>,
+                             least_blocks_for<Step>()) void for_each_kernel(std::size_t count,
+                                                                            const Step step) {
   const std::size_t first = std::size_t{blockIdx.x} * kThreadsFor<Step> + threadIdx.x;
   if constexpr (HasLimit<Step>) {
     const std::size_t end = limited(count, step);
