@@ -64,7 +64,9 @@ VoxhoodDetailTable voxhood_detail_table(int grid) {
   return VoxhoodDetailTable(grid, buckets, (buckets + 7u & ~7u) >> 2);
 }
 
-uint voxhood_detail_word(int grid, uint index) { return voxhood_detail_grids[grid].body[index >> 2][index & 3u]; }
+uint voxhood_detail_word(int grid, uint index) {
+  return voxhood_detail_grids[grid].body[index >> 2][index & 3u];
+}
 
 uint voxhood_detail_mix(uint bits) {
   bits = (bits ^ bits >> 16) * 0x85ebca6bu;
@@ -80,7 +82,9 @@ uint voxhood_detail_scale(uint hash, uint range) {
 
 uint voxhood_detail_cell(uvec3 at) { return (at.x & 3u) | (at.y & 3u) << 2 | (at.z & 3u) << 4; }
 uint voxhood_detail_half(uvec2 mask, uint cell) { return cell < 32u ? mask.x : mask.y; }
-bool voxhood_detail_has(uvec2 mask, uint cell) { return (voxhood_detail_half(mask, cell) >> (cell & 31u) & 1u) != 0u; }
+bool voxhood_detail_has(uvec2 mask, uint cell) {
+  return (voxhood_detail_half(mask, cell) >> (cell & 31u) & 1u) != 0u;
+}
 uvec3 voxhood_detail_brick(ivec3 voxel) { return uvec3(voxel + VOXHOOD_COORDINATE_LIMIT) >> 2; }
 
 // A probe that has read its guide word. Here and below, the table must not be empty.
@@ -178,7 +182,8 @@ uint voxhood_index(int grid, ivec3 voxel) {
 int voxhood_probe_distance(int grid, ivec3 voxel) {
   if (!voxhood_detail_is_in_bounds(grid, voxel)) return -1;
   VoxhoodDetailProbe probe = voxhood_detail_find(voxhood_detail_table(grid), voxhood_detail_brick(voxel), 0u);
-  return voxhood_detail_has(probe.mask, voxhood_detail_cell(uvec3(voxel))) ? int(probe.last - probe.home) : -1;
+  return voxhood_detail_has(probe.mask, voxhood_detail_cell(uvec3(voxel))) ? int(probe.last - probe.home)
+                                                                           : -1;
 }
 
 // A baseline: a perfect spatial hash, or linear probing
@@ -191,7 +196,7 @@ layout(std430, binding = VOXHOOD_BASELINE_BINDING) restrict readonly buffer Voxh
   uint table_side;  // Zero for linear probing.
   uint offset_side;
   uint offset_scale;
-  uvec2 aside;  // In linear probing, the mask of the key that marks an empty slot.
+  uvec2 aside;   // In linear probing, the mask of the key that marks an empty slot.
   uint words[];  // The offsets, and the slots.
 }
 voxhood_detail_baseline;
@@ -214,7 +219,8 @@ uint voxhood_detail_wrap(uvec3 cell, uint side) {
 VoxhoodDetailProbe voxhood_detail_baseline_home(uint key) {
   uint hash = voxhood_detail_mix(key);
   uint home = voxhood_detail_scale(hash, voxhood_detail_baseline.slots);
-  if (voxhood_detail_baseline.table_side == 0u) return VoxhoodDetailProbe(uvec2(0u), hash, home, 0u, home, home, 1u);
+  if (voxhood_detail_baseline.table_side == 0u)
+    return VoxhoodDetailProbe(uvec2(0u), hash, home, 0u, home, home, 1u);
 
   uvec3 cell = uvec3(key & 2047u, key >> 11 & 2047u, key >> 22);
   uint entry = voxhood_detail_wrap(cell, voxhood_detail_baseline.offset_side);
@@ -227,8 +233,10 @@ VoxhoodDetailProbe voxhood_detail_baseline_home(uint key) {
 VoxhoodDetailProbe voxhood_detail_baseline_find(ivec3 voxel) {
   const uint empty = 0xffffffffu;
   VoxhoodDetailProbe probe = VoxhoodDetailProbe(uvec2(0u), 0u, 0u, 0u, 0u, 0u, 0u);
-  uvec3 cell = uvec3(voxel) - uvec3(voxhood_detail_baseline.first_voxel) >> 2u * voxhood_detail_baseline.holds_bricks;
-  if (any(greaterThanEqual(cell, uvec3(2048u, 2048u, 1024u))) || voxhood_detail_baseline.slots == 0u) return probe;
+  uvec3 cell =
+      uvec3(voxel) - uvec3(voxhood_detail_baseline.first_voxel) >> 2u * voxhood_detail_baseline.holds_bricks;
+  if (any(greaterThanEqual(cell, uvec3(2048u, 2048u, 1024u))) || voxhood_detail_baseline.slots == 0u)
+    return probe;
   uint key = cell.x | cell.y << 11 | cell.z << 22;
   bool is_linear = voxhood_detail_baseline.table_side == 0u;
   if (is_linear && key == empty) {
@@ -282,7 +290,8 @@ struct VoxhoodDetailWalk {
   bvec3 entered;  // The axis of the last step.
 };
 
-// Steps out of the aligned cube of 2^bits voxels. Returns the position's bits that changed; zero if the ray ends.
+// Steps out of the aligned cube of 2^bits voxels. Returns the position's bits that changed; zero if the ray
+// ends.
 int voxhood_detail_leave(inout VoxhoodDetailWalk walk, uint bits) {
   ivec3 ends = walk.position | (1 << bits) - 1;
   vec3 times = (vec3(ends - walk.first) + (1.0 - walk.offset)) * walk.per_voxel;
@@ -331,7 +340,8 @@ bool voxhood_detail_walk(int grid, inout VoxhoodDetailWalk walk, inout uint read
       uvec3 brick = voxhood_detail_cell_at(walk, level + 1u);
       cells = voxhood_detail_cells(table, brick, level, reads);
       // Below the top, a brick's bit is set in its parent, so it is full if the table lacks it.
-      if (cells == uvec2(0u) && (level < top || voxhood_detail_lies_in_full_cell(table, brick, level))) return true;
+      if (cells == uvec2(0u) && (level < top || voxhood_detail_lies_in_full_cell(table, brick, level)))
+        return true;
       above[level] = cells;
       is_new_brick = false;
     }
@@ -360,7 +370,8 @@ bool voxhood_detail_walk(int grid, inout VoxhoodDetailWalk walk, inout uint read
 // from there too. A base near the ray keeps it precise anywhere in the coordinate range.
 VoxhoodHit voxhood_cast_ray_in_voxels(int grid, ivec3 base, vec3 origin, vec3 direction, float max_distance) {
   VoxhoodHit hit = VoxhoodHit(false, false, 0.0, vec3(0.0), vec3(0.0), ivec3(0), 0u);
-  bool is_sound = all(voxhood_detail_is_within(origin, 1e15)) && all(voxhood_detail_is_within(direction, 1e37)) &&
+  bool is_sound = all(voxhood_detail_is_within(origin, 1e15)) &&
+                  all(voxhood_detail_is_within(direction, 1e37)) &&
                   (floatBitsToUint(max_distance) & 0x7fffffffu) <= 0x7f800000u && max_distance >= 0.0;
   if (!is_sound || voxhood_detail_grids[grid].slots == 0u) return hit;
   float longest = max(abs(direction.x), max(abs(direction.y), abs(direction.z)));
@@ -412,8 +423,8 @@ VoxhoodHit voxhood_cast_ray_in_voxels(int grid, ivec3 base, vec3 origin, vec3 di
 // `max_distance`, in world units, may be infinite.
 VoxhoodHit voxhood_cast_ray(int grid, vec3 origin, vec3 direction, float max_distance) {
   float size = voxhood_detail_grids[grid].voxel_size;
-  VoxhoodHit hit =
-      voxhood_cast_ray_in_voxels(grid, ivec3(0), voxhood_to_voxels(grid, origin), direction, max_distance / size);
+  VoxhoodHit hit = voxhood_cast_ray_in_voxels(grid, ivec3(0), voxhood_to_voxels(grid, origin), direction,
+                                              max_distance / size);
   hit.distance *= size;
   if (hit.is_hit) hit.point = voxhood_to_world(grid, hit.point);
   return hit;

@@ -19,7 +19,8 @@ VoxhoodHit cast_ray(vec3 origin, vec3 direction, float reach) {
   } else if (climb > 0.0) {
     reach = min(reach, -height / climb);
   }
-  VoxhoodHit hit = voxhood_cast_ray_in_voxels(0, ivec3(0), origin + direction * skipped, direction, reach - skipped);
+  VoxhoodHit hit =
+      voxhood_cast_ray_in_voxels(0, ivec3(0), origin + direction * skipped, direction, reach - skipped);
   hit.distance += skipped;
   if (hit.started_inside) hit.normal = skipped > 0.0 ? clip.xyz : -direction;
   return hit;

@@ -23,7 +23,7 @@ report;
 layout(std430, binding = INSTANCE_IDS_BINDING) restrict readonly buffer InstanceIds { uint instance_ids[]; };
 
 uniform ivec4 selected;
-uniform vec2 picked;  // As a share of the screen; negative for none.
+uniform vec2 picked;   // As a share of the screen; negative for none.
 uniform float scroll;  // From 0 to 1; negative to follow the selected voxel.
 
 const int EMPTY = -1;
@@ -102,7 +102,8 @@ void main() {
 
   VoxhoodDetailProbe probe = probe_for(selected.xyz);
   float middle = scroll < 0.0 ? float(probe.home) : scroll * float(slot_count());
-  uint first = uint(max(min(middle - 0.5 * float(LISTED_SLOTS), float(slot_count()) - float(LISTED_SLOTS)), 0.0));
+  uint first =
+      uint(max(min(middle - 0.5 * float(LISTED_SLOTS), float(slot_count()) - float(LISTED_SLOTS)), 0.0));
   report.listed[thread] = distance_in(first + thread);
   if (thread < uint(PATH_SLOTS)) report.path[thread] = distance_in((probe.home + thread) % slot_count());
   if (thread > 0u) return;

@@ -26,7 +26,8 @@ void main() {
   vec4 surface = imageLoad(surface_image, pixel);
   vec4 light = imageLoad(light_image, pixel);
   vec2 aside = vec2(pixel) / vec2(size) - vec2(0.5, 0.55);
-  vec3 color = mix(vec3(0.019, 0.023, 0.036), vec3(0.005, 0.006, 0.011), smoothstep(0.0, 0.75, length(aside)));
+  vec3 color =
+      mix(vec3(0.019, 0.023, 0.036), vec3(0.005, 0.006, 0.011), smoothstep(0.0, 0.75, length(aside)));
 
   if (light.x < 1e8) {
     bool is_ground = surface.a < 0.0;

@@ -46,6 +46,7 @@ void main() {
   vec3 normal = aside.x * normalize(lens[0]) + aside.y * normalize(lens[1]) + bulge * back;
   float shine = pow(max(dot(normal, normalize(sun + back)), 0.0), 40.0);
   vec3 lit = pow(color, vec3(2.2)) * (0.2 + 0.1 * normal.y + 0.7 * max(dot(normal, sun), 0.0)) + 0.5 * shine;
-  result = vec4(pow(lit, vec3(1.0 / 2.2)), is_hidden ? 0.0 : clamp((1.0 - spread) / fwidth(spread), 0.0, 1.0));
+  result =
+      vec4(pow(lit, vec3(1.0 / 2.2)), is_hidden ? 0.0 : clamp((1.0 - spread) / fwidth(spread), 0.0, 1.0));
 }
 #endif

@@ -1,5 +1,5 @@
-// Casts a pixel's rays: one from the eye, one to the sun and one to the sky. Each pixel of a 4x4 tile sends the
-// last two in another direction, and light.glsl averages them.
+// Casts a pixel's rays: one from the eye, one to the sun and one to the sky. Each pixel of a 4x4 tile sends
+// the last two in another direction, and light.glsl averages them.
 layout(std430, binding = INSTANCE_IDS_BINDING) restrict readonly buffer InstanceIds { uint instance_ids[]; };
 layout(std430, binding = NORMALS_BINDING) restrict readonly buffer Normals { float normals[]; };
 layout(std430, binding = COLORS_BINDING) restrict readonly buffer Colors { uint colors[]; };
@@ -30,7 +30,8 @@ struct Pixel {
 };
 
 vec3 ramp_at(uint count, float most) {
-  float place = min(log2(1.0 + RAMP_BEND * float(count) / most) / log2(1.0 + RAMP_BEND), 0.9999) * float(RAMP_STOPS - 1);
+  float place = min(log2(1.0 + RAMP_BEND * float(count) / most) / log2(1.0 + RAMP_BEND), 0.9999) *
+                float(RAMP_STOPS - 1);
   return mix(ramp[int(place)], ramp[int(place) + 1], fract(place));
 }
 
@@ -40,7 +41,8 @@ vec3 color_of(VoxhoodHit hit, uint index, vec3 normal) {
     VoxhoodDetailProbe probe = probe_for(hit.voxel);
     if (probe.mask == uvec2(0u)) return FULL_CELL;
     // Only linear probing wraps around, and it reads every slot on its way.
-    return ramp_at(probe.last >= probe.home ? probe.last - probe.home : probe.reads - 1u, MOST_PROBE_DISTANCE);
+    return ramp_at(probe.last >= probe.home ? probe.last - probe.home : probe.reads - 1u,
+                   MOST_PROBE_DISTANCE);
   }
   if (index == VOXHOOD_NO_INDEX || instance_ids[index] == VOXHOOD_NO_INDEX) return FULL_CELL;
   if (coloring == BY_INSTANCE) return instance_colors[instance_ids[index] % uint(INSTANCE_COLORS)];
