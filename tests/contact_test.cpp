@@ -56,6 +56,22 @@ TEMPLATE_TEST_CASE("Contacts lie on open voxels, and a shape that overlaps has o
   }
 }
 
+TEST_CASE("A sphere between two layers of voxels keeps its contacts", "[collision]") {
+  const Grid corner = grid_where([](int x, int y, int /*z*/) { return x >= 0 || y >= 0; });
+  CHECK(contacts_of(corner, Sphere{{0, 0, 0.5}, 1}).size() == 2);
+
+  // A wide margin takes the search through the levels, in place of the eight bricks.
+  const Grid rubble =
+      grid_where([](int x, int y, int z) { return (x * x + 3 * y * z + 5 * y + x * z) % 4 == 0; });
+  for (const Int3& halves : voxels_between({-4, -4, -4}, {4, 4, 4})) {
+    const Sphere sphere{{halves.x / 2.0, halves.y / 2.0, halves.z / 2.0}, 0.8};
+    std::vector<Contact> wide = contacts_of(rubble, sphere, 6);
+    std::erase_if(wide, [](const Contact& contact) { return contact.separation > 0; });
+    CAPTURE(halves);
+    REQUIRE(features_of(contacts_of(rubble, sphere)) == features_of(wide));
+  }
+}
+
 TEST_CASE("A sphere's contacts are the local minima of its distance", "[collision]") {
   Playground ground(GENERATE(Mode::thin, Mode::filled), GENERATE(0, 1));
   std::vector<Sphere> spheres = ground.shapes<Sphere>(300, 4);

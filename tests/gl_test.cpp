@@ -94,6 +94,21 @@ TEST_CASE("CUDA works in GL's buffers where it can, and else the interop says wh
   CHECK_THROWS_WITH(gl::Interop(of_old_context), says("needs OpenGL 4.3, but the context is 4.1 Metal"));
 }
 
+TEST_CASE("Two shared grids can be swapped", "[gl]") {
+  const gl::Interop link = interop(GENERATE(false, true));
+  const io::Mesh small = torus_mesh(10, 4, 12);
+  const io::Mesh large = torus_mesh(GENERATE(12, 90), 4, 12);
+  gl::SharedGrid front(link, unit_settings());
+  gl::SharedGrid back(link, unit_settings());
+  link.with_mapped({front, back}, [&] {
+    front.grid() = voxelize(small.view(), unit_settings());
+    back.grid() = voxelize(large.view(), unit_settings());
+  });
+  link.with_mapped({front, back}, [&] { std::swap(front.grid(), back.grid()); });
+  CHECK(shaders_see(front, voxelize(large.view(), unit_settings())));
+  CHECK(shaders_see(back, voxelize(small.view(), unit_settings())));
+}
+
 TEST_CASE("A mesh in GL's buffers gives the host's table in every frame, as it grows", "[gl]") {
   const gl::Interop link = interop(GENERATE(false, true));
   const bool as_scene = GENERATE(false, true);
@@ -176,6 +191,7 @@ TEST_CASE("A table past the limit of a storage block is refused, and its voxels 
   const Grid dots = grid_of(random_voxels(50, 20, 3));
   gl::SharedGrid shared = shared_copy(link, dots);
   CHECK_THROWS_WITH(link.with_mapped({shared}, [&] { shared.grid().reserve(too_many); }), says(limit));
+  CHECK_THROWS_WITH(shared.bind(0), says("shaders cannot see"));
   link.with_mapped({shared}, [&] {
     CHECK(voxels_of(shared.grid()) == voxels_of(dots));
     shared.grid() = dots.copy_to(dots.memory());

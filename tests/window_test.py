@@ -45,6 +45,10 @@ class Screen:
         starts = [4 * (y * WIDTH + x) for y in range(100, 500, 5) for x in range(250, 650, 5)]
         return {start for start in starts if max(pixels[start : start + 3]) - min(pixels[start : start + 3]) > 45}
 
+    def is_lit(self, x, y):
+        start = 4 * (y * WIDTH + x)
+        return any(self.frame.read_bytes()[-4 * WIDTH * HEIGHT :][start : start + 3])
+
     def changes_scene(self, what, words):
         before = self.outline()
         self.do(words)
@@ -59,7 +63,9 @@ class Screen:
 def work(screen, viewer, errors):
     wait_until("the faulty file is reported", lambda: "bad.obj" in errors.read_text())
     wait_until("the built-in scene stays", lambda: "knot" in screen.title() and len(screen.outline()) > 500)
-    screen.do("mousemove 450 520 search --name ^voxhood: windowfocus --sync")
+    screen.do("mousemove 450 300 search --name ^voxhood: windowfocus --sync")
+    screen.do(f"search --name ^voxhood: windowmove 0 0 windowsize {WIDTH} {HEIGHT}")
+    wait_until("a larger window is filled", lambda: screen.is_lit(WIDTH - 3, 3) and screen.is_lit(3, HEIGHT - 3))
     screen.do("key space")
     wait_until("a key pauses", lambda: "paused" in screen.title())
     screen.settle()
@@ -90,7 +96,7 @@ def main(program):
         Path(folder, "bad.obj").write_text("v 0 0 0\nf 1 2 3\n")
         errors = Path(folder, "errors")
         screen = Screen(folder)
-        command = [Path(program).resolve(), "bad.obj", "--color", "instance", "--size", f"{WIDTH}x{HEIGHT}"]
+        command = [Path(program).resolve(), "bad.obj", "--color", "instance", "--size", f"{WIDTH - 60}x{HEIGHT - 40}"]
         with errors.open("w") as log:
             viewer = subprocess.Popen(command, cwd=folder, env=screen.environment, stderr=log)
         try:

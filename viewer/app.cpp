@@ -48,6 +48,11 @@ void App::advance(double seconds) {
   has_built_ = false;
   Voxelization& wanted = settings.voxelization;
   wanted.keeps_colors = settings.look.coloring == Coloring::color;
+  if (const Moment* const last = timeline_.shown(); last != nullptr && last->voxelization != wanted) {
+    times_.forget();
+    if (last->voxelization.resolution != wanted.resolution) settings.look.selected.reset();
+  }
+  if (std::exchange(timed_table_, settings.table) != settings.table) times_.forget();
   try {
     has_built_ = timeline_.advance(seconds, settings, times_);
   } catch (const std::exception& error) {
@@ -70,7 +75,11 @@ void App::finish_frame() {
 }
 
 void App::open(std::vector<std::filesystem::path> paths) {
-  if (!paths.empty()) loading_ = std::async(std::launch::async, read_models, std::move(paths));
+  // To replace a future would wait for it.
+  next_paths_ = std::move(paths);
+  if (!next_paths_.empty() && !loading_.valid()) {
+    loading_ = std::async(std::launch::async, read_models, std::exchange(next_paths_, {}));
+  }
 }
 
 void App::take_loaded_models() {
@@ -78,11 +87,13 @@ void App::take_loaded_models() {
   try {
     timeline_.replace_models(loading_.get());
     settings.look.selected.reset();
+    times_.forget();
     message.clear();
     frame_scene();
   } catch (const std::exception& error) {
     message = error.what();
   }
+  open(std::exchange(next_paths_, {}));
 }
 
 void App::step() {
@@ -103,8 +114,9 @@ void App::select(glm::vec2 point) {
 
 bool App::grab(glm::vec2 point) {
   const Report picked = pick(point);
-  if (picked.is_hit == 0 || picked.instance == kNoId) return false;
-  grabbed_mesh_ = picked.instance;
+  if (picked.is_hit == 0) return false;
+  // The inside of a solid has no instance.
+  grabbed_mesh_ = picked.instance == kNoId ? timeline_.world().held_mesh() : picked.instance;
   grabbed_distance_ = picked.distance / static_cast<float>(timeline_.shown()->voxelization.resolution);
   return true;
 }

@@ -76,6 +76,8 @@ class App {
   StageTimes times_;
   Report report_{};
   std::future<std::vector<Model>> loading_;
+  std::vector<std::filesystem::path> next_paths_;
+  TableKind timed_table_ = TableKind::robin_hood;
 
   glm::ivec2 size_{1};
   bool wants_framing_ = true;

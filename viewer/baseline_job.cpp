@@ -1,6 +1,7 @@
 #include "baseline_job.hpp"
 
 #include "voxhood/baselines/voxel_table.hpp"
+#include "voxhood/statistics.hpp"
 
 namespace voxhood::view {
 namespace {
@@ -20,7 +21,7 @@ BaselineJob::BaselineJob(const Grid& grid, double load_factor) {
                        [this, own = std::move(copy), load_factor] { return build(own, load_factor); });
 }
 
-BaselineJob::~BaselineJob() { is_cancelled_ = true; }
+BaselineJob::~BaselineJob() { cancel(); }
 
 bool BaselineJob::is_done() const {
   return result_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
@@ -40,7 +41,13 @@ BuiltTables BaselineJob::build(const Grid& grid, double load_factor) {
     return BuiltTable{1000 * table.build_seconds(), table.bytes(),
                       method == Method::robin_hood ? std::vector<std::uint32_t>() : glsl_block(table)};
   };
-  return {built(Method::robin_hood), built(Method::perfect), built(Method::linear_probing)};
+  // The first build also starts this thread's OpenMP team.
+  std::ignore = built(Method::linear_probing);
+  BuiltTables tables{built(Method::robin_hood), built(Method::perfect), built(Method::linear_probing)};
+  // Rays read the grid's own table, with its coarser levels. Its index serves only the attributes.
+  const Statistics own = statistics(grid);
+  tables.front().bytes = own.bytes - own.slots * sizeof(std::uint32_t);
+  return tables;
 }
 
 }  // namespace voxhood::view

@@ -27,8 +27,10 @@ class BaselineJob {
   BaselineJob(const BaselineJob&) = delete;
   BaselineJob& operator=(const BaselineJob&) = delete;
 
-  /// Cancels it.
+  /// Cancels it, and waits for the table that it is building.
   ~BaselineJob();
+
+  void cancel() { is_cancelled_ = true; }
 
   /// Of the perfect hash's current attempt, from 0 to 1.
   [[nodiscard]] float progress() const { return progress_; }

@@ -14,7 +14,7 @@ ProbeSummary summary_of(const Report& report) {
     if (nearer < 0.99) summary.p99 = distance;
     nearer += share;
   }
-  summary.longest = static_cast<std::uint32_t>(std::ranges::max(report.overview));
+  summary.longest = static_cast<std::uint32_t>(std::ranges::max(report.overview) - 1);
   summary.reads_a_hit = report.reads / static_cast<double>(summary.bricks);
   return summary;
 }

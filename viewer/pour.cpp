@@ -20,8 +20,9 @@ void bounce(glm::dvec3& velocity, const glm::dvec3& normal) {
 void Pour::add(double seconds, const Bounds& bounds) {
   std::uniform_real_distribution<float> share(0.3F, 0.7F);
   for (due_ += seconds * kBallsASecond; due_ >= 1; --due_) {
-    const glm::vec3 where{share(random_), 1.15F + share(random_) / 4, share(random_)};
-    balls_.push_back({glm::mix(bounds.low, bounds.high, where), {0, -0.3, 0}, 0});
+    glm::vec3 start = glm::mix(bounds.low, bounds.high, glm::vec3(share(random_), 1, share(random_)));
+    start.y += 0.15F + share(random_) / 4;
+    balls_.push_back({start, {0, -0.3, 0}, 0});
   }
 }
 

@@ -136,6 +136,8 @@ void Renderer::draw_markers(const Sight& sight, Markers markers, glm::vec3 color
   marker_program_.use();
   marker_program_.set("eye", eye);
   marker_program_.set("lens", sight.lens());
+  const auto resolution = static_cast<float>(sight.moment->voxelization.resolution);
+  marker_program_.set("clip", sight.clipping_plane() / glm::vec4(1, 1, 1, resolution));
   marker_program_.set("glows", glows);
   marker_program_.set("least_radius", 3 * glm::length(sight.lens()[1]) / static_cast<float>(size_.y));
   marker_program_.set("pixel_scale", glm::vec2(size_at(coarseness_)) / glm::vec2(size_));

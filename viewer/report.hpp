@@ -41,7 +41,8 @@ struct Report {
 
   std::uint32_t reads;  ///< To find every entry once.
   std::array<std::uint32_t, kHistogramBins> histogram;
-  std::array<std::int32_t, kOverviewColumns> overview;  ///< The longest distance in each part of the table.
+  std::array<std::int32_t, kOverviewColumns>
+      overview;  ///< 1 + the longest distance in each part of the table.
   std::array<std::int32_t, kListedSlots> listed;
   std::array<std::int32_t, kPathSlots> path;  ///< From the selected voxel's home on.
 };

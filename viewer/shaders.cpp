@@ -58,17 +58,6 @@ std::string preamble_with_tables(bool reads_baseline) {
 
 Program compute_program(std::string source) { return Program({{GL_COMPUTE_SHADER, std::move(source)}}); }
 
-/// It lies between two layers of voxels, and cuts away the eye's side.
-glm::vec4 clipping_plane(const Sight& sight, glm::vec3 eye, float resolution) {
-  glm::vec4 plane(0, 0, 0, 1);
-  if (sight.look.clip == Clip::off) return plane;
-  const int axis = static_cast<int>(sight.look.clip) - 1;
-  const Bounds& bounds = sight.moment->bounds;
-  plane[axis] = 1;
-  plane.w = std::round(glm::mix(bounds.low[axis], bounds.high[axis], sight.look.clip_share) * resolution);
-  return eye[axis] < plane.w ? -plane : plane;
-}
-
 }  // namespace
 
 Program deform_program() { return compute_program(preamble() + kDeform); }
@@ -89,6 +78,17 @@ Program trace_program(bool reads_baseline, bool is_compute) {
   return Program({{GL_VERTEX_SHADER, preamble() + kScreen}, {GL_FRAGMENT_SHADER, start + kTrace}});
 }
 
+glm::vec4 Sight::clipping_plane() const {
+  glm::vec4 plane(0, 0, 0, 1);
+  if (look.clip == Clip::off) return plane;
+  const int axis = static_cast<int>(look.clip) - 1;
+  const auto resolution = static_cast<float>(moment->voxelization.resolution);
+  const Bounds& bounds = moment->bounds;
+  plane[axis] = 1;
+  plane.w = std::round(glm::mix(bounds.low[axis], bounds.high[axis], look.clip_share) * resolution);
+  return camera.eye()[axis] * resolution < plane.w ? -plane : plane;
+}
+
 void Sight::apply(const Program& program) const {
   moment->grid.bind(0);
   moment->grid.bind(kInstanceIdsBinding, gl::Part::instance_ids);
@@ -102,7 +102,7 @@ void Sight::apply(const Program& program) const {
   const Int3 voxel = look.selected.value_or(Int3{});
   program.set("eye", eye);
   program.set("lens", lens());
-  program.set("clip", clipping_plane(*this, eye, resolution));
+  program.set("clip", clipping_plane());
   program.set("selected", glm::ivec4(voxel.x, voxel.y, voxel.z, look.selected ? 1 : 0));
 }
 

@@ -32,6 +32,9 @@ struct Sight {
     return camera.lens(static_cast<float>(size.x) / static_cast<float>(size.y));
   }
 
+  /// In voxel space. It lies between two layers of voxels, and cuts away the eye's side.
+  [[nodiscard]] glm::vec4 clipping_plane() const;
+
   /// Binds the tables, and sets the uniforms of camera.glsl and `selected`.
   void apply(const Program& program) const;
 

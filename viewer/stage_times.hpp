@@ -45,6 +45,8 @@ class StageTimes {
     if (frames_.size() > frames_kept_) frames_.pop_front();
   }
 
+  void forget() { frames_.clear(); }
+
   /// Of a stage; one past the last is the whole frame.
   [[nodiscard]] double median(std::size_t stage) const {
     std::vector<double> times;

@@ -13,7 +13,7 @@ Timeline::Timeline(const gl::Interop& interop, std::vector<Model> models)
 
 void Timeline::replace_models(std::vector<Model> models) {
   world_ = std::make_unique<World>(interop_, std::move(models));
-  job_.reset();
+  drop_job();
   compared_.reset();
   comparison_ = {};
   has_changed_ = true;
@@ -29,7 +29,7 @@ bool Timeline::advance(double seconds, const Settings& settings, StageTimes& tim
   const Voxelization& wanted = settings.voxelization;
   const bool wants_baseline =
       settings.table != TableKind::robin_hood && (comparison_.failure.empty() || compared_ != wanted);
-  if (job_ && compared_ != wanted) job_.reset();
+  if (job_ && compared_ != wanted) drop_job();
   if (job_ && wants_baseline) return false;
 
   const bool is_stale = !shown_ || shown_->voxelization != wanted;
@@ -72,7 +72,20 @@ void Timeline::start_job(const Grid& grid, const Moment& moment) {
   }
 }
 
+void Timeline::drop_job() {
+  if (!job_) return;
+  job_->cancel();
+  dropped_jobs_.push_back(std::move(job_));
+}
+
 void Timeline::collect(bool waits, Inspector& inspector, const Settings& settings) {
+  std::erase_if(dropped_jobs_, [](const std::unique_ptr<BaselineJob>& job) { return job->is_done(); });
+  if (job_ && job_moment_ == builds_ && std::exchange(measured_moment_, builds_) != builds_) {
+    Sight of_job = sight(settings, {}, {1, 1});
+    of_job.moment = shown_->number == builds_ ? shown_.get() : spare_.get();
+    of_job.baseline = 0;
+    job_probes_ = summary_of(inspector.measure(of_job, 0));
+  }
   comparison_.progress = job_ ? std::optional(job_->progress()) : std::nullopt;
   if (!job_ || !(waits || job_->is_done())) return;
   comparison_ = {};
@@ -90,7 +103,8 @@ void Timeline::collect(bool waits, Inspector& inspector, const Settings& setting
       if (!table.block.empty()) blocks_.at(kind) = make_buffer(table.block);
       Sight of_table = sight(settings, {}, {1, 1});
       of_table.baseline = blocks_.at(kind);
-      columns.at(kind) = {table.build_ms, table.bytes, summary_of(inspector.measure(of_table, 0))};
+      const ProbeSummary probes = kind == 0 ? job_probes_ : summary_of(inspector.measure(of_table, 0));
+      columns.at(kind) = {table.build_ms, table.bytes, probes};
     }
     blocks_moment_ = job_moment_;
     comparison_.columns = columns;

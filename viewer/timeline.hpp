@@ -54,6 +54,7 @@ class Timeline {
 
  private:
   void start_job(const Grid& grid, const Moment& moment);
+  void drop_job();
 
   gl::Interop interop_;
   std::unique_ptr<World> world_;
@@ -66,6 +67,9 @@ class Timeline {
 
   std::unique_ptr<BaselineJob> job_;
   std::uint64_t job_moment_ = 0;
+  std::uint64_t measured_moment_ = 0;
+  ProbeSummary job_probes_;  ///< Of the grid that the job copied, which may be gone when that is done.
+  std::vector<std::unique_ptr<BaselineJob>> dropped_jobs_;  ///< Until they end, so that nothing waits.
   std::optional<Voxelization> compared_;
   Comparison comparison_;
   std::array<Name, 3> blocks_;

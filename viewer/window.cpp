@@ -5,6 +5,7 @@
 #include <imgui.h>
 #include <imgui_impl_glfw.h>
 
+#include <deque>
 #include <iostream>
 
 #include "input.hpp"
@@ -90,7 +91,27 @@ class Events {
   Events& operator=(const Events&) = delete;
   ~Events() { ImGui_ImplGlfw_Shutdown(); }
 
+  /// Shows the panels one end of a drag in each frame.
+  void start_frame() {
+    ImGui_ImplGlfw_NewFrame();
+    if (drag_ends_.empty()) return;
+    const auto [position, is_down] = drag_ends_.front();
+    drag_ends_.pop_front();
+    ImGui::GetIO().MousePos = {position.x, position.y};
+    ImGui::GetIO().MouseDown[0] = is_down;
+  }
+
+  [[nodiscard]] bool is_idle() const { return drag_ends_.empty(); }
+
  private:
+  /// Later versions keep a queue of their own.
+  static constexpr bool kImGuiLosesEvents = IMGUI_VERSION_NUM < 18700;
+
+  struct Pointer {
+    glm::vec2 position;
+    bool is_down;
+  };
+
   static Events& of(GLFWwindow* window) { return *static_cast<Events*>(glfwGetWindowUserPointer(window)); }
 
   [[nodiscard]] bool is_over_scene() const { return !interface_->covers(position_); }
@@ -101,6 +122,11 @@ class Events {
   }
 
   void click(int button, int action, int modifiers) {
+    if (kImGuiLosesEvents && button == GLFW_MOUSE_BUTTON_LEFT) {
+      const bool ends_drag = drag_ends_.empty() || drag_ends_.back().position != position_;
+      if (action == GLFW_PRESS || ends_drag) drag_ends_.push_back({position_, true});
+      if (action == GLFW_RELEASE) drag_ends_.push_back({position_, false});
+    }
     if (action == GLFW_RELEASE) {
       input_.release(window_->size());
     } else if (is_over_scene()) {
@@ -114,6 +140,7 @@ class Events {
   const Interface* interface_;
   Input input_;
   glm::vec2 position_{};
+  std::deque<Pointer> drag_ends_;
 };
 
 }  // namespace
@@ -124,7 +151,7 @@ void run_in_window(Options options) {
   App app(glfwGetProcAddress, built_in_models(), options.app);
   app.open(options.meshes);
   Interface interface(em_for(window.pixels()), static_cast<float>(window.pixels().x) / window.size().x);
-  const Events events(window, app, interface);
+  Events events(window, app, interface);
 
   std::string title;
   std::string message;
@@ -133,8 +160,12 @@ void run_in_window(Options options) {
     const glm::ivec2 pixels = window.pixels();
     if (pixels.x > 0 && pixels.y > 0) {
       const double now = glfwGetTime();
-      ImGui_ImplGlfw_NewFrame();
+      events.start_frame();
       interface.draw(app, now - std::exchange(last, now), pixels);
+      // Mesa resizes the window's buffers only when they are bound and drawn to.
+      glBindFramebuffer(GL_FRAMEBUFFER, 0);
+      glViewport(0, 0, pixels.x, pixels.y);
+      glClear(GL_COLOR_BUFFER_BIT);
       glBlitNamedFramebuffer(app.renderer().framebuffer(), 0, 0, 0, pixels.x, pixels.y, 0, 0, pixels.x,
                              pixels.y, GL_COLOR_BUFFER_BIT, GL_NEAREST);
       glfwSwapBuffers(window);
@@ -144,7 +175,7 @@ void run_in_window(Options options) {
       std::cerr << "voxhood-view: " << message << '\n';
     }
     // The panels take a few frames to answer an event.
-    idle_frames = app.is_idle() || pixels.x == 0 ? idle_frames + 1 : 0;
+    idle_frames = (app.is_idle() && events.is_idle()) || pixels.x == 0 ? idle_frames + 1 : 0;
     if (idle_frames > 3) {
       glfwWaitEvents();
       idle_frames = 0;

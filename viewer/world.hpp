@@ -24,6 +24,8 @@ class World {
   [[nodiscard]] std::size_t triangle_count() const { return triangles_; }
   [[nodiscard]] std::size_t mesh_count() const { return bodies_.size(); }
 
+  [[nodiscard]] std::size_t held_mesh() const { return held_; }
+
   /// About the room that the meshes move in.
   [[nodiscard]] Bounds bounds() const;
 

@@ -80,7 +80,7 @@ struct Spheres {
         found_counts(count, memory),
         found_contacts(std::vector<voxhood::Contact>(count * kContactsEach), memory),
         found_hits(count, memory) {
-    std::mt19937 random(1);
+    std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): each run is the same.
     std::uniform_real_distribution<double> any(-1, 1);
     for (std::size_t index = 0; index < count; ++index) {
       shapes[index] = {{80 * any(random), 80 * any(random), 300 + 200 * any(random)}, kRadius};

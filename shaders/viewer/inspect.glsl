@@ -58,16 +58,20 @@ int distance_in(uint slot) { return slot < slot_count() ? entry_in(slot).x : PAS
 shared uint short_counts[64];
 shared uint group_reads;
 
+uint first_slot_of(uint column) {
+  const uint columns = uint(OVERVIEW_COLUMNS);
+  return slot_count() / columns * column + slot_count() % columns * column / columns;
+}
+
 void measure() {
   short_counts[gl_LocalInvocationIndex] = 0u;
   group_reads = 0u;
   barrier();
   // A group takes a column of the overview.
-  uint width = slot_count() / uint(OVERVIEW_COLUMNS) + 1u;
-  uint end = min(width * (gl_WorkGroupID.x + 1u), slot_count());
+  uint end = first_slot_of(gl_WorkGroupID.x + 1u);
   int longest = EMPTY;
   int reads = 0;
-  for (uint slot = width * gl_WorkGroupID.x + gl_LocalInvocationIndex; slot < end; slot += 64u) {
+  for (uint slot = first_slot_of(gl_WorkGroupID.x) + gl_LocalInvocationIndex; slot < end; slot += 64u) {
     ivec2 entry = entry_in(slot);
     if (entry.x >= 64) atomicAdd(report.histogram[min(entry.x, HISTOGRAM_BINS - 1)], 1u);
     if (entry.x >= 0 && entry.x < 64) atomicAdd(short_counts[entry.x], 1u);
@@ -75,7 +79,7 @@ void measure() {
     reads += entry.y;
   }
   atomicAdd(group_reads, uint(reads));
-  atomicMax(report.overview[gl_WorkGroupID.x], longest);
+  atomicMax(report.overview[gl_WorkGroupID.x], longest + 1);
   barrier();
   uint count = short_counts[gl_LocalInvocationIndex];
   if (count > 0u) atomicAdd(report.histogram[gl_LocalInvocationIndex], count);

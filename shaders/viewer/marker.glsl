@@ -6,6 +6,7 @@ uniform bool glows;
 #ifdef AS_VERTEX_SHADER
 layout(std430, binding = SOURCE_BINDING) restrict readonly buffer Markers { vec4 markers[]; };
 uniform float least_radius;  // At a distance of 1.
+uniform vec4 clip;           // Markers at dot(clip.xyz, point) > clip.w are cut away.
 
 out vec2 aside;
 flat out vec2 distance_and_radius;
@@ -19,7 +20,7 @@ void main() {
   float radius = max(marker.w, least_radius * length(toward)) * (glows ? 2.5 : 1.0);
   toward += radius * (aside.x * normalize(lens[0]) + aside.y * normalize(lens[1]));
   vec3 place = inverse(lens) * toward;
-  gl_Position = vec4(place.xy, 0.0, place.z);
+  gl_Position = dot(clip.xyz, marker.xyz) > clip.w ? vec4(0.0) : vec4(place.xy, 0.0, place.z);
 }
 #else
 layout(binding = 0) uniform sampler2D mean_image;

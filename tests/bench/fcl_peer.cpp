@@ -25,9 +25,8 @@ void time_fcl(const Subject& subject, std::span<const Sphere> spheres, const Sto
   const Work collide = [&] {
     std::size_t found = 0;
 #pragma omp parallel for schedule(dynamic, 256) reduction(+ : found)
-    for (std::size_t index = 0; index < spheres.size();
-         ++index) {  // NOLINT(modernize-loop-convert): for OpenMP.
-      const auto& [center, radius] = spheres[index];
+    for (const Sphere& shape : spheres) {
+      const auto& [center, radius] = shape;
       const fcl::Sphered sphere(radius);
       fcl::CollisionResultd result;
       fcl::collide(&tree, fcl::Transform3d::Identity(), &sphere,

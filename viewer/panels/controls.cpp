@@ -106,8 +106,9 @@ void show_times(const App& app) {
   text((is_copying ? "No interop: " : "Interop: ") + app.hand_over(),
        is_copying ? kWarningColor : kAccentColor, Font::small);
   const int coarseness = app.renderer().coarseness();
+  const char* const remedy = app.settings.is_paused ? "refining" : "pause to refine";
   note(renderer_name() + ", " + std::string(name_of(app.renderer().stage())) + " shader" +
-       (coarseness > 1 ? ", at 1/" + std::to_string(coarseness) + " size; pause to refine" : ""));
+       (coarseness > 1 ? ", at 1/" + std::to_string(coarseness) + " size; " + remedy : ""));
 }
 
 }  // namespace voxhood::view

@@ -71,6 +71,12 @@ void Interface::lay_out(App& app) {
       if (!app.is_loading() && ImGui::Button("dismiss")) app.message.clear();
     });
   }
+  const char* const hints =
+      app.settings.shows_panels
+          ? "drag: orbit    right: pan    shift: move a mesh    click: inspect    space: pause    h: hide"
+          : "h: show the panels";
+  ImGui::GetBackgroundDrawList()->AddText(
+      {std::round((size.x - ImGui::CalcTextSize(hints).x) / 2), size.y - ems(1.9F)}, kDimColor, hints);
   if (!app.settings.shows_panels) return;
 
   panel("controls", {margin, margin}, {0, 0}, kLeftWidth, [&] {
@@ -83,10 +89,6 @@ void Interface::lay_out(App& app) {
     show_lookup(app);
     show_comparison(app);
   });
-  const char* const hints =
-      "drag: orbit    right: pan    shift: move a mesh    click: inspect    space: pause";
-  ImGui::GetBackgroundDrawList()->AddText(
-      {std::round((size.x - ImGui::CalcTextSize(hints).x) / 2), size.y - ems(1.9F)}, kDimColor, hints);
 }
 
 }  // namespace voxhood::view

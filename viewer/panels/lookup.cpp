@@ -71,6 +71,7 @@ std::string story_of(const Report& report, TableKind table) {
   if (probe.mask == 0 && report.is_hit != 0) {
     return "It lies in a full cell of a coarser level, and needs no brick.";
   }
+  if (probe.reads == 0) return "The surface has moved on. The table's bounds tell so without a read.";
   const std::string reads = std::to_string(probe.reads) + (probe.reads == 1 ? " read" : " reads");
   if (probe.mask == 0) return "The surface has moved on. The miss takes " + reads + ".";
   if (table == TableKind::perfect) return reads + ": an offset, and the one slot that it leads to.";
@@ -93,8 +94,9 @@ void show_lookup(const App& app) {
   const Report::Probe& probe = report.probe;
   const TableKind table = app.timeline().table(app.settings);
   fact("voxel", triple(voxel->x, voxel->y, voxel->z) + (report.is_hit != 0 ? "" : ", empty"));
-  fact("key of its brick", triple(voxel->x >> 2, voxel->y >> 2, voxel->z >> 2) + ", with " +
-                               std::to_string(std::popcount(probe.mask)) + " of 64 set");
+  const int set = probe.mask == 0 && report.is_hit != 0 ? 64 : std::popcount(probe.mask);
+  fact("key of its brick",
+       triple(voxel->x >> 2, voxel->y >> 2, voxel->z >> 2) + ", with " + std::to_string(set) + " of 64 set");
   if (table == TableKind::perfect) {
     const glm::ivec3 offset = glm::uvec3(probe.guide) >> glm::uvec3(0, 8, 16) & 255U;
     fact("offset", "number " + grouped(probe.hash) + ": " + triple(offset.x, offset.y, offset.z));

@@ -56,7 +56,7 @@ void show_slots(App& app) {
       return strip.x_at(static_cast<float>(at) / Report::kOverviewColumns);
     };
     strip.list->AddRectFilled({x_of(column), strip.low.y}, {x_of(column + 1), strip.high.y},
-                              color_of_slot(report.overview.at(column)));
+                              color_of_slot(report.overview.at(column) - 1));
   }
   const std::uint32_t end = std::min<std::uint32_t>(report.first_listed + Report::kListedSlots, report.slots);
   const auto x_of_slot = [&](std::uint32_t slot) {
@@ -82,7 +82,7 @@ void show_slots(App& app) {
 
 void show_comparison(const App& app) {
   const Comparison& comparison = app.timeline().comparison();
-  heading("The same bricks in three tables");
+  heading("One moment in three tables");
   if (!comparison.failure.empty()) text(comparison.failure, kWarningColor, Font::small);
   if (comparison.columns) {
     const auto shown = static_cast<std::size_t>(app.timeline().table(app.settings));
@@ -95,6 +95,7 @@ void show_comparison(const App& app) {
       }
     };
     row("", [](const auto& /*column*/, std::size_t kind) { return kTableNames.at(kind); });
+    row("bricks", [](const auto& column, std::size_t /*kind*/) { return grouped(column.probes.bricks); });
     row("CPU build",
         [](const auto& column, std::size_t /*kind*/) { return decimal(column.build_ms, 1) + " ms"; });
     row("memory", [](const auto& column, std::size_t /*kind*/) { return bytes_in_words(column.bytes); });

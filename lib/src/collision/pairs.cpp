@@ -12,7 +12,7 @@
 namespace voxhood {
 namespace {
 
-const GridSettings& checked(const GridSettings& settings) {
+GridSettings checked(const GridSettings& settings) {
   if (settings.mode != Mode::conservative || settings.channels.index || settings.channels.voxels ||
       detail::needs_triangles(settings.channels)) {
     throw Error("a pair tracker's grid must be conservative, and without channels");

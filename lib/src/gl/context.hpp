@@ -61,6 +61,9 @@ class GlResident {
   /// When they are mapped.
   virtual void enter() = 0;
 
+  /// After the work, while they are still mapped.
+  virtual void settle(Stream /*stream*/) {}
+
   /// When they are GL's again.
   virtual void leave(Stream stream) = 0;
 

@@ -40,7 +40,8 @@ void check_block_size(const GlFunctions& gl, std::size_t part, std::size_t bytes
   if (bytes <= limit) return;
   throw Error("at this capacity the grid's `" + std::string(kNames[part]) + "` takes " +
               std::to_string(bytes) + " bytes, past the limit of " + std::to_string(limit) +
-              " for a storage block on " + gl.renderer() + "; use larger voxels, or several grids");
+              " for a storage block on " + gl.renderer() +
+              "; use larger voxels, less capacity, or several grids");
 }
 
 }  // namespace
@@ -98,10 +99,12 @@ void GridBuffer::fill_from(const Grid& grid, Stream stream) {
   };
   if (context_->is_copying()) {
     for_each_part([&](const Allocation& source, std::size_t start, std::size_t bytes) {
-      if (grid.backend() == Backend::cpu) return context_->gl().write(buffer_, start, bytes, source.data());
-      host_copy_.resize(larger(bytes, host_copy_.size()));
-      source.read(host_copy_.data(), bytes, stream);
-      context_->gl().write(buffer_, start, bytes, host_copy_.data());
+      const bool is_on_host = grid.backend() == Backend::cpu;
+      if (!is_on_host) {
+        host_copy_.resize(larger(bytes, host_copy_.size()));
+        source.read(host_copy_.data(), bytes, stream);
+      }
+      context_->gl().write(buffer_, start, bytes, is_on_host ? source.data() : host_copy_.data());
     });
     return;
   }

@@ -63,6 +63,9 @@ void Interop::with_mapped(const std::vector<std::reference_wrapper<Shared>>& obj
     work();
   });
   context_->is_mapping = false;
+  for (const auto& resident : residents) {
+    if (resident->is_entered) attempt([&] { resident->settle(stream); });
+  }
   attempt([&] { detail::GlContext::set_mapped(buffers, false, stream); });
   for (const auto& resident : residents) {
     if (std::exchange(resident->is_entered, false)) attempt([&] { resident->leave(stream); });

@@ -31,6 +31,12 @@ class ResidentGrid final : public detail::GlResident {
     housed_table_ = is_in_buffer_ && !context().is_copying() ? GridAccess::table(grid_).data() : nullptr;
   }
 
+  /// After a swap the grid lies in another one's buffer, which is about to be overwritten.
+  void settle(Stream stream) override {
+    const detail::Allocation& table = GridAccess::table(grid_);
+    if (table.is_borrowed() && table.data() != housed_table_) grid_ = grid_.copy_to(grid_.memory(), stream);
+  }
+
   void leave(Stream stream) override {
     const void* const table = GridAccess::table(grid_).data();
     if (table != nullptr && table == housed_table_) return;
@@ -50,7 +56,12 @@ class ResidentGrid final : public detail::GlResident {
     return grid_;
   }
 
-  [[nodiscard]] BufferRange range(Part part) const { return buffer_->range(part); }
+  [[nodiscard]] BufferRange range(Part part) const {
+    if (!is_in_buffer_) {
+      throw Error("shaders cannot see the grid, since its last with_mapped could not share it");
+    }
+    return buffer_->range(part);
+  }
 
  private:
   Grid grid_;

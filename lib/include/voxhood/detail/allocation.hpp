@@ -47,6 +47,8 @@ class Allocation {
     return allocation;
   }
 
+  [[nodiscard]] bool is_borrowed() const { return block_ && block_.get_deleter().memory == nullptr; }
+
   template <class T = void>
   [[nodiscard]] T* data() const {
     return static_cast<T*>(block_.get());

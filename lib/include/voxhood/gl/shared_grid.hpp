@@ -21,15 +21,15 @@ struct BufferRange {
 /// A grid that lives in a GL storage buffer. Move-only.
 ///
 /// The table for its capacity must fit in one of the driver's storage blocks. If it does not, the constructor
-/// throws, or else the with_mapped in which it grew; the grid then keeps its voxels, but shaders cannot see
-/// them.
+/// throws, or else the with_mapped in which it grew; the grid then keeps its voxels, but `range` and `bind`
+/// throw.
 class SharedGrid : public Shared {
  public:
   /// Backend::automatic stands for the interop's, and any other must be that. Waits for the stream.
   SharedGrid(const Interop& interop, const GridSettings& settings, Stream stream = nullptr);
 
-  /// To build, query, grow or assign to. Throws outside Interop::with_mapped. The grid's memory, and so its
-  /// views, are good only until that returns.
+  /// To build, query, grow, swap or assign to. Throws outside Interop::with_mapped. The grid's memory, and so
+  /// its views, are good only until that returns: to keep the voxels, use Grid::copy_to, not a move.
   [[nodiscard]] Grid& grid();
 
   /// Where a part lies, until the grid grows or is assigned to. Throws if the grid does not keep it, or it is

@@ -30,8 +30,8 @@ struct MeshBuffers {
   VertexArray colors{};  ///< Four bytes each, or no buffer.
 };
 
-/// Reads a mesh from the renderer's buffers, which must outlive it. Their contents may change at any time
-/// outside Interop::with_mapped. Move-only.
+/// Reads a mesh from the renderer's buffers, which must outlive it. Outside Interop::with_mapped their
+/// contents may change, also through glBufferData. Move-only.
 class SharedMesh : public Shared {
  public:
   /// Throws if a name is not a buffer's, or an array is misaligned or runs past its buffer's end.

@@ -77,9 +77,9 @@ class BoxContacts : public ContactFinder<TurnedBox::kMostContactsInPlane> {
     Gap gap{-DBL_MAX, {}};
   };
 
-  VOXHOOD_HD void keep_as_spare(Int3 voxel, const Vec& point, const Gap& gap, const Gap& to_voxel) {
-    if (to_voxel.distance < -kFlat && gap.distance < 0 && gap.distance > spare_.gap.distance) {
-      spare_ = {voxel, point, gap};
+  VOXHOOD_HD void keep_as_spare(Int3 voxel, const Vec& point, const Gap& open, const Gap& gap) {
+    if (gap.distance < -kFlat && open.distance < 0 && open.distance > spare_.gap.distance) {
+      spare_ = {voxel, point, open};
     }
   }
 

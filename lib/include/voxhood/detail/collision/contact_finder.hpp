@@ -66,8 +66,8 @@ struct ContactFinder {
 
   /// A contact is named by the shape's part, and by the voxel's sides and coordinates along the axes of
   /// `place`.
-  VOXHOOD_HD static typename Manifold<kInPlane>::Entry entry(Int3 voxel, const Vec& point, const Gap& gap,
-                                                             std::uint32_t part, const Vec& place) {
+  VOXHOOD_HD static Manifold<kInPlane>::Entry entry(Int3 voxel, const Vec& point, const Gap& gap,
+                                                    std::uint32_t part, const Vec& place) {
     const auto name = [](std::int32_t side, std::int32_t coordinate) {
       return side == 0 ? 0 : std::uint64_t{side > 0 ? 1U : 2U} << 32 | static_cast<std::uint32_t>(coordinate);
     };

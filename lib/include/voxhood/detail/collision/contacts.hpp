@@ -48,15 +48,19 @@ VOXHOOD_HD bool add_way_out(const Convex& shape, Finder& finder) {
   return true;
 }
 
-/// False if the sphere is too large for this.
+/// False if the sphere is too large for this, or its centre lies between two layers, which both face it.
 VOXHOOD_HD inline bool add_small_sphere(const Round<PointCore>& sphere, const Aabb& around,
                                         RoundContacts<PointCore>& finder) {
   const VoxelTree& tree = *finder.tree;
   const VoxelRange range = VoxelRange::touching(tree, around);
   if (!EightBricks::can_hold(range)) return false;
+  const double reach = (sphere.radius + finder.margin) * (1 + 1e-9);
+  for (int axis = 0; axis < 3; ++axis) {
+    const double at = sphere.middle()[axis];
+    if (std::fabs(at - std::rint(at)) <= kFlat * reach + 1e-8) return false;
+  }
   EightBricks bricks(tree, range);
   bricks.keep_open_towards(tree.bounds().voxel_near(sphere.middle()));
-  const double reach = (sphere.radius + finder.margin) * (1 + 1e-9);
   bricks.for_each(
       [&](Int3 voxel) {
         const Vec away = sphere.middle() - Cube{voxel, 0}.box().nearest_to(sphere.middle());

@@ -85,7 +85,7 @@ class Manifold {
   /// Grows with the length of two points, and with the area and the length of four.
   VOXHOOD_HD static double span_of(const Vec (&points)[kInPlane]) {
     double length = 0;
-    double area = 0;
+    double area = 0;  // NOLINT(misc-const-correctness): it changes for four points.
     for (std::uint32_t a = 1; a < kInPlane; ++a) {
       for (std::uint32_t b = 0; b < a; ++b) {
         length = larger(length, dot(points[a] - points[b], points[a] - points[b]));

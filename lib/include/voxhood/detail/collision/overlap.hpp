@@ -48,7 +48,8 @@ VOXHOOD_HD std::uint64_t count_overlaps(const VoxelTree& tree, const Convex& sha
   walk_cubes(tree, shape.bounds(), {}, [&](const Cube& cube, bool is_full) {
     const bool is_enclosed = cube.level > 0 && encloses(shape, cube.box());
     if (!is_enclosed && !meets(shape, cube.box())) return Then::go_on;
-    if (cube.level > 0 && !(is_enclosed && (is_full || cube.level == 1))) return Then::enter;
+    const bool counts_whole = is_enclosed && (is_full || cube.level == 1);
+    if (cube.level > 0 && !counts_whole) return Then::enter;
     count +=
         is_full ? voxels_in_cell(cube.level) : count_bits(tree.child(BrickKey::of_voxel(cube.low)).cells);
     return Then::go_on;

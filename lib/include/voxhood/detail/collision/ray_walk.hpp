@@ -47,9 +47,7 @@ class RayWalk {
     // A round may both step and descend, so that the lanes of a warp seldom wait for each other.
     while (!node.is_full) {
       if ((node.cells >> cell & 1) == 0) {
-        constexpr std::uint64_t kOctant = 0x0033'0033;
-        const bool is_octant_empty = (node.cells >> (cell & 0b101010) & kOctant) == 0;
-        const std::uint32_t changed = leave(2 * level + (is_octant_empty ? 1 : 0));
+        const std::uint32_t changed = leave(2 * level + empty_doublings(node.cells, cell));
         if (changed == 0) return {};
         if (const std::uint32_t shared_level = highest_bit(changed) / 2; shared_level > level) {
           level = smaller(shared_level, top_);
@@ -89,7 +87,7 @@ class RayWalk {
       const double within = piece.start[axis] - voxel;
       slope = static_cast<Real>(std::fabs(piece.direction[axis]));
       // Without a slope the next face must stay ahead, however the offset rounds.
-      offset = slope == 0 ? 0 : static_cast<Real>(falls ? 1 - within : within);
+      if (slope != 0) offset = static_cast<Real>(falls ? 1 - within : within);
       per_voxel = 1 / larger(slope, static_cast<Real>(1e-30));
       to_first_face = (1 - offset) * per_voxel;
     }
@@ -101,6 +99,12 @@ class RayWalk {
       return static_cast<std::int32_t>(cell(0)) - kCoordinateLimit;
     }
   };
+
+  /// 1 if the 2x2x2 cells around an empty one are all empty.
+  VOXHOOD_HD static std::uint32_t empty_doublings(std::uint64_t cells, std::uint32_t cell) {
+    constexpr std::uint64_t kOctant = 0x0033'0033;
+    return (cells >> (cell & 0b101010) & kOctant) == 0 ? 1 : 0;
+  }
 
   [[nodiscard]] VOXHOOD_HD std::uint32_t cell_at(std::uint32_t level) const {
     const auto along = [&](int axis) {
