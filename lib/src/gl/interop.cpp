@@ -67,6 +67,8 @@ void Interop::with_mapped(const std::vector<std::reference_wrapper<Shared>>& obj
     if (resident->is_entered) attempt([&] { resident->settle(stream); });
   }
   attempt([&] { detail::GlContext::set_mapped(buffers, false, stream); });
+  // A grid that grows frees its buffer's name, which GL may give to the next one.
+  buffers.clear();
   for (const auto& resident : residents) {
     if (std::exchange(resident->is_entered, false)) attempt([&] { resident->leave(stream); });
   }
