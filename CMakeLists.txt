@@ -4,7 +4,7 @@ project(voxhood VERSION 0.1.0 DESCRIPTION "Sparse voxels in GPU Robin Hood table
 option(VOXHOOD_CUDA "Build the CUDA back end if there is a CUDA compiler" ON)
 option(VOXHOOD_PROGRAMS "Build the command-line tool and the samples" ${PROJECT_IS_TOP_LEVEL})
 option(VOXHOOD_TESTS "Build the tests and the benchmark" ${VOXHOOD_PROGRAMS})
-option(VOXHOOD_IO "Build voxhood::io, which needs tinyobjloader" ${VOXHOOD_PROGRAMS})
+option(VOXHOOD_IO "Build voxhood::io, which reads and writes files" ${VOXHOOD_PROGRAMS})
 option(VOXHOOD_VIEWER "Build the viewer if GLFW, EGL, glad, Dear ImGui and stb are there" ${VOXHOOD_PROGRAMS})
 option(VOXHOOD_GL "Build voxhood::gl if OpenGL's headers are there" ON)
 option(VOXHOOD_BASELINES "Build voxhood::baselines" ${VOXHOOD_PROGRAMS})

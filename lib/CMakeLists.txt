@@ -104,14 +104,42 @@ endif()
 
 if(VOXHOOD_IO)
   find_package(tinyobjloader REQUIRED)
+  find_package(glm REQUIRED)
+  find_package(nlohmann_json REQUIRED)
+  find_package(TinyGLTF REQUIRED)
+  find_package(ZLIB REQUIRED)
   voxhood_library(voxhood_io
+    src/io/binvox.cpp
+    src/io/bytes.cpp
+    src/io/csv.cpp
+    src/io/encoding.cpp
+    src/io/face_files.cpp
+    src/io/faces.cpp
+    src/io/gltf/accessors.cpp
+    src/io/gltf/document.cpp
+    src/io/gltf/rig.cpp
+    src/io/gltf/scene.cpp
+    src/io/gltf/schema.cpp
+    src/io/gltf/shape.cpp
+    src/io/gltf/track.cpp
+    src/io/host_table.cpp
     src/io/mesh.cpp
+    src/io/model.cpp
     src/io/obj.cpp
     src/io/obj_text.cpp
+    src/io/ply.cpp
+    src/io/ply_header.cpp
+    src/io/read.cpp
     src/io/replace_file.cpp
+    src/io/stl.cpp
+    src/io/text.cpp
     src/io/triangulate.cpp
-    src/io/voxel_file.cpp)
+    src/io/vox.cpp
+    src/io/vxh.cpp
+    src/io/write.cpp)
   add_library(voxhood::io ALIAS voxhood_io)
-  # The float build rounds survey coordinates by whole voxels.
-  target_link_libraries(voxhood_io PUBLIC voxhood::voxhood PRIVATE tinyobjloader::tinyobjloader_double)
+  target_link_libraries(voxhood_io PUBLIC voxhood::voxhood PRIVATE
+    glm::glm nlohmann_json::nlohmann_json TinyGLTF::TinyGLTF ZLIB::ZLIB
+    # The float build rounds survey coordinates by whole voxels.
+    tinyobjloader::tinyobjloader_double)
 endif()

@@ -1,7 +1,9 @@
-add_executable(voxhood-cli cli/commands.cpp cli/main.cpp)
+find_package(glm REQUIRED)
+
+add_executable(voxhood-cli cli/commands.cpp cli/input.cpp cli/main.cpp cli/measures.cpp cli/report.cpp)
 set_target_properties(voxhood-cli PROPERTIES OUTPUT_NAME voxhood)
 target_compile_definitions(voxhood-cli PRIVATE VOXHOOD_VERSION="${PROJECT_VERSION}")
-target_link_libraries(voxhood-cli PRIVATE voxhood::io CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(voxhood-cli PRIVATE voxhood::io CLI11::CLI11 glm::glm nlohmann_json::nlohmann_json)
 voxhood_warn(voxhood-cli)
 
 add_executable(voxhood-demo demo/main.cpp)
@@ -9,7 +11,6 @@ target_compile_definitions(voxhood-demo PRIVATE VOXHOOD_ASSETS="${PROJECT_SOURCE
 target_link_libraries(voxhood-demo PRIVATE voxhood::io CLI11::CLI11)
 voxhood_warn(voxhood-demo)
 
-find_package(glm REQUIRED)
 add_executable(voxhood-spheres spheres/main.cpp)
 target_link_libraries(voxhood-spheres PRIVATE voxhood::voxhood CLI11::CLI11 glm::glm)
 voxhood_warn(voxhood-spheres)

@@ -3,6 +3,7 @@ set(VOXHOOD_TEST_MESHES ${PROJECT_SOURCE_DIR}/../shared/meshes CACHE PATH
 
 find_package(Catch2 REQUIRED)
 find_package(glm REQUIRED)
+find_package(ZLIB REQUIRED)
 
 add_library(voxhood_shapes STATIC support/shapes.cpp)
 target_include_directories(voxhood_shapes PUBLIC .)
@@ -10,6 +11,7 @@ target_link_libraries(voxhood_shapes PUBLIC voxhood::io)
 voxhood_warn(voxhood_shapes)
 
 add_subdirectory(bench)
+add_subdirectory(fuzz)
 
 add_executable(voxhood-tests
   attribute_test.cpp
@@ -17,11 +19,13 @@ add_executable(voxhood-tests
   cli_test.cpp
   contact_test.cpp
   exactness_test.cpp
+  gltf_test.cpp
   grid_pair_test.cpp
   hole_test.cpp
-  io_test.cpp
   memory_test.cpp
   neighbor_test.cpp
+  obj_test.cpp
+  ply_test.cpp
   point_test.cpp
   query_test.cpp
   ray_test.cpp
@@ -30,17 +34,21 @@ add_executable(voxhood-tests
   shape_test.cpp
   solid_test.cpp
   status_test.cpp
+  stl_test.cpp
   support/distances.cpp
   support/main.cpp
   support/reference.cpp
   table_test.cpp
   thin_test.cpp
-  voxelize_test.cpp)
+  voxel_file_test.cpp
+  voxelize_test.cpp
+  vxh_test.cpp)
 voxhood_portable_sources(voxhood-tests map_test.cpp map_types_test.cpp)
-target_compile_definitions(voxhood-tests PRIVATE VOXHOOD_CATCH_VERSION=${Catch2_VERSION_MAJOR})
+target_compile_definitions(voxhood-tests PRIVATE VOXHOOD_CATCH_VERSION=${Catch2_VERSION_MAJOR}
+  VOXHOOD_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
 target_include_directories(voxhood-tests PRIVATE ${PROJECT_SOURCE_DIR}/lib/src)
 target_link_libraries(voxhood-tests PRIVATE
-  voxhood_shapes Catch2::Catch2 glm::glm nlohmann_json::nlohmann_json voxhood::baselines voxhood::map)
+  voxhood_shapes Catch2::Catch2 glm::glm nlohmann_json::nlohmann_json voxhood::baselines voxhood::map ZLIB::ZLIB)
 add_dependencies(voxhood-tests voxhood-bench voxhood-cli voxhood-demo voxhood-spheres)
 voxhood_warn(voxhood-tests)
 
@@ -75,6 +83,9 @@ if(TARGET voxhood-view)
   add_test(NAME cpu.window COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/window_test.py $<TARGET_FILE:voxhood-view>)
   set_tests_properties(cpu.window PROPERTIES ENVIRONMENT ${no_leak_check} SKIP_RETURN_CODE 77)
 endif()
+
+add_test(NAME cpu.trimesh COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/trimesh_test.py $<TARGET_FILE:voxhood-cli>)
+set_tests_properties(cpu.trimesh PROPERTIES SKIP_RETURN_CODE 77)
 
 add_test(NAME cpu.subproject COMMAND ${CMAKE_CTEST_COMMAND}
   --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/consumer ${CMAKE_CURRENT_BINARY_DIR}/consumer

@@ -35,6 +35,40 @@ TEST_CASE("collide moves the second mesh", "[cli]") {
         17 * 17);
 }
 
+TEST_CASE("info describes a mesh, a cloud and voxels", "[cli]") {
+  const Shell shell;
+  const nlohmann::json mesh = shell.json("voxhood info no_lid.obj");
+  CHECK(mesh.at("triangles") == 10);
+  CHECK(mesh.at("area") == 5 * 64);
+  CHECK(mesh.at("open_edges") == 4);
+  CHECK(mesh.at("max").dump() == "[8.0,8.0,8.0]");
+  CHECK(shell.json("voxhood info cube.obj").at("open_edges") == 0);
+
+  shell.write("cloud.obj", "v 0.999 0 0 1 0 0\nv -3 2 5 0 1 0\n");
+  CHECK(shell.json("voxhood info cloud.obj").at("min").dump() == "[-3.0,0.0,0.0]");
+  const nlohmann::json built = shell.json("voxhood voxelize cloud.obj --voxel-size 1 -o cloud.vxh");
+  CHECK_THAT(shell.file("errors"), says("2 points"));
+  const nlohmann::json voxels = shell.json("voxhood info cloud.vxh");
+  CHECK(voxels.at("digest") == built.at("digest"));
+  CHECK(voxels.at("colors") == true);
+  CHECK(voxels.at("max").dump() == "[1.0,3.0,6.0]");
+}
+
+TEST_CASE("Commands take voxels where they take a mesh", "[cli]") {
+  const Shell shell;
+  const auto field = [&](const std::string& arguments, const char* name = "voxels") {
+    return shell.json("voxhood " + arguments).at(name);
+  };
+  const nlohmann::json digest = field("voxelize cube.obj --voxel-size 1 -o cube.vxh", "digest");
+  CHECK(field("voxelize cube.vxh -o cube.binvox", "digest") == digest);
+  CHECK(field("voxelize cube.binvox --resolution 9", "digest") == digest);
+  CHECK(field("voxelize cube.vxh --voxel-size 1 --origin 3 -2 0") == 386);
+  CHECK(field("voxelize cube.vxh --voxel-size 5") == 8);
+  CHECK(field("collide cube.vxh cube.obj") == 386);
+  CHECK(field("collide cube.obj cube.vxh --offset -4 4 -4") == 24);
+  CHECK_THAT(shell.refusal("voxhood voxelize absent.obj --resolution 8 -o cube.txt"), says(".binvox"));
+}
+
 TEST_CASE("The tool says where it ran", "[cli]") {
   const std::string text = Shell().output("voxhood voxelize cube.obj --resolution 4");
   CHECK_THAT(text, says(why_no_cuda().empty() ? " cuda\n" : std::string(why_no_cuda())));

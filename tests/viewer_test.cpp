@@ -3,6 +3,7 @@
 #include <glm/glm.hpp>
 #include <memory>
 
+#include "support/gltf_file.hpp"
 #include "support/shell.hpp"
 
 namespace voxhood::test {
@@ -13,11 +14,11 @@ constexpr glm::ivec2 kSize{400, 200};
 /// A run of the viewer with no display.
 class Shot {
  public:
-  explicit Shot(const std::string& arguments) {
-    const Shell shell;
-    summary_ = shell.output(
-        "voxhood-view --headless --screenshot shot.png --size 400x200 --resolution 48 --backend " +
-        std::string(name_of(backend())) + " " + arguments);
+  explicit Shot(const std::string& arguments, const Shell& shell = Shell()) {
+    summary_ =
+        shell.output("voxhood-view --headless --screenshot shot.png --size 400x200 --backend " +
+                     std::string(name_of(backend())) +
+                     (arguments.find(".vxh") == std::string::npos ? " --resolution 48 " : " ") + arguments);
     const std::string file = shell.file("shot.png");
     glm::ivec2 size{};
     pixels_.reset(stbi_load_from_memory(reinterpret_cast<const stbi_uc*>(file.data()),
@@ -81,6 +82,21 @@ TEST_CASE("The viewer shows a file's mesh, which a plane opens", "[viewer]") {
   CHECK(cut.r > 70);
   CHECK(cut.b < cut.r + 35);
   CHECK(std::stoi(Shot("cube.obj --pour --frames 40").said("contacts")) > 0);
+}
+
+TEST_CASE("The viewer shows saved voxels as they are, and plays an animation", "[viewer]") {
+  const Shell shell;
+  const std::string settings = GENERATE("--resolution 21", "--resolution 30 --mode solid");
+  const nlohmann::json saved = shell.json("voxhood voxelize cube.obj -o cube.vxh " + settings);
+  CHECK(Shot("cube.vxh --frames 3", shell).said("voxels") == saved.at("voxels").dump());
+
+  GltfFile file;
+  file.json["nodes"][0]["mesh"] = 0;
+  file.animate(0, "scale", {0, 1}, {1, 1, 1, 0.5, 0.5, 0.5});
+  shell.write("shrinks.glb", file.glb());
+  const double whole = std::stod(Shot("shrinks.glb", shell).said("voxels"));
+  CHECK(std::abs(std::stod(Shot("shrinks.glb --frames 30", shell).said("voxels")) / whole - 0.75 * 0.75) <
+        0.05);
 }
 
 TEST_CASE("The viewer refuses faulty files and options by name", "[viewer]") {

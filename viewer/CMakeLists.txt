@@ -53,6 +53,7 @@ add_executable(voxhood-view
   input.cpp
   inspector.cpp
   main.cpp
+  model_files.cpp
   models.cpp
   panels/controls.cpp
   panels/interface.cpp

@@ -5,7 +5,18 @@ namespace {
 
 constexpr double kSingleStep = 1.0 / 30;
 
-Settings with_defaults(Settings settings) {
+/// Voxels are shown as they were saved, and an animation as it was made.
+void suit(Settings& settings, const std::vector<Model>& models, bool keeps_resolution) {
+  for (const Model& model : models) {
+    if (model.own_resolution != 0 || model.animate) settings.motion.deformation = 0;
+    if (model.own_resolution != 0 && !keeps_resolution) {
+      settings.voxelization.resolution = model.own_resolution;
+    }
+  }
+}
+
+Settings with_defaults(Settings settings, const std::vector<Model>& models) {
+  suit(settings, models, settings.voxelization.resolution != 0);
   if (settings.voxelization.resolution == 0) {
     settings.voxelization.resolution = is_software_renderer() ? 80 : 160;
   }
@@ -15,7 +26,8 @@ Settings with_defaults(Settings settings) {
 }  // namespace
 
 App::App(Loader loader, std::vector<Model> models, const AppSettings& start)
-    : settings(with_defaults(start.settings)),
+    : settings(with_defaults(start.settings, models)),
+      keeps_resolution_(start.settings.voxelization.resolution != 0),
       is_unattended_(start.is_unattended),
       interop_(loader, {.backend = start.backend}),
       timeline_(interop_, std::move(models)),
@@ -32,6 +44,8 @@ void App::draw(double seconds, glm::ivec2 size, float free_width) {
   }
   const double paused_seconds = std::exchange(wants_step_, false) ? kSingleStep : 0;
   advance(settings.is_paused ? paused_seconds : seconds);
+  // Each failure lowers the resolution.
+  while (timeline_.shown() == nullptr) advance(0);
   timeline_.collect(is_unattended_, inspector_, settings);
   if (const std::string& failure = timeline_.comparison().failure;
       is_unattended_ && !failure.empty() && settings.table != TableKind::robin_hood) {
@@ -65,7 +79,6 @@ void App::advance(double seconds) {
     } else {
       wanted.resolution = std::max(wanted.resolution / 2, kLeastResolution);
     }
-    if (last == nullptr) advance(0);
   }
 }
 
@@ -85,7 +98,11 @@ void App::open(std::vector<std::filesystem::path> paths) {
 void App::take_loaded_models() {
   if (!loading_.valid() || loading_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
   try {
-    timeline_.replace_models(loading_.get());
+    std::vector<Model> models = loading_.get();
+    Settings suited = settings;
+    suit(suited, models, keeps_resolution_);
+    timeline_.replace_models(std::move(models));
+    settings = suited;
     settings.look.selected.reset();
     times_.forget();
     message.clear();

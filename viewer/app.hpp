@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "model_files.hpp"
 #include "renderer.hpp"
 #include "timeline.hpp"
 
@@ -68,6 +69,7 @@ class App {
   void advance(double seconds);
   [[nodiscard]] Report pick(glm::vec2 point);
 
+  bool keeps_resolution_;  ///< The user has asked for one.
   bool is_unattended_;
   gl::Interop interop_;
   Timeline timeline_;

@@ -41,8 +41,8 @@ class Camera {
     target_ = (bounds.low + bounds.high) / 2.0F;
     const glm::vec3 half = (bounds.high - bounds.low) / 2.0F;
     const float width = glm::mix(std::max(half.x, half.z), std::hypot(half.x, half.z), 0.2F);
-    distance_ = 1.2F * std::max(width / std::max(aspect, 0.3F), std::max(half.y, 0.6F * width)) / kSlope +
-                0.3F * width;
+    distance_ =
+        1.2F * std::max({width / std::max(aspect, 0.3F), half.y, 0.6F * width}) / kSlope + 0.3F * width;
   }
 
   friend bool operator==(const Camera&, const Camera&) = default;

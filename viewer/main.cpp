@@ -64,7 +64,8 @@ int main(int argc, char** argv) try {
   bool is_headless = false;
   std::optional<int> samples;
   CLI::App app("Shows meshes as voxels, ray-cast from their hash table.", "voxhood-view");
-  app.add_option("meshes", options.meshes, "OBJ files; by default a built-in scene");
+  app.add_option("meshes", options.meshes,
+                 "OBJ, STL, PLY, glTF, GLB, binvox or .vxh files; by default a built-in scene");
   add_scene_options(app, options.app.settings);
   app.add_option_function<std::string>(
          "--size", [&](const std::string& words) { options.size = size_of(words); },

@@ -4,7 +4,6 @@
 #include <numbers>
 
 #include "voxhood/error.hpp"
-#include "voxhood/io/mesh.hpp"
 
 namespace voxhood::view {
 namespace {
@@ -12,28 +11,6 @@ namespace {
 constexpr double kTurn = 2 * std::numbers::pi;
 
 glm::dvec3 vector_of(const Double3& point) { return {point.x, point.y, point.z}; }
-
-/// Scales a mesh to a longest side of `size`. It is painted by position, since meshes bring no colours.
-Model model_of(std::string name, io::Mesh mesh, double size) {
-  const Box box = mesh.bounds();
-  const glm::dvec3 half = vector_of(box.max) / 2.0 - vector_of(box.min) / 2.0;
-  const glm::dvec3 center = vector_of(box.min) + half;
-  const double reach = std::max({half.x, half.y, half.z});
-  if (reach == 0) throw Error(name + ": all of its vertices lie at one point");
-
-  Model model{.name = std::move(name),
-              .vertices = {},
-              .indices = std::move(mesh.indices),
-              .half_size = half / reach * (size / 2)};
-  model.vertices.reserve(mesh.vertices.size());
-  for (const Double3& vertex : mesh.vertices) {
-    // A vertex that no triangle uses may lie anywhere.
-    const glm::dvec3 at = glm::clamp((vector_of(vertex) - center) / reach, -1.0, 1.0);
-    const glm::u8vec3 paint(165.0 + 80.0 * glm::cos(2.2 * at.y + at.x + glm::dvec3(0, 1.7, 3.2)));
-    model.vertices.push_back({at * (size / 2), {paint.r, paint.g, paint.b, 255}});
-  }
-  return model;
-}
 
 /// A closed surface from point_at(u, v), with both from 0 to a full turn.
 template <class PointAt>
@@ -68,27 +45,40 @@ glm::dvec3 on_ring(double along, double around) {
 
 }  // namespace
 
+Model model_of(std::string name, io::Mesh mesh, const Box& box, double size) {
+  const glm::dvec3 half = vector_of(box.max) / 2.0 - vector_of(box.min) / 2.0;
+  const glm::dvec3 center = vector_of(box.min) + half;
+  const double reach = std::max({half.x, half.y, half.z});
+  if (reach == 0) throw Error(name + ": all of its vertices lie at one point");
+
+  Model model{.name = std::move(name),
+              .vertices = {},
+              .indices = std::move(mesh.indices),
+              .half_size = half / reach * (size / 2)};
+  const bool is_cloud = model.indices.empty();
+  model.vertices.reserve(mesh.vertices.size());
+  for (std::uint32_t number = 0; number < mesh.vertices.size(); ++number) {
+    // A vertex that no triangle uses may lie anywhere, and an animation may leave its box a little.
+    const glm::dvec3 at = glm::clamp((vector_of(mesh.vertices[number]) - center) / reach, -2.0, 2.0);
+    const glm::u8vec3 paint(165.0 + 80.0 * glm::cos(2.2 * at.y + at.x + glm::dvec3(0, 1.7, 3.2)));
+    model.vertices.push_back(
+        {at * (size / 2), mesh.colors.empty() ? Color{paint.r, paint.g, paint.b, 255} : mesh.colors[number]});
+    if (is_cloud) model.indices.insert(model.indices.end(), 3, number);
+  }
+  return model;
+}
+
 std::vector<Model> built_in_models() {
-  std::vector<Model> models{model_of("knot", surface_of(240, 30, on_knot), 1),
-                            model_of("ring", surface_of(72, 24, on_ring), 0.5)};
+  const io::Mesh knot = surface_of(240, 30, on_knot);
+  const io::Mesh ring = surface_of(72, 24, on_ring);
+  std::vector<Model> models{model_of("knot", knot, knot.bounds(), 1),
+                            model_of("ring", ring, ring.bounds(), 0.5)};
   models[0].place = {0, 0.55, 0};
   models[0].spin = 0.2F;
   models[1].place = {0.24, 0.66, 0.1};
   models[1].sway = {0.08, -0.2, 0};
   models[1].axis = glm::normalize(glm::vec3(1, 0.2, 0.5));
   models[1].spin = 0.5F;
-  return models;
-}
-
-std::vector<Model> read_models(const std::vector<std::filesystem::path>& paths) {
-  std::vector<Model> models;
-  float end = 0;
-  for (const std::filesystem::path& path : paths) {
-    Model& model = models.emplace_back(model_of(path.filename().string(), io::read_mesh(path), 1));
-    model.place = {end + model.half_size.x, model.half_size.y, 0};
-    end += 2 * model.half_size.x;
-  }
-  for (Model& model : models) model.place.x -= end / 2;
   return models;
 }
 

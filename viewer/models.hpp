@@ -2,12 +2,12 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
+#include <functional>
 #include <glm/glm.hpp>
 #include <string>
 #include <vector>
 
-#include "voxhood/attributes.hpp"
+#include "voxhood/io/mesh.hpp"
 
 namespace voxhood::view {
 
@@ -18,20 +18,27 @@ struct Vertex {
 
 struct Model {
   std::string name;
-  std::vector<Vertex> vertices;  ///< Around the origin.
-  std::vector<std::uint32_t> indices;
+  std::vector<Vertex> vertices;        ///< Around the origin.
+  std::vector<std::uint32_t> indices;  ///< A point is a triangle with one corner three times.
   glm::vec3 half_size{};
 
   glm::vec3 place{};
   glm::vec3 sway{};  ///< How far it swings from there.
   glm::vec3 axis{0, 1, 0};
   float spin = 0;  ///< In radians a second.
+
+  /// Of a file's own animation, which repeats: it sets `vertices` for a time. Empty if there is none.
+  std::function<void(double, std::vector<Vertex>&)> animate{};
+
+  /// For a file of voxels, the resolution at which each of its points gives its own voxel again; else zero.
+  int own_resolution = 0;
 };
+
+/// Scales a mesh about a box's centre, so that the box's longest side is `size`. Without colours of its own
+/// it is painted by position.
+Model model_of(std::string name, io::Mesh mesh, const Box& box, double size);
 
 /// A knot, and a ring that drifts through it.
 std::vector<Model> built_in_models();
-
-/// Each is scaled to a longest side of 1, and they stand in a row. Throws, naming the file, if one is faulty.
-std::vector<Model> read_models(const std::vector<std::filesystem::path>& paths);
 
 }  // namespace voxhood::view

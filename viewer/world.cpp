@@ -61,10 +61,14 @@ void World::drag(std::size_t mesh, glm::vec3 offset) {
   if (std::exchange(held_, mesh) != mesh) sides_.reset();
 }
 
-void World::deform(float amount) const {
+void World::deform(float amount) {
   deform_program_.set("time", static_cast<float>(time_));
   deform_program_.set("amount", amount);
-  for (const Body& body : bodies_) {
+  for (Body& body : bodies_) {
+    if (body.model.animate) {
+      body.model.animate(time_, body.model.vertices);
+      fill(body.rest, body.model.vertices);
+    }
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, kSourceBinding, body.rest);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, kResultBinding, body.posed);
     deform_program_.dispatch({std::min<std::size_t>(body.model.vertices.size() / 64 + 1, 4096), 1});

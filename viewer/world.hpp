@@ -52,7 +52,7 @@ class World {
     Scene scene_of_others;
   };
 
-  void deform(float amount) const;
+  void deform(float amount);
   [[nodiscard]] Transform transform_of(const Model& model) const;
   [[nodiscard]] Markers find_shared_voxels(const Grid& whole, const std::vector<MeshView>& meshes,
                                            std::vector<Transform> transforms);

@@ -11,21 +11,28 @@
 namespace cli {
 
 struct CommonOptions {
-  double voxel_size = 0;
-  std::array<double, 3> origin{};
-  voxhood::Mode mode = voxhood::GridSettings{}.mode;
-  double load_factor = voxhood::GridSettings{}.load_factor;
   voxhood::Backend backend = voxhood::Backend::automatic;
   bool json = false;
 };
 
-struct VoxelizeOptions : CommonOptions {
+struct InfoOptions : CommonOptions {
+  std::string file;
+};
+
+struct GridOptions : CommonOptions {
+  std::optional<double> voxel_size;
+  std::optional<std::array<double, 3>> origin;
+  voxhood::Mode mode = voxhood::GridSettings{}.mode;
+  std::optional<double> load_factor;
+};
+
+struct VoxelizeOptions : GridOptions {
   std::string mesh;
   std::optional<std::int32_t> resolution;  ///< Takes the place of the voxel size and the origin.
   std::optional<std::string> output;
 };
 
-struct CollideOptions : CommonOptions {
+struct CollideOptions : GridOptions {
   std::string mesh_a;
   std::string mesh_b;
   std::array<double, 3> offset{};
@@ -33,5 +40,6 @@ struct CollideOptions : CommonOptions {
 
 void voxelize(const VoxelizeOptions& options);
 void collide(const CollideOptions& options);
+void info(const InfoOptions& options);
 
 }  // namespace cli

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "../options.hpp"
-#include "voxhood/io/mesh.hpp"
+#include "voxhood/io.hpp"
 #include "voxhood/voxhood.hpp"
 
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "voxhood/io/mesh.hpp"
+#include "voxhood/io.hpp"
 #include "voxhood/voxelizer.hpp"
 
 namespace voxhood::bench {

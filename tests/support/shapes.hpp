@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 
-#include "voxhood/io/mesh.hpp"
+#include "voxhood/io.hpp"
 #include "voxhood/transform.hpp"
 
 namespace voxhood::test {

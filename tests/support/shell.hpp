@@ -22,6 +22,7 @@ class Shell {
     folder_.write("cube.obj", no_lid + "f 5 6 8 7\n");
   }
 
+  void write(const std::string& name, std::string_view bytes) const { folder_.write(name, bytes); }
   [[nodiscard]] std::string file(const std::string& name) const { return folder_.read(name); }
 
   [[nodiscard]] std::string output(const std::string& command) const {

@@ -105,7 +105,7 @@ void show_lookup(const App& app) {
     fact("hash, and its home", hexadecimal(probe.hash) + ", slot " + grouped(probe.home));
   }
   if (table == TableKind::robin_hood) show_guide_word(probe);
-  if (probe.reads > (table == TableKind::robin_hood ? 1 : 0)) show_path(report);
+  if (probe.reads > (table == TableKind::robin_hood ? 1U : 0U)) show_path(report);
   note(story_of(report, table));
 }
 

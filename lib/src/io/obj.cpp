@@ -1,5 +1,3 @@
-#include "io/obj.hpp"
-
 #include <tiny_obj_loader.h>
 
 #include <span>
@@ -8,6 +6,8 @@
 #include <utility>
 
 #include "io/obj_text.hpp"
+#include "io/parsers.hpp"
+#include "io/text.hpp"
 #include "io/triangulate.hpp"
 #include "voxhood/error.hpp"
 
@@ -24,21 +24,28 @@ struct Statements {
   std::vector<Double3> vertices;
   std::vector<int> corners;
   std::vector<Face> faces;
+  Progress* progress = nullptr;
+  std::size_t count = 0;
+
+  void report() const { progress->at(vertices.size() + faces.size(), count); }
 };
 
 // The callback interface hands over faces whole, of any size, with their indices as written.
-Statements read_statements(std::string text) {
+Statements read_statements(std::string text, std::size_t count, Progress& progress) {
   tinyobj::callback_t callbacks;
   callbacks.vertex_cb = [](void* context, double x, double y, double z, double /*weight*/) {
-    static_cast<Statements*>(context)->vertices.emplace_back(x, y, z);
-  };
-  callbacks.index_cb = [](void* context, tinyobj::index_t* indices, int count) {
     Statements& read = *static_cast<Statements*>(context);
-    const std::span corners(indices, static_cast<std::size_t>(count));
+    read.vertices.emplace_back(x, y, z);
+    read.report();
+  };
+  callbacks.index_cb = [](void* context, tinyobj::index_t* indices, int size) {
+    Statements& read = *static_cast<Statements*>(context);
+    const std::span corners(indices, static_cast<std::size_t>(size));
     read.faces.push_back({read.corners.size(), corners.size(), std::ssize(read.vertices)});
     for (const tinyobj::index_t& corner : corners) read.corners.push_back(corner.vertex_index);
+    read.report();
   };
-  Statements read;
+  Statements read{{}, {}, {}, &progress, count};
   std::istringstream stream(std::move(text));
   std::string error;
   if (!tinyobj::LoadObjWithCallback(stream, callbacks, &read, nullptr, nullptr, &error)) throw Error(error);
@@ -56,12 +63,18 @@ std::uint32_t resolve(int written, const Face& face, std::int64_t vertices, std:
 
 }  // namespace
 
-io::Mesh parse_obj(std::string_view file) {
-  CleanObj clean = clean_obj(file);
-  if (clean.face_lines.empty()) throw Error("it has no faces; only OBJ meshes can be read");
-  Statements read = read_statements(std::move(clean.text));
+io::Mesh parse_obj(std::string_view text, Progress& progress) {
+  progress.start_parts(0.6);
+  CleanObj clean = clean_obj(text, progress);
+  if (clean.vertices == 0) {
+    throw Error("it has no vertices: it is empty, or not OBJ, STL, PLY, glTF, binvox or .vxh");
+  }
+  progress.start_part(1);
+  Statements read =
+      read_statements(std::move(clean.text), clean.vertices + clean.face_lines.size(), progress);
 
-  io::Mesh mesh{.vertices = std::move(read.vertices), .indices = {}};
+  if (!clean.colors.empty()) clean.colors.resize(clean.vertices, kNoColor);
+  io::Mesh mesh{std::move(read.vertices), {}, scaled(clean.colors)};
   std::vector<std::uint32_t> polygon;
   for (std::size_t index = 0; index < read.faces.size(); ++index) {
     const Face& face = read.faces[index];

@@ -1,33 +1,24 @@
 #include "io/obj_text.hpp"
 
-#include <algorithm>
 #include <array>
-#include <charconv>
-#include <cmath>
 #include <span>
 
-#include "voxhood/error.hpp"
+#include "io/limits.hpp"
+#include "io/text.hpp"
 
 namespace voxhood::detail {
 namespace {
 
 using Words = std::span<const std::string_view>;
 
-constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+/// Old Windows programs print infinity and NaN as 1.#INF and -1.#IND, which must not be cut to numbers.
+bool is_in_number(std::string_view line, std::size_t hash) {
+  return line.substr(0, hash).ends_with("1.") || line.substr(0, hash).ends_with("1,");
+}
 
-/// Takes one line off the text, without its ending or comment.
-std::string_view take_line(std::string_view& text) {
-  const auto length = static_cast<std::size_t>(
-      std::ranges::find_if(text, [](char letter) { return letter == '\n' || letter == '\r'; }) -
-      text.begin());
-  std::string_view line = text.substr(0, length);
-  text.remove_prefix(length);
-  text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
-  // Files that were joined end to end have marks in the middle too.
-  if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
-  // Old Windows programs print infinity and NaN as 1.#INF and -1.#IND, which must not be cut to numbers.
+std::string_view without_comment(std::string_view line) {
   std::size_t comment = line.find('#');
-  while (comment != std::string_view::npos && line.substr(0, comment).ends_with("1.")) {
+  while (comment != std::string_view::npos && is_in_number(line, comment)) {
     comment = line.find('#', comment + 1);
   }
   return line.substr(0, comment);
@@ -35,48 +26,32 @@ std::string_view take_line(std::string_view& text) {
 
 /// Returns whether the statement goes on in the next line.
 bool append_words(std::string_view line, std::vector<std::string_view>& words) {
-  constexpr std::string_view kSpace = " \t\v\f";
-  line = line.substr(0, line.find_last_not_of(kSpace) + 1);
+  line = without_comment(line);
+  while (!line.empty() && is_space(line.back())) line.remove_suffix(1);
   const bool continues = line.ends_with('\\');
   if (continues) line.remove_suffix(1);
-  for (std::size_t start = line.find_first_not_of(kSpace); start != std::string_view::npos;) {
-    const std::size_t end = line.find_first_of(kSpace, start);
-    words.push_back(line.substr(start, end - start));
-    start = line.find_first_not_of(kSpace, end);
-  }
+  for (std::string_view word = take_word(line); !word.empty(); word = take_word(line)) words.push_back(word);
   return continues;
 }
 
-template <class Number>
-bool parse_whole(std::string_view word, Number& number) {
-  if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
-  const char* const first = word.data();
-  const auto [end, error] = std::from_chars(first, first + word.size(), number);
-  return error == std::errc{} && end == first + word.size();
-}
-
-std::string quoted(std::string_view word) {
-  constexpr std::size_t kLongest = 40;
-  return "\"" + std::string(word.substr(0, kLongest)) + (word.size() > kLongest ? "...\"" : "\"");
-}
-
-void add_vertex(Words numbers, std::size_t line, CleanObj& clean) {
+void add_vertex(Words numbers, std::size_t line, Decimals& decimals, CleanObj& clean) {
   if (numbers.size() < 3) {
     refuse_line(line, "a vertex needs 3 coordinates, not " + std::to_string(numbers.size()));
   }
   clean.text += 'v';
+  LooseColor color = kNoColor;
   // A weight or a colour may follow. If anything else does, the line is not what it seems.
   for (std::size_t index = 0; index < numbers.size(); ++index) {
-    const std::string_view word = numbers[index];
-    double number = 0;
-    if (!parse_whole(word, number) || !std::isfinite(number)) {
-      const bool has_comma = word.find(',') != std::string_view::npos;
-      refuse_line(line, quoted(word) + " is not a number in the finite range" +
-                            (has_comma ? "; use a decimal point" : ""));
-    }
-    if (index < 3) clean.text.append(" ").append(word);
+    const double number = decimals.finite(numbers[index], line);
+    if (index < 3) append_number(number, clean.text += ' ');
+    if (index >= 3 && index < 7) color[index - 3] = loose(number);
   }
   clean.text += '\n';
+  if (numbers.size() == 6 || numbers.size() == 7) {
+    clean.colors.resize(clean.vertices, kNoColor);
+    clean.colors.push_back(color);
+  }
+  check_limit(++clean.vertices, kMostFileVertices, "or more vertices");
 }
 
 /// What may follow a corner's vertex index: "", "/2", "//3" or "/2/3".
@@ -91,7 +66,8 @@ void check_keyword(std::string_view keyword, std::size_t line) {
   const bool is_ascii = std::ranges::none_of(keyword, [](unsigned char letter) { return letter > 127; });
   const bool resembles_geometry =
       keyword.find_first_of("vVfF") == 0 && std::ranges::count(kOtherVertexData, keyword) == 0;
-  if (!is_ascii || resembles_geometry) refuse_line(line, quoted(keyword) + " is not an OBJ statement");
+  if (!is_ascii || resembles_geometry) refuse_line(line, in_quotes(keyword) + " is not an OBJ statement");
+  if (keyword == "surf") refuse_line(line, "free-form surfaces cannot be read; export them as polygons");
 }
 
 void add_face(Words corners, std::size_t line, CleanObj& clean) {
@@ -102,8 +78,8 @@ void add_face(Words corners, std::size_t line, CleanObj& clean) {
   for (const std::string_view corner : corners) {
     const std::string_view vertex = corner.substr(0, corner.find('/'));
     int index = 0;
-    if (!parse_whole(vertex, index) || index == 0 || !is_attribute_list(corner.substr(vertex.size()))) {
-      refuse_line(line, quoted(corner) + " is not a vertex index; they count from 1");
+    if (!parse_integer(vertex, index) || index == 0 || !is_attribute_list(corner.substr(vertex.size()))) {
+      refuse_line(line, in_quotes(corner) + " is not a vertex index; they count from 1");
     }
     clean.text.append(" ").append(vertex);
   }
@@ -113,32 +89,32 @@ void add_face(Words corners, std::size_t line, CleanObj& clean) {
 
 }  // namespace
 
-void refuse_line(std::size_t line, const std::string& cause) {
-  throw Error("line " + std::to_string(line) + ": " + cause);
-}
-
-CleanObj clean_obj(std::string_view file) {
-  if (file.find('\0') != std::string_view::npos) {
-    throw Error("it is binary or UTF-16; only OBJ text in ASCII or UTF-8 can be read");
-  }
+CleanObj clean_obj(std::string_view text, Progress& progress) {
   CleanObj clean;
+  Decimals decimals;
   std::vector<std::string_view> words;
   bool continues = false;
-  for (std::size_t next_line = 1; !file.empty();) {
-    const std::size_t line = next_line++;
+  bool has_curves = false;
+  for (Lines lines(text); !lines.is_done(); progress.at(text.size() - lines.rest().size(), text.size())) {
     const bool may_be_continuation = continues;
     words.clear();
-    continues = append_words(take_line(file), words);
+    continues = append_words(lines.take(), words);
     if (words.empty()) continue;
-    // Only these two take the next line in: others may just end in a Windows path.
-    const bool is_vertex = words.front() == "v";
-    if (is_vertex || words.front() == "f") {
-      for (; continues; ++next_line) continues = append_words(take_line(file), words);
-      (is_vertex ? add_vertex : add_face)(Words(words).subspan(1), line, clean);
+    const std::size_t line = lines.number();
+    const std::string_view keyword = words.front();
+    // Only these take the next line in: others may just end in a Windows path.
+    const bool is_face = keyword == "f" || keyword == "fo";
+    while ((keyword == "v" || is_face) && continues) continues = append_words(lines.take(), words);
+    if (keyword == "v") {
+      add_vertex(Words(words).subspan(1), line, decimals, clean);
+    } else if (is_face) {
+      add_face(Words(words).subspan(1), line, clean);
     } else if (!may_be_continuation) {
-      check_keyword(words.front(), line);
+      check_keyword(keyword, line);
     }
+    has_curves = has_curves || keyword == "l" || keyword == "curv";
   }
+  if (has_curves && clean.face_lines.empty()) throw Error("it has no faces, only lines or curves");
   return clean;
 }
 

@@ -5,8 +5,13 @@
 #include <array>
 #include <cmath>
 
+#include "io/limits.hpp"
+
 namespace voxhood::detail {
 namespace {
+
+/// Some seconds of work, which a face of 30,000 corners may take.
+constexpr std::uint64_t kMostClippingSteps = 1'000'000'000;
 
 struct Corner {
   double u;
@@ -54,13 +59,15 @@ std::vector<Corner> flatten(std::span<const std::uint32_t> polygon, std::span<co
 }
 
 /// Only corners that are not convex can lie in an ear, so only those are tried.
-bool is_ear(const std::vector<Corner>& ring, const Corner& tip, std::span<const std::size_t> dents) {
+bool is_ear(const std::vector<Corner>& ring, const Corner& tip, std::span<const std::size_t> dents,
+            std::uint64_t& steps) {
   const Corner& a = ring[tip.before];
   const Corner& c = ring[tip.after];
   // Clipping a flat corner takes no area away.
   if (const double bend = turn(a, tip, c); bend <= 0) return bend == 0;
   return std::ranges::none_of(dents, [&](std::size_t index) {
     const Corner& dent = ring[index];
+    ++steps;
     // The two sides of a bridge to a hole share their ends.
     if (dent.clipped || dent.coincides(a) || dent.coincides(tip) || dent.coincides(c)) return false;
     return turn(a, tip, dent) >= 0 && turn(tip, c, dent) >= 0 && turn(c, a, dent) >= 0;
@@ -71,6 +78,7 @@ bool is_ear(const std::vector<Corner>& ring, const Corner& tip, std::span<const 
 
 void triangulate(std::span<const std::uint32_t> polygon, std::span<const Double3> vertices,
                  std::vector<std::uint32_t>& indices) {
+  check_limit(indices.size() / 3 + polygon.size() - 2, kMostFileTriangles, "or more triangles");
   if (polygon.size() == 3) {
     indices.insert(indices.end(), polygon.begin(), polygon.end());
     return;
@@ -84,8 +92,17 @@ void triangulate(std::span<const std::uint32_t> polygon, std::span<const Double3
 
   std::size_t tip = 1;
   bool has_ears = true;
+  std::uint64_t steps = 0;
+  const auto can_clip = [&] {
+    const bool is_clear = is_ear(ring, ring[tip], dents, steps);
+    if (++steps > kMostClippingSteps) {
+      throw Error("a concave face of " + std::to_string(ring.size()) +
+                  " corners is past the limit; export it as triangles");
+    }
+    return is_clear;
+  };
   for (std::size_t left = ring.size(); left > 2; --left) {
-    for (std::size_t tried = 1; has_ears && !is_ear(ring, ring[tip], dents); ++tried) {
+    for (std::size_t tried = 1; has_ears && !can_clip(); ++tried) {
       tip = ring[tip].after;
       has_ears = tried < left;
     }

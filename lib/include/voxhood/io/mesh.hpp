@@ -1,26 +1,28 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <vector>
 
+#include "voxhood/grid.hpp"
 #include "voxhood/spans.hpp"
 
 namespace voxhood::io {
 
-/// A triangle mesh in host memory.
+/// A triangle mesh in host memory. Without indices it is a point cloud.
 struct Mesh {
   std::vector<Double3> vertices;
   std::vector<std::uint32_t> indices;
+  std::vector<Color> colors{};  ///< One for each vertex, in sRGB, or none.
 
-  [[nodiscard]] MeshView view() const { return {vertices, indices}; }
+  [[nodiscard]] MeshView view() const { return {vertices, indices, colors}; }
 
-  /// Of the vertices that triangles use. Throws if there are none, or an index is past the last vertex.
+  /// Of the vertices that triangles use, or of all points of a cloud. Throws if there are none, or an index
+  /// is past the last vertex.
   [[nodiscard]] Box bounds() const;
 };
 
-/// Reads a Wavefront OBJ file and triangulates its faces. Throws, naming the file and the line, if the file
-/// is faulty or has no faces.
-Mesh read_mesh(const std::filesystem::path& path);
+/// The faces between set and empty voxels, in world space: two triangles each, anticlockwise from outside,
+/// with the voxels' colours if the grid keeps them. Throws past 2^27 faces. Waits for the stream.
+Mesh visible_faces(const Grid& grid, Stream stream = nullptr);
 
 }  // namespace voxhood::io

@@ -3,18 +3,12 @@
 #include <random>
 
 #include "support/catch.hpp"
-#include "support/grids.hpp"
-#include "support/scratch_folder.hpp"
-#include "voxhood/io/voxel_file.hpp"
+#include "support/files.hpp"
 
 namespace voxhood::test {
 namespace {
 
-io::Mesh read_text(std::string_view text) {
-  const ScratchFolder folder;
-  folder.write("mesh.obj", text);
-  return io::read_mesh(folder.path() / "mesh.obj");
-}
+io::Mesh read_text(std::string_view text) { return mesh_in(text, "mesh.obj"); }
 
 /// Of a mesh in a plane of constant z. Overlapping or stray triangles make it too large.
 double covered_area(const io::Mesh& mesh) {
@@ -46,6 +40,7 @@ TEST_CASE("Ways of writing one OBJ triangle read alike", "[io]") {
       "v 0 0 0\nv 1.5 0 0\nv 0 -2 0\nf 1 2 3\n", "\xef\xbb\xbfv 0 0 0\r\nv 1.5 0 0\r\nv 0 -2 0\r\nf 1 2 3",
       "v 0 0 0\rv 1.5 0 0\rv 0 -2 0\rf -3 -2 -1\r",
       "# note\n  v\t0 0 0 # here\nv +15e-1 .0 0. 1\nv 0 -2 0 1 0.5 0\nf 1/1/1 2//1 3/2 #\n",
+      "v 0 0 1e-400\nv 1,5 0 0\nv 0 -0,2D+01 0\nf 1 2 3\n\x1a",
       "v 0 0 \\\n0\nv 1.5 0 0\nv 0 -2 0\nf 1 \\\r\n 2\\\n3\n",
       "g first \\\nfurther\ng dir\\\nv 0 0 0\nv 1.5 0 0\nv 0 -2 0\nf 1 2 3\n",
       "mtllib absent.mtl\no a\nf 1 2 3\nvn 0 0 1\nv 0 0 0\nv 1.5 0 0\nv 0 -2 0\nl 1 2\n");
@@ -67,7 +62,10 @@ TEST_CASE("A faulty OBJ file is refused with its name, the line and the cause", 
       {"v 1.#QNAN 0 0", "\"1.#QNAN\""},
       {"v 0 0 -1.#IND", "\"-1.#IND\""},
       {"v 1e999 0 0", "\"1e999\""},
-      {"v 1,5 0 0", "decimal point"},
+      {"v 1,500 0.5 0", "points and commas"},
+      {"v 1, 2, 3", "\"1,\""},
+      {"v 1,#QNAN 0 0", "\"1,#QNAN\""},
+      {"surf 0 1 0 1 1 2 3", "free-form"},
       {"v 1 2 3 v 4 5 6", "\"v\""},
       {"v 0 0 0 nan", "\"nan\""},
       {"V 0 0 0", "not an OBJ statement"},
@@ -88,9 +86,12 @@ TEST_CASE("A faulty OBJ file is refused with its name, the line and the cause", 
 
 TEST_CASE("A file that is no OBJ mesh is refused", "[io]") {
   using namespace std::string_view_literals;
-  CHECK_THROWS_WITH(read_text(""), says("no faces"));
-  CHECK_THROWS_WITH(read_text("v 0 0 0\n"), says("no faces"));
-  CHECK_THROWS_WITH(read_text("\xff\xfev\0 \0"sv), says("UTF-16"));
+  CHECK_THROWS_WITH(read_text(""), says("empty"));
+  CHECK_THROWS_WITH(read_text("v 0 0 0\nv 1 0 0\nl 1 2\n"), says("only lines"));
+  CHECK_THROWS_WITH(read_text(std::string(2000, '\n') + std::string("v 0\0 0 0"sv)),
+                    says("line 2001") && says("zero byte"));
+  CHECK_THROWS_WITH(read_text("\x89PNG\r\n\x1a\n\0\0\0\rIHDR"sv), says("no known format"));
+  CHECK_THROWS_WITH(read_text("\x1f\x8b\x08\0\0\0\0\0\0\x03K"sv), says("compressed"));
   const ScratchFolder folder;
   CHECK_THROWS_WITH(io::read_mesh(folder.path() / "absent.obj"), says("absent.obj") && says("No such file"));
   CHECK_THROWS_WITH(io::read_mesh(folder.path()), says("directory"));
@@ -128,23 +129,29 @@ TEST_CASE("Star-shaped faces of many corners are covered exactly", "[io]") {
   CHECK(covered_area(read_polygon(corners)) == area);
 }
 
-TEST_CASE("A CSV file lists the voxels in order, and a failure leaves the old one", "[io]") {
-  const ScratchFolder folder;
-  const Grid grid = grid_of(std::vector<Int3>{{5, 0, -2'000'000}, {-1, 7, 3}, {-1, -7, 30}});
-  const std::string expected = "x,y,z\n-1,-7,30\n-1,7,3\n5,0,-2000000\n";
-  std::filesystem::create_symlink("out.CSV", folder.path() / "link.csv");
-  io::write_voxels(Grid(unit_settings()), folder.path() / "link.csv");
-  CHECK(folder.read("out.CSV") == "x,y,z\n");
-  io::write_voxels(grid, folder.path() / "link.csv");
-  CHECK(folder.read("out.CSV") == expected);
+TEST_CASE("OBJ colours run to 1 or to 255, and a file without faces is a cloud", "[io]") {
+  const std::vector<Color> expected{{255, 255, 255, 255}, {255, 51, 0, 255}, {255, 255, 255, 255}};
+  CHECK(read_text("v 0 0 0\nv 1 0 0 1 0.2 0\nv 0 1 0 0.5\nf 1 2 3").colors == expected);
+  const io::Mesh cloud = read_text("v 0 0 0\nv 1 0 0 255 51 0\nv 0 1 7");
+  CHECK(cloud.colors == expected);
+  CHECK(cloud.indices.empty());
+  CHECK(cloud.bounds().max == Double3{1, 1, 7});
+}
 
-  Grid overflowed({.capacity = 0, .backend = backend()});
-  Voxelizer().build_async(overflowed, torus_mesh(9, 3, 5).view());
-  CHECK_THROWS_WITH(io::write_voxels(overflowed, folder.path() / "out.CSV"), says("overflowed"));
-  CHECK_THROWS_WITH(io::write_voxels(grid, folder.path() / "out.txt"), says("use .csv"));
-  CHECK_THROWS_WITH(io::write_voxels(grid, folder.path() / "absent/out.csv"), says("No such file"));
-  CHECK(folder.read("out.CSV") == expected);
-  CHECK(std::distance(std::filesystem::directory_iterator(folder.path()), {}) == 2);
+TEST_CASE("Reading reports its progress, which can cancel it", "[io]") {
+  std::string text;
+  for (int vertex = 0; vertex < 50'000; ++vertex) text += "v 0 0 0\n";
+  const ScratchFolder folder;
+  folder.write("long.obj", text);
+  std::vector<double> shares;
+  std::ignore =
+      io::read(folder.path() / "long.obj", {.on_progress = [&](double share) { shares.push_back(share); }});
+  REQUIRE(shares.size() > 3);
+  CHECK(std::ranges::is_sorted(shares));
+  CHECK((shares.front() < 0.3 && shares.back() > 0.8 && shares.back() <= 1));
+  CHECK_THROWS_WITH(
+      io::read(folder.path() / "long.obj", {.on_progress = [](double) { throw Error("enough"); }}),
+      says("enough"));
 }
 
 }  // namespace voxhood::test

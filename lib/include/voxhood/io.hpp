@@ -1,0 +1,5 @@
+// All of the target voxhood::io.
+#pragma once
+
+#include "voxhood/io/read.hpp"
+#include "voxhood/io/write.hpp"

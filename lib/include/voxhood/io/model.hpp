@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "voxhood/io/mesh.hpp"
+#include "voxhood/scene.hpp"
+
+namespace voxhood::detail {
+class Rig;
+}
+
+namespace voxhood::io {
+
+/// A file's meshes and where they stand, as a Scene takes them. It starts in the file's rest pose.
+class Model {
+ public:
+  /// One instance, where the mesh is.
+  explicit Model(Mesh mesh);
+
+  /// None is empty, and either all are point clouds or none is.
+  [[nodiscard]] std::span<const Mesh> meshes() const { return meshes_; }
+
+  /// For glTF, an instance's id is the number of its node.
+  [[nodiscard]] std::span<const Instance> instances() const { return instances_; }
+
+  /// The length of its animation in seconds; zero if it has none.
+  [[nodiscard]] double duration() const;
+
+  /// Moves the instances, and the vertices that skins and morph targets act on, to a time of the animation.
+  /// Times outside it give its ends. All arrays stay where they are, so a Scene may borrow them.
+  void pose(double seconds);
+
+  /// All instances as one mesh, in world space.
+  [[nodiscard]] Mesh merged() const&;
+  [[nodiscard]] Mesh merged() &&;
+
+ private:
+  friend class detail::Rig;
+
+  Model() = default;
+
+  std::vector<Mesh> meshes_;
+  std::vector<Instance> instances_;
+  std::shared_ptr<const detail::Rig> rig_;
+};
+
+}  // namespace voxhood::io

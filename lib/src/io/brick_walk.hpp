@@ -1,0 +1,48 @@
+// Going through a table in host memory, full cells included.
+#pragma once
+
+#include <vector>
+
+#include "voxhood/detail/brick_table.hpp"
+
+namespace voxhood::detail {
+
+struct Brick {
+  BrickKey key;
+  std::uint64_t mask;
+};
+
+constexpr bool is_in_range(BrickKey key) {
+  return key.level < kLevels && (key.x | key.y | key.z) >> 2 * (kLevels - 1 - key.level) == 0;
+}
+
+template <class Visit>
+void for_each_cell(std::uint64_t mask, Visit visit) {
+  for (; mask != 0; mask &= mask - 1) visit(lowest_bit(mask));
+}
+
+/// Calls visit(Brick) for those of level 0, but for those within a full one that `skips`.
+template <class Skips, class Visit>
+void for_each_brick(const BrickTable& table, Skips skips, Visit visit) {
+  if (table.slot_count() == 0) return;
+  std::vector<BrickKey> waiting{{0, 0, 0, kLevels - 1}};
+  while (!waiting.empty()) {
+    const BrickKey key = waiting.back();
+    waiting.pop_back();
+    const std::uint64_t own = table.mask_of(key.order());
+    if (own == 0 && skips(key)) continue;
+    const std::uint64_t mask = own == 0 ? kAllCells : own;
+    if (key.level == 0) {
+      visit(Brick{key, mask});
+    } else {
+      for_each_cell(mask, [&](std::uint32_t cell) { waiting.push_back(key.child(cell)); });
+    }
+  }
+}
+
+template <class Visit>
+void for_each_brick(const BrickTable& table, Visit visit) {
+  for_each_brick(table, [](BrickKey /*key*/) { return false; }, visit);
+}
+
+}  // namespace voxhood::detail

@@ -1,0 +1,83 @@
+#include "io/encoding.hpp"
+
+#include <cstdint>
+
+#include "io/bytes.hpp"
+#include "io/text.hpp"
+
+namespace voxhood::detail {
+namespace {
+
+constexpr std::uint32_t kWideMark = 0xfeff;
+
+struct Encoding {
+  std::size_t unit_bytes;
+  bool is_big_endian;
+
+  [[nodiscard]] std::uint32_t unit(std::string_view file, std::size_t number) const {
+    return unit_bytes == 2 ? value_at<std::uint16_t>(file, 2 * number, is_big_endian)
+                           : value_at<std::uint32_t>(file, 4 * number, is_big_endian);
+  }
+
+  /// By its mark, or else by a start of plain letters.
+  [[nodiscard]] bool fits(std::string_view file) const {
+    const std::size_t units = std::min<std::size_t>(file.size() / unit_bytes, 64);
+    std::size_t plain = 0;
+    for (std::size_t number = 0; number < units; ++number) {
+      const std::uint32_t code = unit(file, number);
+      if (number == 0 && code == kWideMark) return true;
+      if (number == 0 && code > 127) return false;
+      if (code >= '\t' && code < 127) ++plain;
+    }
+    return 2 * plain > units;
+  }
+};
+
+void append_utf8(std::uint32_t code, std::string& text) {
+  if (code < 0x80) {
+    text += static_cast<char>(code);
+    return;
+  }
+  const int tail = 1 + (code >= 0x800 ? 1 : 0) + (code >= 0x10000 ? 1 : 0);
+  text += static_cast<char>(0xff80 >> tail | code >> 6 * tail);
+  for (int part = tail - 1; part >= 0; --part) text += static_cast<char>(0x80 | (code >> 6 * part & 63));
+}
+
+void widen(std::string_view file, Encoding encoding, std::string& text) {
+  const std::size_t units = file.size() / encoding.unit_bytes;
+  if (file.find_first_not_of(std::string_view("\0\x1a", 2), units * encoding.unit_bytes) < file.size()) {
+    refuse_offset(file.size(), "it is truncated within a letter of UTF-16 or UTF-32");
+  }
+  text.reserve(units);
+  for (std::size_t number = 0; number < units; ++number) {
+    std::uint32_t code = encoding.unit(file, number);
+    if (code >> 10 == 0x36 && number + 1 < units && encoding.unit(file, number + 1) >> 10 == 0x37) {
+      code = 0x10000 + ((code & 0x3ff) << 10 | (encoding.unit(file, ++number) & 0x3ff));
+    }
+    append_utf8(std::min(code, 0x10ffffU), text);
+  }
+}
+
+}  // namespace
+
+std::string_view decoded(std::string_view file, std::string& room) {
+  for (const Encoding encoding : {Encoding{4, false}, {4, true}, {2, false}, {2, true}}) {
+    if (!encoding.fits(file)) continue;
+    widen(file, encoding, room);
+    file = room;
+    break;
+  }
+  return file.substr(file.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+}
+
+std::string_view without_padding(std::string_view text) {
+  text = text.substr(0, text.find_last_not_of(std::string_view("\0\x1a\r\n", 4)) + 1);
+  if (const std::size_t zero = text.find('\0'); zero != std::string_view::npos) {
+    Lines lines(text.substr(0, zero + 1));
+    while (!lines.is_done()) lines.take();
+    refuse_line(lines.number(), "there is a zero byte in the text; the file is damaged or binary");
+  }
+  return text;
+}
+
+}  // namespace voxhood::detail

@@ -1,0 +1,23 @@
+// tinygltf passes over a value of the wrong type, and over a primitive that it cannot read, without a word.
+// So it only gets JSON that was checked here.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace voxhood::detail::gltf {
+
+struct CleanJson {
+  struct Buffer {
+    std::string uri;
+    std::size_t bytes;
+  };
+
+  std::string text;  ///< Only what bears on the geometry, and no buffers.
+  std::vector<Buffer> buffers;
+};
+
+CleanJson clean_json(std::string_view text);
+
+}  // namespace voxhood::detail::gltf

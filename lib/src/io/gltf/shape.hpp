@@ -1,0 +1,41 @@
+#pragma once
+
+#include <glm/glm.hpp>
+#include <vector>
+
+#include "voxhood/io/mesh.hpp"
+
+namespace voxhood::detail::gltf {
+
+class Document;
+
+/// A glTF mesh, with its primitives joined.
+struct Shape {
+  struct Influence {
+    std::uint32_t vertex;
+    std::uint32_t joint;
+    double weight;
+  };
+
+  struct Offset {
+    std::uint32_t vertex;
+    std::uint32_t target;
+    glm::dvec3 by;
+  };
+
+  io::Mesh mesh;
+  std::vector<Influence> influences;
+  std::vector<Offset> offsets;  ///< Of the morph targets.
+};
+
+/// What a mesh's primitives claim, before anything is allocated for them.
+struct Claim {
+  std::uint64_t vertices = 0;
+  std::uint64_t triangles = 0;
+};
+
+/// Both take either the primitives of triangles, or those of points.
+Claim claim_of(const Document& document, int mesh, bool of_points);
+Shape read_shape(const Document& document, int mesh, bool of_points);
+
+}  // namespace voxhood::detail::gltf

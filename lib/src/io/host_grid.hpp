@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+
+#include "grid/grid_access.hpp"
+#include "query/preconditions.hpp"
+
+namespace voxhood::detail {
+
+/// A grid for the writers to read: itself on the CPU back end, and else a copy.
+class HostGrid {
+ public:
+  HostGrid(const Grid& grid, Stream stream) : original_(&grid) {
+    require_whole(grid, stream);
+    if (grid.backend() != Backend::cpu) copy_ = grid.copy_to(default_memory(Backend::cpu), stream);
+  }
+
+  [[nodiscard]] const Grid& grid() const { return copy_ ? *copy_ : *original_; }
+  [[nodiscard]] const TableHeader& header() const { return *GridAccess::header(grid()); }
+  [[nodiscard]] BrickTable table() const { return BrickTable(&header()); }
+
+  /// Light grey for a voxel that has none.
+  [[nodiscard]] Color color_of(Int3 voxel) const {
+    const std::uint32_t index = grid().channels().colors ? table().index_of(voxel) : kNoIndex;
+    const Color own = index == kNoIndex ? Color{} : GridAccess::channels(grid()).colors[index];
+    return own == Color{} ? Color{200, 200, 200, 255} : own;
+  }
+
+ private:
+  const Grid* original_;
+  std::optional<Grid> copy_;
+};
+
+}  // namespace voxhood::detail

@@ -1,0 +1,24 @@
+// A grid from a list of bricks, for the readers. It gives the bytes that a Voxelizer gives for those bricks.
+#pragma once
+
+#include <vector>
+
+#include "voxhood/detail/brick_table.hpp"
+#include "voxhood/grid.hpp"
+
+namespace voxhood::detail {
+
+/// From level-0 bricks, each given once: adds the levels above, and leaves out what is full.
+std::vector<BrickSlot> with_levels(std::vector<BrickSlot> bricks);
+
+/// A table in host memory. Throws unless the bricks, of all levels and in any order, form one tree.
+Buffer<std::byte> pack_table(std::vector<BrickSlot> bricks, double load_factor, bool has_index);
+
+inline const TableHeader& header_of(const Buffer<std::byte>& table) {
+  return *reinterpret_cast<const TableHeader*>(table.data());
+}
+
+/// Its capacity is what the table needs, and its channels are left to fill. Waits for the stream.
+Grid grid_with(const Buffer<std::byte>& table, GridSettings settings, Stream stream);
+
+}  // namespace voxhood::detail

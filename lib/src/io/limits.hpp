@@ -1,0 +1,29 @@
+// The limits that docs/files.md states.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "voxhood/error.hpp"
+
+namespace voxhood::detail {
+
+inline constexpr std::uint64_t kMostFileBytes = 1ULL << 34;
+inline constexpr std::uint64_t kMostFileTriangles = 1U << 28;
+inline constexpr std::uint64_t kMostFileVertices = 3 * kMostFileTriangles;
+inline constexpr std::uint64_t kMostFileInstances = 1U << 24;
+inline constexpr std::uint64_t kMostVisibleFaces = kMostFileTriangles / 2;
+inline constexpr std::uint64_t kMostCsvRows = 1U << 30;
+inline constexpr std::uint64_t kMostBinvoxSide = 4096;
+inline constexpr std::uint64_t kMostBinvoxVoxels = 1ULL << 32;
+inline constexpr std::uint64_t kMostVoxVoxels = 1U << 28;
+
+inline void check_limit(std::uint64_t count, std::uint64_t limit, std::string_view things,
+                        std::string_view remedy = "") {
+  if (count <= limit) return;
+  throw Error(std::to_string(count) + " " + std::string(things) + " are too many: the limit is " +
+              std::to_string(limit) + std::string(remedy));
+}
+
+}  // namespace voxhood::detail

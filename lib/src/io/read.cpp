@@ -1,0 +1,97 @@
+#include "voxhood/io/read.hpp"
+
+#include "io/bytes.hpp"
+#include "io/encoding.hpp"
+#include "io/parsers.hpp"
+#include "io/text.hpp"
+
+namespace voxhood {
+namespace detail {
+namespace {
+
+std::string first_word(std::string_view text) { return lower_case(take_word(text).substr(0, 16)); }
+
+[[noreturn]] void refuse_format(std::string_view file) {
+  std::string what = "it is in no known format";
+  if (file.starts_with("\x1f\x8b") || file.starts_with("PK\x03\x04")) what = "it is compressed or an archive";
+  if (file.starts_with("VOX ")) what = "MagicaVoxel files can be written, but not read";
+  throw Error(what + "; the formats that can be read are OBJ, STL, PLY, glTF, GLB, binvox and .vxh");
+}
+
+/// A damaged or padded one, whose size does not tell.
+bool may_be_binary_stl(std::string_view file, const std::filesystem::path& path) {
+  if (lower_case(path.extension().string()) == ".stl" || first_word(file).starts_with("solid")) return true;
+  if (file.size() < 84) return false;
+  const std::uint64_t count = value_at<std::uint32_t>(file, 80);
+  return count > 0 && count == (file.size() - 84) / 50;
+}
+
+bool is_binary(std::string_view text) {
+  // Zeros at the end may be padding, but no text ends before the count of a binary STL.
+  const std::size_t end = std::max<std::size_t>(text.find_last_not_of(std::string_view("\0\x1a\r\n", 4)) + 1,
+                                                text.size() >= 84 && text.find('\n') > 80 ? 84 : 0);
+  return text.substr(0, std::min<std::size_t>(end, 1024)).find('\0') != std::string_view::npos;
+}
+
+template <class Wanted>
+Wanted only(std::variant<io::Model, Grid> contents, const std::filesystem::path& path,
+            const char* otherwise) {
+  if (!std::holds_alternative<Wanted>(contents)) throw Error(path.string() + ": " + otherwise);
+  return std::get<Wanted>(std::move(contents));
+}
+
+}  // namespace
+
+std::variant<io::Model, Grid> parse_any(std::string_view file, const std::filesystem::path& path,
+                                        const io::ReadSettings& settings, Stream stream) {
+  Progress progress(settings.on_progress);
+  if (file.starts_with(kVxhMagic.substr(0, 4))) return parse_vxh(file, settings, stream);
+  if (file.starts_with("#binvox") && !has_size_of_binary_stl(file)) {
+    return parse_binvox(file, settings, stream);
+  }
+  if (file.starts_with("glTF") && file.size() > 7 && file[7] == 0) {
+    return parse_gltf(file, path.parent_path());
+  }
+  // Its header may hold any text.
+  if (has_size_of_binary_stl(file)) return io::Model(parse_binary_stl(file, progress));
+
+  std::string room;
+  const std::string_view text = decoded(file, room);
+  const std::string word = first_word(text);
+  if (word == "ply") return io::Model(parse_ply(text, progress));
+  if (is_binary(text)) {
+    if (!may_be_binary_stl(file, path)) refuse_format(file);
+    return io::Model(parse_binary_stl(file, progress));
+  }
+  if (word.starts_with('{')) return parse_gltf(without_padding(text), path.parent_path());
+  const bool is_stl = word.starts_with("solid") || word == "facet";
+  return io::Model((is_stl ? parse_text_stl : parse_obj)(without_padding(text), progress));
+}
+
+}  // namespace detail
+
+namespace io {
+
+std::variant<Model, Grid> read(const std::filesystem::path& path, const ReadSettings& settings,
+                               Stream stream) {
+  try {
+    return detail::parse_any(detail::read_bytes(path), path, settings, stream);
+  } catch (const Error& error) {
+    throw Error(path.string() + ": " + error.what());
+  }
+}
+
+Mesh read_mesh(const std::filesystem::path& path, const ReadSettings& settings) {
+  return read_model(path, settings).merged();
+}
+
+Model read_model(const std::filesystem::path& path, const ReadSettings& settings) {
+  return detail::only<Model>(read(path, settings), path, "it holds voxels, not a mesh");
+}
+
+Grid read_voxels(const std::filesystem::path& path, const ReadSettings& settings, Stream stream) {
+  return detail::only<Grid>(read(path, settings, stream), path, "it holds a mesh, not voxels");
+}
+
+}  // namespace io
+}  // namespace voxhood

@@ -1,0 +1,87 @@
+// A libFuzzer target for the parser that VOXHOOD_FUZZ_PARSER names. It must refuse a file with an Error, or
+// give something that is safe to use.
+#include <zlib.h>
+
+#include <cmath>
+#include <cstdlib>
+
+#include "io/bytes.hpp"
+#include "io/parsers.hpp"
+#include "voxhood/voxhood.hpp"
+
+namespace voxhood::detail {
+namespace {
+
+void require(bool holds) {
+  if (!holds) std::abort();
+}
+
+void use(const io::Mesh& mesh) {
+  require(!mesh.vertices.empty() && mesh.indices.size() % 3 == 0);
+  require(mesh.colors.empty() || mesh.colors.size() == mesh.vertices.size());
+  for (const std::uint32_t index : mesh.indices) require(index < mesh.vertices.size());
+  for (const auto& [x, y, z] : mesh.vertices) {
+    require(std::isfinite(x) && std::isfinite(y) && std::isfinite(z));
+  }
+}
+
+void use(io::Model model) {
+  use(model.merged());
+  model.pose(model.duration() / 3);
+}
+
+void use(const Grid& grid) {
+  const Statistics table = statistics(grid);
+  const GridView view = grid.view();
+  const Double3 low = grid.space().center_of(table.min_voxel);
+  const Double3 high = grid.space().center_of(table.max_voxel);
+  const Hit hit = cast_ray(view, {low, {high.x - low.x, high.y - low.y, high.z - low.z}});
+  require(!hit || view.contains_voxel(hit.voxel));
+  std::ignore = closest_point(view, {low, 9 * grid.space().voxel_size});
+  if (table.voxels > 20'000) return;
+  const std::vector<Int3> voxels = list_voxels(grid);
+  require(voxels.size() == table.voxels && count_shared_voxels(grid, grid) == table.voxels);
+  for (const Int3& voxel : voxels) {
+    const std::uint32_t index = view.index_of_voxel(voxel);
+    require(view.contains_voxel(voxel) && (index == kNoIndex || index < view.index_count()));
+  }
+}
+
+/// No mutation would get past the checksum.
+std::string with_good_checksum(std::string_view file) {
+  file.remove_suffix(std::min<std::size_t>(file.size(), 4));
+  const auto checksum =
+      static_cast<std::uint32_t>(crc32_z(0, reinterpret_cast<const Bytef*>(file.data()), file.size()));
+  return std::string(file).append(bytes_of(checksum));
+}
+
+void parse(std::string_view parser, std::string_view file) {
+  const io::ReadSettings settings{.backend = Backend::cpu};
+  Progress progress;
+  if (parser == "binvox") use(parse_binvox(file, settings, nullptr));
+  if (parser == "gltf") use(parse_gltf(file, "no such folder"));
+  if (parser == "ply") use(parse_ply(file, progress));
+  if (parser == "stl") {
+    use(file.starts_with("solid") ? parse_text_stl(file, progress) : parse_binary_stl(file, progress));
+  }
+  if (parser == "vxh") use(parse_vxh(with_good_checksum(file), settings, nullptr));
+  // OBJ is what a file is when it is nothing else, so this covers the encodings and the choice of a parser
+  // too.
+  if (parser == "obj") {
+    std::visit([](const auto& contents) { use(contents); },
+               parse_any(file, "no such folder/a", settings, nullptr));
+  }
+}
+
+}  // namespace
+}  // namespace voxhood::detail
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name.
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
+  try {
+    voxhood::detail::parse(VOXHOOD_FUZZ_PARSER, {reinterpret_cast<const char*>(bytes), size});
+  } catch (const voxhood::Error& error) {
+    voxhood::detail::require(*error.what() != '\0');
+  }
+  return 0;
+}

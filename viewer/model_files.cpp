@@ -1,0 +1,122 @@
+#include "model_files.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "settings.hpp"
+#include "voxhood/io.hpp"
+#include "voxhood/voxhood.hpp"
+
+namespace voxhood::view {
+namespace {
+
+/// A storage block of the least size that GL allows holds this many vertices.
+constexpr std::uint64_t kMostPoints = (1U << 27) / sizeof(Vertex);
+
+/// So many poses tell the room that an animation needs.
+constexpr int kPosesForBounds = 16;
+
+glm::ivec3 vector_of(Int3 voxel) { return {voxel.x, voxel.y, voxel.z}; }
+
+Model model_of_meshes(const std::string& name, io::Model file) {
+  if (file.duration() == 0) {
+    io::Mesh mesh = std::move(file).merged();
+    const Box box = mesh.bounds();
+    return model_of(name, std::move(mesh), box, 1);
+  }
+  io::Mesh corners;
+  for (int pose = kPosesForBounds; pose >= 0; --pose) {
+    file.pose(file.duration() * pose / kPosesForBounds);
+    const Box box = file.merged().bounds();
+    corners.vertices.insert(corners.vertices.end(), {box.min, box.max});
+  }
+  const Box box = corners.bounds();
+  Model model = model_of(name, file.merged(), box, 1);
+  model.animate = [name, box, own = std::move(file)](double seconds, std::vector<Vertex>& vertices) mutable {
+    own.pose(std::fmod(seconds, own.duration()));
+    const Model posed = model_of(name, own.merged(), box, 1);
+    for (std::size_t number = 0; number < vertices.size(); ++number) {
+      vertices[number].position = posed.vertices[number].position;
+    }
+  };
+  return model;
+}
+
+/// Its voxels' centres, counted from the lowest corner. Where they are too many, only the layer that is seen.
+io::Mesh points_of(const Grid& grid, const Statistics& table) {
+  std::vector<Int3> voxels;
+  if (table.voxels <= kMostPoints) {
+    voxels = list_voxels(grid);
+  } else {
+    const io::Mesh faces = io::visible_faces(grid);
+    std::vector<glm::dvec3> behind;
+    for (std::size_t first = 0; first < faces.indices.size(); first += 6) {
+      const auto corner = [&](std::size_t number) {
+        const Double3& at = faces.vertices[faces.indices[first + number]];
+        return glm::dvec3(at.x, at.y, at.z);
+      };
+      const glm::dvec3 outward = glm::normalize(glm::cross(corner(1) - corner(0), corner(2) - corner(0)));
+      behind.push_back((corner(0) + corner(1) + corner(2)) / 3.0 - outward * (grid.space().voxel_size / 2));
+    }
+    Grid layer({.space = grid.space(), .backend = Backend::cpu});
+    Voxelizer().build_points(layer, behind);
+    voxels = list_voxels(layer);
+  }
+  io::Mesh points;
+  const GridView view = grid.view();
+  for (const Int3& voxel : voxels) {
+    points.vertices.emplace_back(glm::dvec3(vector_of(voxel) - vector_of(table.min_voxel)) + 0.5);
+    if (!grid.channels().colors) continue;
+    const std::uint32_t index = view.index_of_voxel(voxel);
+    const Color color = index == kNoIndex ? Color{} : view.attributes().colors[index];
+    points.colors.push_back(color == Color{} ? Color{200, 200, 200, 255} : color);
+  }
+  return points;
+}
+
+/// In units of its voxels.
+Model model_of_voxels(const std::string& name, const Grid& grid) {
+  const Statistics table = statistics(grid);
+  if (table.voxels == 0) throw Error(name + ": it has no voxels");
+  const glm::ivec3 size = vector_of(table.max_voxel) - vector_of(table.min_voxel) + 1;
+  // Even sides put its centre between voxels.
+  const glm::dvec3 room = (size + 1) / 2 * 2;
+  Model model = model_of(name, points_of(grid, table), {{}, room}, std::max({room.x, room.y, room.z}));
+  model.own_resolution = std::max({size.x, size.y, size.z, kLeastResolution});
+  return model;
+}
+
+Model read_model(const std::filesystem::path& path) {
+  std::variant<io::Model, Grid> contents = io::read(path, {.backend = Backend::cpu});
+  const std::string name = path.filename().string();
+  if (const Grid* const grid = std::get_if<Grid>(&contents)) return model_of_voxels(name, *grid);
+  return model_of_meshes(name, std::get<io::Model>(std::move(contents)));
+}
+
+}  // namespace
+
+std::vector<Model> read_models(const std::vector<std::filesystem::path>& paths) {
+  std::vector<Model> models;
+  int resolution = 0;
+  for (const std::filesystem::path& path : paths) {
+    resolution = std::max(resolution, models.emplace_back(read_model(path)).own_resolution);
+  }
+  const auto voxels_a_unit = static_cast<float>(resolution);
+  float end = 0;
+  for (Model& model : models) {
+    if (model.own_resolution != 0) {
+      model.own_resolution = std::min(resolution, kMostResolution);
+      model.half_size /= voxels_a_unit;
+      for (Vertex& vertex : model.vertices) vertex.position /= voxels_a_unit;
+    }
+    model.place = {end + model.half_size.x, model.half_size.y, 0};
+    end += 2 * model.half_size.x;
+  }
+  for (Model& model : models) {
+    model.place.x -= end / 2;
+    if (model.own_resolution != 0) model.place = glm::round(model.place * voxels_a_unit) / voxels_a_unit;
+  }
+  return models;
+}
+
+}  // namespace voxhood::view
