@@ -90,12 +90,13 @@ TEST_CASE("A write that fails leaves the old file, and no other", "[io]") {
   CHECK_THROWS_WITH(io::write_voxels(grid, folder.path() / "out.txt"), says("use .csv"));
   CHECK_THROWS_WITH(io::write_voxels(grid, folder.path() / "absent/out.csv"), says("No such file"));
   CHECK_THROWS_WITH(io::write_voxels(grid, folder.path() / "out.binvox"), says("along a side are too many"));
+  const Grid smaller = voxelize(box_mesh({{}, {60, 60, 60}}).view(), unit_settings(Mode::solid));
   const Grid solid = voxelize(box_mesh({{}, {1030, 1030, 1030}}).view(), unit_settings(Mode::solid));
   CHECK_THROWS_WITH(io::write_voxels(solid, folder.path() / "out.CSV"),
                     says("1092727000 voxels are too many"));
   CHECK_THROWS_WITH(io::write_voxels(solid, folder.path() / "out.vox"), says("too many"));
   CHECK_THROWS_WITH(
-      io::write_voxels(sample_grid(1), folder.path() / "out.CSV", {[](double) { throw Error("enough"); }}),
+      io::write_voxels(smaller, folder.path() / "out.CSV", {[](double) { throw Error("enough"); }}),
       says("enough"));
   CHECK(folder.read("out.CSV") == "x,y,z\n-1,7,3\n5,0,-2000000\n");
   CHECK(std::distance(std::filesystem::directory_iterator(folder.path()), {}) == 2);
@@ -114,7 +115,7 @@ TEST_CASE("In binvox y runs fastest, then z, then x", "[io]") {
   for (std::size_t size = 7; size < file.size(); ++size) {
     REQUIRE_THROWS_AS(grid_in(file.substr(0, size)), Error);
   }
-  CHECK_THROWS_WITH(grid_in(file + "\1\1"), says("offset 57: more follows"));
+  CHECK_THROWS_WITH(grid_in(file + "\1\1"), says("offset 58: more follows"));
   CHECK_THROWS_WITH(grid_in(replaced(file, "\4", "\7")), says("past the last cell"));
   CHECK_THROWS_WITH(grid_in(replaced(file, "2 2 2", "2 2 99999")), says("line 2: \"99999\""));
   CHECK_THROWS_WITH(mesh_in(file), says("holds voxels"));
