@@ -65,6 +65,9 @@ TEST_CASE("Commands take voxels where they take a mesh", "[cli]") {
   CHECK(field("voxelize cube.vxh --voxel-size 1 --origin 3 -2 0") == 386);
   CHECK(field("voxelize cube.vxh --voxel-size 5") == 8);
   CHECK(field("collide cube.vxh cube.obj") == 386);
+  const nlohmann::json fine = field("voxelize cube.obj --voxel-size 0.1 -o fine.binvox");
+  CHECK(field("voxelize fine.binvox --voxel-size 0.1") == fine);
+  CHECK(field("voxelize fine.binvox --voxel-size 0.1 --origin 1 0 0") == fine);
   CHECK(field("collide cube.obj cube.vxh --offset -4 4 -4") == 24);
   CHECK_THAT(shell.refusal("voxhood voxelize absent.obj --resolution 8 -o cube.txt"), says(".binvox"));
 }

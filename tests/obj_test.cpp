@@ -68,6 +68,8 @@ TEST_CASE("A faulty OBJ file is refused with its name, the line and the cause", 
       {"surf 0 1 0 1 1 2 3", "free-form"},
       {"v 1 2 3 v 4 5 6", "\"v\""},
       {"v 0 0 0 nan", "\"nan\""},
+      {"1 0 0", "not an OBJ statement"},
+      {"v 0 0 01 0 0", "5 numbers"},
       {"V 0 0 0", "not an OBJ statement"},
       {"v-1 0 0", "not an OBJ statement"},
       {"\xc2\xa0v 0 0 0", "not an OBJ statement"},
@@ -86,6 +88,8 @@ TEST_CASE("A faulty OBJ file is refused with its name, the line and the cause", 
 
 TEST_CASE("A file that is no OBJ mesh is refused", "[io]") {
   using namespace std::string_view_literals;
+  CHECK_THROWS_WITH(read_text("v 0 0 0\nf 1 1 1\n" + std::string(4096, '\0')),
+                    says("line 3") && says("damaged"));
   CHECK_THROWS_WITH(read_text(""), says("empty"));
   CHECK_THROWS_WITH(read_text("v 0 0 0\nv 1 0 0\nl 1 2\n"), says("only lines"));
   CHECK_THROWS_WITH(read_text(std::string(2000, '\n') + std::string("v 0\0 0 0"sv)),

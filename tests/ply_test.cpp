@@ -77,8 +77,9 @@ TEST_CASE("PLY files hold clouds, strips and coloured faces", "[io]") {
 }
 
 TEST_CASE("A PLY face may end with other colours than its header declares", "[io]") {
-  const io::Mesh mesh = mesh_in(replaced(
-      replaced(triangle_ply(), "end_header", "property uchar red\nend_header"), "0 1 2", "0 1 2 3 1 1 1"));
+  const io::Mesh mesh =
+      mesh_in(replaced(replaced(triangle_ply(), "end_header", "property uchar red\nend_header"), "0 1 2",
+                       "0 1 2 9 1 1 1 1 1 1 1 1 1"));
   CHECK(corners_of(mesh) == triangle());
   CHECK(mesh.colors.empty());
 }
@@ -98,6 +99,7 @@ TEST_CASE("A faulty PLY file is refused with the line and the cause", "[io]") {
       {"1.5 0 0", "1.5 0 0 0", "line 11: there are more values"},
       {"1.5 0 0", "nan nan nan", "line 11: a coordinate of vertex 1"},
       {"0 1 2", "0 1 2 0", "line 13: there are more values"},
+      {"3 0 1 2", "0", "no corners"},
       {"0 1 2", "0 1 99", "line 13: there is no vertex 99"},
       {"0 1 2", "0 1 -1", "no vertex -1"},
       {"3 0 1", "-3 0 1", "cannot have -3"},

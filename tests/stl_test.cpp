@@ -70,6 +70,9 @@ TEST_CASE("A faulty STL file is refused with the place and the cause", "[io]") {
   const std::string text = "solid\n" + facet("0") + "endsolid\n";
   const auto [file, cause] = GENERATE_COPY(table<std::string, std::string>({
       {binary("solid", 4'000'000'000), "offset 184: it is truncated: the header claims 4000000000"},
+      {binary("", 2) + "junk", "offset 184: more follows"},
+      {replaced(binary("", 2).replace(100, 1, "\n"), "\n", "\r\n"), "transfer as text"},
+      {binary("", 102) + std::string(5000, '\0'), "all zeros"},
       {binary("", 1), "offset 134: more follows"},
       {binary("", 2, false, 0, INFINITY), "offset 154: a coordinate of triangle 1"},
       {binary("", 0).substr(0, 84), "no triangles"},

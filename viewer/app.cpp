@@ -8,6 +8,9 @@ constexpr double kSingleStep = 1.0 / 30;
 /// Voxels are shown as they were saved, and an animation as it was made.
 void suit(Settings& settings, const std::vector<Model>& models, bool keeps_resolution) {
   for (const Model& model : models) {
+    if (model.is_cloud && settings.voxelization.mode == Mode::solid) {
+      settings.voxelization.mode = Mode::filled;
+    }
     if (model.own_resolution != 0 || model.animate) settings.motion.deformation = 0;
     if (model.own_resolution != 0 && !keeps_resolution) {
       settings.voxelization.resolution = model.own_resolution;

@@ -55,7 +55,7 @@ Model model_of(std::string name, io::Mesh mesh, const Box& box, double size) {
               .vertices = {},
               .indices = std::move(mesh.indices),
               .half_size = half / reach * (size / 2)};
-  const bool is_cloud = model.indices.empty();
+  model.is_cloud = model.indices.empty();
   model.vertices.reserve(mesh.vertices.size());
   for (std::uint32_t number = 0; number < mesh.vertices.size(); ++number) {
     // A vertex that no triangle uses may lie anywhere, and an animation may leave its box a little.
@@ -63,7 +63,7 @@ Model model_of(std::string name, io::Mesh mesh, const Box& box, double size) {
     const glm::u8vec3 paint(165.0 + 80.0 * glm::cos(2.2 * at.y + at.x + glm::dvec3(0, 1.7, 3.2)));
     model.vertices.push_back(
         {at * (size / 2), mesh.colors.empty() ? Color{paint.r, paint.g, paint.b, 255} : mesh.colors[number]});
-    if (is_cloud) model.indices.insert(model.indices.end(), 3, number);
+    if (model.is_cloud) model.indices.insert(model.indices.end(), 3, number);
   }
   return model;
 }

@@ -21,6 +21,7 @@ struct Model {
   std::vector<Vertex> vertices;        ///< Around the origin.
   std::vector<std::uint32_t> indices;  ///< A point is a triangle with one corner three times.
   glm::vec3 half_size{};
+  bool is_cloud = false;
 
   glm::vec3 place{};
   glm::vec3 sway{};  ///< How far it swings from there.

@@ -29,7 +29,7 @@ World::World(const gl::Interop& interop, std::vector<Model> models)
                   " vertices, more than a storage block of " + renderer_name() + " holds");
     }
     title_ += (title_.empty() ? "" : ", ") + model.name;
-    triangles_ += model.indices.size() / 3;
+    (model.is_cloud ? points_ : triangles_) += model.indices.size() / 3;
     Name rest = make_buffer(model.vertices);
     Name posed = make_buffer(model.vertices);
     Name indices = make_buffer(model.indices);

@@ -22,6 +22,7 @@ class World {
 
   [[nodiscard]] const std::string& title() const { return title_; }
   [[nodiscard]] std::size_t triangle_count() const { return triangles_; }
+  [[nodiscard]] std::size_t point_count() const { return points_; }
   [[nodiscard]] std::size_t mesh_count() const { return bodies_.size(); }
 
   [[nodiscard]] std::size_t held_mesh() const { return held_; }
@@ -61,6 +62,7 @@ class World {
   std::vector<Body> bodies_;
   std::string title_;
   std::size_t triangles_ = 0;
+  std::size_t points_ = 0;
   Program deform_program_;
   Voxelizer voxelizer_;
   std::optional<Scene> scene_;

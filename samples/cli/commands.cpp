@@ -1,5 +1,7 @@
 #include "commands.hpp"
 
+#include <csignal>
+
 #include "input.hpp"
 #include "measures.hpp"
 #include "progress_line.hpp"
@@ -15,11 +17,29 @@ voxhood::Double3 vector_of(const std::array<double, 3>& xyz) { return {xyz[0], x
 /// What the options leave open, a file of voxels settles.
 voxhood::GridSpace space_for(const GridOptions& options, const Input& input, const std::string& needed) {
   if (input.grid && !options.origin &&
-      (!options.voxel_size || options.voxel_size == input.grid->space().voxel_size)) {
+      (!options.voxel_size || is_same_size(*options.voxel_size, input.grid->space().voxel_size))) {
     return input.grid->space();
   }
   if (!options.voxel_size) throw voxhood::Error(needed + " is required for a mesh");
   return {*options.voxel_size, options.origin ? vector_of(*options.origin) : voxhood::Double3{}};
+}
+
+volatile std::sig_atomic_t caught_signal = 0;
+
+/// Ctrl-C cancels it, so that no half-written file is left beside the output.
+void write(const voxhood::Grid& grid, const std::string& path) {
+  for (const int number : {SIGINT, SIGTERM}) {
+    std::signal(number, [](int caught) {
+      caught_signal = caught;
+      std::signal(caught, SIG_DFL);
+    });
+  }
+  ProgressLine progress("writing " + path);
+  const auto on_progress = [show = progress.callback()](double share) {
+    if (caught_signal != 0) throw voxhood::Error("interrupted");
+    show(share);
+  };
+  voxhood::io::write_voxels(grid, path, {on_progress});
 }
 
 }  // namespace
@@ -32,10 +52,7 @@ void voxelize(const VoxelizeOptions& options) {
                                        ? input.space_for(*options.resolution)
                                        : space_for(options, input, "--resolution or --voxel-size");
   const voxhood::Grid grid = std::move(input).into_grid(space, options, keeps_colors);
-  if (options.output) {
-    ProgressLine progress("writing " + *options.output);
-    voxhood::io::write_voxels(grid, *options.output, {.on_progress = progress.callback()});
-  }
+  if (options.output) write(grid, *options.output);
   Report report = table_facts(grid, options);
   report["triangles"] = triangles;
   report.update(grid_facts(grid, options));
@@ -55,6 +72,7 @@ void collide(const CollideOptions& options) {
       {"voxels_b", voxhood::statistics(b).voxels},
   };
   report.update(grid_facts(a, options));
+  report["mode"] = voxhood::name_of(options.mode);
   print(report, options);
 }
 

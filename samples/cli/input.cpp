@@ -26,7 +26,7 @@ bool is_aligned(const GridSpace& from, Double3 offset, const GridSpace& to) {
     return std::abs(std::remainder(distance / to.voxel_size, 1)) < 1e-3;
   };
   const Double3 start = moved(from.origin, offset);
-  return from.voxel_size == to.voxel_size && is_whole(start.x - to.origin.x) &&
+  return is_same_size(from.voxel_size, to.voxel_size) && is_whole(start.x - to.origin.x) &&
          is_whole(start.y - to.origin.y) && is_whole(start.z - to.origin.z);
 }
 
@@ -54,11 +54,7 @@ Input::Input(std::string file, voxhood::Backend backend) : path(std::move(file))
   if (auto* const model = std::get_if<voxhood::io::Model>(&contents)) {
     instances = model->instances().size();
     duration = model->duration();
-    try {
-      mesh = std::move(*model).merged();
-    } catch (const voxhood::Error& error) {
-      throw voxhood::Error(path + ": " + error.what());
-    }
+    mesh = std::move(*model).merged();
   } else {
     grid = std::get<Grid>(std::move(contents));
   }
@@ -96,7 +92,10 @@ Grid Input::into_grid(const GridSpace& space, const GridOptions& options, bool k
   if (grid && options.mode != voxhood::GridSettings{}.mode && options.mode != grid->mode()) {
     warn(" holds voxels, to which --mode does not apply");
   }
-  if (grid && grid->space() == space && offset == Double3{} && !options.load_factor) return std::move(*grid);
+  if (grid && grid->space() == space && offset == Double3{}) {
+    if (options.load_factor) warn(" holds a table, to which --load-factor does not apply");
+    return std::move(*grid);
+  }
   if (!grid && mesh.indices.empty()) {
     warn(" has no faces, so its " + std::to_string(mesh.vertices.size()) + " points are voxelised");
   }

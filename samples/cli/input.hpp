@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <optional>
 #include <string>
 
@@ -7,6 +8,9 @@
 #include "voxhood/io/mesh.hpp"
 
 namespace cli {
+
+/// binvox stores a multiple of the voxel size, which may not divide back to the last bit.
+inline bool is_same_size(double one, double other) { return std::abs(one - other) <= 1e-9 * one; }
 
 /// A file of triangles, points or voxels, and the way from each to a grid.
 struct Input {

@@ -51,7 +51,7 @@ inline std::vector<std::string> ways_to_save(const std::string& text) {
           replaced(text, "\n", "\r\r\n"),
           replaced(replaced(text, " ", " \t"), "\n", " \n\n"),
           "\xef\xbb\xbf" + text,
-          text + std::string(9, '\0'),
+          text + "\n" + std::string(9, '\0'),
           text.substr(0, text.size() - 1),
           wide(char16_t{0xfeff}, false),
           wide(char16_t{0xfeff}, true),

@@ -68,8 +68,12 @@ void show_motion(App& app) {
 
 void show_controls(App& app) {
   text("voxhood", kAccentColor, Font::title);
-  note(app.timeline().world().title() + ": " + grouped(app.timeline().world().triangle_count()) +
-       " triangles, voxelised anew in every frame");
+  const World& world = app.timeline().world();
+  const auto count = [](std::size_t number, const char* things) {
+    return number == 0 ? "" : grouped(number) + things;
+  };
+  note(world.title() + ": " + count(world.triangle_count(), " triangles, ") +
+       count(world.point_count(), " points, ") + "voxelised anew in every frame");
   ImGui::PushItemWidth(ImGui::GetContentRegionAvail().x);
 
   Voxelization& voxelization = app.settings.voxelization;

@@ -71,7 +71,10 @@ std::string_view decoded(std::string_view file, std::string& room) {
 }
 
 std::string_view without_padding(std::string_view text) {
-  text = text.substr(0, text.find_last_not_of(std::string_view("\0\x1a\r\n", 4)) + 1);
+  const std::size_t end = text.find_last_not_of(std::string_view("\0\x1a\r\n", 4)) + 1;
+  // Many zeros, or some within a line, are what a copy leaves that was broken off.
+  const std::string_view tail = text.substr(end);
+  if (std::ranges::count(tail, '\0') <= (tail.starts_with('\0') ? 1 : 512)) text = text.substr(0, end);
   if (const std::size_t zero = text.find('\0'); zero != std::string_view::npos) {
     Lines lines(text.substr(0, zero + 1));
     while (!lines.is_done()) lines.take();

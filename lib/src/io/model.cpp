@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "io/gltf/rig.hpp"
-#include "io/limits.hpp"
 #include "io/loose_colors.hpp"
 
 namespace voxhood::io {
@@ -54,8 +53,6 @@ Mesh Model::merged() const& {
     vertices += meshes_[instance.mesh].vertices.size();
     indices += meshes_[instance.mesh].indices.size();
   }
-  detail::check_limit(vertices, detail::kMostFileVertices, "vertices in all instances");
-  detail::check_limit(indices / 3, detail::kMostFileTriangles, "triangles in all instances");
   Mesh whole;
   whole.vertices.reserve(vertices);
   whole.indices.reserve(indices);

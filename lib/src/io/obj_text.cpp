@@ -38,6 +38,7 @@ void add_vertex(Words numbers, std::size_t line, Decimals& decimals, CleanObj& c
   if (numbers.size() < 3) {
     refuse_line(line, "a vertex needs 3 coordinates, not " + std::to_string(numbers.size()));
   }
+  if (numbers.size() == 5) refuse_line(line, "a vertex cannot have 5 numbers");
   clean.text += 'v';
   LooseColor color = kNoColor;
   // A weight or a colour may follow. If anything else does, the line is not what it seems.
@@ -65,8 +66,11 @@ void check_keyword(std::string_view keyword, std::size_t line) {
   constexpr std::array<std::string_view, 5> kOtherVertexData{"vt", "vn", "vp", "vc", "vw"};
   const bool is_ascii = std::ranges::none_of(keyword, [](unsigned char letter) { return letter > 127; });
   const bool resembles_geometry =
-      keyword.find_first_of("vVfF") == 0 && std::ranges::count(kOtherVertexData, keyword) == 0;
-  if (!is_ascii || resembles_geometry) refuse_line(line, in_quotes(keyword) + " is not an OBJ statement");
+      keyword.find_first_of("vVfF+-.0123456789") == 0 && std::ranges::count(kOtherVertexData, keyword) == 0;
+  if (!is_ascii || resembles_geometry) {
+    refuse_line(line,
+                in_quotes(keyword) + " is not an OBJ statement, nor is the file STL, PLY, glTF or binvox");
+  }
   if (keyword == "surf") refuse_line(line, "free-form surfaces cannot be read; export them as polygons");
 }
 

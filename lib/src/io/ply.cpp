@@ -77,9 +77,10 @@ class Reader {
         color_[role - position_.size()] = loose(values_.take(property.type));
       }
     }
-    if (!values_.has_more_in_record()) return;
+    const std::size_t extra = values_.skip_rest_of_record();
+    if (extra == 0) return;
     // MeshLab declares a colour for the face, and then writes a list of its corners' colours.
-    if (element.kind == Kind::vertices || element.properties.back().role == Role::corners) {
+    if (extra < 6 || element.kind == Kind::vertices || element.properties.back().role == Role::corners) {
       values_.refuse("there are more values than the header gives properties");
     }
     contents_.are_face_colors_sound = false;
@@ -95,6 +96,9 @@ class Reader {
     const double count = values_.take(count_type);
     if (count != std::floor(count) || count < 0 || count > kMostFileVertices) {
       refuse_value("a list cannot have ", count, " values");
+    }
+    if (list.role == Role::corners && count == 0) {
+      values_.refuse("a face has no corners; the file is damaged");
     }
     if (list.role == Role::corners) polygon_.clear();
     for (auto left = static_cast<std::size_t>(count); left > 0; --left) {

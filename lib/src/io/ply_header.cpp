@@ -56,8 +56,10 @@ void read_format(std::string_view words, std::size_t line, Header& header) {
 }
 
 Element read_element(std::string_view words, std::size_t line) {
-  static const Names<Kind> kinds{
-      {"vertex", Kind::vertices}, {"face", Kind::faces}, {"tristrips", Kind::strips}};
+  static const Names<Kind> kinds{{"vertex", Kind::vertices}, {"vertices", Kind::vertices},
+                                 {"face", Kind::faces},      {"faces", Kind::faces},
+                                 {"polygon", Kind::faces},   {"triangle", Kind::faces},
+                                 {"tristrips", Kind::strips}};
   Element element;
   element.name = take_word(words);
   element.kind = named(kinds, element.name, Kind::other);

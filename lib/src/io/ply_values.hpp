@@ -25,7 +25,11 @@ class TextValues {
   double take(Type /*type*/) { return decimals_.any(next_word(), lines_.number()); }
   void skip(Type /*type*/) { next_word(); }
 
-  bool has_more_in_record() { return !take_word(line_).empty(); }
+  std::size_t skip_rest_of_record() {
+    std::size_t count = 0;
+    while (!take_word(line_).empty()) ++count;
+    return count;
+  }
 
   void end_file() {
     if (find_line()) refuse("there are more lines than the header claims");
@@ -88,7 +92,7 @@ class BinaryValues {
     next_ += bytes_of(type);
   }
 
-  static bool has_more_in_record() { return false; }
+  static std::size_t skip_rest_of_record() { return 0; }
 
   /// More than a line's end is a sign of a wrong count, or of a transfer as text.
   void end_file() const {

@@ -1,6 +1,7 @@
 // Each triangle of an STL file has vertices of its own, and they stay so: the voxeliser joins them by place.
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "io/bytes.hpp"
 #include "io/limits.hpp"
@@ -22,6 +23,26 @@ bool fills(std::string_view file, bool is_big_endian) {
              value_at<std::uint32_t>(file, kCountOffset, is_big_endian) * kTriangleBytes;
 }
 
+/// Nothing marks the end of the triangles, so damage shows only in what lies around it.
+void check_ends(std::string_view claimed, std::string_view rest) {
+  const bool is_padding =
+      rest.find_first_not_of(std::string_view("\0\x1a\r\n ", 5)) == std::string_view::npos;
+  if (!is_padding && !rest.starts_with("endsolid")) {
+    refuse_offset(claimed.size(), "more follows the triangles that the header claims");
+  }
+  std::size_t pairs = 0;
+  for (std::size_t at = rest.empty() ? claimed.size() : claimed.find("\r\n"); at < claimed.size();
+       at = claimed.find("\r\n", at + 1)) {
+    ++pairs;
+  }
+  if (pairs > 0 && pairs == rest.size() && std::cmp_equal(std::ranges::count(claimed, '\n'), pairs)) {
+    refuse_offset(claimed.find("\r\n"), "it is damaged, as by a transfer as text");
+  }
+  if (const std::size_t zeros = claimed.find_last_not_of('\0') + 1; claimed.size() - zeros >= 4096) {
+    refuse_offset(zeros, "it is damaged: the triangles from here on are all zeros");
+  }
+}
+
 std::size_t checked_count(std::string_view file, bool is_big_endian) {
   if (file.size() < kHeaderBytes) {
     refuse_offset(file.size(), "it is truncated within the header of a binary STL");
@@ -35,9 +56,7 @@ std::size_t checked_count(std::string_view file, bool is_big_endian) {
                                    " triangles, but there are bytes for " + std::to_string(room));
   }
   const std::size_t end = kHeaderBytes + count * kTriangleBytes;
-  if (room > count && file.find_first_not_of('\0', end) != std::string_view::npos) {
-    refuse_offset(end, "more follows the " + std::to_string(count) + " triangles that the header claims");
-  }
+  check_ends(file.substr(0, end), file.substr(end));
   if (count == 0) throw Error("it has no triangles");
   check_limit(count, kMostFileTriangles, "triangles");
   return count;
@@ -126,7 +145,7 @@ class TextStl {
     // The normal is often wrong or not a number, and says nothing that the corners do not.
     for (int skipped = 0; skipped < 6 && word != "vertex"; ++skipped) word = keyword();
     polygon_.clear();
-    for (; word == "vertex"; word = keyword()) {
+    for (; word == "vertex" && polygon_.size() < 4; word = keyword()) {
       polygon_.push_back(static_cast<std::uint32_t>(mesh_.vertices.size()));
       mesh_.vertices.push_back(Double3{coordinate(), coordinate(), coordinate()});
     }

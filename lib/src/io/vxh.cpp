@@ -127,6 +127,9 @@ Grid parse_vxh(std::string_view file, const io::ReadSettings& settings, Stream s
   GridSettings stored = settings_of(value_at<FileHeader>(file, 0));
   const std::vector<std::string_view> parts = checked_parts(file, Grid(stored));
   const Buffer<std::byte> table = checked_table(parts[0], stored);
+  if (header_of(table).has_full_cells != 0 && stored.mode < Mode::solid) {
+    throw Error("its table has full cells, but its mode is not a solid one");
+  }
   check_voxel_channel(parts[1], BrickTable(&header_of(table)));
 
   stored.backend = settings.backend;

@@ -68,13 +68,19 @@ std::vector<std::size_t> shown_nodes(const tinygltf::Model& model, const Rig& ri
   return shown;
 }
 
+std::size_t copy_count(const Document& document, const tinygltf::Node& node) {
+  if (!node.extensions.contains(kInstancing)) return 1;
+  const tinygltf::Value& attributes = node.extensions.at(kInstancing).Get("attributes");
+  if (attributes.Keys().empty()) return 1;
+  return at(document.model.accessors, attributes.Get(attributes.Keys().front()).GetNumberAsInt()).count;
+}
+
 std::vector<glm::dmat4> copies_of(const Document& document, const tinygltf::Node& node) {
   if (!node.extensions.contains(kInstancing)) return {glm::dmat4(1)};
   const tinygltf::Value& attributes = node.extensions.at(kInstancing).Get("attributes");
   if (attributes.Keys().empty()) return {glm::dmat4(1)};
   const auto accessor_of = [&](const std::string& name) { return attributes.Get(name).GetNumberAsInt(); };
-  const std::size_t count = at(document.model.accessors, accessor_of(attributes.Keys().front())).count;
-  check_limit(count, kMostFileInstances, "instances");
+  const std::size_t count = copy_count(document, node);
   std::vector<glm::dmat4> copies(count, glm::dmat4(1));
   std::size_t path = 0;
   for (const auto& [name, width] : {std::pair("TRANSLATION", 3U), {"ROTATION", 4U}, {"SCALE", 3U}}) {
@@ -130,10 +136,14 @@ class SceneReader {
   /// Throws past a limit.
   [[nodiscard]] Claim total_claim(const std::vector<std::size_t>& shown) const {
     Claim total;
-    for (const std::size_t node : shown) {
-      const Claim own = claim_of(*document_, document_->model.nodes[node].mesh, is_cloud_);
-      check_limit(total.vertices += own.vertices, kMostFileVertices, "or more vertices");
-      check_limit(total.triangles += own.triangles, kMostFileTriangles, "or more triangles");
+    std::uint64_t instances = 0;
+    for (const std::size_t number : shown) {
+      const tinygltf::Node& node = document_->model.nodes[number];
+      const std::size_t copies = copy_count(*document_, node);
+      check_limit(instances += copies, kMostFileInstances, "or more instances");
+      const Claim own = claim_of(*document_, node.mesh, is_cloud_);
+      check_limit(total.vertices += copies * own.vertices, kMostFileVertices, "or more vertices");
+      check_limit(total.triangles += copies * own.triangles, kMostFileTriangles, "or more triangles");
     }
     return total;
   }
@@ -161,7 +171,7 @@ class SceneReader {
     const bool is_skinned =
         !rig_.deformed.empty() && rig_.deformed.back().node == node && !rig_.deformed.back().joints.empty();
     const std::vector<glm::dmat4> copies = copies_of(*document_, document_->model.nodes[node]);
-    check_limit(instances_.size() + copies.size(), kMostFileInstances, "or more instances");
+
     for (const glm::dmat4& copy : copies) {
       instances_.push_back({.mesh = *mesh, .id = static_cast<std::uint32_t>(node)});
       rig_.placements.push_back({is_skinned ? std::nullopt : std::optional(node), copy});

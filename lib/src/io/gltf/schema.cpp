@@ -26,8 +26,8 @@ constexpr const char* kSchema = R"({
                                "material": "materials", "targets": [{"*": "accessors"}]}]}],
   "materials": [{"pbrMetallicRoughness": {"baseColorFactor": 4}}],
   "skins": [{"joints!": ["nodes"], "inverseBindMatrices": "accessors"}],
-  "animations": [{"channels!": [{"sampler!": "int", "target!": {"node": "nodes", "path!": "text"}}],
-                  "samplers!": [{"input!": "accessors", "output!": "accessors", "interpolation": "text"}]}],
+  "animations": [{"channels": [{"sampler!": "int", "target!": {"node": "nodes", "path!": "text"}}],
+                  "samplers": [{"input!": "accessors", "output!": "accessors", "interpolation": "text"}]}],
   "accessors": [{"bufferView": "bufferViews", "byteOffset": "size", "componentType!": "int", "count!": "size",
                  "normalized": "flag", "type!": "text",
                  "sparse": {"count!": "int", "values!": {"bufferView!": "bufferViews", "byteOffset": "int"},
@@ -81,7 +81,9 @@ Json cleaned(const Json& value, const Json& schema, const Json& root, const std:
   Json object = Json::object();
   for (const auto& field : value.items()) {
     for (const std::string& key : {field.key(), field.key() + "!", std::string("*")}) {
-      if (!schema.contains(key) || field.value().is_null()) continue;
+      if (!schema.contains(key) || field.value().is_null() || (key == "material" && field.value() == -1)) {
+        continue;
+      }
       object[field.key()] = cleaned(field.value(), schema[key], root, place + "." + field.key());
     }
   }
