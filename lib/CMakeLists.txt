@@ -3,6 +3,10 @@ function(voxhood_library target)
   target_include_directories(${target} PRIVATE src)
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   voxhood_warn(${target})
+  # A subproject builds only what its parent links.
+  if(NOT PROJECT_IS_TOP_LEVEL AND NOT VOXHOOD_INSTALL)
+    set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
 endfunction()
 
 # The headers need C++20 in .cu files too. Before 3.25.2, CMake cannot ask nvcc for it by name.
@@ -22,9 +26,13 @@ voxhood_library(voxhood
   src/cpu/build.cpp
   src/cpu/executor.cpp
   src/cpu/queries.cpp
+  src/edit/edit_space.cpp
+  src/edit/editor.cpp
+  src/edit/operations.cpp
   src/grid/build_status.cpp
   src/grid/grid.cpp
   src/grid/grid_space.cpp
+  src/grid/host_table.cpp
   src/grid/statistics.cpp
   src/query/contains.cpp
   src/query/gather.cpp
@@ -39,9 +47,14 @@ voxhood_portable_sources(voxhood
   src/collision/pairs.cpp
   src/collision/rays.cpp
   src/collision/sweeps.cpp
+  src/edit/aging_grid.cpp
+  src/edit/enqueue_edit.cpp
+  src/edit/enqueue_operation.cpp
   src/neighbors/find_neighbors.cpp
   src/neighbors/neighbor_search.cpp
   src/query/index.cpp
+  src/query/listing.cpp
+  src/query/morton_order.cpp
   src/voxelize/pipeline.cpp)
 add_library(voxhood::voxhood ALIAS voxhood)
 target_include_directories(voxhood PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
@@ -122,7 +135,6 @@ if(VOXHOOD_IO)
     src/io/gltf/schema.cpp
     src/io/gltf/shape.cpp
     src/io/gltf/track.cpp
-    src/io/host_table.cpp
     src/io/mesh.cpp
     src/io/model.cpp
     src/io/obj.cpp
@@ -139,7 +151,7 @@ if(VOXHOOD_IO)
     src/io/write.cpp)
   add_library(voxhood::io ALIAS voxhood_io)
   target_link_libraries(voxhood_io PUBLIC voxhood::voxhood PRIVATE
-    glm::glm nlohmann_json::nlohmann_json TinyGLTF::TinyGLTF ZLIB::ZLIB
+    $<BUILD_INTERFACE:glm::glm> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> TinyGLTF::TinyGLTF ZLIB::ZLIB
     # The float build rounds survey coordinates by whole voxels.
     tinyobjloader::tinyobjloader_double)
 endif()

@@ -18,13 +18,16 @@ add_executable(voxhood-tests
   baselines_test.cpp
   cli_test.cpp
   contact_test.cpp
+  edit_test.cpp
   exactness_test.cpp
   gltf_test.cpp
   grid_pair_test.cpp
   hole_test.cpp
+  listing_test.cpp
   memory_test.cpp
   neighbor_test.cpp
   obj_test.cpp
+  operation_test.cpp
   ply_test.cpp
   point_test.cpp
   query_test.cpp
@@ -59,7 +62,7 @@ function(voxhood_test backend subject)
 endfunction()
 
 foreach(backend cpu cuda)
-  foreach(subject attributes baselines cli collision exactness io map memory modes points query scene status table voxelize)
+  foreach(subject attributes baselines cli collision edit exactness io map memory modes points query scene status table voxelize)
     voxhood_test(${backend} ${subject})
   endforeach()
   voxhood_test(${backend} meshes VOXHOOD_TEST_MESHES=${VOXHOOD_TEST_MESHES})
@@ -67,7 +70,7 @@ endforeach()
 
 voxhood_test(cuda cuda)
 if(VOXHOOD_WITH_CUDA)
-  target_sources(voxhood-tests PRIVATE cuda_scene_test.cu cuda_test.cu)
+  target_sources(voxhood-tests PRIVATE cuda_edit_test.cu cuda_scene_test.cu cuda_test.cu)
 endif()
 
 if(TARGET voxhood-view)
@@ -87,14 +90,24 @@ endif()
 add_test(NAME cpu.trimesh COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/trimesh_test.py $<TARGET_FILE:voxhood-cli>)
 set_tests_properties(cpu.trimesh PROPERTIES SKIP_RETURN_CODE 77)
 
-add_test(NAME cpu.subproject COMMAND ${CMAKE_CTEST_COMMAND}
-  --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/consumer ${CMAKE_CURRENT_BINARY_DIR}/consumer
-  --build-generator ${CMAKE_GENERATOR} --build-noclean
-  --build-options -DVOXHOOD_CUDA=OFF -DWITH_KERNEL=${VOXHOOD_WITH_CUDA} -DCMAKE_CUDA_COMPILER=${CMAKE_CUDA_COMPILER}
-                  -DCMAKE_CUDA_ARCHITECTURES=75
-  --test-command ${CMAKE_CTEST_COMMAND} --output-on-failure --no-tests=error)
+add_test(NAME cpu.docs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs_test.py)
+
+set(package_test ${CMAKE_CURRENT_SOURCE_DIR}/package_test.py)
+set(toolkit -DVOXHOOD_CUDA=${VOXHOOD_WITH_CUDA})
+if(VOXHOOD_WITH_CUDA)
+  list(APPEND toolkit -DCMAKE_CUDA_COMPILER=${CMAKE_CUDA_COMPILER} -DCMAKE_CUDA_ARCHITECTURES=75)
+endif()
+add_test(NAME cpu.fetched COMMAND ${package_test} fetched -- ${toolkit})
+if(VOXHOOD_INSTALL)
+  add_test(NAME cpu.installed COMMAND ${package_test} installed ${PROJECT_BINARY_DIR} ${VOXHOOD_STARTERS}
+    -- ${toolkit} "-DCMAKE_CXX_FLAGS=${CMAKE_CXX_FLAGS}")
+  set_tests_properties(cpu.installed PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+endif()
+if(TARGET voxhood-frame_graph)
+  add_test(NAME cuda.frame_graph COMMAND voxhood-frame_graph)
+  set_tests_properties(cuda.frame_graph PROPERTIES SKIP_RETURN_CODE 77)
+endif()
 
 # Never built: it gives the lint the consumer's compile commands.
-add_library(voxhood_consumer_sources OBJECT EXCLUDE_FROM_ALL consumer/main.cpp consumer/map_only.cpp
-  $<$<BOOL:${VOXHOOD_WITH_CUDA}>:consumer/kernel.cu>)
+add_library(voxhood_consumer_sources OBJECT EXCLUDE_FROM_ALL consumer/main.cpp consumer/map_only.cpp consumer/plugin.cpp)
 target_link_libraries(voxhood_consumer_sources PRIVATE voxhood::voxhood)

@@ -133,11 +133,13 @@ TEST_CASE("The tool takes a mode, and warns of a mesh that is not watertight", "
 
 TEST_CASE("The benchmark times modes, instances, points and collisions", "[cli]") {
   const std::string table = Shell().output(
-      "voxhood-bench cube.obj --resolution 20 --queries 0 --modes --instances 9 --points 5000 --collisions "
+      "voxhood-bench cube.obj --resolution 20 --queries 0 --modes --edits --instances 9 --points 5000 "
+      "--collisions "
       "900 --repeats 2 "
       "--ceiling-mib 0 --backend " +
       std::string(name_of(backend())));
-  CHECK_THAT(table, says("filled") && says("9 instances") && says("neighbours") && says("camera rays"));
+  CHECK_THAT(table, says("filled") && says("carve") && says("9 instances") && says("neighbours") &&
+                        says("camera rays"));
 }
 
 TEST_CASE("No sphere passes through the sample's moving bowl", "[cli]") {

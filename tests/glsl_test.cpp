@@ -219,4 +219,22 @@ TEST_CASE("GLSL finds a baseline's voxels", "[gl]") {
                     says("not cuckoo hash"));
 }
 
+TEST_CASE("Shaders see edits that were made in GL's buffer", "[gl]") {
+  const gl::Interop link = interop();
+  const Grid ring =
+      voxelize(torus_mesh(12, 5, 9).view(), unit_settings(GENERATE(Mode::conservative, Mode::solid)));
+  gl::SharedGrid shared = shared_copy(link, ring);
+  const std::vector<Int3> voxels = voxels_between({-18, -18, -2}, {18, 18, 2});
+  std::vector<std::uint8_t> expected;
+  link.with_mapped({shared}, [&] {
+    Editor editor;
+    editor.add(shared.grid(), Sphere{{0, 0, 0}, 9});
+    editor.carve(shared.grid(), Sphere{{10, 0, 0}, 9});
+    expected = contains_voxels(shared.grid(), voxels);
+  });
+  shared.bind(3);
+  CHECK((expected != contains_voxels(ring, voxels)));
+  CHECK((of_voxels_in_glsl("voxhood_contains(0, voxel)", voxels) == widened(expected)));
+}
+
 }  // namespace voxhood::test

@@ -99,6 +99,18 @@ TEST_CASE("The viewer shows saved voxels as they are, and plays an animation", "
         0.05);
 }
 
+TEST_CASE("The viewer's brush adds and carves where it is clicked", "[viewer]") {
+  const std::string scene =
+      "cube.obj --color instance --mode " + std::string(GENERATE("conservative", "solid"));
+  const Shot plain(scene);
+  const Shot added(scene + " --brush add --pick 190 100");
+  const Shot carved(scene + " --brush carve --pick 190 100");
+  CHECK(plain.difference(added) > 10);
+  CHECK(plain.difference(carved) > 10);
+  CHECK(added.difference(carved) > 10);
+  CHECK(plain.difference(Shot(scene + " --brush add --pick 190 2")) == 0);
+}
+
 TEST_CASE("The viewer refuses faulty files and options by name", "[viewer]") {
   const Shell shell;
   CHECK_THAT(shell.refusal("voxhood-view --headless absent.obj"), says("absent.obj"));

@@ -76,7 +76,14 @@ def work(screen, viewer, errors):
     screen.do(f"mousemove {x} {y} click 1")
     wait_until("a click selects a voxel", lambda: re.search(r"voxel -?\d+ -?\d+ -?\d+", screen.title()))
 
-    drag = f"mousemove {x} {y} keydown shift mousedown 1 mousemove {x} {y + 150} mouseup 1 keyup shift"
+    screen.do(f"key b mousemove {x} {y} click 1")
+    wait_until("the brush makes a stroke", lambda: "edited" in screen.title())
+    screen.do("key b key b")
+    screen.settle()
+
+    # Beside the stroke, which stays where it is.
+    y, x = divmod(deep[3 * len(deep) // 4] // 4, WIDTH)
+    drag = f"mousemove {x} {y} keydown shift mousedown 1 mousemove {x} {y - 150} mouseup 1 keyup shift"
     screen.changes_scene("a drag with shift moves a mesh", drag)
     screen.settle()
     screen.changes_scene("a drag orbits", "mousemove 300 450 mousedown 1 mousemove 520 500 mouseup 1")

@@ -145,6 +145,19 @@ void App::drag_mesh(glm::vec2 drag) {
   timeline_.drag(grabbed_mesh_, camera.offset_for(drag, grabbed_distance_));
 }
 
+void App::brush(glm::vec2 point, bool is_dragged) {
+  const Report picked = pick(point);
+  if (picked.is_hit == 0) return;
+  const Voxelization& shown = timeline_.shown()->voxelization;
+  // Measured on the screen, or a resting pointer would pile ball on ball towards the eye.
+  const glm::vec3 moved =
+      camera.offset_for(point - last_stroke_, picked.distance / static_cast<float>(shown.resolution));
+  if (is_dragged && glm::length(moved) < settings.brush_radius / 3) return;
+  last_stroke_ = point;
+  timeline_.sculpture().stroke({shown.space().center_of(picked.voxel), settings.brush_radius},
+                               settings.brush == Tool::add);
+}
+
 bool App::is_idle() const {
   return settings.is_paused && !has_built_ && renderer_.is_refined() && !is_loading() &&
          !timeline_.comparison().progress;
@@ -152,6 +165,7 @@ bool App::is_idle() const {
 
 std::string App::title() const {
   std::string title = "voxhood: " + timeline_.world().title() + (settings.is_paused ? ", paused" : "");
+  if (!timeline_.world().sculpture().is_empty()) title += ", edited";
   if (const std::optional<Int3>& voxel = settings.look.selected) {
     title += ", voxel " + std::to_string(voxel->x) + " " + std::to_string(voxel->y) + " " +
              std::to_string(voxel->z);

@@ -46,6 +46,10 @@ class App {
   bool grab(glm::vec2 point);
   void drag_mesh(glm::vec2 drag);
 
+  /// Puts the brush on the surface at a point. Within a drag, it skips places close to the last.
+  void brush(glm::vec2 point, bool is_dragged);
+  void clear_strokes() { timeline_.sculpture().clear(); }
+
   /// Whether another frame would look the same.
   [[nodiscard]] bool is_idle() const;
   [[nodiscard]] bool is_loading() const { return loading_.valid(); }
@@ -87,6 +91,7 @@ class App {
   bool has_built_ = false;
   std::size_t grabbed_mesh_ = 0;
   float grabbed_distance_ = 0;
+  glm::vec2 last_stroke_{};
 };
 
 }  // namespace voxhood::view

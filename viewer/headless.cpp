@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include "gpu/headless_context.hpp"
+#include "input.hpp"
 #include "panels/interface.hpp"
 #include "panels/widgets.hpp"
 #include "run.hpp"
@@ -63,7 +64,10 @@ void run_headless(Options options) {
   print_summary(app);
   if (!options.screenshot.empty()) {
     if (!options.picked_pixel.empty()) {
-      app.select((glm::vec2(options.picked_pixel[0], options.picked_pixel[1]) + 0.5F) / size);
+      Input input(app);
+      input.press(/*is_left=*/true, /*has_modifier=*/false,
+                  glm::vec2(options.picked_pixel[0], options.picked_pixel[1]) + 0.5F, size);
+      input.release(size);
     }
     // Two more frames at least, in which the tables are compared and the panels take their size.
     for (int frame = 0; frame < 2 || !app.renderer().is_refined(); ++frame) {

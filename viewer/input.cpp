@@ -15,7 +15,10 @@ void cycle(Choice& choice, Choice last) {
 
 void Input::press(bool is_left, bool has_modifier, glm::vec2 position, glm::vec2 size) {
   last_ = position;
-  if (is_left && !has_modifier) {
+  if (is_left && !has_modifier && app_->settings.brush != Tool::off) {
+    gesture_ = Gesture::brush;
+    app_->brush(position / size, /*is_dragged=*/false);
+  } else if (is_left && !has_modifier) {
     gesture_ = Gesture::click;
   } else {
     gesture_ = is_left && app_->grab(position / size) ? Gesture::drag_mesh : Gesture::pan;
@@ -31,6 +34,7 @@ void Input::move(glm::vec2 position, glm::vec2 size) {
   if (gesture_ == Gesture::orbit) app_->camera.orbit(drag);
   if (gesture_ == Gesture::pan) app_->camera.pan(drag);
   if (gesture_ == Gesture::drag_mesh) app_->drag_mesh(drag);
+  if (gesture_ == Gesture::brush) app_->brush(position / size, /*is_dragged=*/true);
 }
 
 void Input::release(glm::vec2 size) {
@@ -47,6 +51,7 @@ void Input::type(unsigned int letter) {
   if (letter == 't') cycle(settings.table, TableKind::linear);
   if (letter == 'm') cycle(settings.voxelization.mode, Mode::filled);
   if (letter == 'x') cycle(settings.look.clip, Clip::z);
+  if (letter == 'b') cycle(settings.brush, Tool::carve);
   if (letter == 'p') settings.motion.pours = !settings.motion.pours;
   if (letter == 'h') settings.shows_panels = !settings.shows_panels;
 }

@@ -17,7 +17,7 @@ class Input {
   void type(unsigned int letter);
 
  private:
-  enum class Gesture : std::uint8_t { none, click, orbit, pan, drag_mesh };
+  enum class Gesture : std::uint8_t { none, click, orbit, pan, drag_mesh, brush };
 
   App* app_;
   Gesture gesture_ = Gesture::none;

@@ -37,6 +37,8 @@ void add_scene_options(CLI::App& app, Settings& settings) {
              "What colours a voxel (default probe)");
   add_choice(app, "--clip", settings.look.clip, {Clip::off, Clip::x, Clip::y, Clip::z},
              "Cut the scene open across this axis");
+  add_choice(app, "--brush", settings.brush, {Tool::off, Tool::add, Tool::carve},
+             "What a click does to the voxels (default off)");
   app.add_flag("--pour", settings.motion.pours, "Pour spheres on the scene");
 }
 

@@ -13,6 +13,7 @@ namespace voxhood::view {
 enum class TableKind : std::uint8_t { robin_hood, perfect, linear };
 enum class Coloring : std::uint8_t { probe, steps, instance, normal, color };
 enum class Clip : std::uint8_t { off, x, y, z };
+enum class Tool : std::uint8_t { off, add, carve };
 enum class ShaderStage : std::uint8_t { automatic, fragment, compute };
 
 template <class Choice, class... Names>
@@ -23,6 +24,7 @@ constexpr std::string_view name_among(Choice choice, Names... names) {
 constexpr std::string_view name_of(TableKind kind) {
   return name_among(kind, "robin-hood", "perfect", "linear");
 }
+constexpr std::string_view name_of(Tool tool) { return name_among(tool, "off", "add", "carve"); }
 constexpr std::string_view name_of(Clip clip) { return name_among(clip, "off", "x", "y", "z"); }
 constexpr std::string_view name_of(ShaderStage stage) {
   return name_among(stage, "auto", "fragment", "compute");
@@ -72,6 +74,8 @@ struct Settings {
   Motion motion;
   Look look;
   TableKind table = TableKind::robin_hood;
+  Tool brush = Tool::off;
+  float brush_radius = 0.06F;  ///< In world units.
   bool is_paused = false;
   bool shows_panels = true;
 

@@ -38,6 +38,12 @@ class Timeline {
 
   void drag(std::size_t mesh, glm::vec3 offset);
 
+  /// To change; the next moment shows that.
+  [[nodiscard]] Sculpture& sculpture() {
+    has_changed_ = true;
+    return world_->sculpture();
+  }
+
   /// Builds the next moment, if time has passed or anything has changed, and returns whether it did. If that
   /// throws, the last moment stays.
   bool advance(double seconds, const Settings& settings, StageTimes& times);

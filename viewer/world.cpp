@@ -103,6 +103,7 @@ void World::step(double seconds, const Motion& motion, Moment& moment, StageTime
     scene_->rebind(meshes);
     scene_->move_async(transforms);
     voxelizer_.build(grid, *scene_);
+    sculpture_.apply(grid, {static_cast<std::uint32_t>(bodies_.size()), {235, 170, 110, 255}});
     times.count(Stage::voxelize);
 
     const bool finds_shared = motion.shows_shared_voxels && bodies_.size() > 1;

@@ -9,6 +9,7 @@
 #include "models.hpp"
 #include "moment.hpp"
 #include "pour.hpp"
+#include "sculpture.hpp"
 #include "stage_times.hpp"
 #include "voxhood/voxelizer.hpp"
 
@@ -26,6 +27,9 @@ class World {
   [[nodiscard]] std::size_t mesh_count() const { return bodies_.size(); }
 
   [[nodiscard]] std::size_t held_mesh() const { return held_; }
+
+  [[nodiscard]] const Sculpture& sculpture() const { return sculpture_; }
+  [[nodiscard]] Sculpture& sculpture() { return sculpture_; }
 
   /// About the room that the meshes move in.
   [[nodiscard]] Bounds bounds() const;
@@ -68,6 +72,7 @@ class World {
   std::optional<Scene> scene_;
   std::optional<Sides> sides_;
   Pour pour_;
+  Sculpture sculpture_;
   std::size_t held_;
   double time_ = 0;
 };

@@ -6,6 +6,7 @@ add_executable(voxhood-bench
   ceilings.cpp
   collisions.cpp
   cpu_machine.cpp
+  edits.cpp
   main.cpp
   query_sets.cpp
   race_voxel_lookups.cpp

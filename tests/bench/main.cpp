@@ -8,6 +8,7 @@
 #include "builds.hpp"
 #include "ceilings.hpp"
 #include "collisions.hpp"
+#include "edits.hpp"
 #include "report.hpp"
 
 namespace voxhood::bench {
@@ -19,6 +20,7 @@ struct Options {
   bool extremes = false;
   SubjectSettings subject;
   bool modes = false;
+  bool edits = false;
   std::size_t instances = 0;
   std::size_t points = 0;
   std::size_t collisions = 0;
@@ -74,6 +76,7 @@ void run_races(const Options& options, const std::vector<Subject>& subjects, con
 void run_builds(const Options& options, const Subject& subject, const Stopwatch& stopwatch, Report& report) {
   report.add_subject(subject, run_subject(subject, options.subject, stopwatch));
   if (options.modes) report.add_section(time_modes(subject, stopwatch));
+  if (options.edits) report.add_section(time_edits(subject, stopwatch));
   if (options.instances > 0) report.add_section(time_instances(subject, options.instances, stopwatch));
   if (options.collisions > 0) report.add_section(time_collisions(subject, options.collisions, stopwatch));
   if (options.points > 0) report.add_section(time_points(subject, options.points, stopwatch));
@@ -106,10 +109,11 @@ int main(int argc, char** argv) try {
   voxhood::bench::Options options;
   CLI::App app("Times rebuilds and queries, and checks their answers.", "voxhood-bench");
   app.option_defaults()->always_capture_default();
-  app.add_option("meshes", options.meshes, "OBJ files; by default the project's knot");
+  app.add_option("meshes", options.meshes, "Mesh files; by default the project's knot");
   add_numbers(app, "--resolution", options.resolutions, "Voxels along the longest side; one or more");
   app.add_flag("--extremes", options.extremes, "Add twelve huge triangles, a million tiny ones and a needle");
   app.add_flag("--modes", options.modes, "Also time the other modes, and attributes");
+  app.add_flag("--edits", options.edits, "Also time edits in place, and operations on whole grids");
   add_numbers(app, "--instances", options.instances, "Also time a scene of this many instances")
       ->check(CLI::Range(0, 1 << 20));
   add_numbers(app, "--points", options.points, "Also time grids of this many points")
@@ -125,7 +129,7 @@ int main(int argc, char** argv) try {
       ->check(CLI::Range(0, 8192));
   CLI::Option* const race =
       app.add_flag("--race", options.races, "Race the map against the baselines instead")
-          ->excludes("--extremes", "--modes", "--instances", "--points", "--collisions");
+          ->excludes("--extremes", "--modes", "--edits", "--instances", "--points", "--collisions");
   add_numbers(app, "--key-bits", options.race.key_bits, "Race on 2^N random keys; one or more")
       ->check(CLI::Range(8, 28))
       ->needs(race);

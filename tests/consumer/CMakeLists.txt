@@ -1,19 +1,22 @@
-# A user's project, which takes voxhood in as the guide says and sets no language standard of its own.
+# A user's project in C++ alone, which sets no language standard of its own. package_test.py builds it.
 cmake_minimum_required(VERSION 3.22)
 project(consumer LANGUAGES CXX)
 
-add_executable(consumer main.cpp)
-if(WITH_KERNEL)
-  enable_language(CUDA)
-  target_sources(consumer PRIVATE kernel.cu)
+if(REPOSITORY)
+  include(FetchContent)
+  FetchContent_Declare(voxhood GIT_REPOSITORY ${REPOSITORY} GIT_TAG main)
+  FetchContent_MakeAvailable(voxhood)
+else()
+  find_package(voxhood 0.1 REQUIRED)
 endif()
 
-add_subdirectory(../.. voxhood)
-target_link_libraries(consumer PRIVATE voxhood::voxhood)
+add_library(plugin SHARED plugin.cpp)
+target_link_libraries(plugin PRIVATE voxhood::voxhood)
+add_executable(consumer main.cpp)
+target_link_libraries(consumer PRIVATE plugin)
+
+add_executable(direct main.cpp plugin.cpp)
+target_link_libraries(direct PRIVATE voxhood::voxhood)
 
 add_executable(map_only map_only.cpp)
 target_link_libraries(map_only PRIVATE voxhood::map)
-
-enable_testing()
-add_test(NAME consumer COMMAND consumer)
-add_test(NAME map_only COMMAND map_only)

@@ -84,6 +84,13 @@ void show_controls(App& app) {
                    ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_NoInput);
   choose("mode", &voxelization.mode, {"conservative", "thin", "solid", "filled"});
 
+  choose("brush", &app.settings.brush, {"no brush", "add", "carve"});
+  if (app.settings.brush != Tool::off) {
+    ImGui::SliderFloat("##radius", &app.settings.brush_radius, 0.01F, 0.2F, "radius %.2f",
+                       ImGuiSliderFlags_NoInput);
+  }
+  if (!world.sculpture().is_empty() && choose("strokes", -1, {"undo all strokes"}) == 0) app.clear_strokes();
+
   heading("Table");
   choose("table", &app.settings.table, {"Robin Hood", "perfect hash", "linear"});
   ImGui::SliderFloat("##load", &voxelization.load_factor, 0.25F, 0.99F, "load factor %.2f",

@@ -30,6 +30,8 @@ struct Channels {
   bool triangle_ids = false;
   bool normals = false;
   bool colors = false;
+
+  friend bool operator==(const Channels&, const Channels&) = default;
 };
 
 /// The channels, in the grid's memory; null for those that it does not keep. A voxel's index selects its

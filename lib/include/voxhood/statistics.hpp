@@ -26,6 +26,7 @@ struct Statistics {
   double mean_probe_distance = 0;
 
   /// A hash of the table's bytes. It depends on the input and the settings, but for capacity and back end.
+  /// For an edited grid it is that of the same bricks, freshly packed.
   std::uint64_t digest = 0;
 };
 

@@ -2,13 +2,16 @@
 // collision.hpp.
 #pragma once
 
+#include "voxhood/aging_grid.hpp"
 #include "voxhood/attribute_queries.hpp"
 #include "voxhood/backend.hpp"
 #include "voxhood/buffer.hpp"
 #include "voxhood/collision.hpp"
 #include "voxhood/collision_batches.hpp"
+#include "voxhood/editor.hpp"
 #include "voxhood/error.hpp"
 #include "voxhood/grid.hpp"
+#include "voxhood/listing.hpp"
 #include "voxhood/neighbors.hpp"
 #include "voxhood/pairs.hpp"
 #include "voxhood/queries.hpp"

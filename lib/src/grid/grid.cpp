@@ -109,23 +109,23 @@ void Grid::status_async(BuildStatus* destination, Stream stream) const {
 Grid Grid::copy_to(MemoryResource& memory, Stream stream) const { return copied(memory, capacity_, stream); }
 
 Grid Grid::copied(MemoryResource& memory, std::uint32_t capacity, Stream stream) const {
-  Grid copy({.space = space_,
-             .mode = mode_,
-             .channels = channels_,
-             .load_factor = load_factor_,
-             .capacity = capacity,
-             .memory = &memory},
-            stream);
-  detail::Device& device = detail::device_for(backend() == Backend::cuda ? Backend::cuda : copy.backend());
-  const detail::TableHeader header = detail::GridAccess::read_header(*this, stream);
-  for (std::size_t part = 0; part <= attributes_.size(); ++part) {
-    if (const std::size_t bytes = detail::GridAccess::used_bytes(*this, header, part); bytes > 0) {
-      device.copy_and_wait(detail::GridAccess::part(copy, part).data(),
-                           detail::GridAccess::part(*this, part).data(), bytes, stream);
+  GridSettings settings = detail::GridAccess::settings(*this);
+  settings.capacity = capacity;
+  settings.memory = &memory;
+  Grid copy(settings, stream);
+  detail::GridAccess::copy_contents(*this, copy, stream);
+  return copy;
+}
+
+void detail::GridAccess::copy_contents(const Grid& from, Grid& to, Stream stream) {
+  Device& device = device_for(from.backend() == Backend::cuda ? Backend::cuda : to.backend());
+  const TableHeader header = read_header(from, stream);
+  for (std::size_t number = 0; number <= from.attributes_.size(); ++number) {
+    if (const std::size_t bytes = used_bytes(from, header, number); bytes > 0) {
+      device.copy_and_wait(part(to, number).data(), part(from, number).data(), bytes, stream);
     }
   }
-  copy.status_.upload(status_.download(stream), stream);
-  return copy;
+  to.status_.upload(from.status_.download(stream), stream);
 }
 
 }  // namespace voxhood

@@ -12,6 +12,11 @@ struct GridAccess {
   static const TableHeader* header(const Grid& grid) { return grid.header(); }
   static TableHeader* header(Grid& grid) { return grid.table_.data<TableHeader>(); }
   static BuildStatus* status(Grid& grid) { return grid.status_.data(); }
+  static const BuildStatus* status(const Grid& grid) { return grid.status_.data(); }
+  static GridSettings settings(const Grid& grid) {
+    return {grid.space_,    grid.mode_,         grid.channels_, grid.load_factor_,
+            grid.capacity_, Backend::automatic, grid.memory_};
+  }
   static TableRoom room(const Grid& grid) {
     return {grid.capacity_, grid.channels_.index, grid.load_factor_};
   }
@@ -30,6 +35,10 @@ struct GridAccess {
 
   /// How much of a part the last build filled.
   static std::size_t used_bytes(const Grid& grid, const TableHeader& header, std::size_t part);
+
+  /// The table, the channels and the status, into a grid with the same channels and enough room. Waits for
+  /// the stream.
+  static void copy_contents(const Grid& from, Grid& to, Stream stream);
 
   static std::size_t reserved_bytes(const Grid& grid) {
     std::size_t bytes = grid.table_.bytes();

@@ -1,8 +1,11 @@
 #include "voxhood/statistics.hpp"
 
+#include <algorithm>
 #include <span>
+#include <utility>
 
 #include "grid/grid_access.hpp"
+#include "grid/host_table.hpp"
 #include "voxhood/detail/measures.hpp"
 
 namespace voxhood {
@@ -19,16 +22,27 @@ Statistics statistics(const Grid& grid, Stream stream) {
 
   Buffer<std::byte> host_table(result.bytes, default_memory(Backend::cpu));
   table.read(host_table.data(), result.bytes, stream);
+  const detail::BrickTable own(&detail::header_of(host_table));
+  std::vector<detail::BrickSlot> slots(own.slots(), own.slots() + own.slot_count());
+  const auto is_vacant = [](const detail::BrickSlot& slot) { return slot.mask == 0; };
+  std::ranges::replace_if(slots, is_vacant, detail::BrickSlot{});
+  if (header.bricks > 0) {
+    result.load_factor = static_cast<double>(result.bricks) / result.slots;
+    result.probe_histogram =
+        detail::probe_histogram(std::span(std::as_const(slots)), own.shape(),
+                                [](const detail::BrickSlot& slot) { return detail::hash_in(slot.order); });
+  }
+  if (header.is_edited != 0) {
+    std::erase_if(slots, is_vacant);
+    const detail::TableRoom room = detail::GridAccess::room(grid);
+    host_table = detail::pack_table(std::move(slots), room.load_factor, room.has_index);
+  }
   result.digest = detail::digest_of(host_table);
   if (header.bricks == 0) return result;
 
-  result.load_factor = static_cast<double>(result.bricks) / result.slots;
-  const detail::BrickTable bricks(reinterpret_cast<const detail::TableHeader*>(host_table.data()));
-  result.min_voxel = bricks.lowest_voxel();
-  result.max_voxel = bricks.highest_voxel();
-  result.probe_histogram =
-      detail::probe_histogram(std::span(bricks.slots(), result.slots), bricks.shape(),
-                              [](const detail::BrickSlot& slot) { return detail::hash_in(slot.order); });
+  const detail::BrickTable packed(&detail::header_of(host_table));
+  result.min_voxel = packed.lowest_voxel();
+  result.max_voxel = packed.highest_voxel();
   result.mean_probe_distance = detail::mean_of(result.probe_histogram);
   return result;
 }

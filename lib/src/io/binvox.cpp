@@ -2,8 +2,8 @@
 #include <cmath>
 #include <utility>
 
+#include "grid/host_table.hpp"
 #include "io/bytes.hpp"
-#include "io/host_table.hpp"
 #include "io/limits.hpp"
 #include "io/parsers.hpp"
 #include "io/voxel_order.hpp"

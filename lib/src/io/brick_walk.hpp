@@ -12,15 +12,6 @@ struct Brick {
   std::uint64_t mask;
 };
 
-constexpr bool is_in_range(BrickKey key) {
-  return key.level < kLevels && (key.x | key.y | key.z) >> 2 * (kLevels - 1 - key.level) == 0;
-}
-
-template <class Visit>
-void for_each_cell(std::uint64_t mask, Visit visit) {
-  for (; mask != 0; mask &= mask - 1) visit(lowest_bit(mask));
-}
-
 /// Calls visit(Brick) for those of level 0, but for those within a full one that `skips`.
 template <class Skips, class Visit>
 void for_each_brick(const BrickTable& table, Skips skips, Visit visit) {

@@ -24,7 +24,7 @@ template <int Axis>
 void find_faces(const BrickTable& table, const Brick& brick, FaceMasks& faces) {
   const auto cells_beside = [&](std::size_t face) {
     const BrickKey key = beside(brick.key, face);
-    return is_in_range(key) ? table.cells_of(key) : 0;
+    return key.is_in_range() ? table.cells_of(key) : 0;
   };
   constexpr std::size_t kDown = std::size_t{2} * Axis;
   constexpr int kStep = kStride<Axis>;
@@ -48,7 +48,7 @@ void for_each_outer_brick(const BrickTable& table, Visit visit) {
   const auto is_buried = [&](BrickKey full) {
     return std::ranges::all_of(std::array<std::size_t, 6>{0, 1, 2, 3, 4, 5}, [&](std::size_t face) {
       const BrickKey key = beside(full, face);
-      return is_in_range(key) && table.mask_of(key.order()) == 0 && table.lies_in_full_cell(key);
+      return key.is_in_range() && table.mask_of(key.order()) == 0 && table.lies_in_full_cell(key);
     });
   };
   for_each_brick(table, is_buried, visit);

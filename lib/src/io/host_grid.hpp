@@ -4,15 +4,19 @@
 
 #include "grid/grid_access.hpp"
 #include "query/preconditions.hpp"
+#include "voxhood/editor.hpp"
 
 namespace voxhood::detail {
 
-/// A grid for the writers to read: itself on the CPU back end, and else a copy.
+/// A grid for the writers to read: in host memory, and packed as a build leaves it.
 class HostGrid {
  public:
   HostGrid(const Grid& grid, Stream stream) : original_(&grid) {
     require_whole(grid, stream);
     if (grid.backend() != Backend::cpu) copy_ = grid.copy_to(default_memory(Backend::cpu), stream);
+    if (header().is_edited == 0) return;
+    if (!copy_) copy_ = grid.copy_to(default_memory(Backend::cpu), stream);
+    Editor().repack(*copy_);
   }
 
   [[nodiscard]] const Grid& grid() const { return copy_ ? *copy_ : *original_; }

@@ -4,9 +4,9 @@
 
 #include <utility>
 
+#include "grid/host_table.hpp"
 #include "io/brick_walk.hpp"
 #include "io/bytes.hpp"
-#include "io/host_table.hpp"
 #include "io/limits.hpp"
 #include "io/parsers.hpp"
 #include "io/writers.hpp"

@@ -12,10 +12,7 @@ using detail::GridAccess;
 
 void list_shared_voxels_async(const Grid& a, const Grid& b, std::span<Int3> voxels, std::uint64_t* count,
                               Stream stream) {
-  if (a.space() != b.space()) {
-    throw Error("the grids differ in voxel size or origin, so they share no voxels");
-  }
-  if (a.backend() != b.backend()) throw Error("the grids are on different back ends; use Grid::copy_to");
+  detail::require_alike(a, b);
   detail::Executor& executor = detail::executor_for(a.backend());
   executor.device().require_reachable(count, "the count");
   if (!voxels.empty()) executor.device().require_reachable(voxels.data(), "the array of voxels");

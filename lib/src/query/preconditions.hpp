@@ -13,4 +13,15 @@ inline void require_whole(const Grid& grid, Stream stream) {
   if (status.overflowed) throw Error("cannot query a grid whose last build failed: " + status.message());
 }
 
+inline void require_same_backend(const Grid& a, const Grid& b) {
+  if (a.backend() != b.backend()) throw Error("the grids are on different back ends; use Grid::copy_to");
+}
+
+inline void require_alike(const Grid& a, const Grid& b) {
+  if (a.space() != b.space()) {
+    throw Error("the grids differ in voxel size or origin, so they share no voxels");
+  }
+  require_same_backend(a, b);
+}
+
 }  // namespace voxhood::detail

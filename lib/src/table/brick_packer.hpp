@@ -16,7 +16,7 @@ inline std::uint32_t tile_count(const TableRoom& room) {
 
 class BrickPacker {
  public:
-  /// For 1 to room.capacity bricks.
+  /// For 1 to room.capacity bricks, the spare ones included.
   VOXHOOD_HD BrickPacker(const ScratchTable& scratch, std::uint32_t bricks, const TableRoom& room,
                          TableHeader* table)
       : scratch_(scratch),
@@ -49,8 +49,8 @@ class BrickPacker {
   }
 
   /// Ends the table after the run of all buckets. Returns its slot count, which may exceed the room.
-  [[nodiscard]] VOXHOOD_HD std::uint32_t close(Run all) const {
-    const std::uint32_t slots = larger(all.end, buckets() * kBucketSlots) + 1;
+  [[nodiscard]] VOXHOOD_HD std::uint32_t close(Run all, std::uint32_t tail_slots) const {
+    const std::uint32_t slots = larger(all.end + 1, buckets() * kBucketSlots + tail_slots);
     for (std::uint32_t slot = all.end; slot < smaller(slots, writer_.slot_room); ++slot) {
       writer_.slots[slot] = {};
     }

@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "voxhood/detail/atomics.hpp"
-#include "voxhood/detail/brick.hpp"
+#include "voxhood/detail/brick_table.hpp"
 
 namespace voxhood::detail {
 
@@ -40,6 +40,11 @@ struct Reach {
 
   [[nodiscard]] VOXHOOD_HD std::uint32_t size(int axis) const {
     return down[axis] + up[axis] - 2 * kCoordinateLimit;
+  }
+
+  VOXHOOD_HD void put_into(TableHeader& header) const {
+    header.start.lowest_voxel = {lowest(0), lowest(1), lowest(2)};
+    header.size = {{size(0), size(1), size(2)}, header.size.slots};
   }
 
   VOXHOOD_HD friend Reach operator+(Reach a, const Reach& b) {

@@ -7,7 +7,7 @@
 
 #include "table/distinct_counter.hpp"
 #include "voxhood/detail/atomics.hpp"
-#include "voxhood/detail/brick.hpp"
+#include "voxhood/detail/brick_table.hpp"
 
 namespace voxhood::detail {
 
@@ -26,8 +26,6 @@ struct Spill {
     bricks.add(order);
   }
 };
-
-inline constexpr std::uint32_t kNoSlot = ~0U;
 
 struct Merged {
   std::uint32_t slot;     ///< The brick's, unless it spilled.

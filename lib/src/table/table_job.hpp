@@ -64,7 +64,7 @@ struct TableJob {
   }
 
   // For the packer.
-  [[nodiscard]] VOXHOOD_HD bool can_pack() const { return kept_bricks() > 0 && fits(); }
+  [[nodiscard]] VOXHOOD_HD bool can_pack() const { return kept_bricks() + room.spare_bricks > 0 && fits(); }
   [[nodiscard]] VOXHOOD_HD BrickPacker packer() const { return {scratch, kept_bricks(), room, table}; }
   VOXHOOD_HD void end_packing(Run all) const { counters->all_buckets = all; }
   VOXHOOD_HD void add_weight(std::uint64_t voxels) const { atomic_add(counters->brick_voxels, voxels); }
@@ -76,7 +76,8 @@ struct TableJob {
     std::uint64_t needed = larger(totals.survey.bricks, totals.least_capacity);
     if (can_pack()) {
       const BrickPacker packed = packer();
-      const std::uint32_t slots = packed.close(totals.all_buckets);
+      const std::uint32_t slots =
+          packed.close(totals.all_buckets, room.spare_bricks > 0 ? TableRoom::kTailSlots : 1);
       if (slots > room.most_slots()) needed = larger<std::uint64_t>(needed, room.capacity_for_slots(slots));
       if (room.has_index) needed = larger(needed, TableRoom::capacity_for_indices(totals.brick_voxels));
       if (needed <= room.capacity) header = header_for(totals, packed.buckets(), slots);
@@ -95,10 +96,12 @@ struct TableJob {
 
   [[nodiscard]] VOXHOOD_HD TableHeader header_for(const TableCounters& totals, std::uint32_t buckets,
                                                   std::uint32_t slots) const {
-    const Reach& reach = totals.survey.reach;
     TableHeader header;
-    header.start = {{reach.lowest(0), reach.lowest(1), reach.lowest(2)}, buckets};
-    header.size = {{reach.size(0), reach.size(1), reach.size(2)}, slots};
+    header.start.buckets = buckets;
+    header.size.slots = slots;
+    // A table that has only room still needs bounds that queries can clip to.
+    (kept_bricks() > 0 ? totals.survey.reach : Reach::between({}, {})).put_into(header);
+    header.is_edited = room.spare_bricks > 0 ? 1 : 0;
     header.voxels = totals.brick_voxels + totals.survey.full_voxels;
     header.bricks = kept_bricks();
     header.indexed_voxels = room.has_index ? static_cast<std::uint32_t>(totals.brick_voxels) : 0;

@@ -19,9 +19,11 @@ struct TableRoom {
   std::uint32_t capacity;
   bool has_index;
   double load_factor;
+  std::uint32_t spare_bricks = 0;  ///< For edits in place. With any, the table also gets all of its tail.
 
   [[nodiscard]] VOXHOOD_HD std::uint32_t buckets_for(std::uint32_t bricks) const {
-    return static_cast<std::uint32_t>(std::ceil(bricks / (load_factor * kBucketSlots)));
+    return static_cast<std::uint32_t>(
+        std::ceil(smaller(bricks + spare_bricks, capacity) / (load_factor * kBucketSlots)));
   }
 
   [[nodiscard]] VOXHOOD_HD std::uint32_t most_buckets() const { return buckets_for(capacity); }
@@ -29,7 +31,7 @@ struct TableRoom {
     return most_buckets() * kBucketSlots + kTailSlots;
   }
   [[nodiscard]] std::size_t bytes() const { return table_bytes(most_buckets(), most_slots(), has_index); }
-  [[nodiscard]] std::size_t most_indices() const {
+  [[nodiscard]] VOXHOOD_HD std::size_t most_indices() const {
     return smaller<std::size_t>(std::size_t{capacity} * kIndicesPerBrick, kNoIndex);
   }
 

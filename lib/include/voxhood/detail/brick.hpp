@@ -31,6 +31,11 @@ VOXHOOD_HD constexpr std::uint32_t cell_index(Int3 voxel) {
 
 inline constexpr std::uint64_t kAllCells = ~std::uint64_t{0};
 
+template <class Visit>
+VOXHOOD_HD void for_each_cell(std::uint64_t cells, Visit visit) {
+  for (; cells != 0; cells &= cells - 1) visit(lowest_bit(cells));
+}
+
 /// How far apart in a mask the bits of neighbours along an axis are.
 template <int Axis>
 inline constexpr int kStride = 1 << 2 * Axis;
@@ -92,6 +97,10 @@ struct BrickKey {
   }
 
   [[nodiscard]] VOXHOOD_HD constexpr BrickKey parent() const { return {x >> 2, y >> 2, z >> 2, level + 1}; }
+
+  [[nodiscard]] VOXHOOD_HD constexpr bool is_in_range() const {
+    return level < kLevels && (x | y | z) >> 2 * (kLevels - 1 - level) == 0;
+  }
 
   [[nodiscard]] VOXHOOD_HD constexpr bool is_root() const { return level + 1 == kLevels; }
   [[nodiscard]] VOXHOOD_HD constexpr std::uint32_t cell_in_parent() const { return cell_index(x, y, z); }

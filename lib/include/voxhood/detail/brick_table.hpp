@@ -28,12 +28,17 @@ struct TableHeader {
   std::uint32_t bricks = 0;          ///< Of all levels.
   std::uint32_t indexed_voxels = 0;  ///< Zero if there is no index.
   std::uint32_t has_full_cells = 0;  ///< Whether a set cell may lack its brick, and so be full.
-  std::uint32_t reserved[3] = {};
+
+  // After an edit in place the bounds may be too wide, and the buckets need not suit the bricks.
+  std::uint32_t is_edited = 0;
+  std::uint32_t vacant_slots = 0;  ///< They hold a key, and a mask of zero.
+  std::uint32_t reserved = 0;
 };
 
 static_assert(sizeof(TableHeader) == 64);
 
 inline constexpr std::uint32_t kBucketSlots = 2;
+inline constexpr std::uint32_t kNoSlot = ~0U;
 
 VOXHOOD_HD constexpr std::size_t table_bytes(std::uint32_t buckets, std::uint32_t slots, bool has_index) {
   return sizeof(TableHeader) + padded_guide_words(buckets) * sizeof(std::uint32_t) +
@@ -48,6 +53,11 @@ VOXHOOD_HD constexpr std::size_t table_bytes(const TableHeader& header) {
 struct IndexedBrick {
   std::uint64_t mask;
   std::uint32_t first_index;
+
+  /// The cell must be set.
+  [[nodiscard]] VOXHOOD_HD std::uint32_t index_of(std::uint32_t cell) const {
+    return first_index + count_bits(mask & ((std::uint64_t{1} << cell) - 1));
+  }
 
   /// Calls visit(index) for each of these cells that is set.
   template <class Visit>
@@ -94,6 +104,13 @@ class BrickTable {
   /// A brick's mask, or zero if the table does not hold it. The table must not be empty.
   [[nodiscard]] VOXHOOD_HD std::uint64_t mask_of(Order order) const { return find(order).slot.mask; }
 
+  /// The slot with a brick's key, vacant or not; else kNoSlot.
+  [[nodiscard]] VOXHOOD_HD std::uint32_t position_of(Order order) const {
+    if (size_.slots == 0) return kNoSlot;
+    const Probe<BrickSlot> found = find(order);
+    return found.slot.is_empty() ? kNoSlot : found.last_group;
+  }
+
   /// For a brick that the table does not hold.
   [[nodiscard]] VOXHOOD_HD bool lies_in_full_cell(BrickKey key) const {
     if (!has_full_cells()) return false;
@@ -132,7 +149,7 @@ class BrickTable {
     return found;
   }
 
-  /// The inverse of index_of.
+  /// The inverse of index_of, for a table that has not been edited since it was packed.
   [[nodiscard]] VOXHOOD_HD Int3 voxel_with(std::uint32_t index) const {
     const std::uint32_t* const firsts = first_indices();
     const std::uint32_t owner =

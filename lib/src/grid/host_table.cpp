@@ -1,4 +1,4 @@
-#include "io/host_table.hpp"
+#include "grid/host_table.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -7,8 +7,6 @@
 #include <utility>
 
 #include "grid/grid_access.hpp"
-#include "io/brick_walk.hpp"
-#include "io/limits.hpp"
 #include "voxhood/detail/packing.hpp"
 
 namespace voxhood::detail {
@@ -20,7 +18,7 @@ namespace {
 
 void check_keys(const std::vector<BrickSlot>& sorted) {
   for (const BrickSlot& brick : sorted) {
-    if (!is_in_range(BrickKey::of_order(brick.order))) refuse_bricks("one lies out of range");
+    if (!BrickKey::of_order(brick.order).is_in_range()) refuse_bricks("one lies out of range");
     if (brick.mask == 0) refuse_bricks("one is empty");
   }
   if (std::ranges::adjacent_find(sorted, {}, &BrickSlot::order) != sorted.end()) {
@@ -105,12 +103,12 @@ std::vector<BrickSlot> with_levels(std::vector<BrickSlot> bricks) {
 }
 
 Buffer<std::byte> pack_table(std::vector<BrickSlot> bricks, double load_factor, bool has_index) {
-  check_limit(bricks.size(), kMaxCapacity, "bricks");
+  if (bricks.size() > kMaxCapacity) refuse_bricks("they are more than a grid holds");
   std::ranges::sort(bricks, {}, &BrickSlot::order);
   check_keys(bricks);
   std::uint64_t indexed = 0;
   for (const BrickSlot& brick : bricks) indexed += has_index ? count_bits(brick.voxel_mask()) : 0;
-  check_limit(indexed, kNoIndex - 1, "indexed voxels");
+  if (indexed >= kNoIndex) refuse_bricks("they hold too many voxels to index");
 
   TableHeader start;
   start.bricks = static_cast<std::uint32_t>(bricks.size());

@@ -1,4 +1,4 @@
-// A grid from a list of bricks, for the readers. It gives the bytes that a Voxelizer gives for those bricks.
+// A table from a list of bricks, on the host. It gives the bytes that a Voxelizer gives for those bricks.
 #pragma once
 
 #include <vector>

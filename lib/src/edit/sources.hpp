@@ -1,0 +1,95 @@
+// A source is a set of voxels that can be asked about any brick, from the root down:
+//   look(key)       a Node. At level 0 its cells are exact; above, they may name more than hold voxels. It is
+//                   full only if no table has a brick there whose attributes could be lost.
+//   origin(voxel)   where a voxel's attributes are
+#pragma once
+
+#include <cstdint>
+
+#include "grid/grid_access.hpp"
+#include "voxhood/detail/collision/voxel_tree.hpp"
+
+namespace voxhood::detail {
+
+struct Origin {
+  const AttributeArrays* arrays = nullptr;
+  std::uint32_t index = kNoIndex;
+};
+
+/// Without a header it is empty.
+struct GridSource {
+  const TableHeader* header = nullptr;
+  const BuildStatus* status = nullptr;
+  AttributeArrays arrays{};
+
+  static GridSource of(const Grid& grid) {
+    return {GridAccess::header(grid), GridAccess::status(grid), grid.view().attributes()};
+  }
+
+  /// Any key is allowed.
+  [[nodiscard]] VOXHOOD_HD Node look(BrickKey key) const {
+    if (header == nullptr || !key.is_in_range()) return {};
+    const BrickTable table(header);
+    if (table.slot_count() == 0) return {};
+    const std::uint64_t cells = table.mask_of(key.order());
+    const bool is_full = cells == 0 && table.lies_in_full_cell(key);
+    return {is_full ? kAllCells : cells, is_full};
+  }
+
+  [[nodiscard]] VOXHOOD_HD Origin origin(Int3 voxel) const {
+    return {&arrays, header == nullptr ? kNoIndex : BrickTable(header).index_of(voxel)};
+  }
+
+  [[nodiscard]] VOXHOOD_HD bool has_overflowed() const { return status != nullptr && status->overflowed; }
+};
+
+struct CombinedSource {
+  enum class Rule : std::uint8_t { either, both, only_first };
+
+  GridSource a;
+  GridSource b;
+  Rule rule;
+
+  [[nodiscard]] VOXHOOD_HD Node look(BrickKey key) const {
+    const Node first = a.look(key);
+    if (first.cells == 0 && rule != Rule::either) return {};
+    const Node second = b.look(key);
+    if (rule == Rule::both) return {first.cells & second.cells, first.is_full && second.is_full};
+    if (rule == Rule::either) {
+      const auto is_uniform = [](const Node& node) { return node.is_full || node.cells == 0; };
+      return {first.cells | second.cells,
+              (first.is_full || second.is_full) && is_uniform(first) && is_uniform(second)};
+    }
+    const bool is_exact = key.level == 0 || second.is_full;
+    return {is_exact ? first.cells & ~second.cells : first.cells, first.is_full && second.cells == 0};
+  }
+
+  [[nodiscard]] VOXHOOD_HD Origin origin(Int3 voxel) const {
+    const Origin first = a.origin(voxel);
+    return first.index != kNoIndex ? first : b.origin(voxel);
+  }
+};
+
+struct SelectedSource {
+  GridSource a;
+  const std::uint8_t* flags;
+  std::size_t flag_count;
+  bool keeps_interior;
+
+  [[nodiscard]] VOXHOOD_HD Node look(BrickKey key) const {
+    const Node node = a.look(key);
+    if (node.is_full) return keeps_interior ? node : Node{};
+    if (key.level > 0 || node.cells == 0) return node;
+    std::uint32_t index = BrickTable(a.header).indexed(key).first_index;
+    std::uint64_t kept = 0;
+    for_each_cell(node.cells, [&](std::uint32_t cell) {
+      if (index < flag_count && flags[index] != 0) kept |= std::uint64_t{1} << cell;
+      ++index;
+    });
+    return {kept, false};
+  }
+
+  [[nodiscard]] VOXHOOD_HD Origin origin(Int3 voxel) const { return a.origin(voxel); }
+};
+
+}  // namespace voxhood::detail
