@@ -25,10 +25,15 @@ TEST_CASE("Edits, operations and aging replay from a graph", "[cuda]") {
   Grid dilated(settings);
   AgingGrid map({.capacity = 5000}, 2);
   Buffer<Double3> points(std::vector<Double3>(1), grid.memory());
+  const io::Mesh box = box_mesh({{0, 0, 40}, {3, 3, 43}});
+  const Buffer<Double3> corners(box.vertices, grid.memory());
+  const Buffer<std::uint32_t> indices(box.indices, grid.memory());
   Editor editor;
   editor.reserve(grid, 2000);
   const auto frame = [&] {
     editor.carve_async(grid, Sphere{{30, 0, 0}, 9}, stream.get());
+    editor.add_async(grid, PlacedMesh{{corners, indices}}, {}, stream.get());
+    editor.carve_async(grid, PlacedMesh{{corners, indices}}, stream.get());
     editor.add_async(grid, points, {}, stream.get());
     editor.build_async(dilated, Dilation{grid}, stream.get());
     map.add_frame_async(points, stream.get());

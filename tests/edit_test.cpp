@@ -105,6 +105,10 @@ TEST_CASE("Random edits agree with a set, and end with the table of a fresh buil
     if (has_ids) require_ids(grid, model);
   }
 
+  Grid rebuilt(unit_settings(mode));
+  Voxelizer().build_voxels(rebuilt, voxels_of(model));
+  require_voxels(rebuilt, voxels_of(model));
+
   // Queries go through the levels, and so show whether those are true.
   Grid packed = grid.copy_to(grid.memory());
   editor.repack(packed);
@@ -153,6 +157,21 @@ TEST_CASE("A large shape costs a solid only its surface, and paints all of that"
   CHECK(indices[2] == kNoIndex);
 }
 
+TEST_CASE("A solid brush is painted all over, and edits that undo each other do not grow a grid", "[edit]") {
+  Grid grid(unit_settings(Mode::solid, {.instance_ids = true}));
+  Editor editor;
+  const Grid block = voxelize(box_mesh({{}, {64, 64, 64}}).view(), unit_settings(Mode::solid));
+  editor.add(grid, block, {.instance_id = 1});
+  CHECK(count_per_instance(grid, 2).at(1) == 64 * 64 * 64 - 56 * 56 * 56);
+  std::uint32_t settled = 0;
+  for (int round = 0; round < 60; ++round) {
+    editor.add(grid, Sphere{{90, 0, 0}, 12});
+    editor.carve(grid, Sphere{{90, 0, 0}, 12});
+    if (round == 20) settled = grid.capacity();
+  }
+  CHECK(grid.capacity() < settled + settled / 50);
+}
+
 TEST_CASE("An added mesh or grid brings its attributes", "[edit]") {
   io::Mesh box = box_mesh({{}, {8, 8, 8}});
   box.colors.assign(box.vertices.size(), {9, 8, 7, 6});
@@ -180,6 +199,8 @@ TEST_CASE("An enqueued edit is done whole or refused whole", "[edit]") {
 
   editor.reserve(grid, 6000);
   const GridView view = grid.view();
+  editor.add_async(grid, Sphere{{}, 56});
+  CHECK(editor.status().refused_edits == 1);
   editor.add_async(grid, Sphere{{}, 40});
   const Buffer<Double3> points(std::vector<Double3>{{0.5, 0.5, 0.5}, {NAN, 0, 0}}, grid.memory());
   editor.carve_async(grid, points);

@@ -61,15 +61,17 @@ class Editor {
   void add_async(Grid& grid, const Brush& brush, const Paint& paint = {}, Stream stream = nullptr);
   void carve_async(Grid& grid, const Brush& brush, Stream stream = nullptr);
 
-  /// Makes room for edits that each touch up to this many bricks, and together add to as many. The
-  /// grid's next build or repack gives that room up. It repacks, and may grow the grid. Waits for the stream.
+  /// Makes room for edits that each touch up to this many bricks, and together add to as many. Those of all
+  /// levels count, so a lone voxel may take up to 11; and all of a mesh or a list must fit, whatever it
+  /// touches. The grid's next build or repack gives that room up. It repacks, and may grow the grid. Waits
+  /// for the stream.
   void reserve(Grid& grid, std::uint32_t bricks, Stream stream = nullptr);
 
   /// Of the _async edits. Waits for the stream.
   [[nodiscard]] EditStatus status(Stream stream = nullptr);
 
   /// Turns an edited table into the one that a build gives, with its load factor and with indices that have
-  /// no gaps. It costs as much as the grid is large. Waits for the stream.
+  /// no gaps. It costs as much as the grid is large, and may grow it. Waits for the stream.
   void repack(Grid& grid, Stream stream = nullptr);
 
   /// Replaces a grid's voxels with an operation's, as Voxelizer does with a mesh's: the first form grows the

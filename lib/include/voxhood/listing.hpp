@@ -12,7 +12,7 @@ namespace voxhood {
 
 /// The channels, in the grid's memory, with an element for each index; empty for those that it does not keep.
 /// After an edit, and until Editor::repack, some indices belong to no voxel. Those hold kNoId, zeros, and a
-/// voxel at kCoordinateLimit.
+/// voxel at kCoordinateLimit, and must be left so.
 struct AttributeRanges {
   std::uint32_t index_count = 0;
   std::span<const Int3> voxels;

@@ -15,7 +15,8 @@
 
 namespace voxhood {
 
-/// In these three, a voxel that both have takes its attributes from `a`.
+/// In these three, a voxel that both have takes its attributes from `a`, or from `b` if it has no index in
+/// `a`.
 struct Union {
   std::reference_wrapper<const Grid> a;
   std::reference_wrapper<const Grid> b;

@@ -1,5 +1,6 @@
 #include "edit/edit_space.hpp"
 
+#include <algorithm>
 #include <vector>
 
 #include "backend/grow.hpp"
@@ -27,17 +28,26 @@ void EditSpace::grow_list(std::uint64_t bricks, Stream stream) {
   grow(changes, bricks + bricks / 2 + 128, *memory, stream);
 }
 
-Grid& EditSpace::brush_for(GridSettings settings, bool is_for_mesh, Stream stream) {
-  std::optional<Grid>& brush = is_for_mesh ? mesh_brush : point_brush;
+Grid& EditSpace::brush_for(GridSettings settings, Stream stream) {
+  constexpr std::size_t kMostBrushes = 8;
   settings.memory = memory;
-  settings.capacity = room;
-  if (!brush || brush->space() != settings.space || brush->mode() != settings.mode ||
-      brush->channels() != settings.channels) {
+  settings.channels.index = needs_triangles(settings.channels);
+  // A brick of capacity has room for only a quarter of a full brick's attributes.
+  settings.capacity = static_cast<std::uint32_t>(
+      std::min<std::uint64_t>(std::uint64_t{room} * (settings.channels.index ? 3 : 1), kMaxCapacity));
+  const auto known = std::ranges::find_if(brushes, [&](const Grid& brush) {
+    return brush.space() == settings.space && brush.mode() == settings.mode &&
+           brush.channels() == settings.channels;
+  });
+  if (known != brushes.end()) {
+    brushes.splice(brushes.begin(), brushes, known);
+  } else {
     device_for(memory->backend()).wait_for(stream, "allocate a brush (make the call once before)");
-    brush.emplace(settings, stream);
+    brushes.emplace_front(settings, stream);
+    if (brushes.size() > kMostBrushes) brushes.pop_back();
   }
-  brush->reserve(room, stream);
-  return *brush;
+  brushes.front().reserve(settings.capacity, stream);
+  return brushes.front();
 }
 
 }  // namespace voxhood::detail

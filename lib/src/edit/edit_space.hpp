@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <list>
 
 #include "table/reach.hpp"
 #include "voxelize/workspace.hpp"
@@ -25,6 +25,8 @@ struct Change {
   [[nodiscard]] VOXHOOD_HD std::uint64_t mask() const {
     return full_cells == kAllCells && !BrickKey::of_order(order).is_root() ? 0 : cells;
   }
+
+  [[nodiscard]] VOXHOOD_HD bool needs_slot() const { return slot == kNoSlot && mask() != 0; }
 };
 
 /// Of the voxels that were added, less those that were carved, modulo 2^64.
@@ -76,8 +78,8 @@ class EditSpace {
   /// Makes room to list the changes of this many level-0 bricks.
   void grow_list(std::uint64_t bricks, Stream stream);
 
-  /// An empty grid with these settings, and `room` as its capacity or more.
-  Grid& brush_for(GridSettings settings, bool is_for_mesh, Stream stream);
+  /// A grid with these settings, and with `room` at least. It is the first of `brushes`.
+  Grid& brush_for(GridSettings settings, Stream stream);
 
   MemoryResource* memory;
   std::uint32_t room = kLeastRoom;
@@ -86,8 +88,7 @@ class EditSpace {
   Buffer<std::uint32_t> locks;
   Workspace packing;
   Voxelizer voxelizer;
-  std::optional<Grid> mesh_brush;
-  std::optional<Grid> point_brush;
+  std::list<Grid> brushes;  ///< The last few kinds, so that a frame may use several.
 };
 
 }  // namespace voxhood::detail

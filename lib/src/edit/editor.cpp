@@ -54,8 +54,8 @@ class BrushMaker {
     Channels channels = adds_ ? grid_->channels() : Channels{};
     channels.voxels = channels.instance_ids = false;
     channels.colors = channels.colors && placed.mesh.colors.size() > 0;
-    Grid& brush = space_->brush_for({.space = grid_->space(), .mode = grid_->mode(), .channels = channels},
-                                    /*is_for_mesh=*/true, stream_);
+    Grid& brush =
+        space_->brush_for({.space = grid_->space(), .mode = grid_->mode(), .channels = channels}, stream_);
     if (waits_) {
       space_->voxelizer.build(brush, placed.mesh, placed.transform, stream_);
     } else {
@@ -65,9 +65,7 @@ class BrushMaker {
   }
 
  private:
-  [[nodiscard]] Grid& plain_brush() const {
-    return space_->brush_for({.space = grid_->space()}, /*is_for_mesh=*/false, stream_);
-  }
+  [[nodiscard]] Grid& plain_brush() const { return space_->brush_for({.space = grid_->space()}, stream_); }
 
   EditSpace* space_;
   const Grid* grid_;
@@ -80,19 +78,22 @@ class BrushMaker {
 void make_room(EditSpace& space, Grid& grid, std::uint64_t bricks, std::uint64_t indices, Stream stream) {
   detail::require_whole(grid, stream);
   const detail::TableHeader header = GridAccess::read_header(grid, stream);
-  const std::uint64_t kept_indices = std::min<std::uint64_t>(header.indexed_voxels, header.voxels);
-  const std::uint64_t needed =
-      std::max(header.bricks + bricks,
-               grid.channels().index ? detail::TableRoom::capacity_for_indices(kept_indices + indices) : 0);
-  if (needed > kMaxCapacity) {
-    throw Error("the edit is too large: a grid holds " + std::to_string(kMaxCapacity) + " bricks");
-  }
+  const auto checked = [](std::uint64_t capacity) {
+    if (capacity > kMaxCapacity) {
+      throw Error("the edit is too large: a grid holds " + std::to_string(kMaxCapacity) + " bricks");
+    }
+    return static_cast<std::uint32_t>(capacity);
+  };
   GridSettings settings = GridAccess::settings(grid);
-  settings.capacity = std::max(settings.capacity, static_cast<std::uint32_t>(needed));
+  settings.capacity = std::max(settings.capacity, checked(header.bricks + bricks));
   Grid packed(settings, stream);
   detail::build_until_it_fits(packed, stream, [&] {
     detail::enqueue_repack(space, packed, grid, static_cast<std::uint32_t>(bricks), stream);
   });
+  if (grid.channels().index) {
+    const std::uint64_t in_use = GridAccess::read_header(packed, stream).indexed_voxels;
+    packed.reserve(checked(detail::TableRoom::capacity_for_indices(in_use + indices)), stream);
+  }
   if (packed.capacity() == grid.capacity()) {
     GridAccess::copy_contents(packed, grid, stream);
   } else {
@@ -103,9 +104,10 @@ void make_room(EditSpace& space, Grid& grid, std::uint64_t bricks, std::uint64_t
 /// A build costs as much as its grid's capacity, so one large brush would slow all later ones.
 void drop_oversized_brush(EditSpace& space, const Edit& edit, Stream stream) {
   const auto* const used = std::get_if<const Grid*>(&edit.brush);
-  for (std::optional<Grid>* const brush : {&space.mesh_brush, &space.point_brush}) {
-    if (used == nullptr || !*brush || &**brush != *used || (*used)->capacity() <= space.room) continue;
-    if ((*used)->status(stream).needed_capacity < (*used)->capacity() / 8) brush->reset();
+  if (used == nullptr || space.brushes.empty() || *used != &space.brushes.front()) return;
+  const std::uint32_t capacity = (*used)->capacity();
+  if (capacity / 4 > space.room && (*used)->status(stream).needed_capacity < capacity / 8) {
+    space.brushes.pop_front();
   }
 }
 

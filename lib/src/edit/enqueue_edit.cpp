@@ -76,7 +76,10 @@ class EditRun {
 
   void operator()(const Grid* brush) {
     job_.brush = GridSource::of(*brush);
-    enqueue_walk(*device_, Walk<GridSource>{job_.brush, job_.old, job_.list, rules_}, stream_);
+    enqueue_walk(
+        *device_,
+        Walk<BrushSource>{{job_.brush, rules_.adds && rules_.has_index}, job_.old, job_.list, rules_},
+        stream_);
     // What a carved brick keeps is not the brush's.
     if (!rules_.adds) job_.brush.header = nullptr;
     apply(job_.list.room);

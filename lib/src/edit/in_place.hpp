@@ -35,10 +35,12 @@ struct InPlaceJob {
     return list.fits() ? EditOutcome::Lack::none : EditOutcome::Lack::list;
   }
 
+  [[nodiscard]] VOXHOOD_HD bool lacks_indices() const {
+    return room.has_index && header->indexed_voxels + counters().wanted_indices > room.most_indices();
+  }
+
   [[nodiscard]] VOXHOOD_HD EditOutcome::Lack lack() const {
-    const bool is_short =
-        counters().opened_slots < counters().wanted_slots ||
-        (room.has_index && header->indexed_voxels + counters().wanted_indices > room.most_indices());
+    const bool is_short = counters().opened_slots < counters().wanted_slots || lacks_indices();
     const EditOutcome::Lack earlier = lack_after_walk();
     return earlier == EditOutcome::Lack::none && is_short ? EditOutcome::Lack::table : earlier;
   }
@@ -48,18 +50,34 @@ struct InPlaceJob {
   }
 };
 
+/// Counts the slots that the edit needs. A brick that gains voxels also gets a new stretch of indices, after
+/// all others.
+struct PlanStep : InPlaceJob {
+  VOXHOOD_HD void operator()(std::size_t index) const {
+    Change& change = list.changes[index];
+    if (change.needs_slot()) take_number(counters().wanted_slots);
+    const std::uint64_t voxels = BrickSlot{change.order, change.mask()}.voxel_mask();
+    if (!room.has_index || (voxels & ~(change.slot == kNoSlot ? 0 : slots()[change.slot].mask)) == 0) return;
+    change.first_index = static_cast<std::uint32_t>(
+        header->indexed_voxels + atomic_add<std::uint64_t>(counters().wanted_indices, count_bits(voxels)));
+  }
+};
+
 /// Shifts the entries after a new brick's place up to the next gap, under the map's locks.
 struct OpenSlotStep : InPlaceJob {
+  [[nodiscard]] VOXHOOD_HD std::size_t limit() const {
+    // Half of the way from the load factor to a full table, where probes would have no end.
+    const double most_taken = (1 + room.load_factor) / 2 * kBucketSlots * header->start.buckets;
+    const double taken = static_cast<double>(header->bricks) + header->vacant_slots + counters().wanted_slots;
+    return taken <= most_taken && !lacks_indices() ? InPlaceJob::limit() : 0;
+  }
+
   template <class Team>
   VOXHOOD_HD void run(std::size_t index) const {
     const Change& change = list.changes[index];
-    if (change.slot != kNoSlot || change.mask() == 0) return;
-    const std::uint32_t number =
-        Team::value_at(0, Team::rank() == 0 ? atomic_add(counters().wanted_slots, 1U) : 0U);
-    // Half of the way from the load factor to a full table, where probes would have no end.
-    const double most_taken = (1 + room.load_factor) / 2 * kBucketSlots * header->start.buckets;
-    if (header->bricks + header->vacant_slots + number + 1.0 > most_taken) return;
-    if (open<Team>(change.order) && Team::rank() == 0) atomic_add(counters().opened_slots, 1U);
+    if (change.needs_slot() && open<Team>(change.order) && Team::rank() == 0) {
+      atomic_add(counters().opened_slots, 1U);
+    }
   }
 
  private:
@@ -113,17 +131,9 @@ struct OpenSlotStep : InPlaceJob {
   }
 };
 
-/// Finds each brick's slot anew. One that gains voxels also gets a new stretch of indices, after all others.
 struct LocateStep : InPlaceJob {
   VOXHOOD_HD void operator()(std::size_t index) const {
-    Change& change = list.changes[index];
-    const BrickTable table(header);
-    change.slot = table.position_of(change.order);
-    const std::uint64_t voxels = BrickSlot{change.order, change.mask()}.voxel_mask();
-    const std::uint64_t old_voxels = change.slot == kNoSlot ? 0 : table.slot(change.slot).mask;
-    if (!room.has_index || (voxels & ~old_voxels) == 0) return;
-    change.first_index = static_cast<std::uint32_t>(
-        header->indexed_voxels + atomic_add<std::uint64_t>(counters().wanted_indices, count_bits(voxels)));
+    list.changes[index].slot = BrickTable(header).position_of(list.changes[index].order);
   }
 };
 
@@ -223,6 +233,7 @@ __global__ __launch_bounds__(kStepThreads) void for_each_warp_kernel(const Step 
 inline void enqueue_in_place(Device& device, const InPlaceJob& job, std::size_t most_changes,
                              bool may_need_room, Stream stream) {
   if (may_need_room) {
+    for_each(device, most_changes, PlanStep{job}, stream);
     const OpenSlotStep step{job};
     if (device.backend() == Backend::cpu) {
       for_each_on_host(step.limit(), 4096, [&](std::size_t index) { step.run<Solo>(index); });

@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include "grid/grid_access.hpp"
+#include "table/beside.hpp"
 #include "voxhood/detail/collision/voxel_tree.hpp"
 
 namespace voxhood::detail {
@@ -41,6 +42,21 @@ struct GridSource {
   }
 
   [[nodiscard]] VOXHOOD_HD bool has_overflowed() const { return status != nullptr && status->overflowed; }
+};
+
+/// A grid as a brush. With a skin, only bricks amid full ones count as full, so that all of its surface gets
+/// attributes.
+struct BrushSource {
+  GridSource a;
+  bool has_skin;
+
+  [[nodiscard]] VOXHOOD_HD Node look(BrickKey key) const {
+    Node node = a.look(key);
+    for (std::uint32_t face = 0; has_skin && node.is_full && face < 6; ++face) {
+      node.is_full = a.look(beside(key, face)).is_full;
+    }
+    return node;
+  }
 };
 
 struct CombinedSource {

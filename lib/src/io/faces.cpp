@@ -7,18 +7,14 @@
 #include "io/brick_walk.hpp"
 #include "io/limits.hpp"
 #include "io/writers.hpp"
+#include "table/beside.hpp"
 
 namespace voxhood {
 namespace detail {
 namespace {
 
-/// Faces 2a and 2a + 1 look down and up along axis a.
+/// In the order of `beside`.
 using FaceMasks = std::array<std::uint64_t, 6>;
-
-BrickKey beside(BrickKey key, std::size_t face) {
-  *std::array{&key.x, &key.y, &key.z}[face / 2] += face % 2 == 0 ? ~0U : 1U;
-  return key;
-}
 
 template <int Axis>
 void find_faces(const BrickTable& table, const Brick& brick, FaceMasks& faces) {

@@ -45,6 +45,10 @@ class Pipeline {
     points.with_scalar([&]<class Scalar>(Scalar) {
       reduce_each(device(), points.array.count, PointStep<Scalar>{job_.table, points}, stream_);
     });
+    if (!is_solid(mode_) || job_.table.room.has_index) return;
+    for (std::uint32_t level = 0; level < DropFullStep::kEndLevel; ++level) {
+      for_each_slot(DropFullStep{{job_.table}, level});
+    }
   }
 
   void finish() {

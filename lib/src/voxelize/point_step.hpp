@@ -32,4 +32,29 @@ struct PointStep {
   VOXHOOD_HD void commit(const Survey& survey) const { job.commit(survey); }
 };
 
+/// Drops the full bricks of one level, as a solid does. Those below have had their turn.
+struct DropFullStep : SlotStep {
+  static constexpr std::uint32_t kTile = 2048;
+
+  /// No build has the points to fill a brick of this level.
+  static constexpr std::uint32_t kEndLevel = 5;
+
+  std::uint32_t level;
+
+  [[nodiscard]] VOXHOOD_HD bool selects(std::uint32_t index) const {
+    const BrickSlot& slot = job.scratch.slots()[index];
+    return slot.level() == level && slot.mask == kAllCells;
+  }
+
+  VOXHOOD_HD Survey operator()(std::uint32_t index) const {
+    BrickSlot* const slots = job.scratch.slots();
+    const BrickKey key = BrickKey::of_order(slots[index].order);
+    for (std::uint32_t cell = 0; level > 0 && cell < 64; ++cell) {
+      if (slots[job.scratch.find(key.child(cell))].mask != 0) return {};
+    }
+    slots[index].mask = 0;
+    return {level == 0 ? 64U : 0U, {}, 0, 1};
+  }
+};
+
 }  // namespace voxhood::detail
