@@ -58,7 +58,7 @@ TEST_CASE("Voxels are counted for each instance, and their ranges can be written
   CHECK(count_per_instance(grid, 3) == std::vector<std::uint32_t>{81, 0, 729});
   editor.repack(grid);
   const AttributeRanges ranges = attribute_ranges(grid);
-  CHECK(ranges.instance_ids.size() == 11 * 81);
+  CHECK(ranges.instance_ids.size() == 891);
   CHECK(ranges.colors.empty());
   if (backend() != Backend::cpu) return;
   std::ranges::replace(ranges.instance_ids, 3U, 1U);

@@ -55,7 +55,7 @@ std::map<Int3, Color> voxels_in_vox(const std::string& file) {
       };
       const auto within = [&](std::size_t axis) {
         const std::int32_t side = word_at(file, model + 4 * axis);
-        REQUIRE((byte(axis) < side && side <= 256));
+        REQUIRE((std::cmp_less(byte(axis), side) && side <= 256));
         return byte(axis) - side / 2;
       };
       voxels[{middle.x + within(0), middle.y + within(1), middle.z + within(2)}] =
@@ -158,7 +158,7 @@ TEST_CASE("Faces and .vox files keep the colours, and .vox turns y up into z up"
   CHECK((voxels_in_vox(written(grid, "a.vox")) == expected));
   for (const char* name : {"a.ply", "a.obj"}) {
     const io::Mesh mesh = mesh_in(written(grid, name));
-    REQUIRE(mesh.vertices.size() == 4 * 8);
+    REQUIRE(mesh.vertices.size() == 8 * voxels.size());
     const auto corner = std::ranges::find(mesh.vertices, Double3{301, 3, 6}) - mesh.vertices.begin();
     CHECK(mesh.colors.at(static_cast<std::size_t>(corner)) == dots.colors[1]);
   }

@@ -16,8 +16,8 @@ void show_legend(const char* meaning, float most) {
     bar.list->AddRectFilledMultiColor({bar.x_at(place / kSteps), bar.low.y},
                                       {bar.x_at((place + 1) / kSteps), bottom}, left, right, right, left);
   }
-  for (int count = 0; count <= static_cast<int>(most);
-       count = std::max(2 * count, static_cast<int>(most) / 8)) {
+  const auto last = static_cast<int>(most);
+  for (int count = 0; count <= last; count = std::max(2 * count, last / 8)) {
     const float place = place_on_ramp(static_cast<float>(count), most);
     label_at({bar.x_at(place), bottom + 2}, place == 0 || place == 1 ? place : 0.5F,
              std::to_string(count) + (place == 1 ? "+" : ""));

@@ -45,7 +45,7 @@ struct InPlaceJob {
     return earlier == EditOutcome::Lack::none && is_short ? EditOutcome::Lack::table : earlier;
   }
 
-  [[nodiscard]] VOXHOOD_HD std::size_t limit() const {
+  [[nodiscard]] VOXHOOD_HD std::size_t listed() const {
     return lack_after_walk() == EditOutcome::Lack::none ? list.size() : 0;
   }
 };
@@ -53,6 +53,8 @@ struct InPlaceJob {
 /// Counts the slots that the edit needs. A brick that gains voxels also gets a new stretch of indices, after
 /// all others.
 struct PlanStep : InPlaceJob {
+  [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return listed(); }
+
   VOXHOOD_HD void operator()(std::size_t index) const {
     Change& change = list.changes[index];
     if (change.needs_slot()) take_number(counters().wanted_slots);
@@ -69,7 +71,7 @@ struct OpenSlotStep : InPlaceJob {
     // Half of the way from the load factor to a full table, where probes would have no end.
     const double most_taken = (1 + room.load_factor) / 2 * kBucketSlots * header->start.buckets;
     const double taken = static_cast<double>(header->bricks) + header->vacant_slots + counters().wanted_slots;
-    return taken <= most_taken && !lacks_indices() ? InPlaceJob::limit() : 0;
+    return taken <= most_taken && !lacks_indices() ? listed() : 0;
   }
 
   template <class Team>
@@ -92,7 +94,7 @@ struct OpenSlotStep : InPlaceJob {
   template <class Team>
   [[nodiscard]] VOXHOOD_HD bool open(Order order) const {
     const TableShape shape{header->start.buckets, kBucketSlots};
-    BrickSlot* const all = slots();
+    const BrickSlot* const all = slots();
     const std::uint32_t home = shape.home_of(hash_in(order));
     Scanner<Locked, Team> scanner({locks, all, header->size.slots}, home);
     const std::uint32_t place =
@@ -132,6 +134,8 @@ struct OpenSlotStep : InPlaceJob {
 };
 
 struct LocateStep : InPlaceJob {
+  [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return listed(); }
+
   VOXHOOD_HD void operator()(std::size_t index) const {
     list.changes[index].slot = BrickTable(header).position_of(list.changes[index].order);
   }

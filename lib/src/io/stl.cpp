@@ -98,7 +98,7 @@ class TextStl {
       } else if (word == "color") {
         line_ = {};
       } else {
-        refuse("\"facet\" or \"endsolid\"", word);
+        refuse(R"("facet" or "endsolid")", word);
       }
       progress.at(bytes_ - lines_.rest().size(), bytes_);
     }
@@ -147,11 +147,12 @@ class TextStl {
     polygon_.clear();
     for (; word == "vertex" && polygon_.size() < 4; word = keyword()) {
       polygon_.push_back(static_cast<std::uint32_t>(mesh_.vertices.size()));
-      mesh_.vertices.push_back(Double3{coordinate(), coordinate(), coordinate()});
+      const Double3 vertex{coordinate(), coordinate(), coordinate()};
+      mesh_.vertices.push_back(vertex);
     }
     if (polygon_.size() < 3) refuse("\"vertex\"", word);
     if (word == "endloop") word = keyword();
-    if (word != "endfacet") refuse("\"endloop\" and \"endfacet\"", word);
+    if (word != "endfacet") refuse(R"("endloop" and "endfacet")", word);
     triangulate(polygon_, mesh_.vertices, mesh_.indices);
   }
 

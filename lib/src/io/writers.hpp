@@ -50,7 +50,7 @@ class Output {
   }
 
   void write(std::string_view bytes) {
-    if (!file_->write(bytes.data(), std::ssize(bytes))) {
+    if (!file_->write(bytes.data(), static_cast<std::streamsize>(bytes.size()))) {
       throw std::system_error(errno, std::generic_category());
     }
   }
