@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cstring>
-#include <limits>
 #include <map>
 #include <utility>
 
 #include "grid/grid_access.hpp"
+#include "table/reach.hpp"
 #include "voxhood/detail/packing.hpp"
 
 namespace voxhood::detail {
@@ -53,27 +53,23 @@ void place(const std::vector<BrickSlot>& sorted, const TableWriter<BrickSlot>& w
 /// Fills in the header's counts and bounds, and checks that each brick hangs from its parent.
 void survey(const std::vector<BrickSlot>& bricks, TableHeader& header) {
   const BrickTable table(&header);
-  Int3 low{kCoordinateLimit, kCoordinateLimit, kCoordinateLimit};
-  Int3 end{-kCoordinateLimit, -kCoordinateLimit, -kCoordinateLimit};
+  Reach reach{};
   for (const BrickSlot& brick : bricks) {
     const BrickKey key = BrickKey::of_order(brick.order);
     if (!key.is_root() && (table.mask_of(key.parent().order()) & key.bit_in_parent()) == 0) {
       refuse_bricks("one has no parent");
     }
+    std::uint64_t whole_cells = 0;
     for_each_cell(brick.mask, [&](std::uint32_t cell) {
       if (key.level > 0 && table.mask_of(key.child(cell).order()) != 0) return;
       if (voxels_in_cell(key.level) > ~header.voxels) refuse_bricks("they hold too many voxels to count");
       header.voxels += voxels_in_cell(key.level);
       header.has_full_cells |= key.level > 0 ? 1 : 0;
-      const Int3 at = key.voxel(cell);
-      const std::int32_t side = 1 << 2 * key.level;
-      low = {smaller(low.x, at.x), smaller(low.y, at.y), smaller(low.z, at.z)};
-      end = {larger(end.x, at.x + side), larger(end.y, at.y + side), larger(end.z, at.z + side)};
+      whole_cells |= std::uint64_t{1} << cell;
     });
+    reach = reach + Reach::of(key, whole_cells);
   }
-  header.start.lowest_voxel = low;
-  const auto size = [](std::int32_t from, std::int32_t to) { return static_cast<std::uint32_t>(to - from); };
-  header.size = {{size(low.x, end.x), size(low.y, end.y), size(low.z, end.z)}, header.size.slots};
+  reach.put_into(header);
 }
 
 }  // namespace

@@ -23,19 +23,23 @@ Statistics statistics(const Grid& grid, Stream stream) {
   Buffer<std::byte> host_table(result.bytes, default_memory(Backend::cpu));
   table.read(host_table.data(), result.bytes, stream);
   const detail::BrickTable own(&detail::header_of(host_table));
-  std::vector<detail::BrickSlot> slots(own.slots(), own.slots() + own.slot_count());
+  std::span slots(own.slots(), own.slot_count());
+  std::vector<detail::BrickSlot> edited;
   const auto is_vacant = [](const detail::BrickSlot& slot) { return slot.mask == 0; };
-  std::ranges::replace_if(slots, is_vacant, detail::BrickSlot{});
+  if (header.is_edited != 0) {
+    edited.assign(slots.begin(), slots.end());
+    std::ranges::replace_if(edited, is_vacant, detail::BrickSlot{});
+    slots = edited;
+  }
   if (header.bricks > 0) {
     result.load_factor = static_cast<double>(result.bricks) / result.slots;
-    result.probe_histogram =
-        detail::probe_histogram(std::span(std::as_const(slots)), own.shape(),
-                                [](const detail::BrickSlot& slot) { return detail::hash_in(slot.order); });
+    result.probe_histogram = detail::probe_histogram(
+        slots, own.shape(), [](const detail::BrickSlot& slot) { return detail::hash_in(slot.order); });
   }
   if (header.is_edited != 0) {
-    std::erase_if(slots, is_vacant);
+    std::erase_if(edited, is_vacant);
     const detail::TableRoom room = detail::GridAccess::room(grid);
-    host_table = detail::pack_table(std::move(slots), room.load_factor, room.has_index);
+    host_table = detail::pack_table(std::move(edited), room.load_factor, room.has_index);
   }
   result.digest = detail::digest_of(host_table);
   if (header.bricks == 0) return result;
