@@ -32,9 +32,7 @@ struct GridSource {
     if (header == nullptr || !key.is_in_range()) return {};
     const BrickTable table(header);
     if (table.slot_count() == 0) return {};
-    const std::uint64_t cells = table.mask_of(key.order());
-    const bool is_full = cells == 0 && table.lies_in_full_cell(key);
-    return {is_full ? kAllCells : cells, is_full};
+    return node_in(table, key);
   }
 
   [[nodiscard]] VOXHOOD_HD Origin origin(Int3 voxel) const {

@@ -26,6 +26,13 @@ struct Node {
   bool is_full;  ///< So are all the bricks below it, of which the table has none.
 };
 
+/// Any brick in range, of a table that is not empty.
+VOXHOOD_HD inline Node node_in(const BrickTable& table, BrickKey key) {
+  const std::uint64_t cells = table.mask_of(key.order());
+  const bool is_full = cells == 0 && table.lies_in_full_cell(key);
+  return {is_full ? kAllCells : cells, is_full};
+}
+
 class VoxelTree {
  public:
   VOXHOOD_HD VoxelTree(const GridView& view, const InstanceFilter& filter)
@@ -54,9 +61,7 @@ class VoxelTree {
   /// Any brick.
   [[nodiscard]] VOXHOOD_HD Node node(BrickKey key) const {
     if (is_filtered()) return {filtered(key), false};
-    const std::uint64_t cells = table_.mask_of(key.order());
-    const bool is_full = cells == 0 && table_.lies_in_full_cell(key);
-    return {is_full ? kAllCells : cells, is_full};
+    return node_in(table_, key);
   }
 
   /// Whether the voxel that holds a point is set.
