@@ -43,7 +43,7 @@ ShapeSource<Convex> checked_source(const Convex& shape, const WalkRules& rules) 
   }
   return {shape,
           {range.voxel_near(bounds.low), range.voxel_near(bounds.high), false},
-          rules.adds && rules.has_index ? 1.0 : 0.0};
+          rules.needs_skin() ? 1.0 : 0.0};
 }
 
 std::uint64_t bricks_in(const VoxelRange& range, std::uint32_t level) {
@@ -62,8 +62,7 @@ class EditRun {
         grid_space_(grid.space()),
         stream_(stream),
         rules_{edit.adds, is_solid(grid.mode()), grid.channels().index},
-        job_{.list = {space.changes.data(), static_cast<std::uint32_t>(space.changes.size()),
-                      &space.records.data()->counters},
+        job_{.list = ChangeList::in(space),
              .records = space.records.data(),
              .header = GridAccess::header(grid),
              .old = GridSource::of(grid),
@@ -75,13 +74,11 @@ class EditRun {
              .counts_in_status = edit.counts_in_status} {}
 
   void operator()(const Grid* brush) {
-    job_.brush = GridSource::of(*brush);
-    enqueue_walk(
-        *device_,
-        Walk<BrushSource>{{job_.brush, rules_.adds && rules_.has_index}, job_.old, job_.list, rules_},
-        stream_);
-    // What a carved brick keeps is not the brush's.
-    if (!rules_.adds) job_.brush.header = nullptr;
+    const GridSource source = GridSource::of(*brush);
+    enqueue_walk(*device_, Walk<BrushSource>{{source, rules_.needs_skin()}, job_.old, job_.list, rules_},
+                 stream_);
+    // A carve takes no attributes from its brush, so only the status is still needed.
+    job_.brush = rules_.adds ? source : GridSource{.status = source.status};
     apply(job_.list.room);
   }
 

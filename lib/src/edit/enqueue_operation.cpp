@@ -99,8 +99,7 @@ class OperationRun {
     job.table.room.spare_bricks = spare_bricks_;
     Executor& executor = executor_for(result.backend());
     Device& device = executor.device();
-    const ChangeList list{space_->changes.data(), static_cast<std::uint32_t>(space_->changes.size()),
-                          &space_->records.data()->counters};
+    const ChangeList list = ChangeList::in(*space_);
 
     enqueue_walk(device,
                  Walk<Source>{source, {}, list, {true, is_solid(result.mode()), result.channels().index}},

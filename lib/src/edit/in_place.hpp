@@ -14,7 +14,7 @@ struct InPlaceJob {
   EditSpace::Records* records;
   TableHeader* header;
   GridSource old;
-  GridSource brush;  ///< Empty for a shape.
+  GridSource brush;  ///< Empty for a shape, and for a carve but for its status.
   TableRoom room;
   std::uint32_t* locks;
   Painter painter;

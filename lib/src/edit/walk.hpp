@@ -35,6 +35,11 @@ struct ChangeList {
   std::uint32_t room;
   EditCounters* counters;
 
+  static ChangeList in(EditSpace& space) {
+    return {space.changes.data(), static_cast<std::uint32_t>(space.changes.size()),
+            &space.records.data()->counters};
+  }
+
   /// Where a level ends. That may be past the room, and the walk is then lost.
   [[nodiscard]] VOXHOOD_HD std::uint64_t end_of(std::uint32_t level) const {
     std::uint64_t end = 0;
@@ -50,6 +55,9 @@ struct WalkRules {
   bool adds;
   bool is_solid;   ///< Full bricks are left out.
   bool has_index;  ///< But not those that could have attributes.
+
+  /// Whether all of the brush's surface needs bricks, to hold its attributes.
+  [[nodiscard]] bool needs_skin() const { return adds && has_index; }
 };
 
 template <class Source>
