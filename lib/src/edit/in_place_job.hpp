@@ -1,0 +1,53 @@
+// What the steps of an edit in place share; see in_place.hpp. For portable sources.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "edit/painter.hpp"
+#include "edit/walk.hpp"
+
+namespace voxhood::detail {
+
+struct InPlaceJob {
+  ChangeList list;
+  EditSpace::Records* records;
+  TableHeader* header;
+  GridSource old;
+  GridSource brush;  ///< Empty for a shape, and for a carve but for its status.
+  TableRoom room;
+  std::uint32_t* locks;
+  Painter painter;
+  bool is_solid;
+  bool counts_in_status;
+
+  [[nodiscard]] VOXHOOD_HD EditCounters& counters() const { return *list.counters; }
+  [[nodiscard]] VOXHOOD_HD BrickSlot* slots() const {
+    return const_cast<BrickSlot*>(BrickTable(header).slots());
+  }
+  [[nodiscard]] VOXHOOD_HD std::uint32_t* first_indices() const {
+    return const_cast<std::uint32_t*>(BrickTable(header).first_indices());
+  }
+
+  [[nodiscard]] VOXHOOD_HD EditOutcome::Lack lack_after_walk() const {
+    if (old.has_overflowed()) return EditOutcome::Lack::whole_grid;
+    if (brush.has_overflowed()) return EditOutcome::Lack::whole_brush;
+    return list.fits() ? EditOutcome::Lack::none : EditOutcome::Lack::list;
+  }
+
+  [[nodiscard]] VOXHOOD_HD bool lacks_indices() const {
+    return room.has_index && header->indexed_voxels + counters().wanted_indices > room.most_indices();
+  }
+
+  [[nodiscard]] VOXHOOD_HD EditOutcome::Lack lack() const {
+    const bool is_short = counters().opened_slots < counters().wanted_slots || lacks_indices();
+    const EditOutcome::Lack earlier = lack_after_walk();
+    return earlier == EditOutcome::Lack::none && is_short ? EditOutcome::Lack::table : earlier;
+  }
+
+  [[nodiscard]] VOXHOOD_HD std::size_t listed() const {
+    return lack_after_walk() == EditOutcome::Lack::none ? list.size() : 0;
+  }
+};
+
+}  // namespace voxhood::detail
