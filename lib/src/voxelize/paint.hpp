@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "grid/channel_arrays.hpp"
-#include "voxelize/beside.hpp"
+#include "table/beside.hpp"
 #include "voxelize/brick_mask.hpp"
 #include "voxelize/build_job.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "voxelize/beside.hpp"
+#include "table/beside.hpp"
 #include "voxelize/build_job.hpp"
 #include "voxelize/solid/windings.hpp"
 
