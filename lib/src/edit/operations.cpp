@@ -1,7 +1,6 @@
 // Editor::build, and its checks.
 #include "edit/enqueue.hpp"
 #include "grid/grid_access.hpp"
-#include "query/index.hpp"
 #include "query/preconditions.hpp"
 #include "voxelize/build_until_it_fits.hpp"
 #include "voxhood/detail/staging.hpp"

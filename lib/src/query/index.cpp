@@ -27,10 +27,6 @@ std::vector<std::uint32_t> answer(const Grid& grid, const detail::Locations& que
 
 }  // namespace
 
-void detail::require_index(const Grid& grid) {
-  if (!grid.channels().index) throw Error("the grid keeps no index; ask for one in GridSettings::channels");
-}
-
 void detail::index_async(const Grid& grid, const Locations& queries, std::span<std::uint32_t> indices,
                          Stream stream) {
   require_index(grid);

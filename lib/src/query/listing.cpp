@@ -1,7 +1,6 @@
 #include "voxhood/listing.hpp"
 
 #include "grid/grid_access.hpp"
-#include "query/index.hpp"
 #include "query/preconditions.hpp"
 #include "voxhood/detail/atomics.hpp"
 #include "voxhood/detail/collision/cube_walk.hpp"

@@ -13,6 +13,10 @@ inline void require_whole(const Grid& grid, Stream stream) {
   if (status.overflowed) throw Error("cannot query a grid whose last build failed: " + status.message());
 }
 
+inline void require_index(const Grid& grid) {
+  if (!grid.channels().index) throw Error("the grid keeps no index; ask for one in GridSettings::channels");
+}
+
 inline void require_same_backend(const Grid& a, const Grid& b) {
   if (a.backend() != b.backend()) throw Error("the grids are on different back ends; use Grid::copy_to");
 }

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "query/index.hpp"
+#include "query/preconditions.hpp"
 #include "voxelize/build_until_it_fits.hpp"
 #include "voxelize/pipeline.hpp"
 #include "voxelize/scene_tables.hpp"
