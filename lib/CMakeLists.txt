@@ -52,8 +52,9 @@ voxhood_portable_sources(voxhood
   src/edit/enqueue_operation.cpp
   src/neighbors/find_neighbors.cpp
   src/neighbors/neighbor_search.cpp
+  src/query/attributes.cpp
   src/query/index.cpp
-  src/query/listing.cpp
+  src/query/list_box.cpp
   src/query/morton_order.cpp
   src/voxelize/pipeline.cpp)
 add_library(voxhood::voxhood ALIAS voxhood)

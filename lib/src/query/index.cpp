@@ -53,24 +53,4 @@ void index_points_async(const Grid& grid, PointSpan points, std::span<std::uint3
   detail::index_async(grid, detail::locations_of(grid.space(), points), indices, stream);
 }
 
-Attributes read_attributes(const Grid& grid, Stream stream) {
-  detail::require_index(grid);
-  detail::require_whole(grid, stream);
-  const std::uint32_t count = detail::GridAccess::read_header(grid, stream).indexed_voxels;
-  const auto read = [&]<class T>(const T* channel) {
-    std::vector<T> elements(channel != nullptr ? count : 0);
-    if (!elements.empty()) {
-      detail::device_for(grid.backend()).copy_and_wait(elements.data(), channel, count * sizeof(T), stream);
-    }
-    return elements;
-  };
-  const AttributeArrays arrays = grid.view().attributes();
-  return {count,
-          read(arrays.voxels),
-          read(arrays.instance_ids),
-          read(arrays.triangle_ids),
-          read(arrays.normals),
-          read(arrays.colors)};
-}
-
 }  // namespace voxhood
