@@ -3,6 +3,7 @@
 #include "backend/executor.hpp"
 #include "grid/grid_access.hpp"
 #include "query/gather_job.hpp"
+#include "query/open_list.hpp"
 #include "query/preconditions.hpp"
 #include "voxhood/queries.hpp"
 
@@ -40,11 +41,11 @@ std::uint64_t count_shared_voxels(const Grid& a, const Grid& b, Stream stream) {
 }
 
 std::vector<Int3> list_shared_voxels(const Grid& a, const Grid& b, Stream stream) {
-  Buffer<Int3> voxels(count_shared_voxels(a, b, stream), a.memory(), stream);
-  if (voxels.size() == 0) return {};
-  Buffer<std::uint64_t> count(1, a.memory(), stream);
-  list_shared_voxels_async(a, b, voxels, count.data(), stream);
-  return voxels.download(stream);
+  detail::require_whole(a, stream);
+  detail::require_whole(b, stream);
+  return detail::listed<Int3>(a.memory(), stream, [&](auto voxels, std::uint64_t* count) {
+    list_shared_voxels_async(a, b, voxels, count, stream);
+  });
 }
 
 std::vector<Int3> list_voxels(const Grid& grid, Stream stream) {
