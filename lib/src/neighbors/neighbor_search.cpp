@@ -2,7 +2,7 @@
 
 #include "backend/grow.hpp"
 #include "grid/grid_access.hpp"
-#include "query/lookup_batch.hpp"
+#include "query/location_input.hpp"
 #include "voxelize/build_until_it_fits.hpp"
 #include "voxhood/detail/sort.hpp"
 #include "voxhood/neighbors.hpp"
