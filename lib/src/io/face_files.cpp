@@ -6,7 +6,7 @@ namespace voxhood::detail {
 namespace {
 
 io::Mesh faces_to_write(const HostGrid& grid, Progress& progress) {
-  progress.start_parts(0.7);
+  progress.start_part(0.7);
   io::Mesh mesh = faces_of(grid, progress);
   progress.start_part(1);
   return mesh;

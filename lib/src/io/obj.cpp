@@ -64,7 +64,7 @@ std::uint32_t resolve(int written, const Face& face, std::int64_t vertices, std:
 }  // namespace
 
 io::Mesh parse_obj(std::string_view text, Progress& progress) {
-  progress.start_parts(0.6);
+  progress.start_part(0.6);
   CleanObj clean = clean_obj(text, progress);
   if (clean.vertices == 0) {
     throw Error("it has no vertices: it is empty, or not OBJ, STL, PLY, glTF, binvox or .vxh");

@@ -93,7 +93,7 @@ void write_vox(const HostGrid& grid, Output& output, Progress& progress) {
     });
   };
   Palette palette;
-  progress.start_parts(0.3);
+  progress.start_part(0.3);
   for_each_voxel([&](Int3 voxel) { palette.add(grid.color_of(voxel)); });
   const std::array<Color, 256> colors = palette.choose();
 
