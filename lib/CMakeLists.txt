@@ -131,6 +131,7 @@ if(VOXHOOD_IO)
     src/io/faces.cpp
     src/io/gltf/accessors.cpp
     src/io/gltf/document.cpp
+    src/io/gltf/nodes.cpp
     src/io/gltf/rig.cpp
     src/io/gltf/scene.cpp
     src/io/gltf/schema.cpp
