@@ -9,7 +9,7 @@
 
 #include "voxhood/detail/collision/contacts.hpp"
 #include "voxhood/detail/collision/other_grid.hpp"
-#include "voxhood/detail/collision/ray_walk.hpp"
+#include "voxhood/detail/collision/ray_cast.hpp"
 #include "voxhood/detail/collision/sweep.hpp"
 
 namespace voxhood {

@@ -31,6 +31,20 @@ VOXHOOD_HD constexpr std::uint32_t cell_index(Int3 voxel) {
 
 inline constexpr std::uint64_t kAllCells = ~std::uint64_t{0};
 
+/// The 32 cells from one on, which is in the lowest bit.
+VOXHOOD_HD inline std::uint32_t cells_from(std::uint64_t cells, std::uint32_t first) {
+#ifdef __CUDA_ARCH__
+  // One instruction. The compiler would shift the bit that is tested instead, which takes four.
+  std::uint32_t word = 0;
+  asm("{ .reg .b64 wide; shr.u64 wide, %1, %2; cvt.u32.u64 %0, wide; }"
+      : "=r"(word)
+      : "l"(cells), "r"(first));
+  return word;
+#else
+  return static_cast<std::uint32_t>(cells >> first);
+#endif
+}
+
 template <class Visit>
 VOXHOOD_HD void for_each_cell(std::uint64_t cells, Visit visit) {
   for (; cells != 0; cells &= cells - 1) visit(lowest_bit(cells));

@@ -131,7 +131,7 @@ class BrickTable {
   [[nodiscard]] VOXHOOD_HD bool contains(Int3 voxel) const {
     if (!is_in_bounds(voxel)) return false;
     const BrickKey key = BrickKey::of_voxel(voxel);
-    return ((kMayHaveFullCells ? cells_of(key) : mask_of(key.order())) >> cell_index(voxel) & 1) != 0;
+    return (cells_from(kMayHaveFullCells ? cells_of(key) : mask_of(key.order()), cell_index(voxel)) & 1) != 0;
   }
 
   /// The table must have an index.

@@ -1,4 +1,4 @@
-// Casts a ray through the levels. It moves from cell to cell through faces, one axis at a time, so no
+// Walks a ray through the levels. It moves from cell to cell through faces, one axis at a time, so no
 // rounding can take it between two voxels.
 #pragma once
 
@@ -8,12 +8,19 @@
 
 namespace voxhood::detail {
 
+/// Along an axis with less of a slope, a ray moves by less than a double can show before it is too far away.
+inline constexpr double kLeastSlope = 1e-30;
+
 /// The part of a ray that lies within a grid's bounds, in voxel space.
 struct RayPiece {
   Vec start;
   Vec direction;
+  Vec per_voxel;  ///< How far it goes for each voxel along an axis.
   double length;
   int entry_axis;  ///< Of the face that it comes in through; -1 if it starts within.
+
+  [[nodiscard]] VOXHOOD_HD bool falls(int axis) const { return direction[axis] <= -kLeastSlope; }
+  [[nodiscard]] VOXHOOD_HD bool is_level(int axis) const { return std::fabs(direction[axis]) < kLeastSlope; }
 };
 
 struct RayEnd {
@@ -28,12 +35,11 @@ class RayWalk {
  public:
   VOXHOOD_HD RayWalk(const VoxelTree& tree, const RayPiece& piece)
       : length_(static_cast<Real>(piece.length)), axis_(piece.entry_axis) {
-    const Int3 first = tree.bounds().voxel_near(piece.start);
     const Int3 low = tree.table().lowest_voxel();
     const Int3 high = tree.table().highest_voxel();
-    lanes_[0] = Lane(piece, 0, first.x);
-    lanes_[1] = Lane(piece, 1, first.y);
-    lanes_[2] = Lane(piece, 2, first.z);
+    lanes_[0] = Lane(piece, 0, low.x, high.x);
+    lanes_[1] = Lane(piece, 1, low.y, high.y);
+    lanes_[2] = Lane(piece, 2, low.z, high.z);
     cell_mirror_ = cell_index(lanes_[0].mirror, lanes_[1].mirror, lanes_[2].mirror);
     top_ = level_spanning(longest_side(low, high));
   }
@@ -41,28 +47,38 @@ class RayWalk {
   VOXHOOD_HD RayEnd run(const VoxelTree& tree) {
     std::uint64_t above[kLevels];
     std::uint32_t level = top_;
-    Node node = tree.node(key_at(level));
-    above[level] = node.cells;
-    std::uint32_t cell = cell_at(level);
-    // A round may both step and descend, so that the lanes of a warp seldom wait for each other.
-    while (!node.is_full) {
-      if ((node.cells >> cell & 1) == 0) {
-        const std::uint32_t changed = leave(2 * level + empty_doublings(node.cells, cell));
+    std::uint64_t cells = 0;
+    std::uint32_t cell = 0;
+    std::uint32_t is_new_brick = 1;
+    // A round may both read a brick and step, so that the lanes of a warp seldom wait for each other.
+    while (true) {
+      if (is_new_brick != 0) {
+        const BrickKey key = key_at(level);
+        cells = tree.stored_cells(key);
+        // Below the top, a brick's bit is set in its parent, so it is full if the table lacks it.
+        if (cells == 0 && !tree.is_filtered() && (level < top_ || tree.table().lies_in_full_cell(key))) break;
+        above[level] = cells;
+        cell = cell_at(level);
+      }
+      is_new_brick = cells_from(cells, cell) & 1;
+      if (is_new_brick == 0) {
+        const std::uint32_t changed = leave(2 * level + empty_doublings(cells, cell));
         if (changed == 0) return {};
-        if (const std::uint32_t shared_level = highest_bit(changed) / 2; shared_level > level) {
-          level = smaller(shared_level, top_);
-          node.cells = above[level];
-          if (shared_level == kLevels) return {};  // The end of the coordinate range.
-          if (shared_level > top_) node = tree.node(key_at(level));
+        if (changed >> 2 * level > 3) {
+          level = highest_bit(changed) / 2;
+          if (level > top_) {
+            if (level == kLevels) return {};  // The end of the coordinate range.
+            level = top_;
+            is_new_brick = 1;
+            continue;
+          }
+          cells = above[level];
         }
         cell = cell_at(level);
+        is_new_brick = cells_from(cells, cell) & 1;
       }
-      if ((node.cells >> cell & 1) != 0) {
-        if (level == 0 || node.is_full) break;
-        above[level] = node.cells;
-        node = tree.child(key_at(--level));
-        cell = cell_at(level);
-      }
+      if (level < is_new_brick) break;
+      level -= is_new_brick;
     }
     return {true, axis_, {lanes_[0].voxel(), lanes_[1].voxel(), lanes_[2].voxel()}};
   }
@@ -80,15 +96,17 @@ class RayWalk {
 
     Lane() = default;
 
-    VOXHOOD_HD Lane(const RayPiece& piece, int axis, std::int32_t voxel) {
-      const bool falls = piece.direction[axis] < 0;
-      mirror = falls ? 2 * kCoordinateLimit - 1 : 0;
+    /// The bounds include both ends.
+    VOXHOOD_HD Lane(const RayPiece& piece, int axis, std::int32_t low, std::int32_t high)
+        : mirror(piece.falls(axis) ? 2 * kCoordinateLimit - 1 : 0),
+          slope(static_cast<Real>(std::fabs(piece.direction[axis]))),
+          per_voxel(static_cast<Real>(piece.per_voxel[axis])) {
+      const std::int32_t voxel =
+          smaller(larger(static_cast<std::int32_t>(std::floor(piece.start[axis])), low), high);
       first = position = (voxel + kCoordinateLimit) ^ static_cast<std::int32_t>(mirror);
       const double within = piece.start[axis] - voxel;
-      slope = static_cast<Real>(std::fabs(piece.direction[axis]));
       // Without a slope the next face must stay ahead, however the offset rounds.
-      if (slope != 0) offset = static_cast<Real>(falls ? 1 - within : within);
-      per_voxel = 1 / larger(slope, static_cast<Real>(1e-30));
+      offset = piece.is_level(axis) ? 0 : static_cast<Real>(piece.falls(axis) ? 1 - within : within);
       to_first_face = (1 - offset) * per_voxel;
     }
 
@@ -102,8 +120,8 @@ class RayWalk {
 
   /// 1 if the 2x2x2 cells around an empty one are all empty.
   VOXHOOD_HD static std::uint32_t empty_doublings(std::uint64_t cells, std::uint32_t cell) {
-    constexpr std::uint64_t kOctant = 0x0033'0033;
-    return (cells >> (cell & 0b101010) & kOctant) == 0 ? 1 : 0;
+    constexpr std::uint32_t kOctant = 0x0033'0033;
+    return (cells_from(cells, cell & 0b101010) & kOctant) == 0 ? 1 : 0;
   }
 
   [[nodiscard]] VOXHOOD_HD std::uint32_t cell_at(std::uint32_t level) const {
@@ -155,68 +173,5 @@ class RayWalk {
   std::uint32_t top_ = 0;
   std::uint32_t cell_mirror_ = 0;
 };
-
-/// Cuts a ray, given as a piece that starts at its origin, down to a box of voxels. False if it misses.
-VOXHOOD_HD inline bool clip(RayPiece& piece, const Aabb& box) {
-  double enters = 0;
-  double leaves = piece.length;
-  VOXHOOD_UNROLL
-  for (int axis = 0; axis < 3; ++axis) {
-    const double start = piece.start[axis];
-    const bool is_between = start >= box.low[axis] && start < box.high[axis];
-    const bool falls = piece.direction[axis] < 0;
-    if (std::fabs(piece.direction[axis]) < DBL_MIN) {
-      if (!is_between) return false;
-      continue;
-    }
-    if (!is_between && falls == (start < box.low[axis])) return false;
-    const double per_voxel = 1 / piece.direction[axis];
-    const double to_near = ((falls ? box.high[axis] : box.low[axis]) - start) * per_voxel;
-    if (!is_between && to_near >= enters) {
-      enters = to_near;
-      piece.entry_axis = axis;
-    }
-    leaves = smaller(leaves, ((falls ? box.low[axis] : box.high[axis]) - start) * per_voxel);
-  }
-  if (enters > leaves || enters > 4 * kFarthest) return false;
-  piece.start = piece.start + piece.direction * enters;
-  piece.length = smaller(piece.length, leaves + 1) - enters;
-  return true;
-}
-
-/// Without kDescribes, only Hit::is_hit is filled in.
-template <bool kDescribes>
-VOXHOOD_HD Hit cast_ray(const VoxelTree& tree, const Ray& ray) {
-  const Vec origin = to_voxels(tree.space(), ray.origin);
-  const bool is_sound =
-      is_within(origin, kFarthest) && is_within(Vec::of(ray.direction), DBL_MAX) && ray.max_distance >= 0;
-  if (!is_sound || tree.is_empty()) return {};
-  const Heading heading = Heading::of(Vec::of(ray.direction));
-  // The walk rounds, so it goes a little farther, and the hit is held against the limit afterwards.
-  const double reach = ray.max_distance / tree.space().voxel_size;
-  RayPiece piece{origin, heading.unit, heading.length > 0 ? reach * (1 + 1e-6) + 1e-6 : 0, -1};
-  if (!clip(piece, tree.bounds())) return {};
-  piece.length = smaller(piece.length, 4.0 * kCoordinateLimit);
-
-  // Up to this size, single precision is within 1/500 of a voxel.
-  constexpr std::int32_t kMostForFloats = 4096;
-  const RayEnd end = longest_side(tree.table().lowest_voxel(), tree.table().highest_voxel()) <= kMostForFloats
-                         ? RayWalk<float>(tree, piece).run(tree)
-                         : RayWalk<double>(tree, piece).run(tree);
-  if (!end.is_hit) return {};
-
-  const Aabb voxel = Cube{end.voxel, 0}.box();
-  const Vec normal =
-      Vec::from([&](int axis) { return axis == end.axis ? std::copysign(1.0, -piece.direction[axis]) : 0; });
-  if (!kDescribes && (end.axis < 0 || reach > DBL_MAX)) return {.is_hit = true};
-  if (end.axis < 0) return tree.hit(0, origin, normal, end.voxel, /*started_inside=*/true);
-  const Vec face = voxel.center() + normal * 0.5;
-  const double distance = larger(dot(face - origin, normal) / dot(piece.direction, normal), 0.0);
-  if (distance * tree.space().voxel_size > ray.max_distance) return {};
-  if (!kDescribes) return {.is_hit = true};
-  const Vec half_face = Vec::all(0.5) - absolute(normal) * 0.5;
-  const Vec point = Aabb{face - half_face, face + half_face}.nearest_to(origin + piece.direction * distance);
-  return tree.hit(distance, point, normal, end.voxel, /*started_inside=*/false);
-}
 
 }  // namespace voxhood::detail

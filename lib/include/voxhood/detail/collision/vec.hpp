@@ -52,18 +52,23 @@ VOXHOOD_HD inline bool is_within(const Vec& a, double limit) {
 /// Farther away than this, in voxels, a double cannot tell one voxel from the next.
 inline constexpr double kFarthest = 0x1p52;
 
-/// A finite vector as a unit vector and a length, without overflow. Zero stays zero.
+/// A vector as a unit vector and a length, without overflow. Zero stays zero, and what is not finite becomes
+/// not a number.
 struct Heading {
   Vec unit;
   double length;
 
   VOXHOOD_HD static Heading of(Vec vector) {
-    const double longest = largest(absolute(vector));
-    if (longest == 0) return {};
-    const bool is_extreme = longest < 1e-100 || longest > 1e100;
-    if (is_extreme) vector = vector / longest;
-    const double length = std::sqrt(dot(vector, vector));
-    return {vector * (1 / length), is_extreme ? length * longest : length};
+    double squared = dot(vector, vector);
+    double scale = 1;
+    if (const bool is_moderate = squared >= 1e-200 && squared <= 1e200; !is_moderate) {
+      if (is_within(vector, 0)) return {};
+      scale = largest(absolute(vector));
+      vector = vector / scale;
+      squared = dot(vector, vector);
+    }
+    const double length = std::sqrt(squared);
+    return {vector * (1 / length), length * scale};
   }
 };
 

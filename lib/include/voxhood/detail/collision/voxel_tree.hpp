@@ -51,6 +51,11 @@ class VoxelTree {
     return {corner_of(table_.lowest_voxel()), corner_of(table_.highest_voxel()) + Vec::all(1)};
   }
 
+  /// Zero for a brick that the table does not hold, which may be full unless there is a filter.
+  [[nodiscard]] VOXHOOD_HD std::uint64_t stored_cells(BrickKey key) const {
+    return is_filtered() ? filtered(key) : table_.mask_of(key.order());
+  }
+
   /// A brick whose bit is set in its parent.
   [[nodiscard]] VOXHOOD_HD Node child(BrickKey key) const {
     if (is_filtered()) return {filtered(key), false};
@@ -109,9 +114,7 @@ class VoxelTree {
 
 /// The lowest level whose bricks are as long as a range of this many voxels.
 VOXHOOD_HD inline std::uint32_t level_spanning(std::int32_t voxels) {
-  std::uint32_t level = 0;
-  while (4 << 2 * level < voxels) ++level;
-  return level;
+  return highest_bit(static_cast<std::uint32_t>(larger(voxels, 2) - 1)) / 2;
 }
 
 VOXHOOD_HD inline std::int32_t longest_side(Int3 low, Int3 high) {
