@@ -131,15 +131,14 @@ TEST_CASE("The tool takes a mode, and warns of a mesh that is not watertight", "
              says("--mode") && says("thin"));
 }
 
-TEST_CASE("The benchmark times modes, instances, points and collisions", "[cli]") {
+TEST_CASE("The benchmark times modes, instances, points, collisions and scaling, and soaks", "[cli]") {
   const std::string table = Shell().output(
       "voxhood-bench cube.obj --resolution 20 --queries 0 --modes --edits --instances 9 --points 5000 "
-      "--collisions "
-      "900 --repeats 2 "
-      "--ceiling-mib 0 --backend " +
+      "--collisions 900 --scaling --soak 100 --repeats 2 --ceiling-mib 0 --backend " +
       std::string(name_of(backend())));
   CHECK_THAT(table, says("filled") && says("carve") && says("9 instances") && says("neighbours") &&
-                        says("camera rays"));
+                        says("camera rays") && says("times as long") && says("100 right frames"));
+  CHECK_THAT(table, !says(" 0 overflows"));
 }
 
 TEST_CASE("No sphere passes through the sample's moving bowl", "[cli]") {

@@ -1,45 +1,11 @@
-#include <map>
-
+#include "support/audited_memory.hpp"
 #include "support/catch.hpp"
 #include "support/grids.hpp"
 
 namespace voxhood::test {
-namespace {
-
-/// Keeps books on the default resource.
-class AuditedMemory final : public MemoryResource {
- public:
-  std::size_t allocations = 0;
-  std::size_t live_bytes = 0;
-  std::size_t mismatches = 0;
-  std::size_t limit = ~std::size_t{0};
-
-  [[nodiscard]] Backend backend() const override { return test::backend(); }
-
-  void* allocate(std::size_t bytes, Stream stream) override {
-    if (allocations == limit) throw Error("the audit's limit");
-    ++allocations;
-    void* block = default_memory(backend()).allocate(bytes, stream);
-    sizes_[block] = bytes;
-    live_bytes += bytes;
-    return block;
-  }
-
-  void deallocate(void* block, std::size_t bytes, Stream stream) noexcept override {
-    const auto booked = sizes_.find(block);
-    if (booked == sizes_.end() || booked->second != bytes) ++mismatches;
-    live_bytes -= bytes;
-    default_memory(backend()).deallocate(block, bytes, stream);
-  }
-
- private:
-  std::map<void*, std::size_t> sizes_;
-};
-
-}  // namespace
 
 TEST_CASE("All memory comes from the resource, is reported, and goes back", "[memory]") {
-  AuditedMemory memory;
+  AuditedMemory memory(backend());
   {
     Grid grid({.memory = &memory});
     Voxelizer voxelizer;
@@ -57,7 +23,7 @@ TEST_CASE("All memory comes from the resource, is reported, and goes back", "[me
 }
 
 TEST_CASE("Once sized, a frame allocates nothing", "[memory]") {
-  AuditedMemory memory;
+  AuditedMemory memory(backend());
   const io::Mesh mesh = torus_mesh(60, 20, 30);
   const Grid fixed = voxelize(mesh.view(), {.memory = &memory});
   Grid moving({.capacity = 20'000, .memory = &memory});
@@ -81,7 +47,7 @@ TEST_CASE("Once sized, a frame allocates nothing", "[memory]") {
 TEST_CASE("A build can be tried again after any allocation fails", "[memory]") {
   const io::Mesh mesh = torus_mesh(100, 30, 20);
   const std::uint64_t expected = cpu_digest(mesh.view());
-  AuditedMemory memory;
+  AuditedMemory memory(backend());
   std::size_t allowed = 0;
   for (bool failed = true; failed; ++allowed) {
     Grid grid({.memory = &memory});

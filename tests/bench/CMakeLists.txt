@@ -11,6 +11,8 @@ add_executable(voxhood-bench
   query_sets.cpp
   race_voxel_lookups.cpp
   report.cpp
+  scaling.cpp
+  soak.cpp
   subject.cpp
   subject_run.cpp)
 voxhood_portable_sources(voxhood-bench race_tables.cpp race_update.cpp)

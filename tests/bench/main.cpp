@@ -10,6 +10,8 @@
 #include "collisions.hpp"
 #include "edits.hpp"
 #include "report.hpp"
+#include "scaling.hpp"
+#include "soak.hpp"
 
 namespace voxhood::bench {
 namespace {
@@ -21,6 +23,8 @@ struct Options {
   SubjectSettings subject;
   bool modes = false;
   bool edits = false;
+  bool scaling = false;
+  std::size_t soak_frames = 0;
   std::size_t instances = 0;
   std::size_t points = 0;
   std::size_t collisions = 0;
@@ -80,6 +84,9 @@ void run_builds(const Options& options, const Subject& subject, const Stopwatch&
   if (options.instances > 0) report.add_section(time_instances(subject, options.instances, stopwatch));
   if (options.collisions > 0) report.add_section(time_collisions(subject, options.collisions, stopwatch));
   if (options.points > 0) report.add_section(time_points(subject, options.points, stopwatch));
+  if (options.soak_frames > 0) report.add_section(soak(subject, options.soak_frames, stopwatch));
+  if (!options.scaling) return;
+  for (const Section& section : time_scaling(subject, stopwatch)) report.add_section(section);
 }
 
 void run(const Options& options) {
@@ -111,9 +118,12 @@ int main(int argc, char** argv) try {
   app.option_defaults()->always_capture_default();
   app.add_option("meshes", options.meshes, "Mesh files; by default the project's knot");
   add_numbers(app, "--resolution", options.resolutions, "Voxels along the longest side; one or more");
-  app.add_flag("--extremes", options.extremes, "Add twelve huge triangles, a million tiny ones and a needle");
+  app.add_flag("--extremes", options.extremes,
+               "Add twelve huge triangles, five million tiny ones and a needle");
   app.add_flag("--modes", options.modes, "Also time the other modes, and attributes");
   app.add_flag("--edits", options.edits, "Also time edits in place, and operations on whole grids");
+  app.add_flag("--scaling", options.scaling, "Also time ten times the triangles, voxels and instances");
+  add_numbers(app, "--soak", options.soak_frames, "Also check this many frames that overflow now and then");
   add_numbers(app, "--instances", options.instances, "Also time a scene of this many instances")
       ->check(CLI::Range(0, 1 << 20));
   add_numbers(app, "--points", options.points, "Also time grids of this many points")
@@ -129,7 +139,8 @@ int main(int argc, char** argv) try {
       ->check(CLI::Range(0, 8192));
   CLI::Option* const race =
       app.add_flag("--race", options.races, "Race the map against the baselines instead")
-          ->excludes("--extremes", "--modes", "--edits", "--instances", "--points", "--collisions");
+          ->excludes("--extremes", "--modes", "--edits", "--scaling", "--soak", "--instances", "--points",
+                     "--collisions");
   add_numbers(app, "--key-bits", options.race.key_bits, "Race on 2^N random keys; one or more")
       ->check(CLI::Range(8, 28))
       ->needs(race);

@@ -24,7 +24,7 @@ Subject rescaled(const Subject& subject, std::int32_t resolution) {
 
 std::vector<Subject> extreme_subjects() {
   return {make_subject("room", test::box_mesh({{0, 0, 0}, {8, 6, 3}}), 1024),
-          make_subject("fine ring", test::torus_mesh(3, 1, 708), 256),
+          make_subject("fine ring", test::torus_mesh(3, 1, 1582), 256),
           make_subject("needle", {{{0, 0, 0}, {1, 0.8, 0.6}, {1, 0.8, 0.600001}}, {0, 1, 2}}, 100'000)};
 }
 

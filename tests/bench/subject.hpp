@@ -32,7 +32,7 @@ Subject make_subject(std::string name, io::Mesh mesh, std::int32_t resolution);
 
 Subject rescaled(const Subject& subject, std::int32_t resolution);
 
-/// Twelve huge triangles, a million tiny ones, and a needle 100,000 voxels long.
+/// Twelve huge triangles, five million tiny ones, and a needle 100,000 voxels long.
 std::vector<Subject> extreme_subjects();
 
 }  // namespace voxhood::bench
