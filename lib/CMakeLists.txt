@@ -24,8 +24,9 @@ voxhood_library(voxhood
   src/backend/backend.cpp
   src/backend/strided_array.cpp
   src/cpu/build.cpp
+  src/cpu/contains.cpp
   src/cpu/executor.cpp
-  src/cpu/queries.cpp
+  src/cpu/gather.cpp
   src/edit/edit_space.cpp
   src/edit/editor.cpp
   src/edit/operations.cpp

@@ -54,6 +54,34 @@ TEST_CASE("Lookups agree with a sorted list", "[query]") {
   CHECK(host_grid.view().voxel_count() == voxels.size());
 }
 
+TEST_CASE("A long batch agrees with single lookups, whatever the bounds and the mode", "[query]") {
+  // On either side of the sizes at which the batch's outline moves up a level.
+  const double side = GENERATE(1, 110, 113, 446, 449);
+  const Mode mode = GENERATE(Mode::conservative, Mode::filled);
+  GridSettings settings = unit_settings();
+  settings.mode = mode;
+  const Grid grid = voxelize(box_mesh({{-1, 15, 63}, {side - 1, 15 + side / 3, 63 + side}}).view(), settings);
+  const Grid host_grid = grid.copy_to(default_memory(Backend::cpu));
+
+  std::vector<Int3> queries = random_voxels(20'001, static_cast<std::int32_t>(side) + 70, 3);
+  const std::vector<Int3> voxels =
+      list_voxels(voxelize(box_mesh({{-2, 14, 62}, {side, 15, 63 + side}}).view(), unit_settings()));
+  for (std::size_t index = 0; index < voxels.size(); index += voxels.size() / 5000 + 1) {
+    const Int3 voxel = voxels[index];
+    queries.insert(
+        queries.end(),
+        {voxel, {voxel.x, voxel.y + 9, voxel.z}, {voxel.x + 2 * kCoordinateLimit, voxel.y, voxel.z}});
+  }
+  if (side == 113) {  // Enough that a GPU's blocks take more than one round.
+    while (queries.size() < 2'200'000) queries.push_back(queries[queries.size() / 100]);
+  }
+  Answers expected;
+  for (const Int3& query : queries) expected.push_back(host_grid.view().contains_voxel(query) ? 1 : 0);
+  CHECK(std::ranges::count(expected, 1) > 0);
+  CHECK((contains_voxels(grid, queries) == expected));
+  CHECK((contains_voxels(Grid(settings), queries) == Answers(queries.size(), 0)));
+}
+
 TEST_CASE("Coordinates beyond the range do not wrap onto set voxels", "[query]") {
   constexpr std::int32_t kEnd = kCoordinateLimit;
   constexpr std::int32_t kMost = std::numeric_limits<std::int32_t>::max();

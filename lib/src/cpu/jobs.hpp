@@ -5,6 +5,9 @@
 
 namespace voxhood::detail::cpu {
 
+/// Fewer elements than this are done before the other threads wake.
+inline constexpr std::size_t kParallelFrom = 4096;
+
 void prepare(const BuildJob& job);
 void rasterize(const AnyPass& pass);
 void pack(const BuildJob& job);

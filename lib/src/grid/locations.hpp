@@ -34,20 +34,27 @@ struct Locations {
     }
   }
 
-  template <class Scalar>
+  template <class Scalar, Caching kCaching = Caching::keep>
   [[nodiscard]] VOXHOOD_HD Double3 position(std::size_t index) const {
-    const auto* xyz = array.at<Scalar>(index);
-    return {static_cast<double>(xyz[0]), static_cast<double>(xyz[1]), static_cast<double>(xyz[2])};
+    const auto along = [&](int axis) { return static_cast<double>(read<Scalar, kCaching>(index, axis)); };
+    return {along(0), along(1), along(2)};
   }
 
-  template <class Scalar>
+  template <class Scalar, Caching kCaching = Caching::keep>
   [[nodiscard]] VOXHOOD_HD Int3 voxel(std::size_t index) const {
     if constexpr (std::is_integral_v<Scalar>) {
-      const auto* xyz = array.at<Scalar>(index);
-      return {xyz[0], xyz[1], xyz[2]};
+      return {read<Scalar, kCaching>(index, 0), read<Scalar, kCaching>(index, 1),
+              read<Scalar, kCaching>(index, 2)};
     } else {
-      return space.voxel_at(position<Scalar>(index));
+      return space.voxel_at(position<Scalar, kCaching>(index));
     }
+  }
+
+ private:
+  template <class Scalar, Caching kCaching>
+  [[nodiscard]] VOXHOOD_HD Scalar read(std::size_t index, int axis) const {
+    const Scalar* const scalar = array.at<Scalar>(index) + axis;
+    return kCaching == Caching::once ? load_constant<Caching::once>(scalar) : *scalar;
   }
 };
 

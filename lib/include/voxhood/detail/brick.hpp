@@ -45,6 +45,10 @@ VOXHOOD_HD inline std::uint32_t cells_from(std::uint64_t cells, std::uint32_t fi
 #endif
 }
 
+VOXHOOD_HD inline bool has_cell(std::uint64_t cells, std::uint32_t cell) {
+  return (cells_from(cells, cell) & 1) != 0;
+}
+
 template <class Visit>
 VOXHOOD_HD void for_each_cell(std::uint64_t cells, Visit visit) {
   for (; cells != 0; cells &= cells - 1) visit(lowest_bit(cells));

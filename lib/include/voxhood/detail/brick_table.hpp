@@ -79,6 +79,7 @@ class BrickTable {
         slots_(reinterpret_cast<const BrickSlot*>(guide_ + padded_guide_words(start_.buckets))) {}
 
   [[nodiscard]] VOXHOOD_HD TableShape shape() const { return {start_.buckets, kBucketSlots}; }
+  [[nodiscard]] VOXHOOD_HD const std::uint32_t* guide() const { return guide_; }
   [[nodiscard]] VOXHOOD_HD const BrickSlot* slots() const { return slots_; }
   [[nodiscard]] VOXHOOD_HD std::uint32_t slot_count() const { return size_.slots; }
   [[nodiscard]] VOXHOOD_HD BrickSlot slot(std::uint32_t index) const { return load_constant(slots_ + index); }
@@ -94,6 +95,11 @@ class BrickTable {
     const Int3 lowest = lowest_voxel();
     const auto last = [&](int axis) { return static_cast<std::int32_t>(size_.voxels_along[axis]) - 1; };
     return {lowest.x + last(0), lowest.y + last(1), lowest.z + last(2)};
+  }
+
+  [[nodiscard]] VOXHOOD_HD bool is_in_bounds(Int3 voxel) const {
+    const Int3& lowest = start_.lowest_voxel;
+    return spans(voxel.x, lowest.x, 0) && spans(voxel.y, lowest.y, 1) && spans(voxel.z, lowest.z, 2);
   }
 
   /// The index: for each slot, the voxels in the level-0 bricks before it.
@@ -127,11 +133,8 @@ class BrickTable {
     return own == 0 && lies_in_full_cell(key) ? kAllCells : own;
   }
 
-  template <bool kMayHaveFullCells = true>
   [[nodiscard]] VOXHOOD_HD bool contains(Int3 voxel) const {
-    if (!is_in_bounds(voxel)) return false;
-    const BrickKey key = BrickKey::of_voxel(voxel);
-    return (cells_from(kMayHaveFullCells ? cells_of(key) : mask_of(key.order()), cell_index(voxel)) & 1) != 0;
+    return is_in_bounds(voxel) && has_cell(cells_of(BrickKey::of_voxel(voxel)), cell_index(voxel));
   }
 
   /// The table must have an index.
@@ -163,11 +166,6 @@ class BrickTable {
     const auto is_before = [order](const BrickSlot& other) { return other.order < order; };
     const auto is_key = [order](const BrickSlot& other) { return other.order == order; };
     return probe<1, Caching::keep>(guide_, slots_, shape(), hash_in(order), is_key, is_before);
-  }
-
-  [[nodiscard]] VOXHOOD_HD bool is_in_bounds(Int3 voxel) const {
-    const Int3& lowest = start_.lowest_voxel;
-    return spans(voxel.x, lowest.x, 0) && spans(voxel.y, lowest.y, 1) && spans(voxel.z, lowest.z, 2);
   }
 
   [[nodiscard]] VOXHOOD_HD bool spans(std::int32_t coordinate, std::int32_t lowest, int axis) const {

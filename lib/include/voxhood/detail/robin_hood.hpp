@@ -42,6 +42,12 @@ struct TableShape {
   [[nodiscard]] VOXHOOD_HD constexpr std::uint32_t guide_bit(std::uint32_t hash) const {
     return 1U << scale_hash(hash * buckets, kGuideParts);
   }
+
+  /// Where to look first, given the bucket's guide word. Each lower bit of that stands for at least one
+  /// smaller entry, so this never overshoots.
+  [[nodiscard]] VOXHOOD_HD std::uint32_t first_slot(std::uint32_t hash, std::uint32_t word) const {
+    return home_of(hash) + push_in(word) + count_bits(word & (guide_bit(hash) - 1));
+  }
 };
 
 template <class Slot>
@@ -83,11 +89,9 @@ template <std::uint32_t kGroupSlots, Caching kCaching, class Slot, class IsKey, 
 VOXHOOD_HD inline Probe<Slot> probe(const std::uint32_t* guide, const Slot* slots, TableShape shape,
                                     std::uint32_t hash, IsKey is_key, IsBefore is_before) {
   const std::uint32_t word = load_constant(guide + shape.bucket_of(hash));
-  const std::uint32_t bit = shape.guide_bit(hash);
-  if ((word & bit) == 0) return {Slot{}, 1, 0};
-  // Each lower bit stands for at least one smaller entry, so this never overshoots.
-  const std::uint32_t first = shape.home_of(hash) + push_in(word) + count_bits(word & (bit - 1));
-  Probe<Slot> result = probe_from<kGroupSlots, kCaching>(slots, first, is_key, is_before);
+  if ((word & shape.guide_bit(hash)) == 0) return {Slot{}, 1, 0};
+  Probe<Slot> result =
+      probe_from<kGroupSlots, kCaching>(slots, shape.first_slot(hash, word), is_key, is_before);
   ++result.reads;
   return result;
 }

@@ -2,26 +2,13 @@
 #include <array>
 
 #include "cpu/jobs.hpp"
-#include "query/contains_job.hpp"
 #include "query/gather_job.hpp"
 #include "voxhood/detail/atomics.hpp"
 
 namespace voxhood::detail::cpu {
 namespace {
 
-/// Fewer elements than this are done before the other threads wake.
-constexpr std::size_t kParallelFrom = 4096;
 constexpr std::size_t kChunkItems = 1024;
-
-template <class Scalar>
-void contains_all(const ContainsJob& job) {
-  const BrickTable table(job.table);
-  const std::size_t count = job.array.count;
-#pragma omp parallel for schedule(static) firstprivate(table, job) if (count >= kParallelFrom)
-  for (std::size_t index = 0; index < count; ++index) {
-    job.answers[index] = table.contains(job.voxel<Scalar>(index)) ? 1 : 0;
-  }
-}
 
 void gather_chunk(const GatherJob& job, const BrickJoin& join, std::size_t first) {
   const std::size_t size = std::min(kChunkItems, join.item_count() - first);
@@ -48,10 +35,6 @@ void gather_chunk(const GatherJob& job, const BrickJoin& join, std::size_t first
 }
 
 }  // namespace
-
-void contains(const ContainsJob& job) {
-  job.with_scalar([&]<class Scalar>(Scalar) { contains_all<Scalar>(job); });
-}
 
 void gather(const GatherJob& job) {
   *job.count = 0;
