@@ -70,6 +70,44 @@ TEST_CASE("A ray hits the first voxel that it enters", "[collision]") {
   check_rays(ground.grid, ground.voxels, rays_through(ground, 500));
 }
 
+TEST_CASE("A long batch of scattered rays gives what short ones do", "[collision]") {
+  // A GPU's lanes take one ray after another only in a batch that fills it several times.
+  const std::size_t count = backend() == Backend::cuda ? 1'200'003 : 3003;
+  const io::Mesh ring = torus_mesh(70, 20, 12);
+  const std::vector<Instance> instances{{0, slanted(0.2), 4}, {0, slanted(1.5), 5}};
+  Grid grid({.mode = GENERATE(Mode::conservative, Mode::filled),
+             .channels = {.instance_ids = true},
+             .backend = backend()});
+  Voxelizer().build(grid, Scene(std::vector<MeshView>{ring.view()}, instances, grid.memory()));
+  const InstanceFilter filter = GENERATE(InstanceFilter{}, InstanceFilter::only(5));
+
+  std::mt19937 random(8);
+  std::uniform_real_distribution<double> any(-120, 120);
+  std::vector<Ray> rays(count);
+  for (Ray& ray : rays)
+    ray = {
+        {any(random), any(random), any(random)}, {any(random), any(random), any(random)}, 200 + any(random)};
+  rays[1].origin.x = std::nan("");
+  const std::vector<Hit> hits = cast_rays(grid, rays, filter);
+  const std::vector<std::uint8_t> any_hit = rays_hit(grid, rays, filter);
+  CHECK(std::ranges::count(any_hit, 1) > std::ssize(rays) / 50);
+
+  std::size_t index = 0;
+  std::size_t differences = 0;
+  while (index < count) {
+    const std::span<const Ray> part = std::span(rays).subspan(index, std::min(count / 100, count - index));
+    for (const Hit& expected : cast_rays(grid, part, filter)) {
+      const Hit& hit = hits[index];
+      const bool is_same = hit.is_hit == expected.is_hit && hit.is_hit == (any_hit[index] == 1) &&
+                           hit.voxel == expected.voxel && hit.distance == expected.distance &&
+                           hit.index == expected.index;
+      differences += is_same ? 0 : 1;
+      ++index;
+    }
+  }
+  CHECK(differences == 0);
+}
+
 TEST_CASE("Rays stay exact in a grid that spans the whole range", "[collision]") {
   const std::vector<Int3> voxels = random_voxels(500, kCoordinateLimit, 3);
   Playground dice(Mode::thin, 0);

@@ -29,6 +29,7 @@ __device__ void commit_block(const Step& step, const Result& own) {
 
 template <class Step>
 __global__ __launch_bounds__(kStepThreads) void reduce_each_kernel(std::size_t count, const Step step) {
+  gpu::await_earlier_kernels();
   const std::size_t end = limited(count, step);
   decltype(step(0)) own{};
   for (std::size_t index = gpu::thread_index(); index < end; index += gpu::thread_count()) {
@@ -40,6 +41,7 @@ __global__ __launch_bounds__(kStepThreads) void reduce_each_kernel(std::size_t c
 template <class Step>
 __global__ __launch_bounds__(kStepThreads, 4) void reduce_selected_kernel(std::size_t count,
                                                                           const Step step) {
+  gpu::await_earlier_kernels();
   constexpr std::uint32_t kTurns = Step::kTile / kStepThreads;
   __shared__ std::uint32_t selected[Step::kTile];
   __shared__ std::uint32_t selected_count;
@@ -79,11 +81,12 @@ void reduce_each([[maybe_unused]] Device& device, std::size_t count, const Step&
       return static_cast<std::uint32_t>(divide_up(count, size));
     };
     if constexpr (Selects<Step>) {
-      gpu::launch("run a step", reduce_selected_kernel<Step>, {blocks_of(Step::kTile), kStepThreads}, stream,
-                  count, step);
+      gpu::launch<gpu::Start::early>("run a step", reduce_selected_kernel<Step>,
+                                     {blocks_of(Step::kTile), kStepThreads}, stream, count, step);
     } else {
       const std::uint32_t blocks = smaller(blocks_of(kStepThreads), 16 * gpu::multiprocessor_count());
-      gpu::launch("run a step", reduce_each_kernel<Step>, {blocks, kStepThreads}, stream, count, step);
+      gpu::launch<gpu::Start::early>("run a step", reduce_each_kernel<Step>, {blocks, kStepThreads}, stream,
+                                     count, step);
     }
     return;
   }

@@ -19,7 +19,6 @@ inline std::size_t size_of(const ShapeSpan& shapes) {
 template <class Query, class Answer, class Ask>
 struct QueryStep {
   static constexpr bool kIsUneven = true;
-  static constexpr std::uint32_t kLeastBlocks = least_blocks_for<Ask>();
 
   GridView view;
   InstanceFilter filter;
@@ -29,7 +28,7 @@ struct QueryStep {
 
   VOXHOOD_HD void operator()(std::size_t index) const {
     const Query query = queries[index];
-    answers[index] = ask(view, query, filter, index);
+    store_once<Answer>(answers + index, ask(view, query, filter, index));
   }
 };
 
@@ -38,7 +37,7 @@ struct Batch {
   InstanceFilter filter;
   Stream stream;
 
-  /// `ask(view, query, filter, index)` gives an answer.
+  /// `ask(view, query, filter, index)` gives an answer. It may have a `run` to take the place of for_each.
   template <class Query, class Answer, class Ask>
   void enqueue(std::span<const Query> queries, std::span<Answer> answers, Ask ask) const {
     if (!filter.passes_all() && !grid->channels().instance_ids) {
@@ -49,9 +48,12 @@ struct Batch {
     Device& device = device_for(grid->backend());
     device.require_reachable(queries.data(), "the array of queries");
     device.require_reachable(answers.data(), "the array of answers");
-    for_each(device, queries.size(),
-             QueryStep<Query, Answer, Ask>{grid->view(), filter, queries.data(), answers.data(), ask},
-             stream);
+    const QueryStep<Query, Answer, Ask> step{grid->view(), filter, queries.data(), answers.data(), ask};
+    if constexpr (requires { Ask::run(device, queries.size(), step, stream); }) {
+      Ask::run(device, queries.size(), step, stream);
+    } else {
+      for_each(device, queries.size(), step, stream);
+    }
   }
 
   /// The blocking form.

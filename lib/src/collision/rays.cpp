@@ -1,24 +1,44 @@
 #include "collision/batch.hpp"
 
+#ifdef __CUDACC__
+#include "collision/ray_relay.cuh"
+#endif
+
 namespace voxhood {
 namespace {
 
-/// A ray mostly waits for its reads, so more of them at once beat more registers for each.
-struct AsksOfRays {
-  static constexpr std::uint32_t kLeastBlocks = 16;
-};
+/// Answer is a Hit, or a byte that says whether there is one.
+template <class Answer>
+struct AskOfRay {
+  static constexpr bool kDescribes = std::is_same_v<Answer, Hit>;
 
-struct CastRay : AsksOfRays {
-  VOXHOOD_HD Hit operator()(const GridView& grid, const Ray& query, const InstanceFilter& filter,
-                            std::size_t /*index*/) const {
-    return cast_ray(grid, query, filter);
+  VOXHOOD_HD Answer operator()(const GridView& grid, const Ray& ray, const InstanceFilter& filter,
+                               std::size_t /*index*/) const {
+    return answer_for(detail::cast_ray<kDescribes>(detail::VoxelTree(grid, filter), ray));
   }
-};
 
-struct RayHits : AsksOfRays {
-  VOXHOOD_HD std::uint8_t operator()(const GridView& grid, const Ray& query, const InstanceFilter& filter,
-                                     std::size_t /*index*/) const {
-    return ray_hits(grid, query, filter) ? 1 : 0;
+  VOXHOOD_HD static Answer at_end(const detail::VoxelTree& tree, const Ray& ray, const detail::RayEnd& end) {
+    return answer_for(detail::hit_at<kDescribes>(tree, ray, end));
+  }
+
+  template <class Step>
+  static void run([[maybe_unused]] detail::Device& device, std::size_t count, const Step& step,
+                  [[maybe_unused]] Stream stream) {
+#ifdef __CUDACC__
+    if (device.backend() == Backend::cuda) {
+      detail::gpu::for_each_ray(count, step, stream);
+      return;
+    }
+#endif
+    detail::for_each_on_host(count, 1024, step);
+  }
+
+  VOXHOOD_HD static Answer answer_for(const Hit& hit) {
+    if constexpr (kDescribes) {
+      return hit;
+    } else {
+      return hit.is_hit ? 1 : 0;
+    }
   }
 };
 
@@ -26,22 +46,22 @@ struct RayHits : AsksOfRays {
 
 std::vector<Hit> cast_rays(const Grid& grid, std::span<const Ray> rays, const InstanceFilter& filter,
                            Stream stream) {
-  return detail::Batch{&grid, filter, stream}.answer<Hit>(rays, CastRay{});
+  return detail::Batch{&grid, filter, stream}.answer<Hit>(rays, AskOfRay<Hit>{});
 }
 
 void cast_rays_async(const Grid& grid, std::span<const Ray> rays, std::span<Hit> hits,
                      const InstanceFilter& filter, Stream stream) {
-  detail::Batch{&grid, filter, stream}.enqueue(rays, hits, CastRay{});
+  detail::Batch{&grid, filter, stream}.enqueue(rays, hits, AskOfRay<Hit>{});
 }
 
 std::vector<std::uint8_t> rays_hit(const Grid& grid, std::span<const Ray> rays, const InstanceFilter& filter,
                                    Stream stream) {
-  return detail::Batch{&grid, filter, stream}.answer<std::uint8_t>(rays, RayHits{});
+  return detail::Batch{&grid, filter, stream}.answer<std::uint8_t>(rays, AskOfRay<std::uint8_t>{});
 }
 
 void rays_hit_async(const Grid& grid, std::span<const Ray> rays, std::span<std::uint8_t> answers,
                     const InstanceFilter& filter, Stream stream) {
-  detail::Batch{&grid, filter, stream}.enqueue(rays, answers, RayHits{});
+  detail::Batch{&grid, filter, stream}.enqueue(rays, answers, AskOfRay<std::uint8_t>{});
 }
 
 }  // namespace voxhood

@@ -82,6 +82,7 @@ inline namespace VOXHOOD_COMPILED {
 #ifdef __CUDACC__
 template <class Step>
 __global__ __launch_bounds__(kStepThreads) void for_each_warp_kernel(const Step step) {
+  gpu::await_earlier_kernels();
   const std::size_t end = step.limit();
   for (std::size_t index = gpu::thread_index() / Warp::kSize; index < end;
        index += gpu::thread_count() / Warp::kSize) {
@@ -99,8 +100,9 @@ inline void enqueue_open_slots(Device& device, const InPlaceJob& job,
 #ifdef __CUDACC__
     const auto blocks =
         static_cast<std::uint32_t>(divide_up<std::size_t>(most_changes, kStepThreads / Warp::kSize));
-    gpu::launch("open slots", for_each_warp_kernel<OpenSlotStep>,
-                {smaller(blocks, 8 * gpu::multiprocessor_count()), kStepThreads}, stream, step);
+    gpu::launch<gpu::Start::early>("open slots", for_each_warp_kernel<OpenSlotStep>,
+                                   {smaller(blocks, 8 * gpu::multiprocessor_count()), kStepThreads}, stream,
+                                   step);
 #endif
   }
 }

@@ -170,6 +170,7 @@ inline namespace VOXHOOD_COMPILED {
 template <class Source>
 __global__ __launch_bounds__(kStepThreads) void walk_kernel(const Walk<Source> walk, std::uint32_t top,
                                                             std::uint32_t bottom) {
+  gpu::await_earlier_kernels();
   EditTally tally{};
   for (std::uint32_t level = top; level >= bottom; --level) {
     const IndexRange parents = walk.parents_at(level);
@@ -192,12 +193,14 @@ void enqueue_walk([[maybe_unused]] Device& device, const Walk<Source>& walk, [[m
     // The levels at the top have few bricks, and a launch for each would be most of a small edit's time.
     std::uint32_t level = kLevels - 1;
     while (level > 1 && most_at(level - 1) <= 8) --level;
-    gpu::launch("walk the levels", walk_kernel<Source>, {1, kStepThreads}, stream, walk, kLevels, level);
+    gpu::launch<gpu::Start::early>("walk the levels", walk_kernel<Source>, {1, kStepThreads}, stream, walk,
+                                   kLevels, level);
     const std::uint64_t most_blocks = 8 * std::uint64_t{gpu::multiprocessor_count()};
     while (--level > 0) {
       const auto blocks = static_cast<std::uint32_t>(
           smaller(divide_up<std::uint64_t>(most_at(level), kStepThreads / 64), most_blocks));
-      gpu::launch("walk a level", walk_kernel<Source>, {blocks, kStepThreads}, stream, walk, level, level);
+      gpu::launch<gpu::Start::early>("walk a level", walk_kernel<Source>, {blocks, kStepThreads}, stream,
+                                     walk, level, level);
     }
     return;
   }

@@ -6,13 +6,16 @@
 namespace voxhood::detail::gpu {
 namespace {
 
-__global__ void finish_kernel(const BuildJob job) { job.finish(); }
+__global__ void finish_kernel(const BuildJob job) {
+  await_earlier_kernels();
+  job.finish();
+}
 
 }  // namespace
 
 void pack(const BuildJob& job, Stream stream) {
   pack_on_gpu(job.table, stream);
-  launch("finish the table", finish_kernel, {1, 1}, stream, job);
+  launch<Start::early>("finish the table", finish_kernel, {1, 1}, stream, job);
 }
 
 }  // namespace voxhood::detail::gpu

@@ -10,12 +10,9 @@
 namespace voxhood::detail::gpu {
 namespace {
 
-constexpr std::uint32_t kThreads = 128;
+constexpr std::uint32_t kThreads = 256;
 constexpr std::uint32_t kWarps = kThreads / kWarpSize;
-constexpr std::uint32_t kBlocksPerMultiprocessor = 8;
-
-/// Longer chunks search less; shorter ones even out the parts of triangles that have few candidates.
-constexpr std::uint32_t kLongestChunk = 64;
+constexpr std::uint32_t kBlocksPerMultiprocessor = 4;
 
 /// A lane's column, if it has one.
 struct Column {
@@ -24,40 +21,30 @@ struct Column {
   std::uint32_t index;  ///< Within the sweep.
 };
 
-/// Walks one warp's share of the columns. All lanes call everything together.
+/// Deals a block's chunks to its warps as they ask. All lanes call everything together.
 class ColumnCursor {
  public:
-  __device__ ColumnCursor(const std::uint32_t* first_columns, WorkTotal work)
-      : first_columns_(first_columns), work_(work) {
-    // Every warp gets the same number of chunks.
-    const std::uint32_t warps = thread_count() / kWarpSize;
-    const std::uint32_t share = larger(divide_up(work.columns(), warps), kWarpSize);
-    chunk_ = divide_up(share, divide_up(share, kLongestChunk));
-    skipped_ = (warps - 1) * chunk_;
-    start_chunk(thread_index() / kWarpSize * chunk_);
+  /// `turns_taken` is in shared memory, and starts at kWarps.
+  __device__ ColumnCursor(const std::uint32_t* first_columns, WorkTotal work, std::uint32_t* turns_taken)
+      : first_columns_(first_columns), work_(work), turns_taken_(turns_taken) {
+    start_chunk(threadIdx.x / kWarpSize);
   }
 
-  [[nodiscard]] __device__ bool is_done() const { return next_ >= chunk_end_; }
+  [[nodiscard]] __device__ bool is_done() const { return first_ >= work_.columns(); }
 
   __device__ Column take() {
     // Every sweep has a column, so the warp's columns belong to the next kWarpSize sweeps at most.
-    const std::uint32_t column = next_ + lane_index();
+    const std::uint32_t column = first_ + lane_index();
     const std::uint32_t start = first_column(sweep_ + lane_index());
-    const std::uint32_t following_start = first_column(sweep_ + kWarpSize);
     std::uint32_t owner = 0;
     VOXHOOD_UNROLL
     for (std::uint32_t step = kWarpSize / 2; step > 0; step /= 2) {
       if (__shfl_sync(kAllLanes, start, static_cast<int>(owner + step)) <= column) owner += step;
     }
-    const Column taken{column < chunk_end_, sweep_ + owner,
+    const Column taken{column < work_.columns(), sweep_ + owner,
                        column - __shfl_sync(kAllLanes, start, static_cast<int>(owner))};
 
-    next_ += kWarpSize;
-    if (next_ < chunk_end_) {
-      sweep_ += count_bits(lanes_where(start <= next_)) - (following_start <= next_ ? 0 : 1);
-    } else if (chunk_end_ < work_.columns()) {
-      start_chunk(chunk_end_ + skipped_);
-    }
+    start_chunk(__shfl_sync(kAllLanes, lane_index() == 0 ? atomicAdd(turns_taken_, 1U) : 0, 0));
     return taken;
   }
 
@@ -67,25 +54,22 @@ class ColumnCursor {
   }
 
   /// Finds the first column's sweep by a search that splits the range among the lanes.
-  __device__ void start_chunk(std::uint32_t first) {
-    next_ = first;
-    chunk_end_ = smaller(first + chunk_, work_.columns());
+  __device__ void start_chunk(std::uint32_t turn) {
+    first_ = (turn * gridDim.x + blockIdx.x) * kWarpSize;
     if (is_done()) return;
     sweep_ = 0;
     for (std::uint32_t range = work_.sweeps(); range > 1;) {
       range = divide_up(range, kWarpSize);
-      const bool starts_by_then = first_column(sweep_ + lane_index() * range) <= first;
+      const bool starts_by_then = first_column(sweep_ + lane_index() * range) <= first_;
       sweep_ += (count_bits(lanes_where(starts_by_then)) - 1) * range;
     }
   }
 
   const std::uint32_t* first_columns_;
   WorkTotal work_;
-  std::uint32_t chunk_ = 0;
-  std::uint32_t skipped_ = 0;  ///< The other warps' columns between two of this one's chunks.
-  std::uint32_t next_ = 0;
-  std::uint32_t chunk_end_ = 0;
-  std::uint32_t sweep_ = 0;  ///< The one that column next_ belongs to.
+  std::uint32_t* turns_taken_;
+  std::uint32_t first_ = 0;  ///< The chunk's first column.
+  std::uint32_t sweep_ = 0;  ///< The one that it belongs to.
 };
 
 /// Brick x, y and z, and the sweep.
@@ -116,10 +100,14 @@ __global__ __launch_bounds__(kThreads, kBlocksPerMultiprocessor) void rasterize_
   using Sum = cub::WarpReduce<std::uint32_t>;
   __shared__ Candidate queues[kWarps][kQueueRoom];
   __shared__ Sum::TempStorage sum_storage[kWarps];
+  __shared__ std::uint32_t turns_taken;
   const std::uint32_t warp = threadIdx.x / kWarpSize;
   Candidate* const queue = queues[warp];
 
-  ColumnCursor cursor(job.first_columns, pass.work());
+  if (threadIdx.x == 0) turns_taken = kWarps;
+  __syncthreads();
+  await_earlier_kernels();
+  ColumnCursor cursor(job.first_columns, pass.work(), &turns_taken);
   std::uint32_t queued = 0;
   std::uint32_t bricks = 0;
   while (true) {
@@ -155,7 +143,7 @@ void rasterize(const AnyPass& pass, Stream stream) {
   const LaunchShape shape{multiprocessor_count() * kBlocksPerMultiprocessor, kThreads};
   std::visit(
       [&]<class Pass>(const Pass& chosen) {
-        launch("rasterise the triangles", rasterize_kernel<Pass>, shape, stream, chosen);
+        launch<Start::early>("rasterise the triangles", rasterize_kernel<Pass>, shape, stream, chosen);
       },
       pass.pass);
 }

@@ -11,7 +11,10 @@ namespace voxhood::detail {
 
 /// The number of tiles follows the capacity, which the host knows; their size follows the bricks.
 inline std::uint32_t tile_count(const TableRoom& room) {
-  return larger(divide_up(room.most_buckets(), kMostTileBuckets), 1U);
+  // A small table gets smaller tiles, which keep more of the machine busy.
+  constexpr std::uint32_t kEnoughTiles = 256;
+  const std::uint32_t fewest = larger(divide_up(room.most_buckets(), kMostTileBuckets), 1U);
+  return larger(fewest, smaller(4 * fewest, kEnoughTiles));
 }
 
 class BrickPacker {

@@ -13,11 +13,16 @@ namespace voxhood::detail::gpu {
 inline constexpr std::uint32_t kWarpSize = 32;
 inline constexpr std::uint32_t kAllLanes = ~0U;
 
-inline std::uint32_t multiprocessor_count() {
+inline int current_device() {
   int device = 0;
-  int count = 0;
   check(cudaGetDevice(&device), "find the current device");
-  check(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, device), "count multiprocessors");
+  return device;
+}
+
+inline std::uint32_t multiprocessor_count() {
+  int count = 0;
+  check(cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, current_device()),
+        "count multiprocessors");
   return static_cast<std::uint32_t>(count);
 }
 
@@ -26,13 +31,45 @@ struct LaunchShape {
   std::uint32_t threads;
 };
 
-template <class... Parameters>
+/// A kernel that calls this before it touches global memory may be launched with Start::early.
+__device__ inline void await_earlier_kernels() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" : : : "memory");
+#endif
+}
+
+/// An early kernel is set up while the one before it ends, which saves over a microsecond.
+enum class Start : std::uint8_t { in_turn, early };
+
+/// What counts is the architecture that the kernel was compiled for, which may be older than the GPU.
+template <class Kernel>
+bool can_start_early(Kernel kernel) {
+  struct Answer {
+    Kernel kernel;
+    int device;
+    bool can;
+  };
+  thread_local Answer last{};
+  if (const int device = current_device(); last.kernel != kernel || last.device != device) {
+    cudaFuncAttributes attributes{};
+    check(cudaFuncGetAttributes(&attributes, kernel), "load a kernel");
+    last = {kernel, device, attributes.ptxVersion >= 90};
+  }
+  return last.can;
+}
+
+template <Start kStart = Start::in_turn, class... Parameters>
 void launch(const char* doing, void (*kernel)(Parameters...), LaunchShape shape, Stream stream,
             const Parameters&... arguments) {
   cudaLaunchConfig_t config{};
   config.gridDim = shape.blocks;
   config.blockDim = shape.threads;
   config.stream = stream;
+  cudaLaunchAttribute early{};
+  early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  early.val.programmaticStreamSerializationAllowed = 1;
+  config.attrs = &early;
+  config.numAttrs = kStart == Start::early && can_start_early(kernel) ? 1 : 0;
   check(cudaLaunchKernelEx(&config, kernel, arguments...), doing);
 }
 

@@ -94,6 +94,7 @@ __global__ __launch_bounds__(kPackThreads) void pack_kernel(const Job job, TileS
   __shared__ BucketTally tallies[kMostTileBuckets];
   __shared__ Sum::TempStorage sum_storage;
 
+  await_earlier_kernels();
   if (!job.can_pack()) return;
   const auto packer = job.packer();
   const IndexRange buckets = packer.writer().tile_buckets(blockIdx.x, job.tiles);
@@ -127,7 +128,8 @@ __global__ __launch_bounds__(kPackThreads) void pack_kernel(const Job job, TileS
 /// An earlier launch must have called InitializeStatus on tile_states_of(job).
 template <class Job>
 void pack_on_gpu(const Job& job, Stream stream) {
-  launch("pack the table", pack_kernel<Job>, {job.tiles, kPackThreads}, stream, job, tile_states_of(job));
+  launch<Start::early>("pack the table", pack_kernel<Job>, {job.tiles, kPackThreads}, stream, job,
+                       tile_states_of(job));
 }
 
 }  // namespace voxhood::detail::gpu

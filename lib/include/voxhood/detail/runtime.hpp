@@ -48,13 +48,6 @@ VOXHOOD_HD std::size_t limited(std::size_t count, const Step& step) {
   return count;
 }
 
-/// A step may ask that a multiprocessor have registers for this many of its blocks; zero leaves it open.
-template <class Step>
-VOXHOOD_HD constexpr std::uint32_t least_blocks_for() {
-  if constexpr (requires { Step::kLeastBlocks; }) return Step::kLeastBlocks;
-  return 0;
-}
-
 #ifdef __CUDACC__
 inline constexpr std::uint32_t kStepThreads = 256;
 
@@ -63,9 +56,8 @@ template <class Step>
 inline constexpr std::uint32_t kThreadsFor = requires { Step::kIsUneven; } ? 64 : kStepThreads;
 
 template <class Step>
-__global__ __launch_bounds__(kThreadsFor<Step>,
-                             least_blocks_for<Step>()) void for_each_kernel(std::size_t count,
-                                                                            const Step step) {
+__global__ __launch_bounds__(kThreadsFor<Step>) void for_each_kernel(std::size_t count, const Step step) {
+  gpu::await_earlier_kernels();
   const std::size_t first = std::size_t{blockIdx.x} * kThreadsFor<Step> + threadIdx.x;
   if constexpr (HasLimit<Step>) {
     const std::size_t end = limited(count, step);
@@ -85,7 +77,8 @@ void for_each([[maybe_unused]] Device& device, std::size_t count, const Step& st
   if (device.backend() == Backend::cuda) {
     auto blocks = static_cast<std::uint32_t>(divide_up<std::size_t>(count, kThreadsFor<Step>));
     if constexpr (HasLimit<Step>) blocks = smaller(blocks, 8 * gpu::multiprocessor_count());
-    gpu::launch("run a step", for_each_kernel<Step>, {blocks, kThreadsFor<Step>}, stream, count, step);
+    gpu::launch<gpu::Start::early>("run a step", for_each_kernel<Step>, {blocks, kThreadsFor<Step>}, stream,
+                                   count, step);
     return;
   }
 #endif

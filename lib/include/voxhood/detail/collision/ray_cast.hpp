@@ -35,27 +35,30 @@ VOXHOOD_HD inline bool clip(RayPiece& piece, const Aabb& box) {
   return true;
 }
 
-/// Without kDescribes, only Hit::is_hit is filled in.
-template <bool kDescribes>
-VOXHOOD_HD Hit cast_ray(const VoxelTree& tree, const Ray& ray) {
+/// Finds the part of a ray that lies within the bounds. False if there is none, or the ray is not sound.
+VOXHOOD_HD inline bool enter(const VoxelTree& tree, const Ray& ray, RayPiece& piece) {
   const Vec origin = to_voxels(tree.space(), ray.origin);
   const Heading heading = Heading::of(Vec::of(ray.direction));
   const bool is_sound = is_within(origin, kFarthest) && is_within(heading.unit, 2) && ray.max_distance >= 0;
-  if (!is_sound || tree.is_empty()) return {};
+  if (!is_sound || tree.is_empty()) return false;
   // The walk rounds, so it goes a little farther, and the hit is held against the limit afterwards.
-  const bool is_endless = ray.max_distance > DBL_MAX;
-  const double reach = is_endless ? HUGE_VAL : ray.max_distance / tree.space().voxel_size * (1 + 1e-6) + 1e-6;
-  RayPiece piece{origin, heading.unit, {}, heading.length > 0 ? reach : 0, -1};
-  if (!clip(piece, tree.bounds())) return {};
+  const double reach =
+      ray.max_distance > DBL_MAX ? HUGE_VAL : ray.max_distance / tree.space().voxel_size * (1 + 1e-6) + 1e-6;
+  piece = {origin, heading.unit, {}, heading.length > 0 ? reach : 0, -1};
+  return clip(piece, tree.bounds());
+}
 
-  // Up to this size, single precision is within 1/500 of a voxel.
-  constexpr std::int32_t kMostForFloats = 4096;
-  const RayEnd end = longest_side(tree.table().lowest_voxel(), tree.table().highest_voxel()) <= kMostForFloats
-                         ? RayWalk<float>(tree, piece).run(tree)
-                         : RayWalk<double>(tree, piece).run(tree);
-  if (!end.is_hit) return {};
-  if (!kDescribes && (end.axis < 0 || is_endless)) return {.is_hit = true};
+/// Up to this size, single precision is within 1/500 of a voxel.
+VOXHOOD_HD inline bool walks_in_floats(const VoxelTree& tree) {
+  return longest_side(tree.table().lowest_voxel(), tree.table().highest_voxel()) <= 4096;
+}
 
+/// No hit if the voxel lies past the ray's limit. Without kDescribes, only Hit::is_hit is filled in.
+template <bool kDescribes>
+VOXHOOD_HD Hit hit_at(const VoxelTree& tree, const Ray& ray, const RayEnd& end) {
+  if (!kDescribes && (end.axis < 0 || ray.max_distance > DBL_MAX)) return {.is_hit = true};
+  const Vec origin = to_voxels(tree.space(), ray.origin);
+  const Heading heading = Heading::of(Vec::of(ray.direction));
   const auto on_axis = [&](const Vec& vector) {
     return end.axis == 0 ? vector[0] : (end.axis == 1 ? vector[1] : vector[2]);
   };
@@ -69,6 +72,26 @@ VOXHOOD_HD Hit cast_ray(const VoxelTree& tree, const Ray& ray) {
   const Vec point = Vec::from([&](int axis) { return axis == end.axis ? face : reached[axis]; });
   const Vec normal = Vec::from([&](int axis) { return axis == end.axis ? std::copysign(1.0, -slope) : 0; });
   return tree.hit(distance, point, normal, end.voxel, /*started_inside=*/end.axis < 0);
+}
+
+template <class Real>
+VOXHOOD_HD bool walk_to_end(const VoxelTree& tree, const RayPiece& piece, RayEnd& end) {
+  RayWalk<Real> walk(tree, piece);
+  BricksAbove above;
+  RayState state = RayState::walking;
+  while (state == RayState::walking) state = walk.advance(tree, above);
+  end = walk.end();
+  return state == RayState::hit;
+}
+
+template <bool kDescribes>
+VOXHOOD_HD Hit cast_ray(const VoxelTree& tree, const Ray& ray) {
+  RayPiece piece{};
+  if (!enter(tree, ray, piece)) return {};
+  RayEnd end{};
+  const bool is_hit =
+      walks_in_floats(tree) ? walk_to_end<float>(tree, piece, end) : walk_to_end<double>(tree, piece, end);
+  return is_hit ? hit_at<kDescribes>(tree, ray, end) : Hit{};
 }
 
 }  // namespace voxhood::detail

@@ -23,16 +23,24 @@ struct RayPiece {
   [[nodiscard]] VOXHOOD_HD bool is_level(int axis) const { return std::fabs(direction[axis]) < kLeastSlope; }
 };
 
+/// The voxel that a ray hit.
 struct RayEnd {
-  bool is_hit;
-  int axis;  ///< As RayPiece::entry_axis, for the voxel.
+  int axis;  ///< As RayPiece::entry_axis.
   Int3 voxel;
 };
+
+// NOLINTNEXTLINE(performance-enum-size): a GPU would spend an instruction on masking a byte.
+enum class RayState : std::uint32_t { walking, hit, missed };
+
+/// The bricks that a walk has come down through, by level. Apart from it, so that it can stay in registers.
+using BricksAbove = std::uint64_t[kLevels];
 
 /// Walks in mirrored coordinates, in which the ray rises along every axis. Real holds offsets from its start.
 template <class Real>
 class RayWalk {
  public:
+  RayWalk() = default;
+
   VOXHOOD_HD RayWalk(const VoxelTree& tree, const RayPiece& piece)
       : length_(static_cast<Real>(piece.length)), axis_(piece.entry_axis) {
     const Int3 low = tree.table().lowest_voxel();
@@ -41,46 +49,46 @@ class RayWalk {
     lanes_[1] = Lane(piece, 1, low.y, high.y);
     lanes_[2] = Lane(piece, 2, low.z, high.z);
     cell_mirror_ = cell_index(lanes_[0].mirror, lanes_[1].mirror, lanes_[2].mirror);
-    top_ = level_spanning(longest_side(low, high));
+    level_ = top_ = level_spanning(longest_side(low, high));
   }
 
-  VOXHOOD_HD RayEnd run(const VoxelTree& tree) {
-    std::uint64_t above[kLevels];
-    std::uint32_t level = top_;
-    std::uint64_t cells = 0;
-    std::uint32_t cell = 0;
-    std::uint32_t is_new_brick = 1;
-    // A round may both read a brick and step, so that the lanes of a warp seldom wait for each other.
-    while (true) {
-      if (is_new_brick != 0) {
-        const BrickKey key = key_at(level);
-        cells = tree.stored_cells(key);
-        // Below the top, a brick's bit is set in its parent, so it is full if the table lacks it.
-        if (cells == 0 && !tree.is_filtered() && (level < top_ || tree.table().lies_in_full_cell(key))) break;
-        above[level] = cells;
-        cell = cell_at(level);
+  /// A round may both read a brick and step, so that the lanes of a warp seldom wait for each other.
+  VOXHOOD_HD RayState advance(const VoxelTree& tree, BricksAbove& above) {
+    if (is_new_brick_ != 0) {
+      const BrickKey key = key_at(level_);
+      cells_ = tree.stored_cells(key);
+      // Below the top, a brick's bit is set in its parent, so it is full if the table lacks it.
+      if (cells_ == 0 && !tree.is_filtered() && (level_ < top_ || tree.table().lies_in_full_cell(key))) {
+        return RayState::hit;
       }
-      is_new_brick = cells_from(cells, cell) & 1;
-      if (is_new_brick == 0) {
-        const std::uint32_t changed = leave(2 * level + empty_doublings(cells, cell));
-        if (changed == 0) return {};
-        if (changed >> 2 * level > 3) {
-          level = highest_bit(changed) / 2;
-          if (level > top_) {
-            if (level == kLevels) return {};  // The end of the coordinate range.
-            level = top_;
-            is_new_brick = 1;
-            continue;
-          }
-          cells = above[level];
-        }
-        cell = cell_at(level);
-        is_new_brick = cells_from(cells, cell) & 1;
-      }
-      if (level < is_new_brick) break;
-      level -= is_new_brick;
+      if (level_ > 0) above[level_] = cells_;
+      cell_ = cell_at(level_);
     }
-    return {true, axis_, {lanes_[0].voxel(), lanes_[1].voxel(), lanes_[2].voxel()}};
+    is_new_brick_ = cells_from(cells_, cell_) & 1;
+    if (is_new_brick_ == 0) {
+      const std::uint32_t changed = leave(2 * level_ + empty_doublings(cells_, cell_));
+      if (changed == 0) return RayState::missed;
+      if (changed >> 2 * level_ > 3) {
+        level_ = highest_bit(changed) / 2;
+        if (level_ > top_) {
+          if (level_ == kLevels) return RayState::missed;  // The end of the coordinate range.
+          level_ = top_;
+          is_new_brick_ = 1;
+          return RayState::walking;
+        }
+        cells_ = above[level_];
+      }
+      cell_ = cell_at(level_);
+      is_new_brick_ = cells_from(cells_, cell_) & 1;
+    }
+    if (level_ < is_new_brick_) return RayState::hit;
+    level_ -= is_new_brick_;
+    return RayState::walking;
+  }
+
+  /// After a hit.
+  [[nodiscard]] VOXHOOD_HD RayEnd end() const {
+    return {axis_, {lanes_[0].voxel(), lanes_[1].voxel(), lanes_[2].voxel()}};
   }
 
  private:
@@ -168,10 +176,14 @@ class RayWalk {
   }
 
   Lane lanes_[3];
-  Real length_;
-  int axis_;
+  Real length_ = 0;
+  int axis_ = 0;
   std::uint32_t top_ = 0;
   std::uint32_t cell_mirror_ = 0;
+  std::uint32_t level_ = 0;
+  std::uint64_t cells_ = 0;
+  std::uint32_t cell_ = 0;
+  std::uint32_t is_new_brick_ = 1;
 };
 
 }  // namespace voxhood::detail
