@@ -194,11 +194,14 @@ TEST_CASE("One map's listing, or keys in hash order, fill another", "[map]") {
 }
 
 TEST_CASE("A build reduces duplicates in input order", "[map]") {
-  Numbers keys = numbers(0, 200'000);
-  for (std::uint32_t& key : keys) key = key % 3 == 0 ? 7 : key % 1000;
+  // A GPU sorts a few, many and very many copies of a key in different ways.
+  const std::uint32_t distinct = GENERATE(1000U, 5000U, 70'000U);
+  const std::uint32_t count = GENERATE(2U, 1500U, 200'000U);
+  Numbers keys = numbers(0, count);
+  for (std::uint32_t& key : keys) key = key % 3 == 0 ? 7 : key % distinct;
   std::unordered_map<std::uint32_t, std::uint32_t> last;
   for (std::uint32_t index = 0; index < keys.size(); ++index) last[keys[index]] = index;
-  Map<std::uint32_t, std::uint32_t> map({1000, 0.95, backend()});
+  Map<std::uint32_t, std::uint32_t> map({distinct, 0.95, backend()});
   map.build(keys, numbers(0, keys.size()));
   const auto listed = map.list();
   CHECK((decltype(last)(listed.begin(), listed.end()) == last));

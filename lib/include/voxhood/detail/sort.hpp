@@ -22,6 +22,7 @@ struct SortJob {
   std::uint32_t* sorted_keys;
   Value* sorted_values;
   std::uint32_t count;
+  std::uint32_t first_bit = 0;  ///< A GPU may ignore the bits below.
 };
 
 /// Orders by the digit at `shift`.
@@ -77,9 +78,10 @@ void sort_pairs([[maybe_unused]] Device& device, const SortJob<Value>& job, void
 #ifdef __CUDACC__
   if (device.backend() == Backend::cuda) {
     std::size_t bytes = sort_bytes<Value>(device, job.count);
-    gpu::check(cub::DeviceRadixSort::SortPairs(room, bytes, job.keys, job.sorted_keys, job.values,
-                                               job.sorted_values, job.count, 0, 32, stream),
-               "sort");
+    gpu::check(
+        cub::DeviceRadixSort::SortPairs(room, bytes, job.keys, job.sorted_keys, job.values, job.sorted_values,
+                                        job.count, static_cast<int>(job.first_bit), 32, stream),
+        "sort");
     return;
   }
 #endif

@@ -5,10 +5,10 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "voxhood/detail/map/hash_sort.hpp"
 #include "voxhood/detail/map/layout.hpp"
 #include "voxhood/detail/map/sorted_packer.hpp"
 #include "voxhood/detail/pack_on_host.hpp"
-#include "voxhood/detail/sort.hpp"
 
 #ifdef __CUDACC__
 #include "voxhood/detail/pack_on_gpu.cuh"
@@ -65,6 +65,7 @@ inline namespace VOXHOOD_COMPILED {
 #ifdef __CUDACC__
 template <class Packer>
 __global__ void start_tiles_kernel(const Packer packer, gpu::TileStates tile_states) {
+  gpu::await_earlier_kernels();
   tile_states.InitializeStatus(static_cast<int>(packer.tiles));
   if (gpu::thread_index() <= packer.tiles) packer.find_tile_start(gpu::thread_index());
 }
@@ -85,7 +86,7 @@ class BulkBuild {
         sorted_payloads_(take(count * sizeof(Payload<Table>))),
         tile_starts_(take((tiles_ + 1) * sizeof(std::uint32_t))),
         tile_states_(take(tile_state_bytes())),
-        sort_room_(take(sort_bytes<Payload<Table>>(device, count))) {}
+        sort_room_(take(hash_sort_bytes<Payload<Table>>(device, count))) {}
 
   [[nodiscard]] std::size_t scratch_bytes() const { return bytes_; }
 
@@ -104,7 +105,7 @@ class BulkBuild {
 
     device_->fill(table_.state, 0, sizeof(MapState), stream);
     for_each(*device_, count_, HashStep<Table>{table_, keys, values, words(hashes_), slots}, stream);
-    sort_pairs(*device_, sort, scratch + sort_room_, stream);
+    sort_by_hash(*device_, sort, scratch + sort_room_, stream);
     pack(SortedPacker<Table, Reduce>{table_, reduce, sort.sorted_keys, sorted, count_, words(tile_starts_),
                                      scratch + tile_states_, tiles_},
          stream);
@@ -134,8 +135,9 @@ class BulkBuild {
 #ifdef __CUDACC__
     if (device_->backend() == Backend::cuda) {
       constexpr std::uint32_t kThreads = 64;
-      gpu::launch("find the tiles", start_tiles_kernel<Packer>, {tiles_ / kThreads + 1, kThreads}, stream,
-                  packer, gpu::tile_states_of(packer));
+      gpu::launch<gpu::Start::early>("find the tiles", start_tiles_kernel<Packer>,
+                                     {tiles_ / kThreads + 1, kThreads}, stream, packer,
+                                     gpu::tile_states_of(packer));
       gpu::pack_on_gpu(packer, stream);
       return;
     }
