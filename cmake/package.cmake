@@ -6,6 +6,9 @@ install(DIRECTORY lib/include/ TYPE INCLUDE)
 install(FILES shaders/voxhood.glsl DESTINATION ${CMAKE_INSTALL_DATADIR}/voxhood)
 install(FILES LICENSE README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
+foreach(sample curve frame_graph hello relocalise shadows)
+  install(DIRECTORY samples/${sample} DESTINATION ${CMAKE_INSTALL_DOCDIR}/samples)
+endforeach()
 
 # Each optional library has an export of its own, so that only its users need what it depends on.
 install(TARGETS voxhood voxhood_cuda_standard voxhood_map EXPORT voxhood-core

@@ -18,6 +18,7 @@
 #endif
 
 const uint VOXHOOD_NO_INDEX = 0xffffffffu;
+const uint VOXHOOD_NO_ID = 0xffffffffu;
 const int VOXHOOD_COORDINATE_LIMIT = 1 << 21;
 
 layout(std430, binding = VOXHOOD_BINDING) restrict readonly buffer VoxhoodDetailGrid {
@@ -153,7 +154,7 @@ ivec3 voxhood_voxel_at(int grid, vec3 point) {
 }
 
 // Any coordinates are allowed.
-bool voxhood_contains(int grid, ivec3 voxel) {
+bool voxhood_contains_voxel(int grid, ivec3 voxel) {
   if (!voxhood_detail_is_in_bounds(grid, voxel)) return false;
   VoxhoodDetailTable table = voxhood_detail_table(grid);
   uvec2 mask = voxhood_detail_find(table, voxhood_detail_brick(voxel), 0u).mask;
@@ -163,7 +164,7 @@ bool voxhood_contains(int grid, ivec3 voxel) {
 
 // A voxel's place in the attribute arrays. It is VOXHOOD_NO_INDEX if the voxel is not set or lies deep in a
 // solid, or the grid keeps no index.
-uint voxhood_index(int grid, ivec3 voxel) {
+uint voxhood_index_of_voxel(int grid, ivec3 voxel) {
   if (!voxhood_detail_is_in_bounds(grid, voxel) || voxhood_detail_grids[grid].indexed_voxels == 0u) {
     return VOXHOOD_NO_INDEX;
   }
@@ -259,8 +260,8 @@ VoxhoodDetailProbe voxhood_detail_baseline_find(ivec3 voxel) {
   return probe;
 }
 
-// As voxhood_contains, on a block from voxhood::baselines::glsl_block.
-bool voxhood_baseline_contains(ivec3 voxel) {
+// As voxhood_contains_voxel, on a block from voxhood::baselines::glsl_block.
+bool voxhood_baseline_contains_voxel(ivec3 voxel) {
   return voxhood_detail_has(voxhood_detail_baseline_find(voxel).mask, voxhood_detail_cell(uvec3(voxel)));
 }
 #endif

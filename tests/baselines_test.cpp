@@ -138,7 +138,7 @@ TEST_CASE("The perfect hash is as compact as the paper's, and takes two reads", 
   REQUIRE(std::abs(static_cast<double>(keys.size()) / 41'127 - 1) < 0.02);
   Table<std::uint32_t> table({.method = Method::perfect_compact, .backend = backend()});
   check_against_model(table, keys);
-  const auto function = std::get<baselines::PerfectHashView<std::uint32_t>>(table.view()).function;
+  const auto function = std::get<detail::PerfectHashView<std::uint32_t>>(table.view()).function;
   const auto per_key = [&](std::uint32_t amount) { return amount / static_cast<double>(keys.size()); };
   CHECK(per_key(function.table.volume()) <= 1.05 * 35 * 35 * 35 / 41'127);
   CHECK(per_key(function.offset_table.volume()) <= 1.25 * 19 * 19 * 19 / 41'127);

@@ -44,7 +44,7 @@ TEST_CASE("Edits, operations and aging replay from a graph", "[cuda]") {
     points.upload(std::vector<Double3>{{x, 0, 0}}, stream.get());
     check_cuda(cudaGraphLaunch(graph.get(), stream.get()));
   }
-  CHECK(editor.status(stream.get()).ok());
+  CHECK(editor.take_status(stream.get()).ok());
   CHECK((voxels_of(map.grid()) == voxels_between({2, 0, 0}, {3, 0, 0})));
 
   Editor on_cpu;

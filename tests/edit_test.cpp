@@ -193,18 +193,18 @@ TEST_CASE("An enqueued edit is done whole or refused whole", "[edit]") {
   Editor editor;
   editor.add_async(grid, Sphere{{}, 40});
   editor.add_async(grid, Sphere{{}, 400});
-  CHECK(editor.status().refused_edits == 2);
-  CHECK(editor.status().ok());
+  CHECK(editor.take_status().refused_edits == 2);
+  CHECK(editor.take_status().ok());
   CHECK(digest_of(grid) == before);
 
   editor.reserve(grid, 6000);
   const GridView view = grid.view();
   editor.add_async(grid, Sphere{{}, 56});
-  CHECK(editor.status().refused_edits == 1);
+  CHECK(editor.take_status().refused_edits == 1);
   editor.add_async(grid, Sphere{{}, 40});
   const Buffer<Double3> points(std::vector<Double3>{{0.5, 0.5, 0.5}, {NAN, 0, 0}}, grid.memory());
   editor.carve_async(grid, points);
-  const EditStatus status = editor.status();
+  const EditStatus status = editor.take_status();
   CHECK(status.refused_edits == 0);
   CHECK(status.skipped == 1);
   CHECK((contains_voxels(grid, std::vector<Int3>{{0, 0, 0}, {0, 0, 1}, {39, 0, 0}, {40, 0, 0}}) ==

@@ -59,7 +59,7 @@ bool shaders_see(const gl::SharedGrid& shared, const Grid& expected) {
     voxels.insert(voxels.end(), {voxel, {voxel.x + 1, voxel.y, voxel.z}});
   }
   shared.bind(3);
-  return of_voxels_in_glsl("voxhood_contains(0, voxel)", voxels) ==
+  return of_voxels_in_glsl("voxhood_contains_voxel(0, voxel)", voxels) ==
          widened(contains_voxels(expected, voxels));
 }
 
@@ -222,7 +222,7 @@ TEST_CASE("Misuse of shared objects gets an error that names it, and they stay u
   CHECK_THROWS_WITH(link.with_mapped({shared}, build), says("a shared mesh can be used only"));
   CHECK_THROWS_WITH(link.with_mapped({shared}, [&] { link.with_mapped({mesh}, build); }), says("nested"));
   CHECK_THROWS_WITH(interop().with_mapped({shared, mesh}, build), says("another Interop"));
-  CHECK_THROWS_WITH(shared.bind(0, gl::Part::normals), says("no room for `normals`"));
+  CHECK_THROWS_WITH(shared.bind(0, gl::Part::normals), says("does not keep `normals`"));
   CHECK_THROWS_WITH(shared.bind(9999), says("no storage binding 9999"));
   glMapNamedBuffer(ring.buffer, GL_READ_ONLY);
   CHECK_THROWS_WITH(link.with_mapped({shared, mesh}, build), says("unmap it first"));

@@ -105,13 +105,14 @@ TEST_CASE("GLSL finds the voxels, indices and attributes that the host finds", "
   std::vector<std::uint32_t> expected;
   expected.reserve(voxels.size());
   for (const Int3& voxel : voxels) expected.push_back(has(ground.voxels, voxel) ? 1 : 0);
-  CHECK(of_voxels_in_glsl("voxhood_contains(0, voxel)", voxels) == expected);
+  CHECK(of_voxels_in_glsl("voxhood_contains_voxel(0, voxel)", voxels) == expected);
 
   expected = index_voxels(ground.grid, voxels);
-  CHECK(of_voxels_in_glsl("voxhood_index(0, voxel)", voxels) == expected);
+  CHECK(of_voxels_in_glsl("voxhood_index_of_voxel(0, voxel)", voxels) == expected);
   const Attributes attributes = read_attributes(ground.grid);
   for (std::uint32_t& index : expected) index = index == kNoIndex ? 0 : attributes.triangle_ids[index];
-  CHECK(of_voxels_in_glsl("voxhood_index(0, voxel) == VOXHOOD_NO_INDEX ? 0u : words[voxhood_index(0, voxel)]",
+  CHECK(of_voxels_in_glsl("voxhood_index_of_voxel(0, voxel) == VOXHOOD_NO_INDEX ? 0u : "
+                          "words[voxhood_index_of_voxel(0, voxel)]",
                           voxels) == expected);
 }
 
@@ -168,7 +169,7 @@ TEST_CASE("GLSL casts rays in world space through many levels, on either of two 
 
   const std::vector<Int3> voxels = random_voxels(100, 2000, 2);
   CHECK(of_voxels_in_glsl("voxhood_voxel_at(1, voxhood_to_world(1, vec3(voxel) + 0.5)) == voxel && "
-                          "!voxhood_contains(0, voxel)",
+                          "!voxhood_contains_voxel(0, voxel)",
                           voxels) == std::vector(voxels.size(), 1U));
 }
 
@@ -191,9 +192,9 @@ TEST_CASE("GLSL's rays of no length test their origin, and faulty ones hit nothi
   std::vector<std::uint32_t> hits;
   for (const ShaderHit& hit : cast_in_glsl("voxhood_cast_ray(0", rays)) hits.push_back(hit.is_hit);
   CHECK(hits == std::vector<std::uint32_t>{1, 0, 1, 0, 0, 0, 0, 0, 0, 1, 0});
-  CHECK(of_voxels_in_glsl("voxhood_contains(0, voxhood_voxel_at(0, vec3(1.0, 1.0, intBitsToFloat(voxel.x))))",
-                          {{0x3f800000, 0, 0}, {0x7fc00000, 0, 0}, {0x7f800000, 0, 0}}) ==
-        std::vector{1U, 0U, 0U});
+  CHECK(of_voxels_in_glsl(
+            "voxhood_contains_voxel(0, voxhood_voxel_at(0, vec3(1.0, 1.0, intBitsToFloat(voxel.x))))",
+            {{0x3f800000, 0, 0}, {0x7fc00000, 0, 0}, {0x7f800000, 0, 0}}) == std::vector{1U, 0U, 0U});
 }
 
 TEST_CASE("GLSL finds a baseline's voxels", "[gl]") {
@@ -205,7 +206,7 @@ TEST_CASE("GLSL finds a baseline's voxels", "[gl]") {
   const auto check = [&](const Grid& grid, const std::vector<Int3>& voxels) {
     const view::Name block = view::make_buffer(glsl_block(VoxelTable(grid, cells, settings)));
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 5, block);
-    CHECK(of_voxels_in_glsl("voxhood_baseline_contains(voxel)", voxels) ==
+    CHECK(of_voxels_in_glsl("voxhood_baseline_contains_voxel(voxel)", voxels) ==
           widened(contains_voxels(grid, voxels)));
   };
   const Playground ground(Mode::filled, 0);
@@ -234,7 +235,7 @@ TEST_CASE("Shaders see edits that were made in GL's buffer", "[gl]") {
   });
   shared.bind(3);
   CHECK((expected != contains_voxels(ring, voxels)));
-  CHECK((of_voxels_in_glsl("voxhood_contains(0, voxel)", voxels) == widened(expected)));
+  CHECK((of_voxels_in_glsl("voxhood_contains_voxel(0, voxel)", voxels) == widened(expected)));
 }
 
 }  // namespace voxhood::test

@@ -72,6 +72,46 @@ TEST_CASE("Solids that line up overlap in the voxels that they share", "[collisi
          sorted(list_shared_voxels(grid, voxelize(ring.view(), unit_settings(Mode::solid), pose)))));
 }
 
+TEST_CASE("Instances have their positions as ids, and a list of overlaps takes a filter", "[collision]") {
+  const io::Mesh ring = torus_mesh(22, 18, 12);
+  const std::vector<Instance> instances{{.transform = Transform::translation({30, 0, 0})}, {}};
+  const Scene scene(std::vector{ring.view()}, instances, default_memory(backend()));
+  Grid grid({.mode = GENERATE(Mode::conservative, Mode::filled),
+             .channels = {.voxels = true, .instance_ids = true},
+             .backend = backend()});
+  Voxelizer().build(grid, scene);
+  const Attributes attributes = read_attributes(grid);
+  std::vector<Int3> of_second;
+  for (std::size_t index = 0; index < attributes.voxels.size(); ++index) {
+    if (attributes.instance_ids[index] == 1) of_second.push_back(attributes.voxels[index]);
+  }
+  CHECK(of_second.size() > 1000);
+  CHECK((sorted(list_overlaps(grid, grid, {}, InstanceFilter::only(1))) == sorted(of_second)));
+  CHECK_THROWS_WITH(list_overlaps(Grid(unit_settings()), grid, {}, InstanceFilter::only(1)),
+                    says("instance ids"));
+
+  PairTracker tracker({.backend = backend()});
+  tracker.update(scene);
+  CHECK((tracker.read().touching == std::vector<InstancePair>{{0, 1}}));
+}
+
+TEST_CASE("A visitor may return false to stop, or nothing", "[collision]") {
+  const std::vector<Double3> points{{0.5, 0.5, 0.5}, {0.6, 0.5, 0.5}, {1.5, 0.5, 0.5}, {-0.5, 0.5, 0.5}};
+  NeighborSearch search({.radius = 1, .backend = Backend::cpu});
+  search.build(points);
+  int calls = 0;
+  const auto count = [&](auto... /*found*/) { ++calls; };
+  const auto count_to_two = [&](auto... /*found*/) { return ++calls < 2; };
+  search.view().for_each_neighbor(points[0], count);
+  CHECK(std::exchange(calls, 0) == 4);
+  search.view().for_each_neighbor(points[0], count_to_two);
+  CHECK(std::exchange(calls, 0) == 2);
+  for_each_overlap(search.grid().view(), Sphere{{}, 5}, count);
+  CHECK(std::exchange(calls, 0) == 3);
+  for_each_overlap(search.grid().view(), Sphere{{}, 5}, count_to_two);
+  CHECK(calls == 2);
+}
+
 TEST_CASE("A tracker gives the instances that share a voxel, and what changed", "[collision]") {
   const io::Mesh ring = torus_mesh(5, 1.5, 6);
   Playground dice(Mode::thin, 0);

@@ -103,7 +103,7 @@ TEST_CASE("A constant hash never hangs, and hands back what it cannot place", "[
   const bool builds = GENERATE(false, true);
   constexpr std::size_t kCount = 20'000;
   const Numbers keys = numbers(1, kCount);
-  PoorCounts map({kCount, 0.9, backend()}, nullptr, {}, {0});
+  PoorCounts map({kCount, 0.9, backend()}, {}, {0});
   const Buffer<std::uint32_t> local(keys, map.memory());
   Buffer<std::uint8_t> flags(kCount, map.memory());
   if (builds) {

@@ -30,6 +30,13 @@ struct Mixed {
 static_assert(detail::has_consecutive_xyz<glm::vec4>() && !detail::has_consecutive_xyz<Reordered>() &&
               !detail::has_consecutive_xyz<Mixed>());
 
+template <class Owner>
+concept GivesView = requires { std::declval<Owner>().view(); };
+
+// Slips that would otherwise compile.
+static_assert(GivesView<const Grid&> && !GivesView<Grid> && !GivesView<NeighborSearch>);
+static_assert(!std::is_aggregate_v<Transform> && std::is_trivially_copyable_v<Transform>);
+
 using Answers = std::vector<std::uint8_t>;
 
 TEST_CASE("Lookups agree with a sorted list", "[query]") {

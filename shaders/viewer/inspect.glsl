@@ -88,7 +88,7 @@ void measure() {
 
 void pick() {
   VoxhoodHit hit = cast_ray(eye, direction_at(picked), FAR);
-  uint index = voxhood_index(0, hit.voxel);
+  uint index = voxhood_index_of_voxel(0, hit.voxel);
   report.voxel = hit.voxel;
   report.is_hit = uint(hit.is_hit);
   report.distance = hit.distance;
@@ -115,5 +115,5 @@ void main() {
   report.slots = slot_count();
   report.first_listed = first;
   report.probe = probe;
-  report.is_hit = uint(voxhood_contains(0, selected.xyz));
+  report.is_hit = uint(voxhood_contains_voxel(0, selected.xyz));
 }

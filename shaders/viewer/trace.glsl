@@ -84,7 +84,7 @@ Pixel trace(ivec2 pixel) {
   vec3 start = eye + direction * to_ground;
 
   if (hit.is_hit) {
-    uint index = voxhood_index(0, hit.voxel);
+    uint index = voxhood_index_of_voxel(0, hit.voxel);
     vec3 of_triangle = vec3(0.0);
     if (index != VOXHOOD_NO_INDEX) {
       of_triangle = vec3(normals[3u * index], normals[3u * index + 1u], normals[3u * index + 2u]);

@@ -94,7 +94,7 @@ class CollisionRun {
     Buffer<std::uint64_t> count(1, grid_.memory());
     const Timing& timing = section_.timings.emplace_back(
         stopwatch_.time("count overlaps with a turned copy", host_.view().voxel_count(), "voxels",
-                        [&] { list_overlaps_async(grid_, grid_, pose, {}, count.data(), stream_); }));
+                        [&] { list_overlaps_async(grid_, grid_, pose, {}, count.data(), {}, stream_); }));
     require_right(
         count.download(stream_).front() == count_overlaps(host_.view(), PlacedGrid{host_.view(), pose}),
         timing);

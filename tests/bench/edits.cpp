@@ -58,7 +58,7 @@ class EditTimer {
     Editor on_cpu;
     for (const Sphere& sphere : spheres) adds ? on_cpu.add(oracle, sphere) : on_cpu.carve(oracle, sphere);
     require_right(
-        editor_.status(stream_).ok() && statistics(grid_, stream_).digest == statistics(oracle).digest,
+        editor_.take_status(stream_).ok() && statistics(grid_, stream_).digest == statistics(oracle).digest,
         timing);
   }
 

@@ -2,7 +2,8 @@
 // For batches, see collision_batches.hpp.
 //
 // A shape is a Sphere, a Capsule, a Box or an OrientedBox. A query that holds a number that is not finite, or
-// a negative size, meets nothing; only a limit on distance may be infinite.
+// a negative size, meets nothing; only a limit on distance may be infinite. With a filter, a grid without
+// instance ids is empty.
 #pragma once
 
 #include <cstdint>
@@ -37,7 +38,7 @@ VOXHOOD_HD std::uint64_t count_overlaps(const GridView& grid, const Shape& shape
   return detail::count_overlaps(detail::VoxelTree(grid, filter), detail::in_voxels(grid.space(), shape));
 }
 
-/// Calls visit(Int3 voxel) for each of those, in no particular order, for as long as it returns true.
+/// Calls visit(Int3 voxel) for each of those, in no particular order. It may return false to stop.
 template <detail::ShapeOrGrid Shape, class Visit>
 VOXHOOD_HD void for_each_overlap(const GridView& grid, const Shape& shape, Visit visit,
                                  const InstanceFilter& filter = {}) {

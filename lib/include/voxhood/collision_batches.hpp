@@ -52,9 +52,9 @@ void overlaps_async(const Grid& grid, const Grid& other, std::span<const Transfo
 /// The voxels of `grid` that another overlaps in one pose, listed as by list_voxels. All threads share the
 /// work. Throws if the pose is not rigid.
 std::vector<Int3> list_overlaps(const Grid& grid, const Grid& other, const Transform& pose,
-                                Stream stream = nullptr);
+                                const InstanceFilter& filter = {}, Stream stream = nullptr);
 void list_overlaps_async(const Grid& grid, const Grid& other, const Transform& pose, std::span<Int3> voxels,
-                         std::uint64_t* count, Stream stream = nullptr);
+                         std::uint64_t* count, const InstanceFilter& filter = {}, Stream stream = nullptr);
 
 /// There must be a motion for each shape.
 std::vector<Hit> sweep(const Grid& grid, const ShapeSpan& shapes, PointSpan motions,

@@ -32,7 +32,7 @@ struct Paint {
   Color color{255, 255, 255, 255};
 };
 
-/// Counts since the last call of Editor::status.
+/// Counts since the last call of Editor::take_status.
 struct EditStatus {
   std::uint32_t refused_edits = 0;  ///< For lack of room. Those changed no voxel.
   std::uint32_t skipped = 0;        ///< Faulty triangles and points, which were left out of their edits.
@@ -42,6 +42,7 @@ struct EditStatus {
 
 /// Edits grids in place, builds grids from other grids, and owns the scratch memory for both. Move-only.
 /// One editor serves any number of grids, one call after another. No query may run on a grid meanwhile.
+/// The scratch memory comes from the last grid's MemoryResource, which must outlive the editor.
 class Editor {
  public:
   Editor();
@@ -56,8 +57,8 @@ class Editor {
   void carve(Grid& grid, const Brush& brush, Stream stream = nullptr);
 
   /// These only enqueue, once a first call with that kind of brush has allocated its scratch memory. An edit
-  /// for which `reserve` has not made room may be refused whole; `status` tells. Voxels and points must be in
-  /// the grid's kind of memory.
+  /// for which `reserve` has not made room may be refused whole; `take_status` tells. Voxels and points must
+  /// be in the grid's kind of memory.
   void add_async(Grid& grid, const Brush& brush, const Paint& paint = {}, Stream stream = nullptr);
   void carve_async(Grid& grid, const Brush& brush, Stream stream = nullptr);
 
@@ -67,8 +68,8 @@ class Editor {
   /// for the stream.
   void reserve(Grid& grid, std::uint32_t bricks, Stream stream = nullptr);
 
-  /// Of the _async edits. Waits for the stream.
-  [[nodiscard]] EditStatus status(Stream stream = nullptr);
+  /// Of the _async edits; the counts then start again. Waits for the stream.
+  [[nodiscard]] EditStatus take_status(Stream stream = nullptr);
 
   /// Turns an edited table into the one that a build gives, with its load factor and with indices that have
   /// no gaps. It costs as much as the grid is large, and may grow it. Waits for the stream.

@@ -65,7 +65,8 @@ class Grid {
   /// Backend::cpu or Backend::cuda.
   [[nodiscard]] Backend backend() const { return memory_->backend(); }
 
-  [[nodiscard]] GridView view() const;
+  [[nodiscard]] GridView view() const&;
+  void view() const&& = delete;  ///< It would outlive the grid.
 
   /// Makes room for `capacity` bricks and keeps the contents. If it has to grow, it waits for the stream, and
   /// earlier views and captured graphs become invalid.

@@ -13,7 +13,7 @@ class VoxelTree;
 
 /// A trivially copyable handle that one thread queries alone: in a kernel if the grid is on the CUDA back
 /// end, on the host if it is on the CPU's. It sees every later rebuild, and must not be used during one.
-/// It is valid until its grid grows or is destroyed.
+/// It is valid until its grid grows, is assigned to or is destroyed.
 class GridView {
  public:
   /// Any coordinates are allowed.

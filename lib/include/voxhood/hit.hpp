@@ -18,7 +18,10 @@ struct alignas(16) Hit {
   Float3 normal{};
 
   Int3 voxel{};
-  std::uint32_t index = kNoIndex;  ///< The voxel's, in the grid's attribute arrays.
+
+  /// The voxel's, in the grid's attribute arrays. Even a hit has kNoIndex if the grid keeps no index, or
+  /// within a solid, which carving may lay open.
+  std::uint32_t index = kNoIndex;
 
   bool is_hit = false;
   bool started_inside = false;  ///< The distance is then zero.

@@ -35,13 +35,16 @@ class Map {
   using Values = std::span<const Value>;
 
   /// Throws if a setting is out of range or the back end cannot be used.
-  explicit Map(const MapSettings& settings = {}, Stream stream = nullptr, Reduce reduce = {}, Hash hash = {});
+  explicit Map(const MapSettings& settings = {}, Stream stream = nullptr)
+      : Map(settings, Reduce{}, Hash{}, stream) {}
+  Map(const MapSettings& settings, Reduce reduce, Hash hash, Stream stream = nullptr);
 
   [[nodiscard]] std::size_t capacity() const { return table_.capacity; }
   [[nodiscard]] Backend backend() const { return place_.device->backend(); }
   [[nodiscard]] MemoryResource& memory() const { return *place_.memory; }
-  [[nodiscard]] MapView<Key, Value, Hash> view() const { return MapView<Key, Value, Hash>(table_); }
-  [[nodiscard]] MapWriter<Key, Value, Reduce, Hash> writer() { return {table_, reduce_}; }
+  [[nodiscard]] MapView<Key, Value, Hash> view() const& { return MapView<Key, Value, Hash>(table_); }
+  void view() const&& = delete;
+  [[nodiscard]] MapWriter<Key, Value, Reduce, Hash> writer() & { return {table_, reduce_}; }
 
   /// All that lookups read.
   [[nodiscard]] std::size_t bytes() const { return layout_.locks_offset; }

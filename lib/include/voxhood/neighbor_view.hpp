@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "voxhood/detail/brick_table.hpp"
+#include "voxhood/detail/visit.hpp"
 #include "voxhood/grid_space.hpp"
 
 namespace voxhood {
@@ -14,6 +15,7 @@ class NeighborView {
  public:
   /// Calls visit(std::uint32_t number, double squared_distance) for each point within the radius of a
   /// position, the radius included. Points are numbered from 0, and come in the same order on every run.
+  /// It may return false to stop.
   template <class Visit>
   VOXHOOD_HD void for_each_neighbor(Double3 position, Visit visit) const {
     const detail::BrickTable table(header_);
@@ -24,6 +26,7 @@ class NeighborView {
         !find_range(position.z, space_.origin.z, low.z, high.z)) {
       return;
     }
+    bool goes_on = true;
     for (std::int32_t z = low.z & ~3; z <= high.z; z += 4) {
       for (std::int32_t y = low.y & ~3; y <= high.y; y += 4) {
         for (std::int32_t x = low.x & ~3; x <= high.x; x += 4) {
@@ -31,7 +34,10 @@ class NeighborView {
                                        detail::cells_between<1>(low.y - y, high.y - y) &
                                        detail::cells_between<2>(low.z - z, high.z - z);
           table.indexed(detail::BrickKey::of_voxel({x, y, z}))
-              .for_each_index(nearby, [&](std::uint32_t index) { visit_voxel(index, position, visit); });
+              .for_each_index(nearby, [&](std::uint32_t index) {
+                goes_on = goes_on && visit_voxel(index, position, visit);
+              });
+          if (!goes_on) return;
         }
       }
     }
@@ -60,15 +66,19 @@ class NeighborView {
   }
 
   template <class Visit>
-  VOXHOOD_HD void visit_voxel(std::uint32_t index, const Double3& position, Visit& visit) const {
+  VOXHOOD_HD bool visit_voxel(std::uint32_t index, const Double3& position, Visit& visit) const {
     const std::uint32_t end = starts_[index + 1];
     for (std::uint32_t next = starts_[index]; next < end; ++next) {
       const double x = positions_[next].x - position.x;
       const double y = positions_[next].y - position.y;
       const double z = positions_[next].z - position.z;
       const double squared = std::fma(x, x, std::fma(y, y, z * z));
-      if (squared <= space_.voxel_size * space_.voxel_size) visit(numbers_[next], squared);
+      if (squared <= space_.voxel_size * space_.voxel_size &&
+          !detail::goes_on_after(visit, numbers_[next], squared)) {
+        return false;
+      }
     }
+    return true;
   }
 
   const detail::TableHeader* header_;

@@ -39,7 +39,8 @@ class NeighborSearch {
   /// The points' voxels, and the last build's status.
   [[nodiscard]] const Grid& grid() const { return grid_; }
 
-  [[nodiscard]] NeighborView view() const;
+  [[nodiscard]] NeighborView view() const&;
+  void view() const&& = delete;
 
  private:
   Grid grid_;

@@ -17,7 +17,10 @@ class SceneTables;
 struct Instance {
   std::uint32_t mesh = 0;  ///< A position in the scene's list of meshes.
   Transform transform{};
-  std::uint32_t id = 0;  ///< Yours to choose; it goes into AttributeArrays::instance_ids.
+
+  /// Yours to choose, for attributes, filters and pairs. kNoId stands for its position in the list of
+  /// instances.
+  std::uint32_t id = kNoId;
 
   /// In the solid modes, the winding numbers of all instances add up. Turn this off for a terrain, a room or
   /// a leaf: it then has no inside, and adds only its shell to Mode::filled.

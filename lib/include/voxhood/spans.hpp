@@ -97,7 +97,7 @@ class ColorSpan : public detail::SpanBase {
                   std::ranges::size(colors)) {}
 };
 
-/// An indexed triangle mesh that the caller owns.
+/// An indexed triangle mesh that the caller owns. Its arrays must outlive it, as for a std::span.
 struct MeshView {
   PointSpan vertices;
   IndexSpan indices;

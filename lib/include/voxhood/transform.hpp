@@ -1,5 +1,7 @@
 #pragma once
 
+#include <type_traits>
+
 #include "voxhood/error.hpp"
 #include "voxhood/vector.hpp"
 
@@ -10,6 +12,15 @@ struct Transform {
   /// World coordinate i of p is rows[i][0] * p.x + rows[i][1] * p.y + rows[i][2] * p.z + rows[i][3].
   double rows[3][4] = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}};
 
+  constexpr Transform() = default;
+
+  /// As an aggregate it would take {1, 2, 3} too, which looks like a translation and is none.
+  VOXHOOD_HD constexpr Transform(const double (&matrix)[3][4]) {
+    for (int row = 0; row < 3; ++row) {
+      for (int column = 0; column < 4; ++column) rows[row][column] = matrix[row][column];
+    }
+  }
+
   VOXHOOD_HD static constexpr Transform translation(Double3 offset) {
     return {{{1, 0, 0, offset.x}, {0, 1, 0, offset.y}, {0, 0, 1, offset.z}}};
   }
@@ -17,6 +28,8 @@ struct Transform {
   /// From a 4x4 matrix indexed as matrix[column][row], such as glm::mat4. Throws if it is projective.
   template <class Matrix>
   static constexpr Transform from_columns(const Matrix& matrix) {
+    static_assert(std::is_pointer_v<Matrix> || sizeof(Matrix) >= 16 * sizeof(matrix[0][0]),
+                  "the matrix must be 4x4");
     Transform transform;
     for (int column = 0; column < 4; ++column) {
       for (int row = 0; row < 3; ++row) transform.rows[row][column] = matrix[column][row];

@@ -1,4 +1,4 @@
-// Plain vectors. They convert from any type with members x, y and z, such as glm::vec3 and float3.
+// Plain vectors. Int3 and Double3 convert from types with members x, y and z, such as glm::ivec3 and float3.
 #pragma once
 
 #include <concepts>

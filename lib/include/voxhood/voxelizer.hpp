@@ -19,7 +19,7 @@ class Workspace;
 ///
 /// A build replaces the grid's voxels with those that its Mode gives the mesh, once the vertices are
 /// transformed and snapped to 1/256 of a voxel. One voxeliser serves any number of grids, one build after
-/// another.
+/// another. The scratch memory comes from the last grid's MemoryResource, which must outlive the voxeliser.
 ///
 /// A CUDA grid takes meshes in device memory, which are read in place, or in host memory, which are
 /// uploaded. A CPU grid takes host memory only.

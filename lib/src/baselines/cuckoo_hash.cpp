@@ -11,7 +11,7 @@
 namespace voxhood::detail {
 namespace {
 
-using Function = baselines::CuckooHashFunction;
+using Function = CuckooHashFunction;
 
 constexpr std::uint32_t kRounds = 25 * Function::kSubTables;
 constexpr std::uint32_t kSeeds = 200;
@@ -201,7 +201,7 @@ class CuckooBuilder final : public TableBuilder<Value> {
   Buffer<std::uint32_t> sizes_;
   Buffer<std::uint32_t> seeds_;
   Buffer<std::uint32_t> outcome_;
-  baselines::CuckooHashView<Value> view_;
+  CuckooHashView<Value> view_;
 };
 
 }  // namespace

@@ -36,7 +36,7 @@ class BlockWriter {
 
  private:
   template <class Value>
-  void add(const PerfectHashView<Value>& view) {
+  void add(const detail::PerfectHashView<Value>& view) {
     if (view.slots == nullptr) return;
     const auto& [table, offset_table, scale] = view.function;
     header_.slots = table.volume();
@@ -48,7 +48,7 @@ class BlockWriter {
   }
 
   template <class Value>
-  void add(const ProbingHashView<Value>& view) {
+  void add(const detail::ProbingHashView<Value>& view) {
     header_.slots = view.slot_count;
     if (view.aside) header_.aside = header_.holds_bricks != 0 ? view.aside.value : detail::kAllCells;
     append(view.slots, view.slot_count);

@@ -61,7 +61,7 @@ class PerfectBuilder final : public TableBuilder<Value> {
   MemoryResource* memory_;
   Buffer<std::uint32_t> offsets_;
   Buffer<KeyValue<Value>> slots_;
-  baselines::PerfectHashView<Value> view_;
+  PerfectHashView<Value> view_;
 };
 
 }  // namespace

@@ -13,8 +13,6 @@ namespace voxhood::detail {
 namespace {
 
 using baselines::packed_cell;
-using baselines::PerfectHashFunction;
-using baselines::Torus;
 
 constexpr std::uint32_t kUnset = ~0U;
 constexpr std::uint32_t kMostEvictions = 200;

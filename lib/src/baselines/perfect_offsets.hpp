@@ -6,12 +6,12 @@
 #include <span>
 #include <vector>
 
-#include "voxhood/baselines/perfect_hash_view.hpp"
+#include "voxhood/detail/baselines/perfect_hash_view.hpp"
 
 namespace voxhood::detail {
 
 struct PerfectOffsets {
-  baselines::PerfectHashFunction function;
+  PerfectHashFunction function;
   std::vector<std::uint32_t> offsets;
 };
 

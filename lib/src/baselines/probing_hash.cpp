@@ -8,8 +8,6 @@
 namespace voxhood::detail {
 namespace {
 
-using baselines::ProbingHashView;
-
 std::uint32_t prime_from(std::uint32_t number) {
   const auto is_prime = [](std::uint32_t candidate) {
     for (std::uint32_t factor = 2; factor * factor <= candidate; ++factor) {
@@ -44,7 +42,7 @@ struct InsertStep {
       if (atomic_add(outcome->asides, 1U) == 0) outcome->aside = value;
       return;
     }
-    for (baselines::ProbeSequence sequence(key, slot_count, is_linear);; sequence.advance()) {
+    for (ProbeSequence sequence(key, slot_count, is_linear);; sequence.advance()) {
       const std::uint32_t resident = claim(slots[sequence.slot()], key, value);
       if (resident == key) atomic_max(outcome->duplicates, 1U);
       if (resident == key || resident == ProbingHashView<Value>::kEmptyKey) return;

@@ -17,6 +17,9 @@
 #endif
 
 namespace voxhood::baselines {
+
+using detail::CssTree;
+
 namespace {
 
 std::size_t padded(std::size_t keys) {

@@ -25,7 +25,7 @@ struct TreeLevelStep {
   std::uint32_t* level;
 
   VOXHOOD_HD void operator()(std::size_t node) const {
-    level[node] = node < nodes_below ? below[(node + 1) * baselines::CssTree::kFanOut - 1] : ~0U;
+    level[node] = node < nodes_below ? below[(node + 1) * CssTree::kFanOut - 1] : ~0U;
   }
 };
 

@@ -16,6 +16,12 @@ inline std::size_t size_of(const ShapeSpan& shapes) {
   return std::visit([](auto typed) { return typed.size(); }, shapes);
 }
 
+inline void check_filter(const Grid& grid, const InstanceFilter& filter) {
+  if (!filter.passes_all() && !grid.channels().instance_ids) {
+    throw Error("a filter needs instance ids; ask for them in GridSettings::channels");
+  }
+}
+
 template <class Query, class Answer, class Ask>
 struct QueryStep {
   static constexpr bool kIsUneven = true;
@@ -40,9 +46,7 @@ struct Batch {
   /// `ask(view, query, filter, index)` gives an answer. It may have a `run` to take the place of for_each.
   template <class Query, class Answer, class Ask>
   void enqueue(std::span<const Query> queries, std::span<Answer> answers, Ask ask) const {
-    if (!filter.passes_all() && !grid->channels().instance_ids) {
-      throw Error("a filter needs instance ids; ask for them in GridSettings::channels");
-    }
+    check_filter(*grid, filter);
     require_room(queries.size(), answers.size());
     if (queries.empty()) return;
     Device& device = device_for(grid->backend());

@@ -32,6 +32,7 @@ struct ListOverlapsStep {
   static constexpr std::uint32_t kThreadsPerSlot = 4;
 
   GridView view;
+  InstanceFilter filter;
   PlacedGrid placed;
   detail::GatherJob own;
 
@@ -44,6 +45,10 @@ struct ListOverlapsStep {
     const detail::Block block = detail::BrickJoin(own).block_of(index / kThreadsPerSlot);
     const auto turn = static_cast<std::uint32_t>(index % kThreadsPerSlot * 16);
     std::uint64_t cells = block.cells & (kShare << turn | kShare >> 1 >> (63 - turn));
+    if (cells != 0 && !filter.passes_all()) {
+      // Full cells have no ids.
+      cells &= block.key.level == 0 ? detail::VoxelTree(view, filter).stored_cells(block.key) : 0;
+    }
     const detail::OtherGrid other(view.space(), placed);
     if (cells == 0 || !other.is_sound()) return;
     if (block.key.level == 0 && !other.meets(detail::Cube{block.key.voxel(0), 1}.box())) return;
@@ -107,7 +112,8 @@ void overlaps_async(const Grid& grid, const Grid& other, std::span<const Transfo
 }
 
 void list_overlaps_async(const Grid& grid, const Grid& other, const Transform& pose, std::span<Int3> voxels,
-                         std::uint64_t* count, Stream stream) {
+                         std::uint64_t* count, const InstanceFilter& filter, Stream stream) {
+  detail::check_filter(grid, filter);
   check_backends(grid, other);
   if (!detail::is_rigid(pose)) {
     throw Error("the transform is not rigid: it scales or shears, or is not finite");
@@ -118,20 +124,22 @@ void list_overlaps_async(const Grid& grid, const Grid& other, const Transform& p
   device.fill(count, 0, sizeof *count, stream);
   const detail::TableHeader* const table = detail::GridAccess::header(grid);
   const std::uint32_t slots = detail::GridAccess::room(grid).most_slots();
-  detail::for_each(
-      device, std::size_t{slots} * ListOverlapsStep::kThreadsPerSlot,
-      ListOverlapsStep{
-          grid.view(), {other.view(), pose}, {table, table, slots, voxels.data(), voxels.size(), count}},
-      stream);
+  detail::for_each(device, std::size_t{slots} * ListOverlapsStep::kThreadsPerSlot,
+                   ListOverlapsStep{grid.view(),
+                                    filter,
+                                    {other.view(), pose},
+                                    {table, table, slots, voxels.data(), voxels.size(), count}},
+                   stream);
 }
 
-std::vector<Int3> list_overlaps(const Grid& grid, const Grid& other, const Transform& pose, Stream stream) {
+std::vector<Int3> list_overlaps(const Grid& grid, const Grid& other, const Transform& pose,
+                                const InstanceFilter& filter, Stream stream) {
   detail::require_whole(grid, stream);
   detail::require_whole(other, stream);
   Buffer<std::uint64_t> count(1, grid.memory(), stream);
-  list_overlaps_async(grid, other, pose, {}, count.data(), stream);
+  list_overlaps_async(grid, other, pose, {}, count.data(), filter, stream);
   Buffer<Int3> voxels(count.download(stream).front(), grid.memory(), stream);
-  if (voxels.size() > 0) list_overlaps_async(grid, other, pose, voxels, count.data(), stream);
+  if (voxels.size() > 0) list_overlaps_async(grid, other, pose, voxels, count.data(), filter, stream);
   return voxels.download(stream);
 }
 

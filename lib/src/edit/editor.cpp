@@ -178,7 +178,7 @@ void Editor::reserve(Grid& grid, std::uint32_t bricks, Stream stream) {
   detail::reserve_for_edits(space, grid, stream);
 }
 
-EditStatus Editor::status(Stream stream) {
+EditStatus Editor::take_status(Stream stream) {
   if (!space_) return {};
   const EditStatus status = space_->records.download(stream).front().status;
   space_->records.upload(std::vector<EditSpace::Records>(1), stream);

@@ -79,7 +79,7 @@ gl::BufferRange GridBuffer::range(gl::Part part) const {
   const auto number = static_cast<std::size_t>(part);
   if (number >= kParts) throw Error("the part must be one of those that gl::Part names");
   if (sizes_[number] == 0) {
-    throw Error("the grid has no room for `" + std::string(kNames[number]) +
+    throw Error("the grid does not keep `" + std::string(kNames[number]) +
                 "`; ask for that channel, and for some capacity, in its settings");
   }
   const std::size_t start = number == 0 ? 0 : starts_[number];

@@ -88,7 +88,7 @@ Grid::Grid(const GridSettings& settings, Stream stream)
   }
 }
 
-GridView Grid::view() const {
+GridView Grid::view() const& {
   const detail::ChannelArrays arrays = detail::GridAccess::channels(*this);
   return {header(),
           space_,

@@ -33,7 +33,7 @@ void append(const Mesh& mesh, const Transform& transform, Mesh& whole) {
 
 }  // namespace
 
-Model::Model(Mesh mesh) : instances_(1) {
+Model::Model(Mesh mesh) : instances_{{.id = 0}} {
   if (mesh.vertices.empty()) throw Error("the mesh has no vertices");
   meshes_.push_back(std::move(mesh));
 }

@@ -101,7 +101,7 @@ void NeighborSearch::reserve(std::size_t points, std::uint32_t capacity, Stream 
                memory, stream);
 }
 
-NeighborView NeighborSearch::view() const {
+NeighborView NeighborSearch::view() const& {
   return {detail::GridAccess::header(grid_), grid_.space(), starts_.data(), numbers_.data(),
           positions_.data()};
 }

@@ -33,7 +33,8 @@ SceneTables::SceneTables(std::span<const MeshView> meshes, std::span<const Insta
       }
       check_transform(instance.transform);
     });
-    placements.push_back({triangles_, instance.mesh, instance.id, instance.encloses});
+    const auto id = instance.id == kNoId ? static_cast<std::uint32_t>(placements.size()) : instance.id;
+    placements.push_back({triangles_, instance.mesh, id, instance.encloses});
     transforms.push_back(instance.transform);
     const std::size_t total = triangles_ + meshes[instance.mesh].indices.size() / 3;
     if (total > kMostColumns || placements.size() > kMostColumns) {

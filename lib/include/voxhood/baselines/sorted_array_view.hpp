@@ -6,15 +6,7 @@
 
 #include "voxhood/lookup.hpp"
 
-namespace voxhood::baselines {
-
-/// Positions in a sorted array, from `begin` up to `end`.
-struct Range {
-  std::uint32_t begin = 0;
-  std::uint32_t end = 0;
-
-  friend bool operator==(const Range&, const Range&) = default;
-};
+namespace voxhood::detail {
 
 /// Each node is one memory sector of keys, the largest under each of its children. A child's place follows
 /// from its parent's, so there are no pointers.
@@ -31,13 +23,26 @@ struct CssTree {
   std::uint32_t level_count = 0;  ///< Zero for a search by bisection.
 };
 
+}  // namespace voxhood::detail
+
+namespace voxhood::baselines {
+
+/// Positions in a sorted array, from `begin` up to `end`.
+struct Range {
+  std::uint32_t begin = 0;
+  std::uint32_t end = 0;
+
+  friend bool operator==(const Range&, const Range&) = default;
+};
+
+/// Its data members are for reading, but `largest_key` and `tree` are private.
 template <class Value>
 struct SortedArrayView {
   const std::uint32_t* keys = nullptr;
   const Value* values = nullptr;
   std::uint32_t size = 0;
   std::uint32_t largest_key = 0;
-  CssTree tree;
+  detail::CssTree tree;
 
   [[nodiscard]] VOXHOOD_HD Lookup<Value> find(std::uint32_t key) const {
     std::uint32_t reads = 0;
@@ -74,8 +79,8 @@ struct SortedArrayView {
     }
     std::uint32_t position = 0;
     for (std::uint32_t level = 0; level < tree.level_count; ++level, ++reads) {
-      const CssTree::Node node = detail::load_constant(tree.levels[level] + position);
-      position *= CssTree::kFanOut;
+      const detail::CssTree::Node node = detail::load_constant(tree.levels[level] + position);
+      position *= detail::CssTree::kFanOut;
       for (const std::uint32_t largest : node.keys) position += largest < key ? 1 : 0;
     }
     return position;

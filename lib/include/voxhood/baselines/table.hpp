@@ -10,10 +10,11 @@
 #include <string_view>
 #include <variant>
 
-#include "voxhood/baselines/cuckoo_hash_view.hpp"
-#include "voxhood/baselines/perfect_hash_view.hpp"
-#include "voxhood/baselines/probing_hash_view.hpp"
+#include "voxhood/baselines/keys.hpp"
 #include "voxhood/baselines/sorted_array_view.hpp"
+#include "voxhood/detail/baselines/cuckoo_hash_view.hpp"
+#include "voxhood/detail/baselines/perfect_hash_view.hpp"
+#include "voxhood/detail/baselines/probing_hash_view.hpp"
 #include "voxhood/map_view.hpp"
 #include "voxhood/memory.hpp"
 
@@ -69,8 +70,9 @@ struct TableSettings {
 /// Each is trivially copyable and has `Lookup<Value> find(std::uint32_t key)`, for one thread of the table's
 /// back end. Use std::visit to launch a kernel for whichever it is.
 template <class Value>
-using AnyView = std::variant<MapView<std::uint32_t, Value>, PerfectHashView<Value>, CuckooHashView<Value>,
-                             SortedArrayView<Value>, ProbingHashView<Value>>;
+using AnyView =
+    std::variant<MapView<std::uint32_t, Value>, detail::PerfectHashView<Value>, detail::CuckooHashView<Value>,
+                 SortedArrayView<Value>, detail::ProbingHashView<Value>>;
 
 /// Value is std::uint32_t or std::uint64_t. No key is reserved. Move-only.
 template <class Value>

@@ -20,7 +20,7 @@ enum class Cells : std::uint8_t {
   bricks,  ///< As in a Grid: 4x4x4 voxels, and the value is their mask.
 };
 
-/// Answers as a GridView does. With 64-bit values the cells are bricks.
+/// Answers as a GridView does. With 64-bit values the cells are bricks. Its data members are private.
 template <class TableView>
 struct VoxelTableView {
   TableView table;

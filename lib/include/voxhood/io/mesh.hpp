@@ -14,6 +14,7 @@ struct Mesh {
   std::vector<std::uint32_t> indices;
   std::vector<Color> colors{};  ///< One for each vertex, in sRGB, or none.
 
+  /// Good only as long as this mesh.
   [[nodiscard]] MeshView view() const { return {vertices, indices, colors}; }
 
   /// Of the vertices that triangles use, or of all points of a cloud. Throws if there are none, or an index

@@ -13,7 +13,8 @@ class Rig;
 
 namespace voxhood::io {
 
-/// A file's meshes and where they stand, as a Scene takes them. It starts in the file's rest pose.
+/// A file's meshes and where they stand. A Scene takes the meshes' views and the instances. It starts in the
+/// file's rest pose.
 class Model {
  public:
   /// One instance, where the mesh is.

@@ -4,6 +4,7 @@
 
 #include "voxhood/detail/collision/cube_walk.hpp"
 #include "voxhood/detail/collision/in_voxels.hpp"
+#include "voxhood/detail/visit.hpp"
 
 namespace voxhood::detail {
 
@@ -61,7 +62,7 @@ template <class Convex, class Visit>
 VOXHOOD_HD void for_each_overlap(const VoxelTree& tree, const Convex& shape, Visit& visit) {
   walk_overlaps(tree, shape, [&](const Cube& cube) {
     if (cube.level > 0) return Then::enter;
-    return visit(cube.low) ? Then::go_on : Then::stop;
+    return goes_on_after(visit, cube.low) ? Then::go_on : Then::stop;
   });
 }
 

@@ -8,7 +8,7 @@ namespace voxhood {
 inline namespace VOXHOOD_COMPILED {
 
 VOXHOOD_MAP_TEMPLATE
-VOXHOOD_MAP::Map(const MapSettings& settings, Stream stream, Reduce reduce, Hash hash)
+VOXHOOD_MAP::Map(const MapSettings& settings, Reduce reduce, Hash hash, Stream stream)
     : place_(detail::place_for<Map>(settings.backend, settings.memory)),
       load_factor_(settings.load_factor),
       reduce_(reduce),
@@ -233,8 +233,8 @@ auto VOXHOOD_MAP::bulk_build(std::size_t keys) const -> detail::BulkBuild<Table>
 
 VOXHOOD_MAP_TEMPLATE
 VOXHOOD_MAP VOXHOOD_MAP::empty_like(std::size_t capacity, double load_factor, Stream stream) const {
-  return Map({.capacity = capacity, .load_factor = load_factor, .memory = place_.memory}, stream, reduce_,
-             table_.hash);
+  return Map({.capacity = capacity, .load_factor = load_factor, .memory = place_.memory}, reduce_,
+             table_.hash, stream);
 }
 
 VOXHOOD_MAP_TEMPLATE

@@ -7,15 +7,15 @@
 #include "voxhood/detail/mixing.hpp"
 #include "voxhood/lookup.hpp"
 
-namespace voxhood::baselines {
+namespace voxhood::detail {
 
 /// The slots that a key tries. Their count is prime, so every step reaches all of them.
 class ProbeSequence {
  public:
   VOXHOOD_HD ProbeSequence(std::uint32_t key, std::uint32_t slot_count, bool is_linear)
       : slot_count_(slot_count),
-        slot_(detail::scale_hash(detail::mix(key), slot_count)),
-        step_(is_linear ? 1 : 1 + detail::scale_hash(detail::mix(~key), slot_count - 1)) {}
+        slot_(scale_hash(mix(key), slot_count)),
+        step_(is_linear ? 1 : 1 + scale_hash(mix(~key), slot_count - 1)) {}
 
   [[nodiscard]] VOXHOOD_HD std::uint32_t slot() const { return slot_; }
 
@@ -36,7 +36,7 @@ struct ProbingHashView {
   /// Marks an empty slot. The entry of that very key is kept in `aside`.
   static constexpr std::uint32_t kEmptyKey = ~0U;
 
-  const detail::KeyValue<Value>* slots = nullptr;
+  const KeyValue<Value>* slots = nullptr;
   std::uint32_t slot_count = 0;
   bool is_linear = true;
   Lookup<Value> aside;
@@ -45,11 +45,11 @@ struct ProbingHashView {
     if (key == kEmptyKey || slot_count == 0) return aside;
     ProbeSequence sequence(key, slot_count, is_linear);
     for (std::uint32_t reads = 1;; ++reads, sequence.advance()) {
-      const detail::KeyValue<Value> slot = detail::load_constant(slots + sequence.slot());
+      const KeyValue<Value> slot = load_constant(slots + sequence.slot());
       if (slot.key == key) return {true, slot.value, reads};
       if (static_cast<std::uint32_t>(slot.key) == kEmptyKey) return {false, {}, reads};
     }
   }
 };
 
-}  // namespace voxhood::baselines
+}  // namespace voxhood::detail

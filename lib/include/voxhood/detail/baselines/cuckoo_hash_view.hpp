@@ -8,7 +8,7 @@
 #include "voxhood/detail/mixing.hpp"
 #include "voxhood/lookup.hpp"
 
-namespace voxhood::baselines {
+namespace voxhood::detail {
 
 /// Keys are split into buckets, each a cuckoo table of three sub-tables with a seed of its own.
 struct CuckooHashFunction {
@@ -22,14 +22,14 @@ struct CuckooHashFunction {
   std::uint32_t split_seed = 0;
 
   [[nodiscard]] VOXHOOD_HD constexpr std::uint32_t bucket_of(std::uint32_t key) const {
-    return detail::scale_hash(detail::mix(key ^ split_seed), buckets);
+    return scale_hash(mix(key ^ split_seed), buckets);
   }
 
   /// Within the bucket.
   VOXHOOD_HD static constexpr std::uint32_t slot_of(std::uint32_t key, std::uint32_t seed,
                                                     std::uint32_t sub_table) {
     const std::uint32_t salt = (seed * kSubTables + sub_table + 1) * 0x9e3779b1U;
-    return sub_table * kSubTableSlots + detail::scale_hash(detail::mix(key + salt), kSubTableSlots);
+    return sub_table * kSubTableSlots + scale_hash(mix(key + salt), kSubTableSlots);
   }
 };
 
@@ -38,19 +38,19 @@ template <class Value>
 struct CuckooHashView {
   CuckooHashFunction function;
   const std::uint32_t* seeds = nullptr;
-  const detail::KeyValue<Value>* slots = nullptr;
+  const KeyValue<Value>* slots = nullptr;
 
   [[nodiscard]] VOXHOOD_HD Lookup<Value> find(std::uint32_t key) const {
     if (function.buckets == 0) return {};
     const std::uint32_t bucket = function.bucket_of(key);
-    const std::uint32_t seed = detail::load_constant(seeds + bucket);
-    const detail::KeyValue<Value>* const own = slots + std::size_t{bucket} * CuckooHashFunction::kBucketSlots;
+    const std::uint32_t seed = load_constant(seeds + bucket);
+    const KeyValue<Value>* const own = slots + std::size_t{bucket} * CuckooHashFunction::kBucketSlots;
     for (std::uint32_t sub_table = 0; sub_table < CuckooHashFunction::kSubTables; ++sub_table) {
-      const auto slot = detail::load_constant(own + CuckooHashFunction::slot_of(key, seed, sub_table));
+      const auto slot = load_constant(own + CuckooHashFunction::slot_of(key, seed, sub_table));
       if (slot.key == key) return {true, slot.value, sub_table + 2};
     }
     return {false, {}, CuckooHashFunction::kSubTables + 1};
   }
 };
 
-}  // namespace voxhood::baselines
+}  // namespace voxhood::detail

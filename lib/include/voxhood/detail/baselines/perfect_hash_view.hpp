@@ -7,7 +7,7 @@
 #include "voxhood/detail/key_value.hpp"
 #include "voxhood/lookup.hpp"
 
-namespace voxhood::baselines {
+namespace voxhood::detail {
 
 /// A cube that space wraps around.
 class Torus {
@@ -21,7 +21,7 @@ class Torus {
   /// The remainder by the side, without a division. For coordinates from 0 to 2^16.
   [[nodiscard]] VOXHOOD_HD constexpr std::uint32_t wrap(std::int32_t coordinate) const {
     const auto value = static_cast<std::uint32_t>(coordinate);
-    return value - detail::scale_hash(2 * value, reciprocal_) * side_;
+    return value - scale_hash(2 * value, reciprocal_) * side_;
   }
 
   [[nodiscard]] VOXHOOD_HD constexpr std::uint32_t index_of(Int3 cell) const {
@@ -51,15 +51,15 @@ template <class Value>
 struct PerfectHashView {
   PerfectHashFunction function;
   const std::uint32_t* offsets = nullptr;
-  const detail::KeyValue<Value>* slots = nullptr;  ///< Null if the table is empty.
+  const KeyValue<Value>* slots = nullptr;  ///< Null if the table is empty.
 
   [[nodiscard]] VOXHOOD_HD Lookup<Value> find(std::uint32_t key) const {
     if (slots == nullptr) return {};
-    const Int3 cell = packed_cell(key);
-    const std::uint32_t offset = detail::load_constant(offsets + function.offset_table.index_of(cell));
-    const detail::KeyValue<Value> slot = detail::load_constant(slots + function.slot_of(cell, offset));
+    const Int3 cell = baselines::packed_cell(key);
+    const std::uint32_t offset = load_constant(offsets + function.offset_table.index_of(cell));
+    const KeyValue<Value> slot = load_constant(slots + function.slot_of(cell, offset));
     return {slot.key == key, slot.key == key ? slot.value : 0, 2};
   }
 };
 
-}  // namespace voxhood::baselines
+}  // namespace voxhood::detail
