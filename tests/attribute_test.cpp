@@ -145,8 +145,8 @@ TEST_CASE("What is not asked for takes no memory, and asking for it later is an 
   CHECK(reserved({.normals = true}) - reserved({.index = true}) == std::size_t{1024} * 16 * sizeof(Float3));
 
   const Grid plain = voxelize(ring.view(), unit_settings());
-  CHECK(plain.copy_to(default_memory(Backend::cpu)).view().index_of_voxel(voxels_of(plain).front()) ==
-        kNoIndex);
+  const Grid host_plain = plain.copy_to(default_memory(Backend::cpu));
+  CHECK(host_plain.view().index_of_voxel(voxels_of(plain).front()) == kNoIndex);
   CHECK_THROWS_WITH(read_attributes(plain), says("keeps no index"));
   CHECK_THROWS_WITH(index_points(plain, ring.vertices), says("keeps no index"));
   CHECK_THROWS_WITH(voxelize({ring.vertices, ring.indices, std::vector<Color>(5)}, unit_settings()),

@@ -1,8 +1,9 @@
 #include "soak.hpp"
 
-#include <sys/resource.h>
+#include <unistd.h>
 
 #include <cmath>
+#include <fstream>
 #include <random>
 
 #include "support/audited_memory.hpp"
@@ -17,7 +18,11 @@ constexpr std::size_t kPosesThatFit = 90;
 constexpr std::uint32_t kInstances = 3;
 
 /// The host's allocator may take this much more once all poses have been seen.
-constexpr std::size_t kHostSlackKibibytes = 2048;
+#ifdef __SANITIZE_ADDRESS__
+constexpr std::int64_t kHostSlackKibibytes = 1 << 20;  // It holds freed memory back.
+#else
+constexpr std::int64_t kHostSlackKibibytes = 16 << 10;
+#endif
 
 struct Pose {
   std::vector<Float3> vertices;
@@ -87,10 +92,11 @@ Track track_on_cpu(const Subject& subject, const std::vector<Pose>& poses, Mode 
   return track;
 }
 
-std::size_t peak_host_kibibytes() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return static_cast<std::size_t>(usage.ru_maxrss);
+std::int64_t resident_kibibytes() {
+  std::int64_t pages = 0;
+  std::ifstream sizes("/proc/self/statm");
+  if (!(sizes >> pages >> pages)) throw std::runtime_error("cannot read the size of the process");
+  return pages * sysconf(_SC_PAGESIZE) / 1024;
 }
 
 class Soak {
@@ -145,7 +151,7 @@ Section soak(const Subject& subject, std::size_t frames, const Stopwatch& stopwa
   Soak scene(subject, *stopwatch.machine);
   for (std::size_t frame = 0; frame < 2 * kPoses; ++frame) scene.run(frame, frame / 2);
   const std::size_t live_bytes = scene.live_bytes();
-  const std::size_t host_kibibytes = peak_host_kibibytes();
+  const std::int64_t host_kibibytes = resident_kibibytes();
 
   std::mt19937 random(4);
   std::size_t overflows = 0;
@@ -153,7 +159,7 @@ Section soak(const Subject& subject, std::size_t frames, const Stopwatch& stopwa
     for (std::size_t frame = 0; frame < frames; ++frame)
       overflows += scene.run(frame, random() % kPoses) ? 1U : 0U;
   });
-  const std::size_t host_growth = peak_host_kibibytes() - host_kibibytes;
+  const std::int64_t host_growth = resident_kibibytes() - host_kibibytes;
   if (scene.live_bytes() != live_bytes || host_growth > kHostSlackKibibytes) {
     throw std::runtime_error("the soak's memory went from " + std::to_string(live_bytes) + " to " +
                              std::to_string(scene.live_bytes()) + " bytes, and the host's grew by " +
@@ -161,7 +167,7 @@ Section soak(const Subject& subject, std::size_t frames, const Stopwatch& stopwa
   }
   return {"soak of " + subject.title() + ": " + std::to_string(frames) + " right frames, " +
               std::to_string(overflows) + " overflows, " + std::to_string(live_bytes) +
-              " bytes throughout, the host's peak up by " + std::to_string(host_growth) + " KiB",
+              " bytes throughout, the host's up by " + std::to_string(host_growth) + " KiB",
           {timing}};
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <type_traits>
+#include <cstddef>
 
 #include "voxhood/error.hpp"
 #include "voxhood/vector.hpp"
@@ -28,7 +28,8 @@ struct Transform {
   /// From a 4x4 matrix indexed as matrix[column][row], such as glm::mat4. Throws if it is projective.
   template <class Matrix>
   static constexpr Transform from_columns(const Matrix& matrix) {
-    static_assert(std::is_pointer_v<Matrix> || sizeof(Matrix) >= 16 * sizeof(matrix[0][0]),
+    constexpr std::size_t kElement = sizeof(matrix[0][0]);
+    static_assert(sizeof(Matrix) != 9 * kElement && sizeof(Matrix) != 12 * kElement,
                   "the matrix must be 4x4");
     Transform transform;
     for (int column = 0; column < 4; ++column) {

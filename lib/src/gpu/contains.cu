@@ -9,7 +9,11 @@ namespace {
 constexpr std::uint32_t kThreads = 256;
 
 /// With more blocks, their outlines would take room from the L1 cache, which serves the guide words.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 750
+constexpr std::uint32_t kBlocksPerMultiprocessor = 4;  // All that fit.
+#else
 constexpr std::uint32_t kBlocksPerMultiprocessor = 6;
+#endif
 
 /// A thread loads this many queries before it looks one up, so that their trips to memory overlap.
 constexpr std::uint32_t kTurns = 4;
