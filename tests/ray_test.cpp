@@ -84,9 +84,10 @@ TEST_CASE("A long batch of scattered rays gives what short ones do", "[collision
   std::mt19937 random(8);
   std::uniform_real_distribution<double> any(-120, 120);
   std::vector<Ray> rays(count);
-  for (Ray& ray : rays)
+  for (Ray& ray : rays) {
     ray = {
         {any(random), any(random), any(random)}, {any(random), any(random), any(random)}, 200 + any(random)};
+  }
   rays[1].origin.x = std::nan("");
   const std::vector<Hit> hits = cast_rays(grid, rays, filter);
   const std::vector<std::uint8_t> any_hit = rays_hit(grid, rays, filter);

@@ -7,7 +7,9 @@ const float FAR = 1e9;
 
 vec3 direction_at(vec2 share_of_screen) { return normalize(lens * vec3(2.0 * share_of_screen - 1.0, 1.0)); }
 
-bool is_shown(ivec3 voxel) { return dot(clip.xyz, vec3(voxel) + 0.5) < clip.w && voxhood_contains_voxel(0, voxel); }
+bool is_shown(ivec3 voxel) {
+  return dot(clip.xyz, vec3(voxel) + 0.5) < clip.w && voxhood_contains_voxel(0, voxel);
+}
 
 VoxhoodHit cast_ray(vec3 origin, vec3 direction, float reach) {
   const float margin = 0.01;

@@ -156,8 +156,9 @@ Section soak(const Subject& subject, std::size_t frames, const Stopwatch& stopwa
   std::mt19937 random(4);
   std::size_t overflows = 0;
   const Timing timing = stopwatch.time_once("all frames, with their checks", frames, "frames", [&] {
-    for (std::size_t frame = 0; frame < frames; ++frame)
+    for (std::size_t frame = 0; frame < frames; ++frame) {
       overflows += scene.run(frame, random() % kPoses) ? 1U : 0U;
+    }
   });
   const std::int64_t host_growth = resident_kibibytes() - host_kibibytes;
   if (scene.live_bytes() != live_bytes || host_growth > kHostSlackKibibytes) {

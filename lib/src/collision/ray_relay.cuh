@@ -21,8 +21,8 @@ __device__ inline bool are_long_and_scattered(const Ray* rays, std::size_t count
   // Each half of the warp takes one ray of each pair: a lane for each axis, and the last for a length.
   const std::uint32_t place = lane_index() % kHalf;
   const Ray& ray = rays[count / 7 * (place / 3 + 1) + lane_index() / kHalf];
-  const double* const along =
-      place % 3 == 0 ? &ray.direction.x : (place % 3 == 1 ? &ray.direction.y : &ray.direction.z);
+  const double* const y_or_z = place % 3 == 1 ? &ray.direction.y : &ray.direction.z;
+  const double* const along = place % 3 == 0 ? &ray.direction.x : y_or_z;
   const double value = load_constant(place == kLengthLane ? &ray.max_distance : along);
   const std::uint32_t below = lanes_where(value < (place == kLengthLane ? kLongInVoxels * voxel_size : 0));
   return (below >> kLengthLane & 1) == 0 && count_bits((below ^ below >> kHalf) % (1U << kLengthLane)) >= 2;
@@ -71,8 +71,9 @@ __device__ void relay_rays(const Step& step, std::uint32_t count) {
     const std::uint32_t fewest = ray_number(taken) < count ? kWarpSize - kMostIdle : 0;
     while (count_bits(lanes_where(state == RayState::walking)) > fewest) {
       VOXHOOD_NO_UNROLL
-      for (int round = 0; round < kRoundsPerCheck && state == RayState::walking; ++round)
+      for (int round = 0; round < kRoundsPerCheck && state == RayState::walking; ++round) {
         state = walk.advance(tree, above);
+      }
     }
   }
 }
@@ -92,8 +93,9 @@ __global__ __launch_bounds__(kRayThreads, kResidentRayBlocks) void ray_kernel(co
                                                                               const bool may_relay) {
   await_earlier_kernels();
   if (may_relay && suits_relay(step, count)) return;
-  if (const std::size_t index = std::size_t{blockIdx.x} * kRayThreads + threadIdx.x; index < count)
+  if (const std::size_t index = std::size_t{blockIdx.x} * kRayThreads + threadIdx.x; index < count) {
     step(index);
+  }
 }
 
 /// Enqueues a QueryStep whose `ask` also has at_end(tree, ray, RayEnd).
@@ -102,8 +104,9 @@ void for_each_ray(std::size_t count, const Step& step, Stream stream) {
   constexpr std::size_t kFewestRaysPerLane = 4;
   const std::uint32_t resident = multiprocessor_count() * kResidentRayBlocks;
   const bool may_relay = count >= kFewestRaysPerLane * resident * kRayThreads && count <= 1U << 31;
-  if (may_relay)
+  if (may_relay) {
     launch("cast scattered rays", relay_kernel<Step>, {resident, kRayThreads}, stream, step, count);
+  }
   const auto blocks = static_cast<std::uint32_t>(divide_up<std::size_t>(count, kRayThreads));
   launch<Start::early>("cast the rays", ray_kernel<Step>, {blocks, kRayThreads}, stream, step, count,
                        may_relay);

@@ -37,8 +37,9 @@ __device__ void answer_all(const ContainsJob& job, const BrickTable& table, cons
     }
     if (start == 0) {  // While the first queries are on their way.
       VOXHOOD_NO_UNROLL
-      for (std::uint32_t brick = threadIdx.x; brick < Outline::kBricks; brick += kThreads)
+      for (std::uint32_t brick = threadIdx.x; brick < Outline::kBricks; brick += kThreads) {
         outline.fill(table, brick);
+      }
       __syncthreads();
     }
     std::uint8_t* const answers = job.answers + first;
@@ -50,8 +51,9 @@ __device__ void answer_all(const ContainsJob& job, const BrickTable& table, cons
         const BrickKey key = BrickKey::of_voxel(voxel);
         cells = kHasFullCells ? table.cells_of(key) : table.mask_of(key.order());
       }
-      if (first + static_cast<std::uint32_t>(turn) * kThreads < count)
+      if (first + static_cast<std::uint32_t>(turn) * kThreads < count) {
         answers[turn * kThreads] = has_cell(cells, cell_index(voxel)) ? 1 : 0;
+      }
     }
   }
 }

@@ -60,7 +60,8 @@ VOXHOOD_HD Hit hit_at(const VoxelTree& tree, const Ray& ray, const RayEnd& end) 
   const Vec origin = to_voxels(tree.space(), ray.origin);
   const Heading heading = Heading::of(Vec::of(ray.direction));
   const auto on_axis = [&](const Vec& vector) {
-    return end.axis == 0 ? vector[0] : (end.axis == 1 ? vector[1] : vector[2]);
+    const double on_y_or_z = end.axis == 1 ? vector[1] : vector[2];
+    return end.axis == 0 ? vector[0] : on_y_or_z;
   };
   const Vec corner = corner_of(end.voxel);
   const double slope = on_axis(heading.unit);

@@ -113,8 +113,9 @@ class RayWalk {
           smaller(larger(static_cast<std::int32_t>(std::floor(piece.start[axis])), low), high);
       first = position = (voxel + kCoordinateLimit) ^ static_cast<std::int32_t>(mirror);
       const double within = piece.start[axis] - voxel;
+      const double mirrored = piece.falls(axis) ? 1 - within : within;
       // Without a slope the next face must stay ahead, however the offset rounds.
-      offset = piece.is_level(axis) ? 0 : static_cast<Real>(piece.falls(axis) ? 1 - within : within);
+      offset = piece.is_level(axis) ? 0 : static_cast<Real>(mirrored);
       to_first_face = (1 - offset) * per_voxel;
     }
 

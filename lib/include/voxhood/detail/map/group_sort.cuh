@@ -172,7 +172,7 @@ __device__ void move_by_byte(PairArrays<Value> from, PairArrays<Value> to, std::
 template <class Value>
 __global__ __launch_bounds__(kGroupThreads) void sort_groups_kernel(const PairArrays<Value> pairs,
                                                                     const PairArrays<Value> spare,
-                                                                    std::uint32_t* const starts,
+                                                                    const std::uint32_t* starts,
                                                                     const std::uint32_t group_bits) {
   __shared__ GroupScan::TempStorage scan_storage;
   __shared__ union {
@@ -184,8 +184,9 @@ __global__ __launch_bounds__(kGroupThreads) void sort_groups_kernel(const PairAr
   const std::uint32_t size = starts[blockIdx.x + 1] - first;
   if (size < 2) return;
   if (size <= kGroupRoom &&
-      sort_through_bins(pairs.from(first), size, group_bits, storage.bins, scan_storage))
+      sort_through_bins(pairs.from(first), size, group_bits, storage.bins, scan_storage)) {
     return;
+  }
   for (std::uint32_t shift = 0; shift < 32 - group_bits; shift += 16) {
     move_by_byte(pairs.from(first), spare.from(first), size, shift, storage.bytes, scan_storage);
     move_by_byte(spare.from(first), pairs.from(first), size, shift + 8, storage.bytes, scan_storage);

@@ -45,7 +45,8 @@ void sort_groups(Device& device, const SortJob<Value>& job, void* room, Stream s
   gpu::launch<gpu::Start::early>("sort the groups", gpu::sort_groups_kernel<Value>,
                                  {groups, gpu::kGroupThreads}, stream,
                                  gpu::PairArrays<Value>{job.sorted_keys, job.sorted_values},
-                                 gpu::PairArrays<Value>{spare_hashes, spare_values}, starts, group_bits);
+                                 gpu::PairArrays<Value>{spare_hashes, spare_values},
+                                 static_cast<const std::uint32_t*>(starts), group_bits);
 }
 #endif
 
