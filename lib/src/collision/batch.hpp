@@ -24,7 +24,7 @@ inline void check_filter(const Grid& grid, const InstanceFilter& filter) {
 
 template <class Query, class Answer, class Ask>
 struct QueryStep {
-  static constexpr bool kIsUneven = true;
+  using IsUneven = std::true_type;
 
   GridView view;
   InstanceFilter filter;

@@ -27,55 +27,81 @@ struct PartOfGrid {
   }
 };
 
-/// A few threads share each slot of the queried grid, since each voxel is a query of its own.
-struct ListOverlapsStep {
+/// A few threads share each slot of the queried grid, since each cell is a query of its own.
+struct OverlapListing {
   static constexpr std::uint32_t kThreadsPerSlot = 4;
 
   GridView view;
-  InstanceFilter filter;
   PlacedGrid placed;
   detail::GatherJob own;
 
-  [[nodiscard]] VOXHOOD_HD std::size_t limit() const {
+  [[nodiscard]] VOXHOOD_HD std::size_t thread_count() const {
     return std::size_t{own.a->size.slots} * kThreadsPerSlot;
   }
 
-  VOXHOOD_HD void operator()(std::size_t index) const {
+  [[nodiscard]] VOXHOOD_HD detail::Block share_of(std::size_t thread) const {
     constexpr std::uint64_t kShare = 0x8888'4444'2222'1111;  // Turned by whole layers, these make all cells.
-    const detail::Block block = detail::BrickJoin(own).block_of(index / kThreadsPerSlot);
-    const auto turn = static_cast<std::uint32_t>(index % kThreadsPerSlot * 16);
-    std::uint64_t cells = block.cells & (kShare << turn | kShare >> 1 >> (63 - turn));
-    if (cells != 0 && !filter.passes_all()) {
-      // Full cells have no ids.
-      cells &= block.key.level == 0 ? detail::VoxelTree(view, filter).stored_cells(block.key) : 0;
+    const detail::Block block = detail::BrickJoin(own).block_of(thread / kThreadsPerSlot);
+    const auto turn = static_cast<std::uint32_t>(thread % kThreadsPerSlot * 16);
+    return {block.key, block.cells & (kShare << turn | kShare >> 1 >> (63 - turn))};
+  }
+
+  VOXHOOD_HD void add(const detail::Cube& cube) const {
+    const std::uint64_t size = detail::voxels_in_cell(cube.level);
+    const std::uint64_t start = detail::atomic_add(*own.count, size);
+    for (std::uint64_t index = 0; index < size && start + index < own.room; ++index) {
+      own.voxels[start + index] = detail::voxel_in_cell(cube.low, cube.level, index);
     }
-    const detail::OtherGrid other(view.space(), placed);
-    if (cells == 0 || !other.is_sound()) return;
-    if (block.key.level == 0 && !other.meets(detail::Cube{block.key.voxel(0), 1}.box())) return;
+  }
+};
+
+struct ListVoxelsStep {
+  using IsUneven = std::true_type;
+
+  OverlapListing listing;
+  InstanceFilter filter;
+
+  [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return listing.thread_count(); }
+
+  VOXHOOD_HD void operator()(std::size_t index) const {
+    auto [key, cells] = listing.share_of(index);
+    if (cells == 0 || key.level > 0) return;
+    if (!filter.passes_all()) cells &= detail::VoxelTree(listing.view, filter).stored_cells(key);
+    const detail::OtherGrid other(listing.view.space(), listing.placed);
+    if (!other.is_sound() || !other.meets(detail::Cube{key.voxel(0), 1}.box())) return;
     for (; cells != 0; cells &= cells - 1) {
-      const detail::Cube cube{block.key.voxel(detail::lowest_bit(cells)), block.key.level};
-      if (!other.meets(cube.box())) continue;
-      if (cube.level == 0) {
-        put(detail::atomic_add(*own.count, std::uint64_t{1}), cube.low);
-      } else {
-        add_full_cell({&other, cube.box()});
-      }
+      const detail::Cube voxel{key.voxel(detail::lowest_bit(cells)), 0};
+      if (other.meets(voxel.box())) listing.add(voxel);
+    }
+  }
+};
+
+/// A step of its own, because its walk within a walk takes all the registers that a thread can have.
+struct ListFullCellsStep {
+  using IsUneven = std::true_type;
+
+  OverlapListing listing;
+
+  [[nodiscard]] VOXHOOD_HD std::size_t limit() const {
+    return listing.own.a->has_full_cells != 0 ? listing.thread_count() : 0;
+  }
+
+  VOXHOOD_HD void operator()(std::size_t index) const {
+    auto [key, cells] = listing.share_of(index);
+    if (cells == 0 || key.level == 0) return;
+    const detail::OtherGrid other(listing.view.space(), listing.placed);
+    if (!other.is_sound()) return;
+    for (; cells != 0; cells &= cells - 1) {
+      const Aabb cell = detail::Cube{key.voxel(detail::lowest_bit(cells)), key.level}.box();
+      if (other.meets(cell)) add_overlaps({&other, cell});
     }
   }
 
  private:
-  VOXHOOD_HD void put(std::uint64_t position, Int3 voxel) const {
-    if (position < own.room) own.voxels[position] = voxel;
-  }
-
-  VOXHOOD_HD void add_full_cell(const PartOfGrid& part) const {
-    detail::walk_overlaps(detail::VoxelTree(view, {}), part, [&](const detail::Cube& cube) {
+  VOXHOOD_HD void add_overlaps(const PartOfGrid& part) const {
+    detail::walk_overlaps(detail::VoxelTree(listing.view, {}), part, [&](const detail::Cube& cube) {
       if (cube.level > 0 && !encloses(part, cube.box())) return detail::Then::enter;
-      const std::uint64_t size = detail::voxels_in_cell(cube.level);
-      const std::uint64_t start = detail::atomic_add(*own.count, size);
-      for (std::uint64_t index = 0; index < size && start + index < own.room; ++index) {
-        put(start + index, detail::voxel_in_cell(cube.low, cube.level, index));
-      }
+      listing.add(cube);
       return detail::Then::go_on;
     });
   }
@@ -124,12 +150,12 @@ void list_overlaps_async(const Grid& grid, const Grid& other, const Transform& p
   device.fill(count, 0, sizeof *count, stream);
   const detail::TableHeader* const table = detail::GridAccess::header(grid);
   const std::uint32_t slots = detail::GridAccess::room(grid).most_slots();
-  detail::for_each(device, std::size_t{slots} * ListOverlapsStep::kThreadsPerSlot,
-                   ListOverlapsStep{grid.view(),
-                                    filter,
-                                    {other.view(), pose},
-                                    {table, table, slots, voxels.data(), voxels.size(), count}},
-                   stream);
+  const OverlapListing listing{
+      grid.view(), {other.view(), pose}, {table, table, slots, voxels.data(), voxels.size(), count}};
+  const std::size_t threads = std::size_t{slots} * OverlapListing::kThreadsPerSlot;
+  detail::for_each(device, threads, ListVoxelsStep{listing, filter}, stream);
+  // Full cells have no ids, so no filter passes them.
+  if (filter.passes_all()) detail::for_each(device, threads, ListFullCellsStep{listing}, stream);
 }
 
 std::vector<Int3> list_overlaps(const Grid& grid, const Grid& other, const Transform& pose,

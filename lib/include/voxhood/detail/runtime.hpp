@@ -53,7 +53,7 @@ inline constexpr std::uint32_t kStepThreads = 256;
 
 /// A step whose threads take unequal times asks for smaller blocks, since a block waits for its slowest.
 template <class Step>
-inline constexpr std::uint32_t kThreadsFor = requires { Step::kIsUneven; } ? 64 : kStepThreads;
+inline constexpr std::uint32_t kThreadsFor = requires { typename Step::IsUneven; } ? 64 : kStepThreads;
 
 template <class Step>
 __global__ __launch_bounds__(kThreadsFor<Step>) void for_each_kernel(std::size_t count, const Step step) {
@@ -76,7 +76,9 @@ void for_each([[maybe_unused]] Device& device, std::size_t count, const Step& st
 #ifdef __CUDACC__
   if (device.backend() == Backend::cuda) {
     auto blocks = static_cast<std::uint32_t>(divide_up<std::size_t>(count, kThreadsFor<Step>));
-    if constexpr (HasLimit<Step>) blocks = smaller(blocks, 8 * gpu::multiprocessor_count());
+    // Unequal work needs many blocks to even out.
+    constexpr std::uint32_t kMostBlocksEach = kThreadsFor<Step> < kStepThreads ? 128 : 8;
+    if constexpr (HasLimit<Step>) blocks = smaller(blocks, kMostBlocksEach * gpu::multiprocessor_count());
     gpu::launch<gpu::Start::early>("run a step", for_each_kernel<Step>, {blocks, kThreadsFor<Step>}, stream,
                                    count, step);
     return;
