@@ -22,9 +22,13 @@ inline void check_filter(const Grid& grid, const InstanceFilter& filter) {
   }
 }
 
+/// Specialised for the queries that were measured to be faster with fewer registers.
+template <class Query, class Ask>
+inline constexpr std::uint32_t kResidentBlocksOf = 0;
+
 template <class Query, class Answer, class Ask>
 struct QueryStep {
-  using IsUneven = std::true_type;
+  static constexpr std::uint32_t kResidentBlocks = kResidentBlocksOf<Query, Ask>;
 
   GridView view;
   InstanceFilter filter;

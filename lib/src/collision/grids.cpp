@@ -56,7 +56,7 @@ struct OverlapListing {
 };
 
 struct ListVoxelsStep {
-  using IsUneven = std::true_type;
+  static constexpr std::uint32_t kResidentBlocks = 16;
 
   OverlapListing listing;
   InstanceFilter filter;
@@ -78,7 +78,7 @@ struct ListVoxelsStep {
 
 /// A step of its own, because its walk within a walk takes all the registers that a thread can have.
 struct ListFullCellsStep {
-  using IsUneven = std::true_type;
+  static constexpr std::uint32_t kResidentBlocks = 0;
 
   OverlapListing listing;
 

@@ -84,6 +84,7 @@ __device__ void relay_rays(const Step& step, std::uint32_t count) {
 template <class Step>
 __global__ __launch_bounds__(kRayThreads, kResidentRayBlocks) void relay_kernel(const Step step,
                                                                                 const std::size_t count) {
+  admit_next_kernel();
   if (suits_relay(step, count)) relay_rays(step, static_cast<std::uint32_t>(count));
 }
 
@@ -91,7 +92,8 @@ template <class Step>
 __global__ __launch_bounds__(kRayThreads, kResidentRayBlocks) void ray_kernel(const Step step,
                                                                               const std::size_t count,
                                                                               const bool may_relay) {
-  await_earlier_kernels();
+  // The relay starts in turn, so all before it is done. One block waits for it, on behalf of what follows.
+  if (!may_relay || blockIdx.x == gridDim.x - 1) await_earlier_kernels();
   if (may_relay && suits_relay(step, count)) return;
   if (const std::size_t index = std::size_t{blockIdx.x} * kRayThreads + threadIdx.x; index < count) {
     step(index);

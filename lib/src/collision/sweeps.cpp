@@ -26,6 +26,9 @@ detail::Locations checked_motions(const ShapeSpan& shapes, PointSpan motions) {
 
 }  // namespace
 
+template <>
+inline constexpr std::uint32_t detail::kResidentBlocksOf<Sphere, SweepShape> = 16;
+
 std::vector<Hit> sweep(const Grid& grid, const ShapeSpan& shapes, PointSpan motions,
                        const InstanceFilter& filter, Stream stream) {
   const detail::StagedLocations local(checked_motions(shapes, motions), grid.memory(), stream);

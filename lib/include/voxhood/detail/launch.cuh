@@ -38,6 +38,13 @@ __device__ inline void await_earlier_kernels() {
 #endif
 }
 
+/// Lets an early kernel that follows run as soon as this one leaves it room.
+__device__ inline void admit_next_kernel() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
 /// An early kernel is set up while the one before it ends, which saves over a microsecond.
 enum class Start : std::uint8_t { in_turn, early };
 

@@ -51,12 +51,23 @@ VOXHOOD_HD std::size_t limited(std::size_t count, const Step& step) {
 #ifdef __CUDACC__
 inline constexpr std::uint32_t kStepThreads = 256;
 
-/// A step whose threads take unequal times asks for smaller blocks, since a block waits for its slowest.
+/// A step whose threads take unequal times gets smaller blocks, since a block waits for its slowest. It says
+/// how many of those must fit on a multiprocessor, which limits its registers. Zero leaves that open.
 template <class Step>
-inline constexpr std::uint32_t kThreadsFor = requires { typename Step::IsUneven; } ? 64 : kStepThreads;
+concept Uneven = requires { Step::kResidentBlocks; };
 
 template <class Step>
-__global__ __launch_bounds__(kThreadsFor<Step>) void for_each_kernel(std::size_t count, const Step step) {
+inline constexpr std::uint32_t kThreadsFor = Uneven<Step> ? 64 : kStepThreads;
+
+template <class Step>
+inline constexpr std::uint32_t kResidentBlocksFor = 0;
+template <Uneven Step>
+inline constexpr std::uint32_t kResidentBlocksFor<Step> = Step::kResidentBlocks;
+
+template <class Step>
+__global__ __launch_bounds__(kThreadsFor<Step>,
+                             kResidentBlocksFor<Step>) void for_each_kernel(std::size_t count,
+                                                                            const Step step) {
   gpu::await_earlier_kernels();
   const std::size_t first = std::size_t{blockIdx.x} * kThreadsFor<Step> + threadIdx.x;
   if constexpr (HasLimit<Step>) {
@@ -77,7 +88,7 @@ void for_each([[maybe_unused]] Device& device, std::size_t count, const Step& st
   if (device.backend() == Backend::cuda) {
     auto blocks = static_cast<std::uint32_t>(divide_up<std::size_t>(count, kThreadsFor<Step>));
     // Unequal work needs many blocks to even out.
-    constexpr std::uint32_t kMostBlocksEach = kThreadsFor<Step> < kStepThreads ? 128 : 8;
+    constexpr std::uint32_t kMostBlocksEach = Uneven<Step> ? 128 : 8;
     if constexpr (HasLimit<Step>) blocks = smaller(blocks, kMostBlocksEach * gpu::multiprocessor_count());
     gpu::launch<gpu::Start::early>("run a step", for_each_kernel<Step>, {blocks, kThreadsFor<Step>}, stream,
                                    count, step);
