@@ -52,11 +52,14 @@ void sort_groups(Device& device, const SortJob<Value>& job, void* room, Stream s
 
 template <class Value>
 std::size_t hash_sort_bytes(Device& device, std::uint32_t count) {
-  std::size_t words = count;
+  const std::size_t spare_bytes = count * (sizeof(Value) + sizeof(std::uint32_t));
 #ifdef __CUDACC__
-  if (device.backend() == Backend::cuda) words += (1U << group_bits_for(count)) + 1;
+  if (device.backend() == Backend::cuda) {
+    const std::size_t start_bytes = ((1U << group_bits_for(count)) + 1) * sizeof(std::uint32_t);
+    return larger(sort_bytes<Value>(device, count), spare_bytes + start_bytes);
+  }
 #endif
-  return larger(sort_bytes<Value>(device, count), count * sizeof(Value) + words * sizeof(std::uint32_t));
+  return larger(sort_bytes<Value>(device, count), spare_bytes);
 }
 
 /// `room` needs hash_sort_bytes.
