@@ -1,0 +1,20 @@
+# Names each target and variable that find_package(voxhood 0.1) gave.
+foreach(variable voxhood_VERSION voxhood_baselines_FOUND voxhood_io_FOUND VOXHOOD_GLSL_DIR VOXHOOD_WITH_CUDA)
+  if("${${variable}}" STREQUAL "")
+    message(FATAL_ERROR "The package does not set ${variable}")
+  endif()
+endforeach()
+if(NOT EXISTS ${VOXHOOD_GLSL_DIR}/voxhood.glsl)
+  message(FATAL_ERROR "VOXHOOD_GLSL_DIR does not hold voxhood.glsl")
+endif()
+if(TARGET voxhood::gl AND NOT voxhood_gl_FOUND)
+  message(FATAL_ERROR "The package has voxhood::gl, but does not set voxhood_gl_FOUND")
+endif()
+
+add_executable(voxhood-package main.cpp)
+target_link_libraries(voxhood-package PRIVATE
+  voxhood_manual voxhood::baselines voxhood::io voxhood::map voxhood::voxhood)
+if(voxhood_gl_FOUND)
+  target_compile_definitions(voxhood-package PRIVATE WITH_GL)
+  target_link_libraries(voxhood-package PRIVATE voxhood::gl)
+endif()
