@@ -1,13 +1,5 @@
 # Enables CUDA if it is wanted and there, and sets VOXHOOD_WITH_CUDA.
 
-# Adds sources that hold both back ends if nvcc compiles them, and the CPU's otherwise.
-function(voxhood_portable_sources target)
-  target_sources(${target} PRIVATE ${ARGN})
-  if(VOXHOOD_WITH_CUDA)
-    set_source_files_properties(${ARGN} PROPERTIES LANGUAGE CUDA)
-  endif()
-endfunction()
-
 set(VOXHOOD_WITH_CUDA OFF)
 if(NOT VOXHOOD_CUDA)
   message(STATUS "voxhood: CUDA is turned off; everything will run on the CPU")

@@ -1,5 +1,5 @@
-function(voxhood_library target)
-  add_library(${target} STATIC ${ARGN})
+function(voxhood_library target kind)
+  add_library(${target} ${kind} ${ARGN})
   target_include_directories(${target} PRIVATE src)
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   voxhood_warn(${target})
@@ -18,71 +18,93 @@ add_library(voxhood::map ALIAS voxhood_map)
 target_include_directories(voxhood_map INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_compile_features(voxhood_map INTERFACE cxx_std_20)
 target_compile_options(voxhood_map INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${OpenMP_CXX_FLAGS}>)
-target_link_libraries(voxhood_map INTERFACE voxhood_cuda_standard OpenMP::OpenMP_CXX)
+target_link_libraries(voxhood_map INTERFACE voxhood_cuda_standard OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 
-voxhood_library(voxhood
-  src/backend/backend.cpp
-  src/backend/strided_array.cpp
-  src/cpu/build.cpp
-  src/cpu/contains.cpp
-  src/cpu/executor.cpp
-  src/cpu/gather.cpp
-  src/edit/edit_space.cpp
-  src/edit/editor.cpp
-  src/edit/operations.cpp
+# voxhood::voxhood is one archive of three parts. The demo and the tool link only the parts that they need, so that
+# a first run does not wait for all kernels to compile.
+function(voxhood_part target)
+  voxhood_library(${target} OBJECT)
+  target_link_libraries(${target} PUBLIC voxhood::map)
+  if(VOXHOOD_WITH_CUDA)
+    target_link_libraries(${target} PUBLIC CUDA::cudart_static PRIVATE CCCL::CUB)
+  endif()
+endfunction()
+
+voxhood_part(voxhood_part_build)
+voxhood_source_group(voxhood_part_build build_kernels PORTABLE
+  src/exec/backend.cpp
+  src/table/index_scan.cpp
+  src/layers/transfer.cpp
+  src/raster/build_steps.cpp
+  src/grid/index.cpp
+  src/voxelize/pipeline.cpp)
+voxhood_source_group(voxhood_part_build query PORTABLE
+  src/grid/layer_queries.cpp
+  src/query/attributes.cpp
+  src/query/contains.cpp
+  src/query/gather.cpp
+  src/query/list_box.cpp)
+voxhood_source_group(voxhood_part_build grid
+  src/exec/strided_array.cpp
+  src/layers/channels.cpp
+  src/layers/find_layer.cpp
+  src/raster/mesh_input.cpp
   src/grid/build_status.cpp
   src/grid/grid.cpp
+  src/grid/grid_layers.cpp
   src/grid/grid_space.cpp
   src/grid/host_table.cpp
   src/grid/statistics.cpp
-  src/query/contains.cpp
-  src/query/gather.cpp
-  src/voxelize/mesh_input.cpp
   src/voxelize/scene.cpp
   src/voxelize/voxelizer.cpp
   src/voxelize/workspace.cpp)
-voxhood_portable_sources(voxhood
-  src/collision/contacts.cpp
+
+voxhood_part(voxhood_part_sort)
+voxhood_source_group(voxhood_part_sort sorting PORTABLE
+  src/layers/lists.cpp
+  src/layers/scatter.cpp
+  src/voxelize/scatter_layer.cpp
+  src/query/morton_order.cpp
+  src/neighbors/find_neighbors.cpp
+  src/neighbors/neighbor_search.cpp)
+
+voxhood_part(voxhood_part_rest)
+voxhood_source_group(voxhood_part_rest contacts PORTABLE src/collision/contacts.cpp)
+voxhood_source_group(voxhood_part_rest collision PORTABLE
   src/collision/grids.cpp
   src/collision/overlaps.cpp
   src/collision/pairs.cpp
   src/collision/rays.cpp
-  src/collision/sweeps.cpp
+  src/collision/sweeps.cpp)
+voxhood_source_group(voxhood_part_rest edit_kernels PORTABLE
   src/edit/aging_grid.cpp
   src/edit/enqueue_edit.cpp
-  src/edit/enqueue_operation.cpp
-  src/neighbors/find_neighbors.cpp
-  src/neighbors/neighbor_search.cpp
-  src/query/attributes.cpp
-  src/query/index.cpp
-  src/query/list_box.cpp
-  src/query/morton_order.cpp
-  src/voxelize/pipeline.cpp)
+  src/edit/enqueue_operation.cpp)
+voxhood_source_group(voxhood_part_rest edit
+  src/edit/add_layer.cpp
+  src/edit/edit_scratch.cpp
+  src/edit/editor.cpp
+  src/edit/operations.cpp)
+
+voxhood_library(voxhood STATIC
+  $<TARGET_OBJECTS:voxhood_part_build> $<TARGET_OBJECTS:voxhood_part_sort> $<TARGET_OBJECTS:voxhood_part_rest>)
 add_library(voxhood::voxhood ALIAS voxhood)
 target_include_directories(voxhood PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_compile_features(voxhood PUBLIC cxx_std_20)
 target_link_libraries(voxhood PUBLIC voxhood_cuda_standard)
 target_link_libraries(voxhood PRIVATE voxhood::map)
-
 if(VOXHOOD_WITH_CUDA)
-  target_sources(voxhood PRIVATE
-    src/gpu/contains.cu
-    src/gpu/executor.cu
-    src/gpu/gather.cu
-    src/gpu/pack.cu
-    src/gpu/prepare.cu
-    src/gpu/rasterize.cu)
-  target_compile_definitions(voxhood PRIVATE VOXHOOD_WITH_CUDA)
-  target_link_libraries(voxhood PRIVATE CUDA::cudart_static $<BUILD_INTERFACE:CCCL::CUB>)
+  target_link_libraries(voxhood PRIVATE CUDA::cudart_static)
 endif()
 
 if(VOXHOOD_BASELINES)
-  voxhood_library(voxhood_baselines
+  voxhood_library(voxhood_baselines STATIC)
+  add_library(voxhood::baselines ALIAS voxhood_baselines)
+  voxhood_source_group(voxhood_baselines baselines
     src/baselines/glsl_block.cpp
     src/baselines/perfect_hash.cpp
     src/baselines/perfect_offsets.cpp)
-  add_library(voxhood::baselines ALIAS voxhood_baselines)
-  voxhood_portable_sources(voxhood_baselines
+  voxhood_source_group(voxhood_baselines baseline_kernels PORTABLE
     src/baselines/cuckoo_hash.cpp
     src/baselines/probing_hash.cpp
     src/baselines/robin_hood.cpp
@@ -99,19 +121,20 @@ endif()
 if(VOXHOOD_GL AND NOT GL_HEADERS)
   message(STATUS "voxhood: GL/glext.h was not found, so voxhood::gl is not built")
 elseif(VOXHOOD_GL)
-  voxhood_library(voxhood_gl
-    src/gl/context.cpp
-    src/gl/functions.cpp
-    src/gl/grid_buffer.cpp
-    src/gl/interop.cpp
-    src/gl/shared_grid.cpp
-    src/gl/shared_mesh.cpp)
+  voxhood_library(voxhood_gl STATIC)
+  voxhood_source_group(voxhood_gl gl
+    src/interop/gl/context.cpp
+    src/interop/gl/functions.cpp
+    src/interop/gl/grid_buffer.cpp
+    src/interop/gl/interop.cpp
+    src/interop/gl/shared_grid.cpp
+    src/interop/gl/shared_mesh.cpp)
   add_library(voxhood::gl ALIAS voxhood_gl)
   voxhood_embed(voxhood_gl ${PROJECT_SOURCE_DIR}/shaders/voxhood.glsl)
   target_include_directories(voxhood_gl SYSTEM PRIVATE ${GL_HEADERS})
   target_link_libraries(voxhood_gl PUBLIC voxhood::voxhood)
   if(VOXHOOD_WITH_CUDA)
-    target_sources(voxhood_gl PRIVATE src/gl/cuda_buffer.cpp)
+    target_sources(voxhood_gl PRIVATE src/interop/gl/cuda_buffer.cpp)
     target_compile_definitions(voxhood_gl PRIVATE VOXHOOD_WITH_CUDA)
     target_link_libraries(voxhood_gl PRIVATE CUDA::cudart_static)
   endif()
@@ -123,21 +146,10 @@ if(VOXHOOD_IO)
   find_package(nlohmann_json REQUIRED)
   find_package(TinyGLTF REQUIRED)
   find_package(ZLIB REQUIRED)
-  voxhood_library(voxhood_io
-    src/io/binvox.cpp
+  voxhood_library(voxhood_part_io OBJECT)
+  voxhood_source_group(voxhood_part_io mesh_files
     src/io/bytes.cpp
-    src/io/csv.cpp
     src/io/encoding.cpp
-    src/io/face_files.cpp
-    src/io/faces.cpp
-    src/io/gltf/accessors.cpp
-    src/io/gltf/document.cpp
-    src/io/gltf/nodes.cpp
-    src/io/gltf/rig.cpp
-    src/io/gltf/scene.cpp
-    src/io/gltf/schema.cpp
-    src/io/gltf/shape.cpp
-    src/io/gltf/track.cpp
     src/io/mesh.cpp
     src/io/model.cpp
     src/io/obj.cpp
@@ -145,16 +157,35 @@ if(VOXHOOD_IO)
     src/io/ply.cpp
     src/io/ply_header.cpp
     src/io/read.cpp
-    src/io/replace_file.cpp
     src/io/stl.cpp
     src/io/text.cpp
-    src/io/triangulate.cpp
+    src/io/triangulate.cpp)
+  voxhood_source_group(voxhood_part_io gltf
+    src/io/gltf/accessors.cpp
+    src/io/gltf/document.cpp
+    src/io/gltf/nodes.cpp
+    src/io/gltf/rig.cpp
+    src/io/gltf/scene.cpp
+    src/io/gltf/schema.cpp
+    src/io/gltf/shape.cpp
+    src/io/gltf/track.cpp)
+  voxhood_source_group(voxhood_part_io voxel_files
+    src/io/binvox.cpp
+    src/io/csv.cpp
+    src/io/face_files.cpp
+    src/io/faces.cpp
+    src/io/replace_file.cpp
     src/io/vox.cpp
-    src/io/vxh.cpp
+    src/io/vxh/read.cpp
+    src/io/vxh/version_1.cpp
+    src/io/vxh/version_2.cpp
+    src/io/vxh/write.cpp
     src/io/write.cpp)
+  # The float build of tinyobjloader rounds survey coordinates by whole voxels.
+  set(parsers TinyGLTF::TinyGLTF ZLIB::ZLIB tinyobjloader::tinyobjloader_double)
+  target_link_libraries(voxhood_part_io PUBLIC voxhood::map PRIVATE glm::glm nlohmann_json::nlohmann_json ${parsers})
+
+  voxhood_library(voxhood_io STATIC $<TARGET_OBJECTS:voxhood_part_io>)
   add_library(voxhood::io ALIAS voxhood_io)
-  target_link_libraries(voxhood_io PUBLIC voxhood::voxhood PRIVATE
-    $<BUILD_INTERFACE:glm::glm> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> TinyGLTF::TinyGLTF ZLIB::ZLIB
-    # The float build rounds survey coordinates by whole voxels.
-    tinyobjloader::tinyobjloader_double)
+  target_link_libraries(voxhood_io PUBLIC voxhood::voxhood PRIVATE ${parsers})
 endif()

@@ -1,27 +1,17 @@
-find_package(glm REQUIRED)
-
-add_executable(voxhood-cli cli/commands.cpp cli/input.cpp cli/main.cpp cli/measures.cpp cli/report.cpp)
-set_target_properties(voxhood-cli PROPERTIES OUTPUT_NAME voxhood)
-target_compile_definitions(voxhood-cli PRIVATE VOXHOOD_VERSION="${PROJECT_VERSION}")
-target_link_libraries(voxhood-cli PRIVATE voxhood::io CLI11::CLI11 glm::glm nlohmann_json::nlohmann_json)
-voxhood_warn(voxhood-cli)
-
 add_executable(voxhood-demo demo/main.cpp)
 target_compile_definitions(voxhood-demo PRIVATE VOXHOOD_ASSETS="${PROJECT_SOURCE_DIR}/assets")
-target_link_libraries(voxhood-demo PRIVATE voxhood::io CLI11::CLI11)
+target_link_libraries(voxhood-demo PRIVATE voxhood_part_build voxhood_part_io voxhood_common)
 voxhood_warn(voxhood-demo)
 
 add_executable(voxhood-spheres spheres/main.cpp)
-target_link_libraries(voxhood-spheres PRIVATE voxhood::voxhood CLI11::CLI11 glm::glm)
+target_link_libraries(voxhood-spheres PRIVATE voxhood::voxhood voxhood_common glm::glm)
 voxhood_warn(voxhood-spheres)
-
-install(TARGETS voxhood-cli)
 
 # Each of these is a project of its own, which also builds against the installed package.
 set(starters curve hello relocalise)
 find_package(OpenGL QUIET COMPONENTS OpenGL EGL)
 if(TARGET voxhood::gl AND TARGET OpenGL::OpenGL AND TARGET OpenGL::EGL)
-  list(APPEND starters shadows)
+  list(APPEND starters heat shadows)
 endif()
 if(VOXHOOD_WITH_CUDA)
   list(APPEND starters frame_graph)

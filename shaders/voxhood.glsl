@@ -162,7 +162,7 @@ bool voxhood_contains_voxel(int grid, ivec3 voxel) {
   return voxhood_detail_lies_in_full_cell(table, voxhood_detail_brick(voxel), 0u);
 }
 
-// A voxel's place in the attribute arrays. It is VOXHOOD_NO_INDEX if the voxel is not set or lies deep in a
+// A voxel's place in the layers' arrays. It is VOXHOOD_NO_INDEX if the voxel is not set or lies deep in a
 // solid, or the grid keeps no index.
 uint voxhood_index_of_voxel(int grid, ivec3 voxel) {
   if (!voxhood_detail_is_in_bounds(grid, voxel) || voxhood_detail_grids[grid].indexed_voxels == 0u) {
@@ -177,6 +177,9 @@ uint voxhood_index_of_voxel(int grid, ivec3 voxel) {
   uint index_start = 4u * (table.slots_start + voxhood_detail_grids[grid].slots);
   return voxhood_detail_word(grid, index_start + probe.last) + uint(before);
 }
+
+// All indices lie below this. After an edit, some belong to no voxel.
+uint voxhood_index_count(int grid) { return voxhood_detail_grids[grid].indexed_voxels; }
 
 // How many slots after its home a voxel's brick lies. It is -1 if the voxel is not set, or lies deep in a
 // solid and has no brick.

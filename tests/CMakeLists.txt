@@ -2,54 +2,64 @@ set(VOXHOOD_TEST_MESHES ${PROJECT_SOURCE_DIR}/../shared/meshes CACHE PATH
     "A folder of OBJ meshes for the tests on real meshes, which are skipped without it")
 
 find_package(Catch2 REQUIRED)
-find_package(glm REQUIRED)
 find_package(ZLIB REQUIRED)
 
-add_library(voxhood_shapes STATIC support/shapes.cpp)
-target_include_directories(voxhood_shapes PUBLIC .)
-target_link_libraries(voxhood_shapes PUBLIC voxhood::io)
-voxhood_warn(voxhood_shapes)
-
-add_subdirectory(bench)
 add_subdirectory(fuzz)
 
-add_executable(voxhood-tests
-  attribute_test.cpp
-  baselines_test.cpp
-  cli_test.cpp
-  contact_test.cpp
-  edit_test.cpp
-  exactness_test.cpp
-  gltf_test.cpp
-  grid_pair_test.cpp
-  hole_test.cpp
-  listing_test.cpp
-  memory_test.cpp
-  neighbor_test.cpp
-  obj_test.cpp
-  operation_test.cpp
-  ply_test.cpp
-  point_test.cpp
-  query_test.cpp
-  ray_test.cpp
-  real_mesh_test.cpp
-  scene_test.cpp
-  shape_test.cpp
-  solid_test.cpp
-  status_test.cpp
-  stl_test.cpp
+add_executable(voxhood-tests support/main.cpp)
+voxhood_source_group(voxhood-tests grid_tests
   support/distances.cpp
-  support/main.cpp
   support/reference.cpp
-  table_test.cpp
-  thin_test.cpp
-  voxel_file_test.cpp
-  voxelize_test.cpp
-  vxh_test.cpp)
-voxhood_portable_sources(voxhood-tests map_test.cpp map_types_test.cpp)
+  exec/device_test.cpp
+  exec/memory_test.cpp
+  exec/moved_from_test.cpp
+  grid/attribute_test.cpp
+  grid/status_test.cpp
+  grid/table_test.cpp
+  query/listing_test.cpp
+  query/query_test.cpp
+  neighbors/neighbor_test.cpp
+  baselines/baselines_test.cpp)
+voxhood_source_group(voxhood-tests voxelize_tests
+  voxelize/exactness_test.cpp
+  voxelize/hole_test.cpp
+  voxelize/point_test.cpp
+  voxelize/real_mesh_test.cpp
+  voxelize/scene_test.cpp
+  voxelize/solid_test.cpp
+  voxelize/thin_test.cpp
+  voxelize/voxelize_test.cpp)
+voxhood_source_group(voxhood-tests collision_tests
+  collision/contact_test.cpp
+  collision/grid_pair_test.cpp
+  collision/ray_test.cpp
+  collision/shape_test.cpp
+  collision/traversal_test.cpp)
+voxhood_source_group(voxhood-tests edit_tests
+  edit/edit_test.cpp
+  edit/operation_test.cpp
+  layers/layer_test.cpp
+  layers/scatter_test.cpp
+  layers/survival_test.cpp)
+voxhood_source_group(voxhood-tests io_tests
+  io/gltf_test.cpp
+  io/obj_test.cpp
+  io/ply_test.cpp
+  io/stl_test.cpp
+  io/voxel_file_test.cpp
+  io/vxh_test.cpp
+  programs/cli_test.cpp)
+set(kernel_tests map/map_test.cpp map/map_types_test.cpp)
+if(VOXHOOD_WITH_CUDA)
+  list(APPEND kernel_tests
+    cuda/cuda_edit_test.cu cuda/cuda_layer_test.cu cuda/cuda_scene_test.cu cuda/cuda_test.cu)
+endif()
+voxhood_source_group(voxhood-tests kernel_tests PORTABLE ${kernel_tests})
+# The tests' own code gains little from more, and takes twice as long to compile.
+target_compile_options(voxhood-tests PRIVATE $<$<CONFIG:Release>:-O1>)
 target_compile_definitions(voxhood-tests PRIVATE VOXHOOD_CATCH_VERSION=${Catch2_VERSION_MAJOR}
-  VOXHOOD_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
-target_include_directories(voxhood-tests PRIVATE ${PROJECT_SOURCE_DIR}/lib/src)
+  VOXHOOD_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/io/fixtures")
+target_include_directories(voxhood-tests PRIVATE . ${PROJECT_SOURCE_DIR}/lib/src)
 target_link_libraries(voxhood-tests PRIVATE
   voxhood_shapes Catch2::Catch2 glm::glm nlohmann_json::nlohmann_json voxhood::baselines voxhood::map ZLIB::ZLIB)
 add_dependencies(voxhood-tests voxhood-bench voxhood-cli voxhood-demo voxhood-spheres)
@@ -62,20 +72,18 @@ function(voxhood_test backend subject)
 endfunction()
 
 foreach(backend cpu cuda)
-  foreach(subject attributes baselines cli collision edit exactness io map memory modes points query scene status table voxelize)
+  foreach(subject attributes baselines cli collision edit exactness io layers map memory modes points query scene status table voxelize)
     voxhood_test(${backend} ${subject})
   endforeach()
   voxhood_test(${backend} meshes VOXHOOD_TEST_MESHES=${VOXHOOD_TEST_MESHES})
 endforeach()
 
 voxhood_test(cuda cuda)
-if(VOXHOOD_WITH_CUDA)
-  target_sources(voxhood-tests PRIVATE cuda_edit_test.cu cuda_scene_test.cu cuda_test.cu)
-endif()
 
 if(TARGET voxhood-view)
-  target_sources(voxhood-tests PRIVATE gl_test.cpp glsl_test.cpp viewer_test.cpp)
-  target_link_libraries(voxhood-tests PRIVATE voxhood_view_gpu PkgConfig::STB)
+  voxhood_source_group(voxhood-tests gl_tests
+    gl/gl_layer_test.cpp gl/gl_test.cpp gl/glsl_test.cpp programs/viewer_test.cpp)
+  target_link_libraries(voxhood-tests PRIVATE voxhood_common_gl PkgConfig::STB)
   add_dependencies(voxhood-tests voxhood-view)
   # Mesa keeps memory until the process ends.
   set(no_leak_check ASAN_OPTIONS=detect_leaks=0)
@@ -83,32 +91,19 @@ if(TARGET voxhood-view)
     voxhood_test(${backend} gl ${no_leak_check})
     voxhood_test(${backend} viewer ${no_leak_check})
   endforeach()
-  add_test(NAME cpu.window COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/window_test.py $<TARGET_FILE:voxhood-view>)
+  add_test(NAME cpu.window COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/programs/window_test.py $<TARGET_FILE:voxhood-view>)
   set_tests_properties(cpu.window PROPERTIES ENVIRONMENT ${no_leak_check} SKIP_RETURN_CODE 77 RUN_SERIAL ON)
 endif()
 
-add_test(NAME cpu.trimesh COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/trimesh_test.py $<TARGET_FILE:voxhood-cli>)
+add_test(NAME cpu.trimesh COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/io/trimesh_test.py $<TARGET_FILE:voxhood-cli>)
 set_tests_properties(cpu.trimesh PROPERTIES SKIP_RETURN_CODE 77)
 
-add_test(NAME cpu.docs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs_test.py)
+add_test(NAME cpu.docs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/project/docs_test.py)
+add_test(NAME cpu.layout COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/project/layout_test.py)
 
-set(package_test ${CMAKE_CURRENT_SOURCE_DIR}/package_test.py)
-set(toolkit -DVOXHOOD_CUDA=${VOXHOOD_WITH_CUDA})
-if(VOXHOOD_WITH_CUDA)
-  list(APPEND toolkit -DCMAKE_CUDA_COMPILER=${CMAKE_CUDA_COMPILER} -DCMAKE_CUDA_ARCHITECTURES=75)
-endif()
-add_test(NAME cpu.fetched COMMAND ${package_test} fetched -- ${toolkit})
-set_tests_properties(cpu.fetched PROPERTIES RUN_SERIAL ON TIMEOUT 3600)
-if(VOXHOOD_INSTALL)
-  add_test(NAME cpu.installed COMMAND ${package_test} installed ${PROJECT_BINARY_DIR} ${VOXHOOD_STARTERS}
-    -- ${toolkit} "-DCMAKE_CXX_FLAGS=${CMAKE_CXX_FLAGS}")
-  set_tests_properties(cpu.installed PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0 RUN_SERIAL ON)
-endif()
 if(TARGET voxhood-frame_graph)
   add_test(NAME cuda.frame_graph COMMAND voxhood-frame_graph)
   set_tests_properties(cuda.frame_graph PROPERTIES SKIP_RETURN_CODE 77)
 endif()
 
-# Never built: it gives the lint the consumer's compile commands.
-add_library(voxhood_consumer_sources OBJECT EXCLUDE_FROM_ALL consumer/main.cpp consumer/map_only.cpp consumer/plugin.cpp)
-target_link_libraries(voxhood_consumer_sources PRIVATE voxhood::voxhood)
+add_subdirectory(package)

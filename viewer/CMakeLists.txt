@@ -1,36 +1,26 @@
 find_package(glfw3 3.3 QUIET)
-find_package(OpenGL QUIET COMPONENTS EGL)
 find_package(PkgConfig QUIET)
 if(PKG_CONFIG_FOUND)
   pkg_check_modules(IMGUI QUIET IMPORTED_TARGET imgui)
   pkg_check_modules(STB QUIET IMPORTED_TARGET GLOBAL stb)
 endif()
-find_program(GLAD glad)
 find_path(IMGUI_BACKEND_SOURCES imgui_impl_glfw.cpp PATH_SUFFIXES backends
   PATHS /usr/share/doc/libimgui-dev/examples ${PROJECT_BINARY_DIR}/imgui/usr/share/doc/libimgui-dev/examples)
 find_path(IMGUI_BACKEND_HEADERS imgui_impl_glfw.h PATH_SUFFIXES backends
   HINTS ${IMGUI_INCLUDE_DIRS} ${IMGUI_BACKEND_SOURCES})
-foreach(need glfw3_FOUND OpenGL_EGL_FOUND IMGUI_FOUND STB_FOUND GLAD IMGUI_BACKEND_SOURCES IMGUI_BACKEND_HEADERS)
+foreach(need glfw3_FOUND IMGUI_FOUND STB_FOUND IMGUI_BACKEND_SOURCES IMGUI_BACKEND_HEADERS)
   if(NOT ${need})
     string(REPLACE _FOUND "" need ${need})
     message(STATUS "voxhood: ${need} was not found, so the viewer is not built; see docs/development.md")
     return()
   endif()
 endforeach()
-enable_language(C)
-find_package(glm REQUIRED)
 find_package(Threads REQUIRED)
 
 # Without these, the viewer uses ImGui's own font.
 set(font_folders /usr/share/fonts/opentype/inter /usr/share/fonts/truetype/dejavu)
 find_file(VOXHOOD_FONT NAMES Inter-Regular.otf DejaVuSans.ttf PATHS ${font_folders})
 find_file(VOXHOOD_BOLD_FONT NAMES Inter-SemiBold.otf DejaVuSans-Bold.ttf PATHS ${font_folders})
-
-set(glad ${CMAKE_CURRENT_BINARY_DIR}/glad)
-add_custom_command(OUTPUT ${glad}/src/gl.c ${glad}/include/glad/gl.h
-  COMMAND ${GLAD} --quiet --reproducible --api gl:core=4.5 --extensions= --out-path ${glad} c VERBATIM)
-add_library(voxhood_glad STATIC ${glad}/src/gl.c)
-target_include_directories(voxhood_glad SYSTEM PUBLIC ${glad}/include)
 
 add_library(voxhood_imgui STATIC
   ${IMGUI_BACKEND_SOURCES}/imgui_impl_glfw.cpp ${IMGUI_BACKEND_SOURCES}/imgui_impl_opengl3.cpp)
@@ -40,13 +30,8 @@ target_compile_definitions(voxhood_imgui PRIVATE IMGUI_IMPL_OPENGL_LOADER_CUSTOM
 target_compile_options(voxhood_imgui PRIVATE -include glad/gl.h)
 target_link_libraries(voxhood_imgui PUBLIC PkgConfig::IMGUI PkgConfig::STB glfw voxhood_glad)
 
-# The tests use this too.
-add_library(voxhood_view_gpu STATIC gpu/headless_context.cpp gpu/objects.cpp)
-target_include_directories(voxhood_view_gpu PUBLIC .)
-target_link_libraries(voxhood_view_gpu PUBLIC voxhood_glad glm::glm voxhood::gl PRIVATE OpenGL::EGL)
-voxhood_warn(voxhood_view_gpu)
-
-add_executable(voxhood-view
+add_executable(voxhood-view)
+voxhood_source_group(voxhood-view viewer
   app.cpp
   baseline_job.cpp
   headless.cpp
@@ -68,10 +53,10 @@ add_executable(voxhood-view
   world.cpp)
 set(shaders camera deform inspect light marker screen trace)
 list(TRANSFORM shaders REPLACE .+ ${PROJECT_SOURCE_DIR}/shaders/viewer/\\0.glsl)
+target_include_directories(voxhood-view PRIVATE .)
 voxhood_embed(voxhood-view ${shaders})
-set_source_files_properties(panels/widgets.cpp PROPERTIES
-  COMPILE_DEFINITIONS "VOXHOOD_FONT=\"${VOXHOOD_FONT}\";VOXHOOD_BOLD_FONT=\"${VOXHOOD_BOLD_FONT}\"")
+target_compile_definitions(voxhood-view PRIVATE VOXHOOD_FONT="${VOXHOOD_FONT}" VOXHOOD_BOLD_FONT="${VOXHOOD_BOLD_FONT}")
 target_link_libraries(voxhood-view PRIVATE
-  voxhood::baselines voxhood::io voxhood_imgui voxhood_view_gpu CLI11::CLI11 Threads::Threads)
+  voxhood::baselines voxhood::io voxhood_imgui voxhood_common_gl Threads::Threads)
 voxhood_warn(voxhood-view)
 install(TARGETS voxhood-view)

@@ -3,12 +3,12 @@
 
 #include <iostream>
 
-#include "gpu/headless_context.hpp"
+#include "common/gl/headless_context.hpp"
 #include "input.hpp"
 #include "panels/interface.hpp"
 #include "panels/widgets.hpp"
 #include "run.hpp"
-#include "voxhood/detail/replace_file.hpp"
+#include "voxhood/io/replace_file.hpp"
 
 namespace voxhood::view {
 namespace {
@@ -21,7 +21,7 @@ void write_screenshot(const std::filesystem::path& path, GLuint framebuffer, glm
   glPixelStorei(GL_PACK_ALIGNMENT, 1);
   glReadPixels(0, 0, size.x, size.y, GL_RGB, GL_UNSIGNED_BYTE, pixels.data());
   stbi_flip_vertically_on_write(1);
-  detail::replace_file(path, [&](std::ostream& file) {
+  io::replace_file(path, [&](std::ostream& file) {
     const auto write = [](void* stream, void* bytes, int count) {
       static_cast<std::ostream*>(stream)->write(static_cast<const char*>(bytes), count);
     };

@@ -1,7 +1,7 @@
 #include <iostream>
 #include <sstream>
 
-#include "../samples/options.hpp"
+#include "common/options.hpp"
 #include "run.hpp"
 
 namespace {

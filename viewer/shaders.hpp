@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "camera.hpp"
-#include "gpu/objects.hpp"
+#include "common/gl/objects.hpp"
 #include "moment.hpp"
 
 namespace voxhood::view {

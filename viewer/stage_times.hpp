@@ -7,7 +7,7 @@
 #include <deque>
 #include <vector>
 
-#include "gpu/objects.hpp"
+#include "common/gl/objects.hpp"
 
 namespace voxhood::view {
 

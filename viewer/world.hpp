@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "gpu/objects.hpp"
+#include "common/gl/objects.hpp"
 #include "models.hpp"
 #include "moment.hpp"
 #include "pour.hpp"

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "../options.hpp"
+#include "common/options.hpp"
 #include "voxhood/io.hpp"
 #include "voxhood/voxhood.hpp"
 

@@ -7,7 +7,7 @@
 #include <iostream>
 #include <random>
 
-#include "../options.hpp"
+#include "common/options.hpp"
 #include "voxhood/voxhood.hpp"
 
 namespace {

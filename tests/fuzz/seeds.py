@@ -63,5 +63,5 @@ def seeds():
         "obj": [OBJ.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "utf-32-be")],
         "ply": [ply_text.encode(), PLY.format("binary_big_endian").encode() + struct.pack(">" + "fhd" * 3 + "B4iB6b", *PLY_VALUES)],
         "stl": [STL.encode(), b"COLOR=abcd".ljust(80) + struct.pack("<I12fH", 1, *range(12), 31)],
-        "vxh": [path.read_bytes() for path in sorted(Path(__file__).parent.glob("../fixtures/*-*.vxh"))],
+        "vxh": [path.read_bytes() for path in sorted(Path(__file__).parent.glob("../io/fixtures/*-*.vxh"))],
     }

@@ -19,6 +19,8 @@ inline Backend backend() {
   return environment("VOXHOOD_TEST_BACKEND") == "cuda" ? Backend::cuda : Backend::cpu;
 }
 
+inline detail::Context default_context() { return {detail::place_for(backend()), nullptr}; }
+
 /// Voxels of size 1 from the world's origin, on the back end under test.
 inline GridSettings unit_settings(Mode mode = Mode::conservative, Channels channels = {}) {
   return {.mode = mode, .channels = channels, .backend = backend()};

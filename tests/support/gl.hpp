@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "gpu/headless_context.hpp"
-#include "gpu/objects.hpp"
+#include "common/gl/headless_context.hpp"
+#include "common/gl/objects.hpp"
 #include "support/environment.hpp"
 #include "voxhood/gl.hpp"
 

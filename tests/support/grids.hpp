@@ -7,8 +7,8 @@
 #include <random>
 #include <vector>
 
+#include "common/shapes.hpp"
 #include "support/environment.hpp"
-#include "support/shapes.hpp"
 #include "voxhood/voxhood.hpp"
 
 namespace voxhood::test {

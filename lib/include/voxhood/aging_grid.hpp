@@ -15,8 +15,9 @@ class AgingGrid {
   /// `conservative`, and no channel but `index` and `voxels`. Waits for the stream.
   AgingGrid(const GridSettings& settings, std::uint32_t lifetime, Stream stream = nullptr);
 
-  /// Its channel `instance_ids` holds each voxel's age: the frames since its last point.
-  [[nodiscard]] const Grid& grid() const { return grid_; }
+  /// Its layer "ages" holds a std::uint32_t for each voxel: the frames since its last point. The channel
+  /// `instance_ids` is the same array.
+  [[nodiscard]] const Grid& grid() const;
 
   /// Waits, and grows as needed. If a point is faulty it throws, and the frame does not count.
   void add_frame(PointSpan points, Stream stream = nullptr);
@@ -29,9 +30,10 @@ class AgingGrid {
   void reserve(std::uint32_t capacity, Stream stream = nullptr);
 
  private:
-  [[nodiscard]] Selection enqueue_survivors(Stream stream);
-  void enqueue_aging(Stream stream);
+  [[nodiscard]] Selection enqueue_survivors(const detail::Context& context);
+  void enqueue_aging(const detail::Context& context);
 
+  detail::MoveGuard move_guard_;
   std::uint32_t lifetime_;
   Grid grid_;
   Grid seen_;

@@ -5,12 +5,13 @@
 #include <type_traits>
 #include <vector>
 
-#include "voxhood/detail/allocation.hpp"
+#include "voxhood/detail/exec/allocation.hpp"
 
 namespace voxhood {
 
 /// A move-only array in a back end's memory, for programs that do not call CUDA themselves.
-/// On the CUDA back end its pointers are device pointers.
+/// On the CUDA back end its pointers are device pointers, on the device that was current when it was made.
+/// Moving from it leaves it empty.
 template <class T>
 class Buffer {
   static_assert(std::is_trivially_copyable_v<T> && alignof(T) <= MemoryResource::kAlignment);
@@ -20,7 +21,7 @@ class Buffer {
 
   /// `count` uninitialised elements.
   Buffer(std::size_t count, MemoryResource& memory, Stream stream = nullptr)
-      : allocation_(count, sizeof(T), detail::place_of(memory), stream) {}
+      : allocation_(detail::Context(detail::place_of(memory), stream), count, sizeof(T)) {}
 
   /// A copy of host elements. Waits for the stream.
   Buffer(std::span<const T> elements, MemoryResource& memory, Stream stream = nullptr)

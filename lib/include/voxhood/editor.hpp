@@ -13,7 +13,7 @@
 
 namespace voxhood {
 namespace detail {
-class EditSpace;
+class EditScratch;
 }
 
 struct PlacedMesh {
@@ -40,7 +40,8 @@ struct EditStatus {
   [[nodiscard]] bool ok() const { return refused_edits == 0 && skipped == 0; }
 };
 
-/// Edits grids in place, builds grids from other grids, and owns the scratch memory for both. Move-only.
+/// Edits grids in place, builds grids from other grids, and owns the scratch memory for both. Move-only;
+/// moving from it leaves it as new.
 /// One editor serves any number of grids, one call after another. No query may run on a grid meanwhile.
 /// The scratch memory comes from the last grid's MemoryResource, which must outlive the editor.
 class Editor {
@@ -81,7 +82,7 @@ class Editor {
   void build_async(Grid& result, const Operation& operation, Stream stream = nullptr);
 
  private:
-  std::unique_ptr<detail::EditSpace> space_;
+  std::unique_ptr<detail::EditScratch> scratch_;
 };
 
 }  // namespace voxhood

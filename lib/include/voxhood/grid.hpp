@@ -1,19 +1,30 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <string_view>
+#include <vector>
 
 #include "voxhood/backend.hpp"
 #include "voxhood/buffer.hpp"
 #include "voxhood/build_status.hpp"
+#include "voxhood/detail/layers/layer.hpp"
+#include "voxhood/detail/moved_from.hpp"
 #include "voxhood/grid_view.hpp"
+#include "voxhood/layer_view.hpp"
 
 namespace voxhood {
+class Grid;
+
 namespace detail {
 struct GridAccess;
-}
+
+/// Throws if the grid has been moved from.
+Context context_of(const Grid& grid, Stream stream);
+}  // namespace detail
 
 /// The most bricks that a grid can hold: some 8 billion voxels of surface.
 inline constexpr std::uint32_t kMaxCapacity = 1U << 29;
@@ -39,8 +50,9 @@ struct GridSettings {
   /// Bricks per slot, from 0.25 to 0.99. Each build sizes the table to this, whatever the capacity.
   double load_factor = 0.9;
 
-  /// Room for this many bricks of 4x4x4 voxels. A surface needs about one for every 15 voxels, and a solid
-  /// as many as its surface. Each also gives room for the attributes of 16 voxels.
+  /// How many bricks of 4x4x4 voxels the grid can hold before it has to grow. A surface needs about one for
+  /// every 15 voxels, and a solid as many as its surface. Each brick of capacity also gives each layer 16
+  /// elements.
   std::uint32_t capacity = 1024;
 
   Backend backend = Backend::automatic;
@@ -60,16 +72,19 @@ class Grid {
   [[nodiscard]] Mode mode() const { return mode_; }
   [[nodiscard]] const Channels& channels() const { return channels_; }
   [[nodiscard]] std::uint32_t capacity() const { return capacity_; }
-  [[nodiscard]] MemoryResource& memory() const { return *memory_; }
+  [[nodiscard]] MemoryResource& memory() const { return *place_.memory; }
 
   /// Backend::cpu or Backend::cuda.
-  [[nodiscard]] Backend backend() const { return memory_->backend(); }
+  [[nodiscard]] Backend backend() const { return place_.backend(); }
+
+  /// The CUDA device that was current when the grid was made, and that all work on it runs on; -1 on the CPU.
+  [[nodiscard]] int device() const { return place_.device; }
 
   [[nodiscard]] GridView view() const&;
   void view() const&& = delete;  ///< It would outlive the grid.
 
-  /// Makes room for `capacity` bricks and keeps the contents. If it has to grow, it waits for the stream, and
-  /// earlier views and captured graphs become invalid.
+  /// Grows the capacity to at least `capacity` bricks, and keeps the contents. If it has to grow, it waits
+  /// for the stream, and earlier views and captured graphs become invalid.
   void reserve(std::uint32_t capacity, Stream stream = nullptr);
 
   /// The last build's status. Waits for the stream.
@@ -83,22 +98,67 @@ class Grid {
   /// Waits for the stream.
   [[nodiscard]] Grid copy_to(MemoryResource& memory, Stream stream = nullptr) const;
 
+  /// Adds a layer: a value of type T for each voxel that has an index, which starts as `fill`. A grid that
+  /// keeps no index gets one, and its earlier views become invalid. Captured graphs that build or edit the
+  /// grid become invalid in any case. If it throws, as it does for a name that is taken, the grid is as it
+  /// was. Waits for the stream.
+  template <class T>
+  void add_layer(std::string_view name, const T& fill = {}, OnRebuild on_rebuild = OnRebuild::reset,
+                 Stream stream = nullptr) {
+    add_layer(detail::layer_info_for(name, fill, on_rebuild), stream);
+  }
+
+  /// The same for a type that is known only at run time.
+  void add_layer(const LayerInfo& layer, Stream stream = nullptr);
+
+  /// Frees a layer that add_layer made; the index stays. Captured graphs become invalid. Waits for the
+  /// stream.
+  void remove_layer(std::string_view name, Stream stream = nullptr);
+
+  [[nodiscard]] bool has_layer(std::string_view name) const;
+
+  /// The channels that it keeps, and then the others in the order in which they were added.
+  [[nodiscard]] std::vector<LayerInfo> layers() const;
+
+  /// Throws unless there is such a layer, and its elements are of type T.
+  template <class T>
+  [[nodiscard]] LayerView<T> layer(std::string_view name) & {
+    return view_of<T>(name);
+  }
+
+  template <class T>
+  [[nodiscard]] LayerView<const T> layer(std::string_view name) const& {
+    return view_of<const T>(name);
+  }
+
+  template <class T>
+  void layer(std::string_view name) const&& = delete;
+
  private:
   friend struct detail::GridAccess;
 
-  [[nodiscard]] const detail::TableHeader* header() const { return table_.data<detail::TableHeader>(); }
+  void check_not_moved() const;
+  [[nodiscard]] const detail::TableHeader* header() const;
 
-  /// A copy with this much room.
-  [[nodiscard]] Grid copied(MemoryResource& memory, std::uint32_t capacity, Stream stream) const;
+  [[nodiscard]] const detail::Layer& checked_layer(const detail::LayerRequest& request) const;
+
+  template <class T>
+  [[nodiscard]] LayerView<T> view_of(std::string_view name) const {
+    const detail::Layer& found = checked_layer(detail::request_for<T>(name));
+    std::array<std::byte, sizeof(T)> fill{};
+    std::memcpy(fill.data(), found.info.fill.data(), sizeof(T));
+    return {header(), space_, found.elements.data<T>(), std::bit_cast<std::remove_const_t<T>>(fill)};
+  }
 
   GridSpace space_;
   Mode mode_;
   Channels channels_;
   double load_factor_;
   std::uint32_t capacity_;
-  MemoryResource* memory_;
+  detail::Place place_;
   detail::Allocation table_;
-  std::array<detail::Allocation, 5> attributes_;  ///< In the order of AttributeArrays.
+  detail::Allocation previous_table_;  ///< If a layer is kept across builds: the table from before the last.
+  std::vector<detail::Layer> layers_;
   Buffer<BuildStatus> status_;
 };
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "voxhood/attributes.hpp"
-#include "voxhood/detail/brick_table.hpp"
+#include "voxhood/detail/table/brick_table.hpp"
 #include "voxhood/grid_space.hpp"
 
 namespace voxhood {

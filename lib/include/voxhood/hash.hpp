@@ -3,7 +3,7 @@
 #include <concepts>
 #include <cstdint>
 
-#include "voxhood/detail/mixing.hpp"
+#include "voxhood/detail/table/mixing.hpp"
 #include "voxhood/vector.hpp"
 
 namespace voxhood {

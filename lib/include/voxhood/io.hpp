@@ -2,4 +2,5 @@
 #pragma once
 
 #include "voxhood/io/read.hpp"
+#include "voxhood/io/replace_file.hpp"
 #include "voxhood/io/write.hpp"

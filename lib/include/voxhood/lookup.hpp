@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "voxhood/detail/portable.hpp"
+#include "voxhood/detail/exec/portable.hpp"
 
 namespace voxhood {
 

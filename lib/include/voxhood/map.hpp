@@ -10,12 +10,13 @@
 #include <utility>
 #include <vector>
 
-#include "voxhood/detail/find_step.hpp"
+#include "voxhood/detail/exec/staging.hpp"
 #include "voxhood/detail/map/bulk_build.hpp"
-#include "voxhood/detail/map/edit_jobs.hpp"
+#include "voxhood/detail/map/find_step.hpp"
 #include "voxhood/detail/map/list_step.hpp"
-#include "voxhood/detail/measures.hpp"
-#include "voxhood/detail/staging.hpp"
+#include "voxhood/detail/map/update_jobs.hpp"
+#include "voxhood/detail/moved_from.hpp"
+#include "voxhood/detail/table/measures.hpp"
 #include "voxhood/map_settings.hpp"
 #include "voxhood/map_view.hpp"
 
@@ -40,11 +41,15 @@ class Map {
   Map(const MapSettings& settings, Reduce reduce, Hash hash, Stream stream = nullptr);
 
   [[nodiscard]] std::size_t capacity() const { return table_.capacity; }
-  [[nodiscard]] Backend backend() const { return place_.device->backend(); }
+  [[nodiscard]] Backend backend() const { return place_.backend(); }
+
+  /// The CUDA device that it lives on; -1 on the CPU.
+  [[nodiscard]] int device() const { return place_.device; }
+
   [[nodiscard]] MemoryResource& memory() const { return *place_.memory; }
-  [[nodiscard]] MapView<Key, Value, Hash> view() const& { return MapView<Key, Value, Hash>(table_); }
+  [[nodiscard]] MapView<Key, Value, Hash> view() const& { return MapView<Key, Value, Hash>(table()); }
   void view() const&& = delete;
-  [[nodiscard]] MapWriter<Key, Value, Reduce, Hash> writer() & { return {table_, reduce_}; }
+  [[nodiscard]] MapWriter<Key, Value, Reduce, Hash> writer() & { return {table(), reduce_}; }
 
   /// All that lookups read.
   [[nodiscard]] std::size_t bytes() const { return layout_.locks_offset; }
@@ -101,18 +106,21 @@ class Map {
   using Table = detail::MapTable<Key, Value, Hash>;
   using Slot = Table::Slot;
 
-  [[nodiscard]] detail::Device& device() const { return *place_.device; }
-  [[nodiscard]] detail::MapState state(Stream stream) const;
-  [[nodiscard]] detail::BulkBuild<Table> bulk_build(std::size_t keys) const;
-  [[nodiscard]] Map empty_like(std::size_t capacity, double load_factor, Stream stream) const;
-  void check_pairs(Keys keys, Values values, std::span<std::uint8_t> rejected) const;
-  void enqueue_insert(Keys keys, Values values, std::span<std::uint8_t> rejected, detail::InsertScope scope,
-                      Stream stream);
+  /// These two throw if the map has been moved from.
+  [[nodiscard]] const Table& table() const;
+  [[nodiscard]] detail::Context context_for(Stream stream) const;
+
+  [[nodiscard]] detail::MapState state(const detail::Context& context) const;
+  [[nodiscard]] Map empty_like(const detail::Context& context, std::size_t capacity,
+                               double load_factor) const;
+  void enqueue_insert(const detail::Context& context, Keys keys, Values values,
+                      std::span<std::uint8_t> rejected, detail::InsertScope scope);
 
   /// These two take the map's kind of memory, and wait.
-  detail::MapState pack(Keys keys, Values values, Stream stream);
-  std::pair<detail::Allocation, detail::Allocation> entries(Stream stream) const;
+  detail::MapState pack(const detail::Context& context, Keys keys, Values values);
+  std::pair<detail::Allocation, detail::Allocation> entries(const detail::Context& context) const;
 
+  detail::MoveGuard move_guard_;
   detail::Place place_;
   double load_factor_;
   Reduce reduce_;

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "voxhood/detail/map/editor.hpp"
+#include "voxhood/detail/map/updater.hpp"
 #include "voxhood/hash.hpp"
 #include "voxhood/lookup.hpp"
 #include "voxhood/reductions.hpp"
@@ -66,7 +66,7 @@ class MapView {
 template <class Key, class Value, class Reduce = Replace, class Hash = Mixer>
 class MapWriter {
   using Table = detail::MapTable<Key, Value, Hash>;
-  using Editor = detail::Editor<Table, detail::Solo>;
+  using Updater = detail::Updater<Table, detail::Solo>;
 
  public:
   /// Get one from Map::writer.
@@ -74,12 +74,12 @@ class MapWriter {
 
   /// A rejection is reported here alone, and not in Map::status.
   [[nodiscard]] VOXHOOD_HD InsertResult insert(const Key& key, const Value& value) const {
-    return Editor(table_, /*defers_count=*/false).insert(key, value, reduce_);
+    return Updater(table_, /*defers_count=*/false).insert(key, value, reduce_);
   }
 
   /// Returns whether the key was there.
   VOXHOOD_HD bool erase(const Key& key) const {  // NOLINT(modernize-use-nodiscard): few callers need to know.
-    return Editor(table_, /*defers_count=*/false).erase(key);
+    return Updater(table_, /*defers_count=*/false).erase(key);
   }
 
  private:

@@ -3,7 +3,8 @@
 #include <cmath>
 #include <cstdint>
 
-#include "voxhood/detail/brick_table.hpp"
+#include "voxhood/detail/layers/list_view.hpp"
+#include "voxhood/detail/table/brick_table.hpp"
 #include "voxhood/detail/visit.hpp"
 #include "voxhood/grid_space.hpp"
 
@@ -46,9 +47,9 @@ class NeighborView {
  private:
   friend class NeighborSearch;
 
-  NeighborView(const detail::TableHeader* header, const GridSpace& space, const std::uint32_t* starts,
-               const std::uint32_t* numbers, const Double3* positions)
-      : header_(header), space_(space), starts_(starts), numbers_(numbers), positions_(positions) {}
+  NeighborView(const detail::TableHeader* header, const GridSpace& space, detail::ListView lists,
+               const Double3* positions)
+      : header_(header), space_(space), lists_(lists), positions_(positions) {}
 
   /// The voxels along one axis that can hold a neighbour; false if there are none. It rounds as
   /// GridSpace::voxel_at does, and reaches far enough for a distance that rounds down to the radius.
@@ -67,14 +68,14 @@ class NeighborView {
 
   template <class Visit>
   VOXHOOD_HD bool visit_voxel(std::uint32_t index, const Double3& position, Visit& visit) const {
-    const std::uint32_t end = starts_[index + 1];
-    for (std::uint32_t next = starts_[index]; next < end; ++next) {
+    const std::uint32_t end = lists_.end(index);
+    for (std::uint32_t next = lists_.begin(index); next < end; ++next) {
       const double x = positions_[next].x - position.x;
       const double y = positions_[next].y - position.y;
       const double z = positions_[next].z - position.z;
       const double squared = std::fma(x, x, std::fma(y, y, z * z));
       if (squared <= space_.voxel_size * space_.voxel_size &&
-          !detail::goes_on_after(visit, numbers_[next], squared)) {
+          !detail::goes_on_after(visit, lists_.ids[next], squared)) {
         return false;
       }
     }
@@ -82,10 +83,9 @@ class NeighborView {
   }
 
   const detail::TableHeader* header_;
-  GridSpace space_;              ///< A voxel's side is the radius.
-  const std::uint32_t* starts_;  ///< Where each voxel's points start in the two arrays below.
-  const std::uint32_t* numbers_;
-  const Double3* positions_;
+  GridSpace space_;           ///< A voxel's side is the radius.
+  detail::ListView lists_;    ///< The numbers of each voxel's points.
+  const Double3* positions_;  ///< In the order of the lists' ids.
 };
 
 }  // namespace voxhood

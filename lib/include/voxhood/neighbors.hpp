@@ -37,19 +37,20 @@ class NeighborSearch {
   void reserve(std::size_t points, std::uint32_t capacity, Stream stream = nullptr);
 
   /// The points' voxels, and the last build's status.
-  [[nodiscard]] const Grid& grid() const { return grid_; }
+  [[nodiscard]] const Grid& grid() const;
 
   [[nodiscard]] NeighborView view() const&;
   void view() const&& = delete;
 
  private:
+  detail::MoveGuard move_guard_;
   Grid grid_;
   Voxelizer voxelizer_;
   Buffer<std::uint32_t> starts_;
   Buffer<std::uint32_t> numbers_;
   Buffer<Double3> positions_;
-  Buffer<std::uint32_t> sort_arrays_;
-  Buffer<std::byte> sort_room_;
+  Buffer<std::uint32_t> indices_;  ///< Of each point's voxel.
+  Buffer<std::byte> sort_scratch_;
 };
 
 /// The neighbours of query q are the elements of `points` from starts[q] up to starts[q + 1].

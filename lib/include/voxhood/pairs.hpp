@@ -71,6 +71,8 @@ class PairTracker {
  private:
   struct State;
 
+  [[nodiscard]] State& state() const;
+
   std::unique_ptr<State> state_;
 };
 

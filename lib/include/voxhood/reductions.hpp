@@ -3,7 +3,7 @@
 
 #include <type_traits>
 
-#include "voxhood/detail/portable.hpp"
+#include "voxhood/detail/exec/portable.hpp"
 
 namespace voxhood {
 

@@ -8,7 +8,8 @@
 #include <ranges>
 
 #include "voxhood/attributes.hpp"
-#include "voxhood/detail/strided_array.hpp"
+#include "voxhood/detail/exec/strided_array.hpp"
+#include "voxhood/layer_info.hpp"
 #include "voxhood/vector.hpp"
 
 namespace voxhood {
@@ -95,6 +96,27 @@ class ColorSpan : public detail::SpanBase {
   ColorSpan(const Range& colors)
       : ColorSpan(reinterpret_cast<const std::uint8_t*>(std::ranges::data(colors)),
                   std::ranges::size(colors)) {}
+};
+
+/// Values for a layer, of any type that it can hold.
+class ValueSpan : public detail::SpanBase {
+ public:
+  /// For a type that is known only at run time.
+  ValueSpan(ElementType type, const void* first, std::size_t count, std::size_t stride)
+      : SpanBase(detail::checked_array(first, count, stride, scalar_size(type.scalar), type.count)),
+        type_(type) {}
+
+  template <class T>
+  ValueSpan(const T* first, std::size_t count, std::size_t stride = sizeof(T))
+      : ValueSpan(kElementType<T>, first, count, stride) {}
+
+  template <detail::Array Range>
+  ValueSpan(const Range& values) : ValueSpan(std::ranges::data(values), std::ranges::size(values)) {}
+
+  [[nodiscard]] ElementType type() const { return type_; }
+
+ private:
+  ElementType type_;
 };
 
 /// An indexed triangle mesh that the caller owns. Its arrays must outlive it, as for a std::span.

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "voxhood/detail/portable.hpp"
+#include "voxhood/detail/exec/portable.hpp"
 
 namespace voxhood {
 namespace detail {

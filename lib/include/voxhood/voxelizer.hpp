@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string_view>
 
 #include "voxhood/grid.hpp"
 #include "voxhood/scene.hpp"
@@ -15,7 +16,8 @@ namespace detail {
 class Workspace;
 }
 
-/// Turns meshes, scenes and points into grids, and owns the scratch memory for it. Move-only.
+/// Turns meshes, scenes and points into grids, and owns the scratch memory for it. Move-only; moving from it
+/// leaves it as new.
 ///
 /// A build replaces the grid's voxels with those that its Mode gives the mesh, once the vertices are
 /// transformed and snapped to 1/256 of a voxel. One voxeliser serves any number of grids, one build after
@@ -48,8 +50,9 @@ class Voxelizer {
   void build_async(Grid& grid, const Scene& scene, Stream stream = nullptr);
   void reserve(const Grid& grid, const Scene& scene, Stream stream = nullptr);
 
-  /// Sets the voxels that hold some world points, whatever the mode; nothing is snapped. The grid may keep
-  /// the channels `index` and `voxels`. Unless `indices` is empty, it gets the index of each point's voxel.
+  /// Sets the voxels that hold some world points, whatever the mode; nothing is snapped. The grid cannot keep
+  /// the channels `triangle_ids` and `normals`. Its ids and colours get their fill values; see scatter_layer.
+  /// Unless `indices` is empty, it gets the index of each point's voxel.
   /// For the _async form, both arrays must be in the grid's kind of memory.
   void build_points(Grid& grid, PointSpan points, std::span<std::uint32_t> indices = {},
                     Stream stream = nullptr);
@@ -64,6 +67,23 @@ class Voxelizer {
 
   /// Makes room to build any number of points or voxels at the grid's capacity.
   void reserve_points(const Grid& grid, Stream stream = nullptr);
+
+  /// Writes a layer from values that come with points, or with voxels: each voxel that gets any takes their
+  /// reduction, and the others stay as they are. It sets no voxel, so build the grid first. Returns how many
+  /// values were left out because their voxel has no element. Waits for the stream.
+  std::size_t scatter_layer(Grid& grid, std::string_view name, PointSpan points, const ValueSpan& values,
+                            Reduction reduction = Reduction::first, Stream stream = nullptr);
+  std::size_t scatter_layer(Grid& grid, std::string_view name, VoxelSpan voxels, const ValueSpan& values,
+                            Reduction reduction = Reduction::first, Stream stream = nullptr);
+
+  /// These only enqueue, once a first call with as many values has sized the scratch memory. All arrays must
+  /// be in the grid's kind of memory. So must `left_out`, which gets that count unless it is null.
+  void scatter_layer_async(Grid& grid, std::string_view name, PointSpan points, const ValueSpan& values,
+                           Reduction reduction = Reduction::first, std::uint64_t* left_out = nullptr,
+                           Stream stream = nullptr);
+  void scatter_layer_async(Grid& grid, std::string_view name, VoxelSpan voxels, const ValueSpan& values,
+                           Reduction reduction = Reduction::first, std::uint64_t* left_out = nullptr,
+                           Stream stream = nullptr);
 
   [[nodiscard]] std::size_t scratch_bytes() const;
 

@@ -3,10 +3,10 @@
 // another in its slot is homeless in the next.
 #include <array>
 
-#include "backend/grow.hpp"
 #include "baselines/table_builder.hpp"
-#include "voxhood/detail/atomics.hpp"
-#include "voxhood/detail/runtime.hpp"
+#include "exec/buffers.hpp"
+#include "voxhood/detail/exec/atomics.hpp"
+#include "voxhood/detail/exec/for_each.hpp"
 
 namespace voxhood::detail {
 namespace {
@@ -26,7 +26,7 @@ struct CuckooJob {
   Function function;
   const std::uint32_t* keys;
   const Value* values;
-  KeyValue<Value>* staged;  ///< Function::kMostKeys for each bucket.
+  KeyValue<Value>* staged;  ///< Function::kMaxKeys for each bucket.
   std::uint32_t* sizes;
   std::uint32_t* seeds;
   KeyValue<Value>* slots;
@@ -36,16 +36,16 @@ struct CuckooJob {
   VOXHOOD_HD void operator()(std::size_t index) const {
     const std::uint32_t bucket = function.bucket_of(keys[index]);
     const std::uint32_t rank = atomic_add(sizes[bucket], 1U);
-    if (rank < Function::kMostKeys) staged_in(bucket)[rank] = {keys[index], values[index]};
-    if (rank == Function::kMostKeys) report(needs_other_split);
+    if (rank < Function::kMaxKeys) staged_in(bucket)[rank] = {keys[index], values[index]};
+    if (rank == Function::kMaxKeys) report(needs_other_split);
   }
 
   VOXHOOD_HD void report(Outcome what) const { atomic_max(*outcome, std::uint32_t{what}); }
   [[nodiscard]] VOXHOOD_HD std::uint32_t size_of(std::uint32_t bucket) const {
-    return smaller(sizes[bucket], Function::kMostKeys);
+    return smaller(sizes[bucket], Function::kMaxKeys);
   }
   [[nodiscard]] VOXHOOD_HD KeyValue<Value>* staged_in(std::size_t bucket) const {
-    return staged + bucket * Function::kMostKeys;
+    return staged + bucket * Function::kMaxKeys;
   }
 
   /// Whether an item has lost its slot. Equal keys move in step, so one of them loses to the other.
@@ -68,7 +68,7 @@ bool try_seed_on_host(const CuckooJob<Value>& job, std::uint32_t bucket, std::ui
   const KeyValue<Value>* const items = job.staged_in(bucket);
   const std::uint32_t size = job.size_of(bucket);
   std::array<std::uint32_t, Function::kBucketSlots> owners{};
-  std::array<std::uint32_t, Function::kMostKeys> places{};
+  std::array<std::uint32_t, Function::kMaxKeys> places{};
   owners.fill(kHomeless);
   places.fill(kHomeless);
   for (std::uint32_t round = 0; round < kRounds; ++round) {
@@ -97,8 +97,8 @@ bool try_seed_on_host(const CuckooJob<Value>& job, std::uint32_t bucket, std::ui
 #ifdef __CUDACC__
 /// A block for a bucket, and a thread for a key.
 template <class Value>
-__global__ __launch_bounds__(Function::kMostKeys) void cuckoo_kernel(const CuckooJob<Value> job) {
-  __shared__ KeyValue<Value> items[Function::kMostKeys];
+__global__ __launch_bounds__(Function::kMaxKeys) void cuckoo_kernel(const CuckooJob<Value> job) {
+  __shared__ KeyValue<Value> items[Function::kMaxKeys];
   __shared__ std::uint32_t owners[Function::kBucketSlots];
   const std::uint32_t item = threadIdx.x;
   const bool has_key = item < job.size_of(blockIdx.x);
@@ -129,19 +129,17 @@ __global__ __launch_bounds__(Function::kMostKeys) void cuckoo_kernel(const Cucko
   }
   job.report(needs_other_split);
 }
+
+template <class Value>
+void build_buckets(Gpu on, const CuckooJob<Value>& job) {
+  gpu::launch("build the cuckoo tables", cuckoo_kernel<Value>, {job.function.buckets, Function::kMaxKeys},
+              on.stream, job);
+}
 #endif
 
 template <class Value>
-void build_buckets([[maybe_unused]] Device& device, const CuckooJob<Value>& job,
-                   [[maybe_unused]] Stream stream) {
-#ifdef __CUDACC__
-  if (device.backend() == Backend::cuda) {
-    gpu::launch("build the cuckoo tables", cuckoo_kernel<Value>, {job.function.buckets, Function::kMostKeys},
-                stream, job);
-    return;
-  }
-#endif
-  for_each_on_host(job.function.buckets, 16, [&](std::size_t bucket) {
+void build_buckets(Cpu /*cpu*/, const CuckooJob<Value>& job) {
+  parallel_for(job.function.buckets, 16, [&](std::size_t bucket) {
     for (std::uint32_t seed = 0; seed < kSeeds; ++seed) {
       if (try_seed_on_host(job, static_cast<std::uint32_t>(bucket), seed)) return;
     }
@@ -152,19 +150,17 @@ void build_buckets([[maybe_unused]] Device& device, const CuckooJob<Value>& job,
 template <class Value>
 class CuckooBuilder final : public TableBuilder<Value> {
  public:
-  explicit CuckooBuilder(MemoryResource& memory) : memory_(&memory) {}
-
-  void build(std::span<const std::uint32_t> keys, std::span<const Value> values, Stream stream) override {
+  void build(const Context& context, std::span<const std::uint32_t> keys,
+             std::span<const Value> values) override {
     view_ = {};
     if (keys.empty()) return;
     const std::size_t buckets = divide_up<std::size_t>(keys.size(), Function::kMeanKeys);
-    grow(staged_, buckets * Function::kMostKeys, *memory_, stream);
-    grow(slots_, buckets * Function::kBucketSlots, *memory_, stream);
-    grow(sizes_, buckets, *memory_, stream);
-    grow(seeds_, buckets, *memory_, stream);
-    grow(outcome_, 1, *memory_, stream);
+    grow(context, staged_, buckets * Function::kMaxKeys);
+    grow(context, slots_, buckets * Function::kBucketSlots);
+    grow(context, sizes_, buckets);
+    grow(context, seeds_, buckets);
+    grow(context, outcome_, 1);
 
-    Device& device = device_for(memory_->backend());
     for (std::uint32_t split = 0; split < kSplits; ++split) {
       const CuckooJob<Value> job{{static_cast<std::uint32_t>(buckets), mix(split)},
                                  keys.data(),
@@ -174,11 +170,11 @@ class CuckooBuilder final : public TableBuilder<Value> {
                                  seeds_.data(),
                                  slots_.data(),
                                  outcome_.data()};
-      device.fill(job.sizes, 0, buckets * sizeof(std::uint32_t), stream);
-      device.fill(job.outcome, 0, sizeof(std::uint32_t), stream);
-      for_each(device, keys.size(), job, stream);
-      build_buckets(device, job, stream);
-      const std::uint32_t outcome = outcome_.download(stream).front();
+      context.fill(job.sizes, 0, buckets * sizeof(std::uint32_t));
+      context.fill(job.outcome, 0, sizeof(std::uint32_t));
+      for_each(context, keys.size(), job);
+      on_backend(context, [&](auto backend) { build_buckets(backend, job); });
+      const std::uint32_t outcome = download_one(context, outcome_.data());
       if (outcome == has_duplicates) refuse_duplicates();
       if (outcome != built) continue;
       view_ = {job.function, job.seeds, job.slots};
@@ -195,7 +191,6 @@ class CuckooBuilder final : public TableBuilder<Value> {
   }
 
  private:
-  MemoryResource* memory_;
   Buffer<KeyValue<Value>> staged_;
   Buffer<KeyValue<Value>> slots_;
   Buffer<std::uint32_t> sizes_;
@@ -207,11 +202,11 @@ class CuckooBuilder final : public TableBuilder<Value> {
 }  // namespace
 
 template <class Value>
-OwnedBuilder<Value> cuckoo_hash_builder(MemoryResource& memory) {
-  return std::make_unique<CuckooBuilder<Value>>(memory);
+OwnedBuilder<Value> cuckoo_hash_builder() {
+  return std::make_unique<CuckooBuilder<Value>>();
 }
 
-template OwnedBuilder<std::uint32_t> cuckoo_hash_builder(MemoryResource&);
-template OwnedBuilder<std::uint64_t> cuckoo_hash_builder(MemoryResource&);
+template OwnedBuilder<std::uint32_t> cuckoo_hash_builder();
+template OwnedBuilder<std::uint64_t> cuckoo_hash_builder();
 
 }  // namespace voxhood::detail

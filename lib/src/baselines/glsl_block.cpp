@@ -63,8 +63,7 @@ class BlockWriter {
     if (count == 0) return;
     const std::size_t start = words_.size();
     words_.resize(start + count * sizeof(Element) / sizeof(words_[0]));
-    detail::device_for(table_->memory().backend())
-        .copy_and_wait(&words_[start], first, count * sizeof(Element), stream_);
+    context_of(*table_, stream_).copy_and_wait(&words_[start], first, count * sizeof(Element));
   }
 
   const VoxelTable* table_;

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <vector>
 
-#include "backend/grow.hpp"
 #include "baselines/perfect_offsets.hpp"
 #include "baselines/table_builder.hpp"
+#include "exec/buffers.hpp"
 
 namespace voxhood::detail {
 namespace {
@@ -11,17 +11,16 @@ namespace {
 template <class Value>
 class PerfectBuilder final : public TableBuilder<Value> {
  public:
-  PerfectBuilder(const baselines::TableSettings& settings, MemoryResource& memory)
+  explicit PerfectBuilder(const baselines::TableSettings& settings)
       : search_{.is_compact = settings.method == baselines::Method::perfect_compact,
-                .on_progress = settings.on_progress},
-        memory_(&memory) {}
+                .on_progress = settings.on_progress} {}
 
-  void build(std::span<const std::uint32_t> local_keys, std::span<const Value> local_values,
-             Stream stream) override {
+  void build(const Context& context, std::span<const std::uint32_t> local_keys,
+             std::span<const Value> local_values) override {
     view_ = {};
     if (local_keys.empty()) return;
-    const std::vector<std::uint32_t> keys = to_host(local_keys, stream);
-    const std::vector<Value> values = to_host(local_values, stream);
+    const std::vector<std::uint32_t> keys = download(context, local_keys.data(), local_keys.size());
+    const std::vector<Value> values = download(context, local_values.data(), local_values.size());
     std::vector<std::uint32_t> in_order = keys;
     std::ranges::sort(in_order);
     if (std::ranges::adjacent_find(in_order) != in_order.end()) refuse_duplicates();
@@ -33,10 +32,10 @@ class PerfectBuilder final : public TableBuilder<Value> {
       slots[function.slot_of(cell, offsets[function.offset_table.index_of(cell)])] = {keys[index],
                                                                                       values[index]};
     }
-    grow(offsets_, offsets.size(), *memory_, stream);
-    grow(slots_, slots.size(), *memory_, stream);
-    offsets_.upload(offsets, stream);
-    slots_.upload(slots, stream);
+    grow(context, offsets_, offsets.size());
+    grow(context, slots_, slots.size());
+    offsets_.upload(offsets, context.stream());
+    slots_.upload(slots, context.stream());
     view_ = {function, offsets_.data(), slots_.data()};
   }
 
@@ -49,16 +48,8 @@ class PerfectBuilder final : public TableBuilder<Value> {
   }
 
  private:
-  template <class T>
-  std::vector<T> to_host(std::span<const T> local, Stream stream) const {
-    std::vector<T> host(local.size());
-    Device& device = device_for(memory_->backend());
-    device.copy_and_wait(host.data(), local.data(), local.size_bytes(), stream);
-    return host;
-  }
-
   PerfectSearch search_;
-  MemoryResource* memory_;
+
   Buffer<std::uint32_t> offsets_;
   Buffer<KeyValue<Value>> slots_;
   PerfectHashView<Value> view_;
@@ -67,11 +58,11 @@ class PerfectBuilder final : public TableBuilder<Value> {
 }  // namespace
 
 template <class Value>
-OwnedBuilder<Value> perfect_hash_builder(const baselines::TableSettings& settings, MemoryResource& memory) {
-  return std::make_unique<PerfectBuilder<Value>>(settings, memory);
+OwnedBuilder<Value> perfect_hash_builder(const baselines::TableSettings& settings) {
+  return std::make_unique<PerfectBuilder<Value>>(settings);
 }
 
-template OwnedBuilder<std::uint32_t> perfect_hash_builder(const baselines::TableSettings&, MemoryResource&);
-template OwnedBuilder<std::uint64_t> perfect_hash_builder(const baselines::TableSettings&, MemoryResource&);
+template OwnedBuilder<std::uint32_t> perfect_hash_builder(const baselines::TableSettings&);
+template OwnedBuilder<std::uint64_t> perfect_hash_builder(const baselines::TableSettings&);
 
 }  // namespace voxhood::detail

@@ -15,7 +15,7 @@ namespace {
 using baselines::packed_cell;
 
 constexpr std::uint32_t kUnset = ~0U;
-constexpr std::uint32_t kMostEvictions = 200;
+constexpr std::uint32_t kMaxEvictions = 200;
 constexpr std::uint32_t kEvictionChoices = 24;
 
 /// A bit for each free slot. A row holds its bits twice over, so that any 64 from any start are one read.
@@ -107,7 +107,7 @@ class Attempt {
         occupy(bucket, offset);
         return true;
       }
-      if (++evictions_ > kMostEvictions) return false;
+      if (++evictions_ > kMaxEvictions) return false;
       offset = offset_with_cheapest_eviction(cells);
       if (offset == kUnset) return false;
       const std::uint32_t evicted = owners_[function_.slot_of(cells.front(), offset)];

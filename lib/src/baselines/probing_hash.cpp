@@ -1,9 +1,9 @@
 #include <cmath>
 
-#include "backend/grow.hpp"
 #include "baselines/table_builder.hpp"
-#include "voxhood/detail/atomics.hpp"
-#include "voxhood/detail/runtime.hpp"
+#include "exec/buffers.hpp"
+#include "voxhood/detail/exec/atomics.hpp"
+#include "voxhood/detail/exec/for_each.hpp"
 
 namespace voxhood::detail {
 namespace {
@@ -20,7 +20,7 @@ std::uint32_t prime_from(std::uint32_t number) {
 }
 
 template <class Value>
-struct Outcome {
+struct Insertions {
   Value aside;
   std::uint32_t asides;
   std::uint32_t duplicates;
@@ -33,18 +33,18 @@ struct InsertStep {
   bool is_linear;
   const std::uint32_t* keys;
   const Value* values;
-  Outcome<Value>* outcome;
+  Insertions<Value>* insertions;
 
   VOXHOOD_HD void operator()(std::size_t index) const {
     const std::uint32_t key = keys[index];
     const Value value = values[index];
     if (key == ProbingHashView<Value>::kEmptyKey) {
-      if (atomic_add(outcome->asides, 1U) == 0) outcome->aside = value;
+      if (atomic_add(insertions->asides, 1U) == 0) insertions->aside = value;
       return;
     }
     for (ProbeSequence sequence(key, slot_count, is_linear);; sequence.advance()) {
       const std::uint32_t resident = claim(slots[sequence.slot()], key, value);
-      if (resident == key) atomic_max(outcome->duplicates, 1U);
+      if (resident == key) atomic_max(insertions->duplicates, 1U);
       if (resident == key || resident == ProbingHashView<Value>::kEmptyKey) return;
     }
   }
@@ -66,28 +66,26 @@ struct InsertStep {
 template <class Value>
 class ProbingBuilder final : public TableBuilder<Value> {
  public:
-  ProbingBuilder(bool is_linear, double load_factor, MemoryResource& memory)
-      : is_linear_(is_linear), load_factor_(load_factor), memory_(&memory) {}
+  ProbingBuilder(bool is_linear, double load_factor) : is_linear_(is_linear), load_factor_(load_factor) {}
 
-  void build(std::span<const std::uint32_t> keys, std::span<const Value> values, Stream stream) override {
+  void build(const Context& context, std::span<const std::uint32_t> keys,
+             std::span<const Value> values) override {
     view_ = {};
     if (keys.empty()) return;
     const double wanted = std::floor(static_cast<double>(keys.size()) / load_factor_) + 1;
     if (wanted >= 0x1p31) throw Error("at this load factor the keys need 2^31 slots or more");
     const std::uint32_t slot_count = prime_from(static_cast<std::uint32_t>(wanted));
-    grow(slots_, slot_count, *memory_, stream);
-    grow(outcome_, 1, *memory_, stream);
+    grow(context, slots_, slot_count);
+    grow(context, insertions_, 1);
 
-    Device& device = device_for(memory_->backend());
-    device.fill(slots_.data(), 0xff, slot_count * sizeof(KeyValue<Value>), stream);
-    device.fill(outcome_.data(), 0, sizeof(Outcome<Value>), stream);
-    for_each(
-        device, keys.size(),
-        InsertStep<Value>{slots_.data(), slot_count, is_linear_, keys.data(), values.data(), outcome_.data()},
-        stream);
-    const Outcome<Value> outcome = outcome_.download(stream).front();
-    if (outcome.duplicates != 0 || outcome.asides > 1) refuse_duplicates();
-    view_ = {slots_.data(), slot_count, is_linear_, {outcome.asides == 1, outcome.aside}};
+    context.fill(slots_.data(), 0xff, slot_count * sizeof(KeyValue<Value>));
+    context.fill(insertions_.data(), 0, sizeof(Insertions<Value>));
+    for_each(context, keys.size(),
+             InsertStep<Value>{slots_.data(), slot_count, is_linear_, keys.data(), values.data(),
+                               insertions_.data()});
+    const Insertions<Value> insertions = download_one(context, insertions_.data());
+    if (insertions.duplicates != 0 || insertions.asides > 1) refuse_duplicates();
+    view_ = {slots_.data(), slot_count, is_linear_, {insertions.asides == 1, insertions.aside}};
   }
 
   [[nodiscard]] baselines::AnyView<Value> view() const override { return view_; }
@@ -96,20 +94,20 @@ class ProbingBuilder final : public TableBuilder<Value> {
  private:
   bool is_linear_;
   double load_factor_;
-  MemoryResource* memory_;
+
   Buffer<KeyValue<Value>> slots_;
-  Buffer<Outcome<Value>> outcome_;
+  Buffer<Insertions<Value>> insertions_;
   ProbingHashView<Value> view_;
 };
 
 }  // namespace
 
 template <class Value>
-OwnedBuilder<Value> probing_hash_builder(bool is_linear, double load_factor, MemoryResource& memory) {
-  return std::make_unique<ProbingBuilder<Value>>(is_linear, load_factor, memory);
+OwnedBuilder<Value> probing_hash_builder(bool is_linear, double load_factor) {
+  return std::make_unique<ProbingBuilder<Value>>(is_linear, load_factor);
 }
 
-template OwnedBuilder<std::uint32_t> probing_hash_builder(bool, double, MemoryResource&);
-template OwnedBuilder<std::uint64_t> probing_hash_builder(bool, double, MemoryResource&);
+template OwnedBuilder<std::uint32_t> probing_hash_builder(bool, double);
+template OwnedBuilder<std::uint64_t> probing_hash_builder(bool, double);
 
 }  // namespace voxhood::detail

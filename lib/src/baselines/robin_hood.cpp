@@ -10,7 +10,9 @@ class RobinHoodBuilder final : public TableBuilder<Value> {
   RobinHoodBuilder(double load_factor, MemoryResource& memory, Stream stream)
       : settings_{.capacity = 0, .load_factor = load_factor, .memory = &memory}, map_(settings_, stream) {}
 
-  void build(std::span<const std::uint32_t> keys, std::span<const Value> values, Stream stream) override {
+  void build(const Context& context, std::span<const std::uint32_t> keys,
+             std::span<const Value> values) override {
+    Stream stream = context.stream();
     settings_.capacity = keys.size();
     if (map_.capacity() != keys.size()) map_ = Map<std::uint32_t, Value>(settings_, stream);
     map_.build_async(keys, values, {}, stream);

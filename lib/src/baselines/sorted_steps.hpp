@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "voxhood/baselines/sorted_array_view.hpp"
-#include "voxhood/detail/atomics.hpp"
+#include "voxhood/detail/exec/atomics.hpp"
 
 namespace voxhood::detail {
 

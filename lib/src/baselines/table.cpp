@@ -2,10 +2,10 @@
 
 #include "baselines/table_builder.hpp"
 #include "voxhood/baselines/sorted_array.hpp"
-#include "voxhood/detail/find_step.hpp"
+#include "voxhood/detail/exec/for_each.hpp"
+#include "voxhood/detail/exec/staging.hpp"
+#include "voxhood/detail/map/find_step.hpp"
 #include "voxhood/detail/map/layout.hpp"
-#include "voxhood/detail/runtime.hpp"
-#include "voxhood/detail/staging.hpp"
 
 namespace voxhood::baselines {
 namespace {
@@ -15,8 +15,9 @@ class SortedBuilder final : public detail::TableBuilder<Value> {
  public:
   SortedBuilder(Search search, MemoryResource& memory) : array_(search, memory) {}
 
-  void build(std::span<const std::uint32_t> keys, std::span<const Value> values, Stream stream) override {
-    array_.build(keys, values, stream);
+  void build(const detail::Context& context, std::span<const std::uint32_t> keys,
+             std::span<const Value> values) override {
+    array_.build(keys, values, context.stream());
   }
 
   [[nodiscard]] AnyView<Value> view() const override { return array_.view(); }
@@ -36,17 +37,16 @@ detail::OwnedBuilder<Value> builder_for(const TableSettings& settings, MemoryRes
       return detail::robin_hood_builder<Value>(settings.load_factor, memory, stream);
     case Method::perfect:
     case Method::perfect_compact:
-      return detail::perfect_hash_builder<Value>(settings, memory);
+      return detail::perfect_hash_builder<Value>(settings);
     case Method::cuckoo:
-      return detail::cuckoo_hash_builder<Value>(memory);
+      return detail::cuckoo_hash_builder<Value>();
     case Method::bisection:
     case Method::css_tree:
       return std::make_unique<SortedBuilder<Value>>(
           method == Method::bisection ? Search::bisection : Search::css_tree, memory);
     case Method::linear_probing:
     case Method::double_hashing:
-      return detail::probing_hash_builder<Value>(method == Method::linear_probing, settings.load_factor,
-                                                 memory);
+      return detail::probing_hash_builder<Value>(method == Method::linear_probing, settings.load_factor);
   }
   throw Error("the method is none of kMethods");
 }
@@ -61,10 +61,8 @@ struct ReadsOf {
 template <class Value, class Answer, class AnswerOf>
 void find_all(const Table<Value>& table, std::span<const std::uint32_t> keys, std::span<Answer> answers,
               AnswerOf answer_of, Stream stream) {
-  detail::Device& device = detail::device_for(table.memory().backend());
-  const auto run = [&](const auto& view) {
-    detail::find_each(device, view, keys, answers, answer_of, stream);
-  };
+  const detail::Context context = context_of(table, stream);
+  const auto run = [&](const auto& view) { detail::find_each(context, view, keys, answers, answer_of); };
   std::visit(run, table.view());
 }
 
@@ -80,8 +78,8 @@ std::string_view name_of(Method method) {
 template <class Value>
 Table<Value>::Table(const TableSettings& settings, Stream stream)
     : method_(settings.method),
-      memory_(&detail::memory_for(settings.backend, settings.memory)),
-      builder_(builder_for<Value>(settings, *memory_, stream)) {}
+      place_(detail::place_for(settings.backend, settings.memory)),
+      builder_(builder_for<Value>(settings, *place_.memory, stream)) {}
 
 template <class Value>
 Table<Value>::Table(Table&& other) noexcept = default;
@@ -91,29 +89,34 @@ template <class Value>
 Table<Value>::~Table() = default;
 
 template <class Value>
+detail::TableBuilder<Value>& Table<Value>::builder() const {
+  return detail::state_of(builder_, "the table");
+}
+
+template <class Value>
 void Table<Value>::build(Keys keys, std::span<const Value> values, Stream stream) {
-  const detail::Place place = detail::place_of(*memory_);
+  const detail::Context context = context_of(*this, stream);
   detail::check_key_count(keys.size());
-  place.device->wait_for(stream, "build a baseline");
-  const detail::Staged local_keys(keys, place, stream);
-  const detail::Staged local_values(values, place, stream);
-  detail::check_pairs(*place.device, local_keys.get(), local_values.get());
+  context.wait_to("build a baseline");
+  const detail::Staged local_keys(context, keys, "the array of keys");
+  const detail::Staged local_values(context, values, "the array of values");
+  detail::check_pairs(context, local_keys.get(), local_values.get());
   try {
-    builder_->build(local_keys.get(), local_values.get(), stream);
+    builder().build(context, local_keys.get(), local_values.get());
   } catch (...) {
-    builder_->build({}, {}, stream);
+    builder().build(context, {}, {});
     throw;
   }
 }
 
 template <class Value>
 AnyView<Value> Table<Value>::view() const {
-  return builder_->view();
+  return builder().view();
 }
 
 template <class Value>
 std::size_t Table<Value>::bytes() const {
-  return builder_->bytes();
+  return builder().bytes();
 }
 
 template <class Value>

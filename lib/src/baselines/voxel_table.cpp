@@ -6,10 +6,10 @@
 #include <vector>
 
 #include "grid/grid_access.hpp"
+#include "grid/lookup_batch.hpp"
+#include "grid/preconditions.hpp"
 #include "query/gather_job.hpp"
-#include "query/lookup_batch.hpp"
-#include "query/preconditions.hpp"
-#include "voxhood/detail/runtime.hpp"
+#include "voxhood/detail/exec/for_each.hpp"
 #include "voxhood/queries.hpp"
 
 namespace voxhood::baselines {
@@ -17,7 +17,7 @@ namespace {
 
 /// Aligned to bricks if those are the cells. Throws if the grid spans too many.
 Int3 first_voxel_of(const Grid& grid, Cells cells, Stream stream) {
-  detail::require_whole(grid, stream);
+  detail::require_not_overflowed(grid, stream);
   const detail::TableHeader header = detail::GridAccess::read_header(grid, stream);
   const std::int32_t side = cells == Cells::bricks ? 4 : 1;
   const auto first = [&](std::int32_t lowest, int axis, std::int32_t limit) {
@@ -96,11 +96,11 @@ struct ContainsStep {
 
 void enqueue(const VoxelTable& table, const detail::Locations& queries, std::span<std::uint8_t> answers,
              Stream stream) {
-  detail::Device& device = detail::device_for(table.memory().backend());
-  const auto batch = detail::checked_batch(device, queries, answers);
+  const detail::Context context = context_of(table, stream);
+  const auto batch = detail::checked_batch(context, queries, answers);
   table.with_view([&]<class View>(const View& view) {
     batch.with_scalar([&]<class Scalar>(Scalar) {
-      detail::for_each(device, queries.array.count, ContainsStep<View, Scalar>{view, batch}, stream);
+      detail::for_each(context, queries.array.count, ContainsStep<View, Scalar>{view, batch});
     });
   });
 }

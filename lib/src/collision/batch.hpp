@@ -4,11 +4,11 @@
 #include <span>
 #include <vector>
 
-#include "query/lookup_batch.hpp"
-#include "query/preconditions.hpp"
+#include "grid/lookup_batch.hpp"
+#include "grid/preconditions.hpp"
 #include "voxhood/collision.hpp"
 #include "voxhood/collision_batches.hpp"
-#include "voxhood/detail/runtime.hpp"
+#include "voxhood/detail/exec/for_each.hpp"
 
 namespace voxhood::detail {
 
@@ -50,25 +50,27 @@ struct Batch {
   /// `ask(view, query, filter, index)` gives an answer. It may have a `run` to take the place of for_each.
   template <class Query, class Answer, class Ask>
   void enqueue(std::span<const Query> queries, std::span<Answer> answers, Ask ask) const {
+    const Context context = context_of(*grid, stream);
     check_filter(*grid, filter);
-    require_room(queries.size(), answers.size());
+    check_answer_count(queries.size(), answers.size());
     if (queries.empty()) return;
-    Device& device = device_for(grid->backend());
-    device.require_reachable(queries.data(), "the array of queries");
-    device.require_reachable(answers.data(), "the array of answers");
+
+    context.require_reachable(queries.data(), "the array of queries");
+    context.require_reachable(answers.data(), "the array of answers");
     const QueryStep<Query, Answer, Ask> step{grid->view(), filter, queries.data(), answers.data(), ask};
-    if constexpr (requires { Ask::run(device, queries.size(), step, stream); }) {
-      Ask::run(device, queries.size(), step, stream);
+    if constexpr (requires { Ask::run(context, queries.size(), step); }) {
+      Ask::run(context, queries.size(), step);
     } else {
-      for_each(device, queries.size(), step, stream);
+      for_each(context, queries.size(), step);
     }
   }
 
   /// The blocking form.
   template <class Answer, class Query, class Ask>
   [[nodiscard]] std::vector<Answer> answer(std::span<const Query> queries, Ask ask) const {
-    require_whole(*grid, stream);
-    const Staged<Query> local(queries, place_of(grid->memory()), stream);
+    require_not_overflowed(*grid, stream);
+    const Context context = context_of(*grid, stream);
+    const Staged<Query> local(context, queries, "the array of queries");
     Buffer<Answer> answers(queries.size(), grid->memory(), stream);
     enqueue(local.get(), std::span<Answer>(answers), ask);
     return answers.download(stream);

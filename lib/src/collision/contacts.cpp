@@ -28,6 +28,7 @@ void check_margin(double margin) {
 std::vector<std::vector<Contact>> find_contacts(const Grid& grid, const ShapeSpan& shapes, double margin,
                                                 const InstanceFilter& filter, Stream stream) {
   check_margin(margin);
+  const detail::Context context = detail::context_of(grid, stream);
   const detail::Batch batch{&grid, filter, stream};
   const std::vector<std::uint32_t> counts =
       batch.answer<std::uint32_t>(shapes, FindContacts{margin, nullptr, 0});
@@ -50,7 +51,7 @@ void find_contacts_async(const Grid& grid, const ShapeSpan& shapes, double margi
                          const InstanceFilter& filter, Stream stream) {
   check_margin(margin);
   const std::size_t row =
-      detail::row_length(detail::device_for(grid.backend()), contacts, detail::size_of(shapes), "contacts");
+      detail::row_length(detail::context_of(grid, stream), contacts, detail::size_of(shapes), "contacts");
   if (row > kMaxContacts) {
     throw Error("a row of " + std::to_string(row) + " contacts is past the limit of " +
                 std::to_string(kMaxContacts));

@@ -2,7 +2,8 @@
 #include "collision/batch.hpp"
 #include "grid/grid_access.hpp"
 #include "query/gather_job.hpp"
-#include "voxhood/detail/atomics.hpp"
+#include "query/open_list.hpp"
+#include "voxhood/detail/exec/atomics.hpp"
 
 namespace voxhood {
 namespace {
@@ -49,7 +50,7 @@ struct OverlapListing {
   VOXHOOD_HD void add(const detail::Cube& cube) const {
     const std::uint64_t size = detail::voxels_in_cell(cube.level);
     const std::uint64_t start = detail::atomic_add(*own.count, size);
-    for (std::uint64_t index = 0; index < size && start + index < own.room; ++index) {
+    for (std::uint64_t index = 0; index < size && start + index < own.capacity; ++index) {
       own.voxels[start + index] = detail::voxel_in_cell(cube.low, cube.level, index);
     }
   }
@@ -100,9 +101,9 @@ struct ListFullCellsStep {
  private:
   VOXHOOD_HD void add_overlaps(const PartOfGrid& part) const {
     detail::walk_overlaps(detail::VoxelTree(listing.view, {}), part, [&](const detail::Cube& cube) {
-      if (cube.level > 0 && !encloses(part, cube.box())) return detail::Then::enter;
+      if (cube.level > 0 && !encloses(part, cube.box())) return TraversalAction::enter;
       listing.add(cube);
-      return detail::Then::go_on;
+      return TraversalAction::skip;
     });
   }
 };
@@ -116,57 +117,47 @@ struct OverlapsPlaced {
   }
 };
 
-void check_backends(const Grid& grid, const Grid& other) {
-  if (grid.backend() != other.backend()) {
-    throw Error("the grids are on different back ends; use Grid::copy_to");
-  }
-}
-
 }  // namespace
 
 std::vector<std::uint8_t> overlaps(const Grid& grid, const Grid& other, std::span<const Transform> poses,
                                    const InstanceFilter& filter, Stream stream) {
-  check_backends(grid, other);
-  detail::require_whole(other, stream);
+  detail::require_same_device(grid, other);
+  detail::require_not_overflowed(other, stream);
   return detail::Batch{&grid, filter, stream}.answer<std::uint8_t>(poses, OverlapsPlaced{other.view()});
 }
 
 void overlaps_async(const Grid& grid, const Grid& other, std::span<const Transform> poses,
                     std::span<std::uint8_t> answers, const InstanceFilter& filter, Stream stream) {
-  check_backends(grid, other);
+  detail::require_same_device(grid, other);
   detail::Batch{&grid, filter, stream}.enqueue(poses, answers, OverlapsPlaced{other.view()});
 }
 
 void list_overlaps_async(const Grid& grid, const Grid& other, const Transform& pose, std::span<Int3> voxels,
                          std::uint64_t* count, const InstanceFilter& filter, Stream stream) {
   detail::check_filter(grid, filter);
-  check_backends(grid, other);
+  detail::require_same_device(grid, other);
   if (!detail::is_rigid(pose)) {
     throw Error("the transform is not rigid: it scales or shears, or is not finite");
   }
-  detail::Device& device = detail::device_for(grid.backend());
-  device.require_reachable(count, "the count");
-  if (!voxels.empty()) device.require_reachable(voxels.data(), "the array of voxels");
-  device.fill(count, 0, sizeof *count, stream);
+  const detail::Context context = detail::context_of(grid, stream);
+  const auto list = detail::OpenList<Int3>::cleared(context, voxels, count, "the array of voxels");
   const detail::TableHeader* const table = detail::GridAccess::header(grid);
-  const std::uint32_t slots = detail::GridAccess::room(grid).most_slots();
+  const std::uint32_t slots = detail::GridAccess::limits(grid).max_slots();
   const OverlapListing listing{
-      grid.view(), {other.view(), pose}, {table, table, slots, voxels.data(), voxels.size(), count}};
+      grid.view(), {other.view(), pose}, {table, table, slots, list.elements, list.capacity, list.count}};
   const std::size_t threads = std::size_t{slots} * OverlapListing::kThreadsPerSlot;
-  detail::for_each(device, threads, ListVoxelsStep{listing, filter}, stream);
+  detail::for_each(context, threads, ListVoxelsStep{listing, filter});
   // Full cells have no ids, so no filter passes them.
-  if (filter.passes_all()) detail::for_each(device, threads, ListFullCellsStep{listing}, stream);
+  if (filter.passes_all()) detail::for_each(context, threads, ListFullCellsStep{listing});
 }
 
 std::vector<Int3> list_overlaps(const Grid& grid, const Grid& other, const Transform& pose,
                                 const InstanceFilter& filter, Stream stream) {
-  detail::require_whole(grid, stream);
-  detail::require_whole(other, stream);
-  Buffer<std::uint64_t> count(1, grid.memory(), stream);
-  list_overlaps_async(grid, other, pose, {}, count.data(), filter, stream);
-  Buffer<Int3> voxels(count.download(stream).front(), grid.memory(), stream);
-  if (voxels.size() > 0) list_overlaps_async(grid, other, pose, voxels, count.data(), filter, stream);
-  return voxels.download(stream);
+  detail::require_not_overflowed(grid, stream);
+  detail::require_not_overflowed(other, stream);
+  return detail::listed<Int3>(detail::context_of(grid, stream), [&](auto voxels, std::uint64_t* count) {
+    list_overlaps_async(grid, other, pose, voxels, count, filter, stream);
+  });
 }
 
 }  // namespace voxhood

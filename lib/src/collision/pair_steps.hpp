@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "voxelize/instance_pass.hpp"
+#include "collision/instance_pass.hpp"
 #include "voxhood/map.hpp"
 #include "voxhood/pairs.hpp"
 
@@ -32,22 +32,38 @@ struct PairJob {
   [[nodiscard]] VOXHOOD_HD bool is_whole() const { return !table.status->overflowed; }
 };
 
-/// Compares an entry with the earlier ones of its brick; one thread for each slot.
-struct FindPairsStep : PairJob {
+/// Puts each entry into its brick's list; one thread for each slot of the entries.
+struct ListEntriesStep {
+  TableJob table;
   const InstanceBrick* entries;
+  ListWriter lists;
 
   [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return table.fits() ? ~std::size_t{0} : 0; }
 
   VOXHOOD_HD void operator()(std::size_t index) const {
-    const InstanceBrick own = entries[index];
-    for (std::uint32_t link = own.earlier; link != 0; link = entries[link - 1].earlier) {
-      const InstanceBrick& other = entries[link - 1];
+    if (entries[index].key != 0) lists.add(entries[index].slot(), static_cast<std::uint32_t>(index));
+  }
+};
+
+/// Compares an entry with the earlier ones of its brick; one thread for each position in the lists.
+struct FindPairsStep : PairJob {
+  const InstanceBrick* entries;
+  ListView lists;
+
+  [[nodiscard]] VOXHOOD_HD std::size_t limit() const {
+    return table.fits() ? lists.end(table.scratch.slot_count() - 1) : 0;
+  }
+
+  VOXHOOD_HD void operator()(std::size_t index) const {
+    const InstanceBrick own = entries[lists.ids[index]];
+    for (std::uint32_t earlier = lists.begin(own.slot()); earlier < index; ++earlier) {
+      const InstanceBrick& other = entries[lists.ids[earlier]];
       if ((own.mask & other.mask) == 0) continue;
       const InstancePair pair{smaller(own.id(), other.id()), larger(own.id(), other.id())};
       if (!now.claim(key_of(pair)).is_new) continue;
       const std::uint32_t position = atomic_add(counts->touching, 1U);
-      atomic_max(table.counters->least_capacity, position + 1);
-      if (position < table.room.capacity) touching[position] = pair;
+      atomic_max(table.counters->min_capacity, position + 1);
+      if (position < table.limits.capacity) touching[position] = pair;
     }
   }
 };

@@ -1,11 +1,11 @@
 #include <algorithm>
 
-#include "backend/executor.hpp"
-#include "backend/grow.hpp"
 #include "collision/pair_steps.hpp"
-#include "query/preconditions.hpp"
-#include "voxelize/build_until_it_fits.hpp"
-#include "voxelize/passes.hpp"
+#include "exec/buffers.hpp"
+#include "grid/build_until_it_fits.hpp"
+#include "grid/preconditions.hpp"
+#include "raster/build_steps.hpp"
+#include "raster/rasterize.hpp"
 #include "voxelize/pipeline.hpp"
 #include "voxelize/scene_tables.hpp"
 
@@ -31,55 +31,60 @@ struct PairTracker::State {
   Buffer<InstancePair> began;
   Buffer<InstancePair> ended;
   Buffer<detail::InstanceBrick> entries;
-  Buffer<std::uint32_t> last_entries;
+  Buffer<std::uint32_t> list_starts;
+  Buffer<std::uint32_t> list_ids;
+  Buffer<std::byte> scan_scratch;
   Buffer<detail::PairSlot> now;
 
   State(const GridSettings& settings, Stream stream)
       : grid(checked(settings), stream),
-        workspace(grid.memory(), stream),
+        workspace(detail::context_of(grid, stream)),
         before({.memory = &grid.memory()}, stream),
         counts(std::vector<PairArrays::Counts>(1), grid.memory(), stream) {}
 
   [[nodiscard]] std::uint32_t homes() const { return 2 * grid.capacity(); }
 
-  detail::BuildArrays reserve(const detail::SceneTables& scene, Stream stream) {
-    scene.check_backend(grid);
-    MemoryResource& memory = grid.memory();
-    before.reserve(grid.capacity(), stream);
-    for (Buffer<InstancePair>* list : {&touching, &began, &ended}) {
-      detail::grow_keeping(*list, grid.capacity(), memory, stream);
-    }
-    detail::grow(entries, detail::SpillingSet<detail::InstanceBrick>::slots_for(homes()), memory, stream);
-    detail::grow(now, detail::SpillingSet<detail::PairSlot>::slots_for(homes()), memory, stream);
-    detail::grow(last_entries, detail::ScratchTable::slots_for(grid.capacity()), memory, stream);
-    return workspace.reserve(grid, {.triangles = scene.triangle_count(), .needs_origins = true}, stream);
+  [[nodiscard]] std::uint32_t scratch_slots() const {
+    return detail::ScratchTable::slots_for(grid.capacity());
   }
 
-  void enqueue(detail::SceneTables& scene, Stream stream) {
-    const detail::BuildArrays arrays = reserve(scene, stream);
-    detail::Executor& executor = detail::executor_for(grid.backend());
-    detail::Device& device = executor.device();
-    const auto zero = [&](auto&... buffers) {
-      (device.fill(buffers.data(), 0, std::span(buffers).size_bytes(), stream), ...);
-    };
-    zero(counts, entries, last_entries, now);
+  detail::BuildArrays reserve(const detail::Context& context, const detail::SceneTables& scene) {
+    scene.check_place(context);
+    before.reserve(grid.capacity(), context.stream());
+    for (Buffer<InstancePair>* list : {&touching, &began, &ended})
+      detail::grow_keeping(context, *list, grid.capacity());
+    detail::grow(context, entries, detail::SpillingSet<detail::InstanceBrick>::slots_for(homes()));
+    detail::grow(context, list_ids, entries.size());
+    detail::grow(context, list_starts, std::size_t{scratch_slots()} + 1);
+    detail::grow(context, scan_scratch, detail::scan_lists_bytes(context, scratch_slots()));
+    detail::grow(context, now, detail::SpillingSet<detail::PairSlot>::slots_for(homes()));
+    return workspace.reserve(context, grid, {.triangles = scene.triangle_count(), .needs_origins = true});
+  }
+
+  void enqueue(const detail::Context& context, detail::SceneTables& scene) {
+    const detail::BuildArrays arrays = reserve(context, scene);
+    const auto zero = [&](auto&... buffers) { (detail::fill_with_zeros(context, buffers), ...); };
+    zero(counts, entries, list_starts, now);
 
     const detail::BuildJob job =
-        detail::job_for(grid, scene.stage(grid, stream), arrays, workspace.counters());
+        detail::job_for(grid, scene.stage(context, grid), arrays, workspace.counters());
     detail::Spill* const spill = &job.table.scratch.spill();
+    const detail::ListWriter lists{list_starts.data(), list_ids.data()};
     const detail::PairJob pairs{
         job.table, {now.data(), homes(), spill}, counts.data(), touching.data(), began.data(), ended.data()};
-    executor.prepare(job, stream);
-    executor.rasterize(
-        detail::AnyPass{detail::InstancePass{job, {entries.data(), homes(), spill}, last_entries.data()}},
-        stream);
-    detail::for_each(device, entries.size(), detail::FindPairsStep{pairs, entries.data()}, stream);
-    executor.pack(job, stream);
-    detail::for_each(device, before.view().positions(), detail::CompareStep{pairs, before.view()}, stream);
-    detail::for_each(device, grid.capacity(), detail::ForgetStep{pairs, before.writer()}, stream);
-    detail::for_each(device, grid.capacity(), detail::RememberStep{pairs, before.writer()}, stream);
+    detail::begin_build(context, job);
+    detail::rasterize(context, detail::InstancePass{job, {entries.data(), homes(), spill}, lists});
+    detail::scan_lists(context, lists, scratch_slots(), scan_scratch);
+    detail::for_each(context, entries.size(), detail::ListEntriesStep{job.table, entries.data(), lists});
+    detail::for_each(context, entries.size(), detail::FindPairsStep{pairs, entries.data(), lists.view()});
+    detail::end_build(context, job);
+    detail::for_each(context, before.view().positions(), detail::CompareStep{pairs, before.view()});
+    detail::for_each(context, grid.capacity(), detail::ForgetStep{pairs, before.writer()});
+    detail::for_each(context, grid.capacity(), detail::RememberStep{pairs, before.writer()});
   }
 };
+
+PairTracker::State& PairTracker::state() const { return detail::state_of(state_, "the pair tracker"); }
 
 PairTracker::PairTracker(const GridSettings& settings, Stream stream)
     : state_(std::make_unique<State>(settings, stream)) {}
@@ -88,36 +93,34 @@ PairTracker& PairTracker::operator=(PairTracker&& other) noexcept = default;
 PairTracker::~PairTracker() = default;
 
 void PairTracker::update(const Scene& scene, Stream stream) {
-  detail::build_until_it_fits(state_->grid, stream, [&] { update_async(scene, stream); });
+  detail::build_until_it_fits(state().grid, stream, [&] { update_async(scene, stream); });
 }
 
-void PairTracker::update_async(const Scene& scene, Stream stream) { state_->enqueue(scene.tables(), stream); }
+void PairTracker::update_async(const Scene& scene, Stream stream) {
+  state().enqueue(detail::context_of(grid(), stream), scene.tables());
+}
 
 void PairTracker::reserve(const Scene& scene, std::uint32_t capacity, Stream stream) {
-  state_->grid.reserve(capacity, stream);
-  state_->reserve(scene.tables(), stream);
+  state().grid.reserve(capacity, stream);
+  state().reserve(detail::context_of(grid(), stream), scene.tables());
 }
 
-const Grid& PairTracker::grid() const { return state_->grid; }
+const Grid& PairTracker::grid() const { return state().grid; }
 
 PairArrays PairTracker::arrays() const {
-  return {state_->counts.data(), state_->touching.data(), state_->began.data(), state_->ended.data()};
+  return {state().counts.data(), state().touching.data(), state().began.data(), state().ended.data()};
 }
 
 Pairs PairTracker::read(Stream stream) const {
-  detail::require_whole(grid(), stream);
+  detail::require_not_overflowed(grid(), stream);
   const auto list = [&](const Buffer<InstancePair>& all, std::uint32_t count) {
-    std::vector<InstancePair> pairs(count);
-    if (count > 0) {
-      detail::device_for(grid().backend())
-          .copy_and_wait(pairs.data(), all.data(), count * sizeof(InstancePair), stream);
-    }
+    std::vector<InstancePair> pairs = detail::download(detail::context_of(grid(), stream), all.data(), count);
     std::ranges::sort(pairs);
     return pairs;
   };
-  const PairArrays::Counts counts = state_->counts.download(stream).front();
-  return {list(state_->touching, counts.touching), list(state_->began, counts.began),
-          list(state_->ended, counts.ended)};
+  const PairArrays::Counts counts = state().counts.download(stream).front();
+  return {list(state().touching, counts.touching), list(state().began, counts.began),
+          list(state().ended, counts.ended)};
 }
 
 }  // namespace voxhood

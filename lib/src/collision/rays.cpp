@@ -1,10 +1,19 @@
 #include "collision/batch.hpp"
 
 #ifdef __CUDACC__
-#include "collision/ray_relay.cuh"
+#include "collision/rays_gpu.cuh"
 #endif
 
 namespace voxhood {
+namespace detail {
+
+template <class Step>
+static void for_each_ray(Cpu /*cpu*/, std::size_t count, const Step& step) {
+  parallel_for(count, 1024, step);
+}
+
+}  // namespace detail
+
 namespace {
 
 /// Answer is a Hit, or a byte that says whether there is one.
@@ -22,15 +31,8 @@ struct AskOfRay {
   }
 
   template <class Step>
-  static void run([[maybe_unused]] detail::Device& device, std::size_t count, const Step& step,
-                  [[maybe_unused]] Stream stream) {
-#ifdef __CUDACC__
-    if (device.backend() == Backend::cuda) {
-      detail::gpu::for_each_ray(count, step, stream);
-      return;
-    }
-#endif
-    detail::for_each_on_host(count, 1024, step);
+  static void run(const detail::Context& context, std::size_t count, const Step& step) {
+    detail::on_backend(context, [&](auto backend) { detail::for_each_ray(backend, count, step); });
   }
 
   VOXHOOD_HD static Answer answer_for(const Hit& hit) {

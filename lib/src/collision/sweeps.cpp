@@ -31,7 +31,8 @@ inline constexpr std::uint32_t detail::kResidentBlocksOf<Sphere, SweepShape> = 1
 
 std::vector<Hit> sweep(const Grid& grid, const ShapeSpan& shapes, PointSpan motions,
                        const InstanceFilter& filter, Stream stream) {
-  const detail::StagedLocations local(checked_motions(shapes, motions), grid.memory(), stream);
+  const detail::StagedLocations local(detail::context_of(grid, stream), checked_motions(shapes, motions),
+                                      "the array of motions");
   return detail::Batch{&grid, filter, stream}.answer<Hit>(shapes, SweepShape{local.get()});
 }
 
@@ -39,7 +40,7 @@ void sweep_async(const Grid& grid, const ShapeSpan& shapes, PointSpan motions, s
                  const InstanceFilter& filter, Stream stream) {
   const detail::Locations checked = checked_motions(shapes, motions);
   if (motions.size() > 0) {
-    detail::device_for(grid.backend()).require_reachable(checked.array.first, "the array of motions");
+    detail::context_of(grid, stream).require_reachable(checked.array.first, "the array of motions");
   }
   detail::Batch{&grid, filter, stream}.enqueue(shapes, hits, SweepShape{checked});
 }

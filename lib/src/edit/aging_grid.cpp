@@ -1,15 +1,17 @@
 // A frame is the union of the voxels that were seen and those that survive. The former have no ages, and so
-// come out with kNoId, which is one less than zero.
+// get the layer's fill value, which is one less than zero.
 #include "voxhood/aging_grid.hpp"
 
-#include "backend/grow.hpp"
+#include "exec/buffers.hpp"
 #include "grid/grid_access.hpp"
-#include "voxhood/detail/runtime.hpp"
+#include "voxhood/detail/exec/for_each.hpp"
 
 namespace voxhood {
 namespace {
 
 using detail::GridAccess;
+
+constexpr std::string_view kAges = "ages";
 
 static_assert(kNoId + 1 == 0);
 
@@ -29,23 +31,20 @@ GridSettings with_only(const Grid& grid, Channels channels) {
 }
 
 struct AgeStep {
-  const detail::TableHeader* header;
-  std::uint32_t* ages;
+  LayerView<std::uint32_t> ages;
 
-  [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return header->indexed_voxels; }
-  VOXHOOD_HD void operator()(std::size_t index) const { ++ages[index]; }
+  [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return ages.size(); }
+  VOXHOOD_HD void operator()(std::size_t index) const { ++ages.data()[index]; }
 };
 
 struct FlagStep : AgeStep {
   std::uint8_t* flags;
   std::uint32_t lifetime;
 
-  VOXHOOD_HD void operator()(std::size_t index) const { flags[index] = ages[index] + 1 < lifetime ? 1 : 0; }
+  VOXHOOD_HD void operator()(std::size_t index) const {
+    flags[index] = ages.data()[index] + 1 < lifetime ? 1 : 0;
+  }
 };
-
-AgeStep age_step(const Grid& grid) {
-  return {GridAccess::header(grid), GridAccess::channels(grid).instance_ids};
-}
 
 }  // namespace
 
@@ -54,45 +53,56 @@ AgingGrid::AgingGrid(const GridSettings& settings, std::uint32_t lifetime, Strea
       grid_(with_ages(settings, lifetime), stream),
       seen_(with_only(grid_, {.index = true}), stream),
       survivors_(with_only(grid_, {.instance_ids = true}), stream) {
+  // The first release offered the ages as instance ids, so the layer answers to both names.
+  GridAccess::rename_channel(grid_, detail::Channel::instance_ids, kAges);
   reserve(grid_.capacity(), stream);
 }
 
-Selection AgingGrid::enqueue_survivors(Stream stream) {
-  detail::grow(flags_, GridAccess::room(grid_).most_indices(), grid_.memory(), stream);
-  detail::for_each(detail::device_for(grid_.backend()), flags_.size(),
-                   FlagStep{age_step(grid_), flags_.data(), lifetime_}, stream);
+const Grid& AgingGrid::grid() const {
+  move_guard_.check("the aging grid");
+  return grid_;
+}
+
+Selection AgingGrid::enqueue_survivors(const detail::Context& context) {
+  detail::grow(context, flags_, GridAccess::limits(grid_).max_indices());
+  detail::for_each(context, flags_.size(),
+                   FlagStep{{grid_.layer<std::uint32_t>(kAges)}, flags_.data(), lifetime_});
   return {grid_, flags_};
 }
 
-void AgingGrid::enqueue_aging(Stream stream) {
-  detail::for_each(detail::device_for(grid_.backend()), GridAccess::room(grid_).most_indices(),
-                   age_step(grid_), stream);
+void AgingGrid::enqueue_aging(const detail::Context& context) {
+  detail::for_each(context, GridAccess::limits(grid_).max_indices(),
+                   AgeStep{grid_.layer<std::uint32_t>(kAges)});
 }
 
 void AgingGrid::add_frame(PointSpan points, Stream stream) {
+  const detail::Context context = detail::context_of(grid(), stream);
   voxelizer_.build_points(seen_, points, {}, stream);
-  editor_.build(survivors_, enqueue_survivors(stream), stream);
+  editor_.build(survivors_, enqueue_survivors(context), stream);
   editor_.build(grid_, Union{seen_, survivors_}, stream);
-  enqueue_aging(stream);
+  enqueue_aging(context);
   if (seen_.capacity() != grid_.capacity() || survivors_.capacity() != grid_.capacity()) reserve(0, stream);
-  detail::device_for(grid_.backend()).synchronize(stream);
+  context.synchronize();
 }
 
 void AgingGrid::add_frame_async(PointSpan points, Stream stream) {
+  const detail::Context context = detail::context_of(grid(), stream);
   voxelizer_.build_points_async(seen_, points, {}, stream);
-  editor_.build_async(survivors_, enqueue_survivors(stream), stream);
+  editor_.build_async(survivors_, enqueue_survivors(context), stream);
   editor_.build_async(grid_, Union{seen_, survivors_}, stream);
-  enqueue_aging(stream);
+  enqueue_aging(context);
 }
 
 void AgingGrid::reserve(std::uint32_t capacity, Stream stream) {
+  const detail::Context context = detail::context_of(grid(), stream);
   capacity = std::max({capacity, grid_.capacity(), seen_.capacity(), survivors_.capacity()});
-  if (grid_.status(stream).overflowed) grid_ = Grid(GridAccess::settings(grid_), stream);
-  for (Grid* const grid : {&grid_, &seen_, &survivors_}) grid->reserve(capacity, stream);
+  if (grid_.status(stream).overflowed)
+    grid_ = GridAccess::empty_like(grid_, GridAccess::settings(grid_), stream);
+  for (Grid* const part : {&grid_, &seen_, &survivors_}) part->reserve(capacity, stream);
   // These change no voxel of the map, and grow the scratch memory for the frames to come.
   voxelizer_.reserve_points(seen_, stream);
-  editor_.build_async(survivors_, enqueue_survivors(stream), stream);
-  detail::device_for(grid_.backend()).synchronize(stream);
+  editor_.build_async(survivors_, enqueue_survivors(context), stream);
+  context.synchronize();
 }
 
 }  // namespace voxhood

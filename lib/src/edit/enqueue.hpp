@@ -3,7 +3,7 @@
 
 #include <variant>
 
-#include "edit/edit_space.hpp"
+#include "edit/edit_scratch.hpp"
 
 namespace voxhood::detail {
 
@@ -15,17 +15,21 @@ struct Edit {
   bool counts_in_status;
 };
 
-/// Grows the scratch memory for `space.room` and this grid.
-void reserve_for_edits(EditSpace& space, const Grid& grid, Stream stream);
+/// Grows the scratch memory for `scratch.edit_bricks` and this grid.
+void reserve_for_edits(const Context& context, EditScratch& scratch, const Grid& grid);
 
 /// Throws if a shape is faulty, or too large to add.
-void enqueue_edit(EditSpace& space, Grid& grid, const Edit& edit, Stream stream);
+void enqueue_edit(const Context& context, EditScratch& scratch, Grid& grid, const Edit& edit);
 
 /// The operands have been checked.
-void enqueue_operation(EditSpace& space, Grid& result, const Operation& operation, Stream stream);
+void enqueue_operation(const Context& context, EditScratch& scratch, Grid& result,
+                       const Operation& operation);
 
-/// A copy of another grid, in a table with room for `spare_bricks` more.
-void enqueue_repack(EditSpace& space, Grid& result, const Grid& grid, std::uint32_t spare_bricks,
-                    Stream stream);
+/// A copy of another grid, in a table with slots for `spare_bricks` more.
+void enqueue_repack(const Context& context, EditScratch& scratch, Grid& result, const Grid& grid,
+                    std::uint32_t spare_bricks);
+
+/// A copy of a grid without an index, in one with. A solid gets back the full bricks at its surface.
+void enqueue_indexing(const Context& context, EditScratch& scratch, Grid& result, const Grid& grid);
 
 }  // namespace voxhood::detail

@@ -1,9 +1,10 @@
 #include <numbers>
 
-#include "backend/grow.hpp"
 #include "edit/enqueue.hpp"
 #include "edit/in_place.hpp"
 #include "edit/shape_source.hpp"
+#include "exec/buffers.hpp"
+#include "layers/find_layer.hpp"
 
 namespace voxhood::detail {
 namespace {
@@ -55,66 +56,77 @@ std::uint64_t bricks_in(const VoxelRange& range, std::uint32_t level) {
   return along(low.x, high.x) * along(low.y, high.y) * along(low.z, high.z);
 }
 
+/// Each layer keeps its own elements. A voxel that is added takes the brush's, or else the paint.
+std::vector<LayerCopy> layer_copies(const Grid& grid, const Edit& edit) {
+  const Grid* const* const brush = edit.adds ? std::get_if<const Grid*>(&edit.brush) : nullptr;
+  std::vector<LayerCopy> copies;
+  for (const Layer& layer : GridAccess::layers(grid)) {
+    LayerCopy& copy = copies.emplace_back(LayerCopy::into(
+        layer, &layer, brush != nullptr ? find_counterpart(GridAccess::layers(**brush), layer) : nullptr));
+    if (edit.adds && layer.channel == Channel::instance_ids) copy.paint = &edit.paint.instance_id;
+    if (edit.adds && layer.channel == Channel::colors) copy.paint = &edit.paint.color;
+  }
+  return copies;
+}
+
 class EditRun {
  public:
-  EditRun(EditSpace& space, Grid& grid, const Edit& edit, Stream stream)
-      : device_(&device_for(grid.backend())),
+  EditRun(const Context& context, EditScratch& scratch, Grid& grid, const Edit& edit)
+      : context_(&context),
         grid_space_(grid.space()),
-        stream_(stream),
+        layers_(layer_copies(grid, edit)),
         rules_{edit.adds, is_solid(grid.mode()), grid.channels().index},
-        job_{.list = ChangeList::in(space),
-             .records = space.records.data(),
+        job_{.list = ChangeList::in(scratch),
+             .records = scratch.records.data(),
              .header = GridAccess::header(grid),
              .old = GridSource::of(grid),
              .brush = {},
-             .room = GridAccess::room(grid),
-             .locks = space.locks.data(),
-             .painter = {GridAccess::channels(grid), edit.adds ? edit.paint : Painter::kNone},
+             .limits = GridAccess::limits(grid),
+             .locks = scratch.locks.data(),
              .is_solid = rules_.is_solid,
              .counts_in_status = edit.counts_in_status} {}
 
   void operator()(const Grid* brush) {
     const GridSource source = GridSource::of(*brush);
-    enqueue_walk(*device_, Walk<BrushSource>{{source, rules_.needs_skin()}, job_.old, job_.list, rules_},
-                 stream_);
-    // A carve takes no attributes from its brush, so only the status is still needed.
+    enqueue_walk(*context_, Walk<BrushSource>{{source, rules_.needs_skin()}, job_.old, job_.list, rules_});
+    // A carve takes no elements from its brush, so only the status is still needed.
     job_.brush = rules_.adds ? source : GridSource{.status = source.status};
-    apply(job_.list.room);
+    apply(job_.list.capacity);
   }
 
   template <Shape Solid>
   void operator()(const Solid& shape) {
     const auto source = checked_source(in_voxels(grid_space_, shape), rules_);
-    const auto most_at = [&](std::uint32_t level) { return bricks_in(source.range, level); };
-    enqueue_walk(*device_, Walk<std::remove_const_t<decltype(source)>>{source, job_.old, job_.list, rules_},
-                 most_at, stream_);
-    std::uint64_t most_changes = 0;
-    for (std::uint32_t level = 0; level < kLevels; ++level) most_changes += most_at(level);
-    apply(smaller<std::uint64_t>(most_changes, job_.list.room));
+    const auto max_at = [&](std::uint32_t level) { return bricks_in(source.range, level); };
+    enqueue_walk(*context_, Walk<std::remove_const_t<decltype(source)>>{source, job_.old, job_.list, rules_},
+                 max_at);
+    std::uint64_t max_changes = 0;
+    for (std::uint32_t level = 0; level < kLevels; ++level) max_changes += max_at(level);
+    apply(smaller<std::uint64_t>(max_changes, job_.list.capacity));
   }
 
  private:
-  void apply(std::size_t most_changes) {
-    enqueue_in_place(*device_, job_, most_changes, rules_.adds || rules_.is_solid, stream_);
+  void apply(std::size_t max_changes) {
+    enqueue_in_place(*context_, job_, max_changes, rules_.adds || rules_.is_solid, layers_);
   }
 
-  Device* device_;
+  const Context* context_;
   GridSpace grid_space_;
-  Stream stream_;
+  std::vector<LayerCopy> layers_;
   WalkRules rules_;
   InPlaceJob job_;
 };
 
 }  // namespace
 
-void reserve_for_edits(EditSpace& space, const Grid& grid, Stream stream) {
-  space.grow_list(space.room, stream);
-  grow_keeping(space.locks, GridAccess::room(grid).most_slots() / kSlotsPerLock + 1, *space.memory, stream);
+void reserve_for_edits(const Context& context, EditScratch& scratch, const Grid& grid) {
+  scratch.grow_list(context, scratch.edit_bricks);
+  grow_keeping(context, scratch.locks, GridAccess::limits(grid).max_slots() / kSlotsPerLock + 1);
 }
 
-void enqueue_edit(EditSpace& space, Grid& grid, const Edit& edit, Stream stream) {
-  reserve_for_edits(space, grid, stream);
-  EditRun run(space, grid, edit, stream);
+void enqueue_edit(const Context& context, EditScratch& scratch, Grid& grid, const Edit& edit) {
+  reserve_for_edits(context, scratch, grid);
+  EditRun run(context, scratch, grid, edit);
   std::visit(run, edit.brush);
 }
 

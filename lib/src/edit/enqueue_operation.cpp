@@ -1,9 +1,10 @@
 // An operation's changes go through a build's scratch table, and are packed as a build's bricks are.
-#include "backend/executor.hpp"
 #include "edit/enqueue.hpp"
 #include "edit/morphology.hpp"
-#include "edit/painter.hpp"
 #include "edit/walk.hpp"
+#include "grid/layer_rebuild.hpp"
+#include "layers/find_layer.hpp"
+#include "raster/build_steps.hpp"
 #include "table/index_scan.hpp"
 #include "voxelize/pipeline.hpp"
 
@@ -33,102 +34,142 @@ struct EndWalkStep {
 
   VOXHOOD_HD void operator()(std::size_t /*index*/) const {
     const EditTally tally = list.counters->tally;
-    job.commit({tally.full_voxels, tally.reach, 0, 0});
-    std::uint64_t needed = list.fits() ? 0 : larger(list.end_of(0), 2 * std::uint64_t{job.room.capacity} + 1);
+    job.commit({tally.full_voxels, tally.bounds, 0, 0});
+    std::uint64_t needed =
+        list.fits() ? 0 : larger(list.end_of(0), 2 * std::uint64_t{job.limits.capacity} + 1);
     for (const GridSource& operand : operands) {
       // An operand that overflowed is empty, and the result would pass for a true one.
       if (operand.has_overflowed()) {
         needed =
-            larger<std::uint64_t>(needed, larger(operand.status->needed_capacity, job.room.capacity + 1));
+            larger<std::uint64_t>(needed, larger(operand.status->needed_capacity, job.limits.capacity + 1));
       }
     }
-    job.counters->least_capacity = static_cast<std::uint32_t>(
-        smaller<std::uint64_t>(needed, larger(kMaxCapacity, job.room.capacity + 1)));
+    job.counters->min_capacity = static_cast<std::uint32_t>(
+        smaller<std::uint64_t>(needed, larger(kMaxCapacity, job.limits.capacity + 1)));
     *list.counters = {};
   }
 };
 
+/// Gives each voxel of the result the elements of its origin.
 template <class Source>
 struct CarryStep {
   Source source;
   const TableHeader* header;
-  Painter painter;
+  ColumnBatch batch;
 
   [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return header->indexed_voxels; }
 
   VOXHOOD_HD void operator()(std::size_t index) const {
     const Int3 voxel = BrickTable(header).voxel_with(static_cast<std::uint32_t>(index));
-    painter.put(static_cast<std::uint32_t>(index), voxel, source.origin(voxel));
+    const Origin origin = source.origin(voxel);
+    batch.for_each([&](const Column& column) { column.put(index, voxel, origin); });
   }
 };
 
 class OperationRun {
  public:
-  OperationRun(EditSpace& space, Grid& result, std::uint32_t spare_bricks, Stream stream)
-      : space_(&space), result_(&result), spare_bricks_(spare_bricks), stream_(stream) {}
+  OperationRun(const Context& context, EditScratch& scratch, Grid& result, std::uint32_t spare_bricks = 0)
+      : context_(&context), scratch_(&scratch), result_(&result), spare_bricks_(spare_bricks) {}
 
   void operator()(const Union& both) const { combine(both.a, both.b, CombinedSource::Rule::either); }
   void operator()(const Intersection& both) const { combine(both.a, both.b, CombinedSource::Rule::both); }
   void operator()(const Difference& both) const { combine(both.a, both.b, CombinedSource::Rule::only_first); }
   void operator()(const Dilation& of) const {
-    run(NeighborhoodSource{GridSource::of(of.grid), false, of.adjacency == Adjacency::corners});
+    run(NeighborhoodSource{GridSource::of(of.grid), false, of.adjacency == Adjacency::corners}, of.grid);
   }
   void operator()(const Erosion& of) const {
-    run(NeighborhoodSource{GridSource::of(of.grid), true, of.adjacency == Adjacency::corners});
+    run(NeighborhoodSource{GridSource::of(of.grid), true, of.adjacency == Adjacency::corners}, of.grid);
   }
-  void operator()(const Coarsening& of) const { run(CoarsenedSource{GridSource::of(of.grid)}); }
+  void operator()(const Coarsening& of) const { run(CoarsenedSource{GridSource::of(of.grid)}, of.grid); }
   void operator()(const Selection& of) const {
-    run(SelectedSource{GridSource::of(of.grid), of.flags.data(), of.flags.size(), of.keeps_interior});
+    run(SelectedSource{GridSource::of(of.grid), of.flags.data(), of.flags.size(), of.keeps_interior},
+        of.grid);
   }
 
   void copy(const Grid& grid) const {
-    run(CombinedSource{GridSource::of(grid), {}, CombinedSource::Rule::either});
+    run(CombinedSource{GridSource::of(grid), {}, CombinedSource::Rule::either}, grid);
+  }
+
+  template <class Source>
+  void build_table(const Source& source, const GridSource& second = {}) const {
+    const Context& context = *context_;
+    Grid& result = *result_;
+    scratch_->grow_list(context, result.capacity());
+    const BuildArrays arrays = scratch_->packing.reserve(context, result, {});
+    BuildJob job = job_for(result, {}, arrays, scratch_->packing.counters());
+    job.table.limits.spare_bricks = spare_bricks_;
+    const ChangeList list = ChangeList::in(*scratch_);
+
+    save_kept_layers(context, result);
+    enqueue_walk(context,
+                 Walk<Source>{source, {}, list, {true, is_solid(result.mode()), result.channels().index}});
+    begin_build(context, job);
+    reduce(context, list.capacity, MergeStep{job.table, list});
+    for_each(context, 1, EndWalkStep{job.table, list, {source.a, second}});
+    end_build(context, job);
+    if (result.channels().index) write_index(context, job.table.table, job.table.limits, arrays.scan_scratch);
   }
 
  private:
   void combine(const Grid& a, const Grid& b, CombinedSource::Rule rule) const {
-    run(CombinedSource{GridSource::of(a), GridSource::of(b), rule}, GridSource::of(b));
+    const CombinedSource source{GridSource::of(a), GridSource::of(b), rule};
+    build_table(source, source.b);
+    fill_layers(source, a, rule == CombinedSource::Rule::only_first ? nullptr : &b);
   }
 
   template <class Source>
-  void run(const Source& source, const GridSource& second = {}) const {
-    Grid& result = *result_;
-    space_->grow_list(result.capacity(), stream_);
-    const BuildArrays arrays = space_->packing.reserve(result, {}, stream_);
-    BuildJob job = job_for(result, {}, arrays, space_->packing.counters());
-    job.table.room.spare_bricks = spare_bricks_;
-    Executor& executor = executor_for(result.backend());
-    Device& device = executor.device();
-    const ChangeList list = ChangeList::in(*space_);
-
-    enqueue_walk(device,
-                 Walk<Source>{source, {}, list, {true, is_solid(result.mode()), result.channels().index}},
-                 stream_);
-    executor.prepare(job, stream_);
-    reduce_each(device, list.room, MergeStep{job.table, list}, stream_);
-    for_each(device, 1, EndWalkStep{job.table, list, {source.a, second}}, stream_);
-    executor.pack(job, stream_);
-    if (!result.channels().index) return;
-    write_index(device, job.table.table, job.table.room, arrays.scan_room, stream_);
-    for_each(device, job.table.room.most_indices(),
-             CarryStep<Source>{source, job.table.table, {GridAccess::channels(result)}}, stream_);
+  void run(const Source& source, const Grid& operand) const {
+    build_table(source);
+    fill_layers(source, operand, nullptr);
   }
 
-  EditSpace* space_;
+  /// `second` is an operand that gives elements too, if there is one.
+  template <class Source>
+  void fill_layers(const Source& source, const Grid& first, const Grid* second) const {
+    std::vector<LayerCopy> from_origin;
+    std::vector<LayerCopy> from_second;
+    std::vector<const Layer*> not_given;
+    for (const Layer& layer : GridAccess::layers(*result_)) {
+      const Layer* const in_first = find_counterpart(GridAccess::layers(first), layer);
+      const Layer* const in_second =
+          second != nullptr ? find_counterpart(GridAccess::layers(*second), layer) : nullptr;
+      // A voxel's channels belong together, so they all come from its origin, even if that lacks some.
+      if (in_first != nullptr || layer.channel != Channel::none) {
+        from_origin.push_back(LayerCopy::into(layer, in_first, in_second));
+      } else if (in_second != nullptr) {
+        from_second.push_back(LayerCopy::into(layer, in_second));
+      } else {
+        not_given.push_back(&layer);
+      }
+    }
+    const SizedTable table = GridAccess::sized_table(*result_);
+    for (const ColumnBatch& batch : batches_of(from_origin)) {
+      for_each(*context_, table.limits.max_indices(), CarryStep<Source>{source, table.header, batch});
+    }
+    if (second != nullptr) copy_matching_voxels(*context_, table, GridAccess::header(*second), from_second);
+    restore_layers(*context_, *result_, not_given);
+  }
+
+  const Context* context_;
+  EditScratch* scratch_;
   Grid* result_;
   std::uint32_t spare_bricks_;
-  Stream stream_;
 };
 
 }  // namespace
 
-void enqueue_operation(EditSpace& space, Grid& result, const Operation& operation, Stream stream) {
-  std::visit(OperationRun(space, result, 0, stream), operation);
+void enqueue_operation(const Context& context, EditScratch& scratch, Grid& result,
+                       const Operation& operation) {
+  std::visit(OperationRun(context, scratch, result), operation);
 }
 
-void enqueue_repack(EditSpace& space, Grid& result, const Grid& grid, std::uint32_t spare_bricks,
-                    Stream stream) {
-  OperationRun(space, result, spare_bricks, stream).copy(grid);
+void enqueue_repack(const Context& context, EditScratch& scratch, Grid& result, const Grid& grid,
+                    std::uint32_t spare_bricks) {
+  OperationRun(context, scratch, result, spare_bricks).copy(grid);
+}
+
+void enqueue_indexing(const Context& context, EditScratch& scratch, Grid& result, const Grid& grid) {
+  OperationRun(context, scratch, result).build_table(BrushSource{GridSource::of(grid), /*has_skin=*/true});
 }
 
 }  // namespace voxhood::detail

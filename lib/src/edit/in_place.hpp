@@ -1,6 +1,6 @@
 // Puts a walk's changes into the old table. A brick that goes leaves a vacant slot: its key with a mask of
 // zero, which reads as absent. A brick that comes first gets a vacant slot, which changes no voxel. So only
-// the last two steps do, once all room is sure. For portable sources.
+// the last steps do, once it is sure that everything fits. For portable sources.
 #pragma once
 
 #include "edit/in_place_job.hpp"
@@ -17,7 +17,8 @@ struct PlanStep : InPlaceJob {
     Change& change = list.changes[index];
     if (change.needs_slot()) take_number(counters().wanted_slots);
     const std::uint64_t voxels = BrickSlot{change.order, change.mask()}.voxel_mask();
-    if (!room.has_index || (voxels & ~(change.slot == kNoSlot ? 0 : slots()[change.slot].mask)) == 0) return;
+    if (!limits.has_index || (voxels & ~(change.slot == kNoSlot ? 0 : slots()[change.slot].mask)) == 0)
+      return;
     change.first_index = static_cast<std::uint32_t>(
         header->indexed_voxels + atomic_add<std::uint64_t>(counters().wanted_indices, count_bits(voxels)));
   }
@@ -28,6 +29,29 @@ struct LocateStep : InPlaceJob {
 
   VOXHOOD_HD void operator()(std::size_t index) const {
     list.changes[index].slot = BrickTable(header).position_of(list.changes[index].order);
+  }
+};
+
+/// Moves a brick's elements to the indices that its new mask gives them; a thread for each change and column.
+struct MoveElementsStep : InPlaceJob {
+  ColumnBatch batch;
+
+  [[nodiscard]] VOXHOOD_HD std::size_t limit() const {
+    return lack() == EditOutcome::Lack::none ? list.size() * batch.count : 0;
+  }
+
+  VOXHOOD_HD void operator()(std::size_t item) const {
+    const Change& change = list.changes[item / batch.count];
+    const Column& column = batch.columns[item % batch.count];
+    const BrickKey key = BrickKey::of_order(change.order);
+    if (change.slot == kNoSlot || key.level > 0) return;
+    const IndexedBrick before{slots()[change.slot].mask, first_indices()[change.slot]};
+    const bool stays = change.first_index == kNoIndex;
+    const IndexedBrick after{change.mask(), stays ? before.first_index : change.first_index};
+    copy_brick(column, key, after, before, indexed_brick(brush.header, key));
+    for (std::uint32_t freed = stays ? count_bits(after.mask) : 0; freed < count_bits(before.mask); ++freed) {
+      column.reset(before.first_index + freed);
+    }
   }
 };
 
@@ -43,31 +67,12 @@ struct WriteStep : InPlaceJob {
     BrickSlot& slot = slots()[change.slot];
     const std::uint64_t old_mask = slot.mask;
     slot.mask = change.mask();
-    if (room.has_index && slot.level() == 0) move_attributes(change, old_mask);
+    if (change.first_index != kNoIndex) first_indices()[change.slot] = change.first_index;
     return (change.mask() != 0 ? 1U : 0U) - (old_mask != 0 ? 1U : 0U);
   }
 
   VOXHOOD_HD void commit(std::uint32_t bricks) const {
     if (bricks != 0) atomic_add(counters().added_bricks, bricks);
-  }
-
- private:
-  VOXHOOD_HD void move_attributes(const Change& change, std::uint64_t old_mask) const {
-    const IndexedBrick was{old_mask, first_indices()[change.slot]};
-    const bool stays = change.first_index == kNoIndex;
-    std::uint32_t next = stays ? was.first_index : change.first_index;
-    first_indices()[change.slot] = next;
-    const BrickKey key = BrickKey::of_order(change.order);
-    for_each_cell(change.mask(), [&](std::uint32_t cell) {
-      const Int3 voxel = key.voxel(cell);
-      painter.put(
-          next++, voxel,
-          (old_mask >> cell & 1) != 0 ? Origin{&old.arrays, was.index_of(cell)} : brush.origin(voxel));
-    });
-    for (std::uint32_t index = stays ? next : was.first_index; index < was.first_index + count_bits(old_mask);
-         ++index) {
-      painter.vacate(index);
-    }
   }
 };
 
@@ -97,10 +102,11 @@ struct FinishEditStep {
  private:
   /// The bounds only grow: to shrink them would take a look at all bricks.
   VOXHOOD_HD void count(const EditCounters& totals, TableHeader& header) const {
-    if (totals.tally.reach.up[0] != 0) {
+    if (totals.tally.bounds.up[0] != 0) {
       const BrickTable table(&header);
-      (totals.tally.reach +
-       (header.voxels == 0 ? Reach{} : Reach::between(table.lowest_voxel(), table.highest_voxel())))
+      (totals.tally.bounds + (header.voxels == 0
+                                  ? VoxelBounds{}
+                                  : VoxelBounds::between(table.lowest_voxel(), table.highest_voxel())))
           .put_into(header);
     }
     header.voxels += totals.tally.voxels;
@@ -110,19 +116,20 @@ struct FinishEditStep {
   }
 };
 
-inline namespace VOXHOOD_COMPILED {
-
-/// `most_changes` bounds the list. Carving a surface needs no room, which `may_need_room` tells.
-inline void enqueue_in_place(Device& device, const InPlaceJob& job, std::size_t most_changes,
-                             bool may_need_room, Stream stream) {
-  if (may_need_room) {
-    for_each(device, most_changes, PlanStep{job}, stream);
-    enqueue_open_slots(device, job, most_changes, stream);
-    for_each(device, most_changes, LocateStep{job}, stream);
+/// `max_changes` bounds the list. Carving a surface adds no brick. Each layer copies from itself, and
+/// else from the brush.
+inline void enqueue_in_place(const Context& context, const InPlaceJob& job, std::size_t max_changes,
+                             bool may_add_bricks, std::span<const LayerCopy> layers) {
+  if (may_add_bricks) {
+    for_each(context, max_changes, PlanStep{job});
+    for_each_team(context, max_changes, OpenSlotStep{job});
+    for_each(context, max_changes, LocateStep{job});
   }
-  reduce_each(device, most_changes, WriteStep{job}, stream);
-  for_each(device, 1, FinishEditStep{job}, stream);
+  for (const ColumnBatch& batch : batches_of(layers)) {
+    for_each(context, max_changes * batch.count, MoveElementsStep{job, batch});
+  }
+  reduce(context, max_changes, WriteStep{job});
+  for_each(context, 1, FinishEditStep{job});
 }
 
-}  // namespace VOXHOOD_COMPILED
 }  // namespace voxhood::detail

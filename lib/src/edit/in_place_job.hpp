@@ -4,20 +4,19 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "edit/painter.hpp"
 #include "edit/walk.hpp"
 
 namespace voxhood::detail {
 
 struct InPlaceJob {
   ChangeList list;
-  EditSpace::Records* records;
+  EditScratch::Records* records;
   TableHeader* header;
   GridSource old;
   GridSource brush;  ///< Empty for a shape, and for a carve but for its status.
-  TableRoom room;
+  TableLimits limits;
   std::uint32_t* locks;
-  Painter painter;
+
   bool is_solid;
   bool counts_in_status;
 
@@ -36,7 +35,7 @@ struct InPlaceJob {
   }
 
   [[nodiscard]] VOXHOOD_HD bool lacks_indices() const {
-    return room.has_index && header->indexed_voxels + counters().wanted_indices > room.most_indices();
+    return limits.has_index && header->indexed_voxels + counters().wanted_indices > limits.max_indices();
   }
 
   [[nodiscard]] VOXHOOD_HD EditOutcome::Lack lack() const {

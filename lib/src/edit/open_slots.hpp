@@ -5,7 +5,8 @@
 #include <cstdint>
 
 #include "edit/in_place_job.hpp"
-#include "voxhood/detail/map/team.hpp"
+#include "exec/for_each_team.hpp"
+#include "voxhood/detail/table/slot_locks.hpp"
 
 namespace voxhood::detail {
 
@@ -13,9 +14,9 @@ namespace voxhood::detail {
 struct OpenSlotStep : InPlaceJob {
   [[nodiscard]] VOXHOOD_HD std::size_t limit() const {
     // Half of the way from the load factor to a full table, where probes would have no end.
-    const double most_taken = (1 + room.load_factor) / 2 * kBucketSlots * header->start.buckets;
+    const double max_taken = (1 + limits.load_factor) / 2 * kBucketSlots * header->start.buckets;
     const double taken = static_cast<double>(header->bricks) + header->vacant_slots + counters().wanted_slots;
-    return taken <= most_taken && !lacks_indices() ? listed() : 0;
+    return taken <= max_taken && !lacks_indices() ? listed() : 0;
   }
 
   template <class Team>
@@ -52,7 +53,7 @@ struct OpenSlotStep : InPlaceJob {
       const std::uint32_t from = takes_part ? end - 1 - Team::rank() : place;
       const BrickSlot moved = all[from];
       const Order before = from == place ? order : all[from - 1].order;
-      const std::uint32_t first_index = room.has_index ? first_indices()[from] : 0;
+      const std::uint32_t first_index = limits.has_index ? first_indices()[from] : 0;
       Team::sync();
       if (takes_part) put(shape, from + 1, moved, before, first_index);
       Team::sync();
@@ -66,7 +67,7 @@ struct OpenSlotStep : InPlaceJob {
   VOXHOOD_HD void put(TableShape shape, std::uint32_t place, const BrickSlot& brick, Order before,
                       std::uint32_t first_index, bool is_new = false) const {
     slots()[place] = brick;
-    if (room.has_index) first_indices()[place] = first_index;
+    if (limits.has_index) first_indices()[place] = first_index;
     const std::uint32_t hash = hash_in(brick.order);
     const bool leads_bucket =
         before == kEmptyOrder || shape.bucket_of(hash_in(before)) != shape.bucket_of(hash);
@@ -77,35 +78,4 @@ struct OpenSlotStep : InPlaceJob {
   }
 };
 
-inline namespace VOXHOOD_COMPILED {
-
-#ifdef __CUDACC__
-template <class Step>
-__global__ __launch_bounds__(kStepThreads) void for_each_warp_kernel(const Step step) {
-  gpu::await_earlier_kernels();
-  const std::size_t end = step.limit();
-  for (std::size_t index = gpu::thread_index() / Warp::kSize; index < end;
-       index += gpu::thread_count() / Warp::kSize) {
-    step.template run<Warp>(index);
-  }
-}
-#endif
-
-inline void enqueue_open_slots(Device& device, const InPlaceJob& job,
-                               [[maybe_unused]] std::size_t most_changes, [[maybe_unused]] Stream stream) {
-  const OpenSlotStep step{job};
-  if (device.backend() == Backend::cpu) {
-    for_each_on_host(step.limit(), 4096, [&](std::size_t index) { step.run<Solo>(index); });
-  } else {
-#ifdef __CUDACC__
-    const auto blocks =
-        static_cast<std::uint32_t>(divide_up<std::size_t>(most_changes, kStepThreads / Warp::kSize));
-    gpu::launch<gpu::Start::early>("open slots", for_each_warp_kernel<OpenSlotStep>,
-                                   {smaller(blocks, 8 * gpu::multiprocessor_count()), kStepThreads}, stream,
-                                   step);
-#endif
-  }
-}
-
-}  // namespace VOXHOOD_COMPILED
 }  // namespace voxhood::detail

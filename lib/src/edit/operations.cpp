@@ -1,9 +1,11 @@
 // Editor::build, and its checks.
 #include "edit/enqueue.hpp"
+#include "grid/build_until_it_fits.hpp"
 #include "grid/grid_access.hpp"
-#include "query/preconditions.hpp"
-#include "voxelize/build_until_it_fits.hpp"
-#include "voxhood/detail/staging.hpp"
+#include "grid/layer_rebuild.hpp"
+#include "grid/preconditions.hpp"
+#include "layers/find_layer.hpp"
+#include "voxhood/detail/exec/staging.hpp"
 
 namespace voxhood {
 namespace {
@@ -30,9 +32,27 @@ void check(const Grid& result, const Operation& operation) {
       detail::require_alike(result, *operand);
       continue;
     }
-    detail::require_same_backend(result, *operand);
+    detail::require_same_device(result, *operand);
     if (result.space() != GridSpace{2 * operand->space().voxel_size, operand->space().origin}) {
       throw Error("the result of a coarsening must have the same origin and twice the voxel size");
+    }
+  }
+}
+
+/// Gives the result each user's layer that it lacks. The second operand of a difference has no voxel in it.
+void adopt_layers(Grid& result, const Operation& operation, Stream stream) {
+  std::vector<const Grid*> givers = operands_of(operation);
+  if (std::holds_alternative<Difference>(operation)) givers.pop_back();
+  // Types are compared first, so that a clash changes nothing.
+  for (const Grid* const grid : {&std::as_const(result), givers.front(), givers.back()}) {
+    for (const detail::Layer& layer : detail::GridAccess::layers(*grid)) {
+      for (const Grid* const giver : givers)
+        detail::find_counterpart(detail::GridAccess::layers(*giver), layer);
+    }
+  }
+  for (const Grid* const giver : givers) {
+    for (const detail::Layer* const layer : detail::user_layers(*giver)) {
+      if (!result.has_layer(layer->info.name)) result.add_layer(layer->info, stream);
     }
   }
 }
@@ -40,18 +60,20 @@ void check(const Grid& result, const Operation& operation) {
 }  // namespace
 
 void Editor::build_async(Grid& result, const Operation& operation, Stream stream) {
+  const detail::Context context = detail::context_of(result, stream);
   check(result, operation);
   if (const auto* const selection = std::get_if<Selection>(&operation);
       selection != nullptr && !selection->flags.empty()) {
-    detail::device_for(result.backend()).require_reachable(selection->flags.data(), "the array of flags");
+    context.require_reachable(selection->flags.data(), "the array of flags");
   }
-  detail::enqueue_operation(detail::EditSpace::in(space_, result.memory(), stream), result, operation,
-                            stream);
+  adopt_layers(result, operation, stream);
+  detail::enqueue_operation(context, detail::EditScratch::in(context, scratch_), result, operation);
 }
 
 void Editor::build(Grid& result, const Operation& operation, Stream stream) {
+  const detail::Context context = detail::context_of(result, stream);
   check(result, operation);
-  for (const Grid* const operand : operands_of(operation)) detail::require_whole(*operand, stream);
+  for (const Grid* const operand : operands_of(operation)) detail::require_not_overflowed(*operand, stream);
   Operation local = operation;
   std::optional<detail::Staged<std::uint8_t>> flags;
   if (auto* const selection = std::get_if<Selection>(&local)) {
@@ -60,7 +82,7 @@ void Editor::build(Grid& result, const Operation& operation, Stream stream) {
       throw Error("there are " + std::to_string(selection->flags.size()) + " flags for " +
                   std::to_string(indices) + " indices");
     }
-    selection->flags = flags.emplace(selection->flags, detail::place_of(result.memory()), stream).get();
+    selection->flags = flags.emplace(context, selection->flags, "the array of flags").get();
   }
   detail::build_until_it_fits(result, stream, [&] { build_async(result, local, stream); });
 }

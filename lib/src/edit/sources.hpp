@@ -1,31 +1,24 @@
 // A source is a set of voxels that can be asked about any brick, from the root down:
 //   look(key)       a Node. At level 0 its cells are exact; above, they may name more than hold voxels. It is
 //                   full only if no table has a brick there whose attributes could be lost.
-//   origin(voxel)   where a voxel's attributes are
+//   origin(voxel)   where a voxel's elements of the layers are
 #pragma once
 
 #include <cstdint>
 
 #include "grid/grid_access.hpp"
+#include "layers/columns.hpp"
 #include "table/beside.hpp"
 #include "voxhood/detail/collision/voxel_tree.hpp"
 
 namespace voxhood::detail {
 
-struct Origin {
-  const AttributeArrays* arrays = nullptr;
-  std::uint32_t index = kNoIndex;
-};
-
 /// Without a header it is empty.
 struct GridSource {
   const TableHeader* header = nullptr;
   const BuildStatus* status = nullptr;
-  AttributeArrays arrays{};
 
-  static GridSource of(const Grid& grid) {
-    return {GridAccess::header(grid), GridAccess::status(grid), grid.view().attributes()};
-  }
+  static GridSource of(const Grid& grid) { return {GridAccess::header(grid), GridAccess::status(grid)}; }
 
   /// Any key is allowed.
   [[nodiscard]] VOXHOOD_HD Node look(BrickKey key) const {
@@ -36,7 +29,7 @@ struct GridSource {
   }
 
   [[nodiscard]] VOXHOOD_HD Origin origin(Int3 voxel) const {
-    return {&arrays, header == nullptr ? kNoIndex : BrickTable(header).index_of(voxel)};
+    return {header == nullptr ? kNoIndex : BrickTable(header).index_of(voxel)};
   }
 
   [[nodiscard]] VOXHOOD_HD bool has_overflowed() const { return status != nullptr && status->overflowed; }
@@ -80,7 +73,7 @@ struct CombinedSource {
 
   [[nodiscard]] VOXHOOD_HD Origin origin(Int3 voxel) const {
     const Origin first = a.origin(voxel);
-    return first.index != kNoIndex ? first : b.origin(voxel);
+    return first.index != kNoIndex ? first : Origin{b.origin(voxel).index, /*is_second=*/true};
   }
 };
 

@@ -8,9 +8,9 @@
 
 #include <cstdint>
 
-#include "backend/reduce_each.hpp"
-#include "edit/edit_space.hpp"
+#include "edit/edit_scratch.hpp"
 #include "edit/sources.hpp"
+#include "exec/reduce.hpp"
 
 #ifdef __CUDACC__
 #include <cooperative_groups.h>
@@ -32,22 +32,22 @@ VOXHOOD_HD inline std::uint32_t take_number(std::uint32_t& counter) {
 /// The walk's list, in which the levels follow each other from the root down.
 struct ChangeList {
   Change* changes;
-  std::uint32_t room;
+  std::uint32_t capacity;
   EditCounters* counters;
 
-  static ChangeList in(EditSpace& space) {
-    return {space.changes.data(), static_cast<std::uint32_t>(space.changes.size()),
-            &space.records.data()->counters};
+  static ChangeList in(EditScratch& scratch) {
+    return {scratch.changes.data(), static_cast<std::uint32_t>(scratch.changes.size()),
+            &scratch.records.data()->counters};
   }
 
-  /// Where a level ends. That may be past the room, and the walk is then lost.
+  /// Where a level ends. That may be past the capacity, and the walk is then lost.
   [[nodiscard]] VOXHOOD_HD std::uint64_t end_of(std::uint32_t level) const {
     std::uint64_t end = 0;
     for (; level < kLevels; ++level) end += atomic_load(counters->changes[level]);
     return end;
   }
 
-  [[nodiscard]] VOXHOOD_HD bool fits() const { return end_of(0) <= room; }
+  [[nodiscard]] VOXHOOD_HD bool fits() const { return end_of(0) <= capacity; }
   [[nodiscard]] VOXHOOD_HD std::size_t size() const { return fits() ? end_of(0) : 0; }
 };
 
@@ -71,7 +71,7 @@ struct Walk {
   [[nodiscard]] VOXHOOD_HD IndexRange parents_at(std::uint32_t level) const {
     if (level == kLevels) return {0, 1};
     const std::uint64_t end = list.end_of(level);
-    if (end > list.room) return {};
+    if (end > list.capacity) return {};
     return {static_cast<std::uint32_t>(end) - atomic_load(list.counters->changes[level]),
             static_cast<std::uint32_t>(end)};
   }
@@ -91,7 +91,7 @@ struct Walk {
     EditTally& all = list.counters->tally;
     if (tally.voxels != 0) atomic_add(all.voxels, tally.voxels);
     if (tally.full_voxels != 0) atomic_add(all.full_voxels, tally.full_voxels);
-    all.reach.widen(tally.reach);
+    all.bounds.widen(tally.bounds);
   }
 
  private:
@@ -136,7 +136,7 @@ struct Walk {
       const std::uint64_t place =
           std::uint64_t{first_of_level} + take_number(list.counters->changes[key.level]);
       const std::uint64_t full_cells = was.is_full && key.level > 0 ? verdict.cells : 0;
-      if (place < list.room) {
+      if (place < list.capacity) {
         list.changes[place] = {key.order(), verdict.to_visit, new_mask, full_cells,
                                parent,      slot_of(key),     kNoIndex};
       }
@@ -145,7 +145,7 @@ struct Walk {
     if (verdict.to_visit != 0 || verdict.cells == was.cells) return {};
     const std::uint64_t voxels =
         (std::uint64_t{count_bits(verdict.cells)} - count_bits(was.cells)) * voxels_in_cell(key.level);
-    return {voxels, verdict.is_full ? voxels : 0, Reach::of(key, verdict.cells & ~was.cells)};
+    return {voxels, verdict.is_full ? voxels : 0, VoxelBounds::of(key, verdict.cells & ~was.cells)};
   }
 
   [[nodiscard]] VOXHOOD_HD std::uint32_t slot_of(BrickKey key) const {
@@ -163,7 +163,21 @@ struct Walk {
   }
 };
 
-inline namespace VOXHOOD_COMPILED {
+template <class Source>
+struct WalkLevelStep : Walk<Source> {
+  std::uint32_t level;
+  IndexRange parents;
+
+  EditTally operator()(std::size_t item) const { return this->visit(level, parents, item); }
+};
+
+template <class Source, class MaxAt>
+void enqueue_walk(Cpu on, const Walk<Source>& walk, MaxAt /*max_at*/) {
+  for (std::uint32_t level = kLevels; level > 0; --level) {
+    const IndexRange parents = walk.parents_at(level);
+    reduce(on, std::size_t{64} * parents.size(), WalkLevelStep<Source>{walk, level, parents});
+  }
+}
 
 #ifdef __CUDACC__
 /// Several levels only if there is one block.
@@ -182,48 +196,34 @@ __global__ __launch_bounds__(kStepThreads) void walk_kernel(const Walk<Source> w
   }
   commit_block(walk, tally);
 }
+
+template <class Source, class MaxAt>
+void enqueue_walk(Gpu on, const Walk<Source>& walk, MaxAt max_at) {
+  // The levels at the top have few bricks, and a launch for each would be most of a small edit's time.
+  std::uint32_t level = kLevels - 1;
+  while (level > 1 && max_at(level - 1) <= 8) --level;
+  gpu::launch<gpu::Start::early>("walk the levels", walk_kernel<Source>, {1, kStepThreads}, on.stream, walk,
+                                 kLevels, level);
+  const std::uint64_t max_blocks = 8 * std::uint64_t{gpu::multiprocessor_count()};
+  while (--level > 0) {
+    const auto blocks = static_cast<std::uint32_t>(
+        smaller(divide_up<std::uint64_t>(max_at(level), kStepThreads / 64), max_blocks));
+    gpu::launch<gpu::Start::early>("walk a level", walk_kernel<Source>, {blocks, kStepThreads}, on.stream,
+                                   walk, level, level);
+  }
+}
 #endif
 
-/// most_at(level) bounds the bricks that the walk lists at a level.
-template <class Source, class MostAt>
-void enqueue_walk([[maybe_unused]] Device& device, const Walk<Source>& walk, [[maybe_unused]] MostAt most_at,
-                  [[maybe_unused]] Stream stream) {
-#ifdef __CUDACC__
-  if (device.backend() == Backend::cuda) {
-    // The levels at the top have few bricks, and a launch for each would be most of a small edit's time.
-    std::uint32_t level = kLevels - 1;
-    while (level > 1 && most_at(level - 1) <= 8) --level;
-    gpu::launch<gpu::Start::early>("walk the levels", walk_kernel<Source>, {1, kStepThreads}, stream, walk,
-                                   kLevels, level);
-    const std::uint64_t most_blocks = 8 * std::uint64_t{gpu::multiprocessor_count()};
-    while (--level > 0) {
-      const auto blocks = static_cast<std::uint32_t>(
-          smaller(divide_up<std::uint64_t>(most_at(level), kStepThreads / 64), most_blocks));
-      gpu::launch<gpu::Start::early>("walk a level", walk_kernel<Source>, {blocks, kStepThreads}, stream,
-                                     walk, level, level);
-    }
-    return;
-  }
-#endif
-  constexpr std::size_t kChunk = 4096;
-  for (std::uint32_t level = kLevels; level > 0; --level) {
-    const IndexRange parents = walk.parents_at(level);
-    const std::size_t items = std::size_t{64} * parents.size();
-    for_each_on_host(divide_up(items, kChunk), 1, [&](std::size_t chunk) {
-      EditTally tally{};
-      for (std::size_t item = chunk * kChunk; item < smaller(chunk * kChunk + kChunk, items); ++item) {
-        tally = tally + walk.visit(level, parents, item);
-      }
-      walk.commit(tally);
-    });
-  }
+/// max_at(level) bounds the bricks that the walk lists at a level.
+template <class Source, class MaxAt>
+void enqueue_walk(const Context& context, const Walk<Source>& walk, MaxAt max_at) {
+  on_backend(context, [&](auto backend) { enqueue_walk(backend, walk, max_at); });
 }
 
 /// For a source that may be anywhere.
 template <class Source>
-void enqueue_walk(Device& device, const Walk<Source>& walk, Stream stream) {
-  enqueue_walk(device, walk, [&](std::uint32_t /*level*/) { return std::uint64_t{walk.list.room}; }, stream);
+void enqueue_walk(const Context& context, const Walk<Source>& walk) {
+  enqueue_walk(context, walk, [&](std::uint32_t /*level*/) { return std::uint64_t{walk.list.capacity}; });
 }
 
-}  // namespace VOXHOOD_COMPILED
 }  // namespace voxhood::detail

@@ -5,8 +5,9 @@
 #include <string>
 #include <utility>
 
+#include "exec/buffers.hpp"
 #include "grid/grid_access.hpp"
-#include "grid/snapping_unit.hpp"
+#include "raster/snapping_unit.hpp"
 #include "voxhood/error.hpp"
 
 namespace voxhood {
@@ -56,19 +57,16 @@ Channels with_index(Channels channels) {
   return channels;
 }
 
-/// In the order of AttributeArrays; zero for a channel that is not kept.
-std::array<std::size_t, 5> element_bytes(const Channels& channels) {
-  const auto if_kept = [](bool is_kept, std::size_t bytes) { return is_kept ? bytes : 0; };
-  return {if_kept(channels.voxels, sizeof(Int3)), if_kept(channels.instance_ids, sizeof(std::uint32_t)),
-          if_kept(channels.triangle_ids, sizeof(std::uint32_t)), if_kept(channels.normals, sizeof(Float3)),
-          if_kept(channels.colors, sizeof(Color))};
+Grid copy_with_capacity(const Grid& grid, MemoryResource& memory, std::uint32_t capacity, Stream stream) {
+  GridSettings settings = detail::GridAccess::settings(grid);
+  settings.capacity = capacity;
+  settings.memory = &memory;
+  Grid copy = detail::GridAccess::empty_like(grid, settings, stream);
+  detail::GridAccess::copy_contents(grid, copy, stream);
+  return copy;
 }
 
 }  // namespace
-
-std::size_t detail::GridAccess::used_bytes(const Grid& grid, const TableHeader& header, std::size_t part) {
-  return part == 0 ? table_bytes(header) : header.indexed_voxels * element_bytes(grid.channels_).at(part - 1);
-}
 
 Grid::Grid(const GridSettings& settings, Stream stream)
     : space_(checked(settings.space)),
@@ -76,16 +74,30 @@ Grid::Grid(const GridSettings& settings, Stream stream)
       channels_(with_index(settings.channels)),
       load_factor_(checked_load_factor(settings.load_factor)),
       capacity_(checked_capacity(settings.capacity)),
-      memory_(&detail::memory_for(settings.backend, settings.memory)),
-      table_(detail::GridAccess::room(*this).bytes(), 1, detail::place_of(*memory_), stream),
-      status_(std::vector<BuildStatus>(1), *memory_, stream) {
+      place_(detail::place_for(settings.backend, settings.memory)),
+      table_(detail::Context(place_, stream), detail::GridAccess::limits(*this).bytes()),
+      status_(std::vector<BuildStatus>(1), memory(), stream) {
   const detail::TableHeader empty;
   table_.write(&empty, sizeof empty, stream);
-  const std::size_t indices = detail::GridAccess::room(*this).most_indices();
-  for (std::size_t channel = 0; channel < attributes_.size(); ++channel) {
-    attributes_[channel] = {indices * element_bytes(channels_)[channel], 1, detail::place_of(*memory_),
-                            stream};
+  for (const detail::ChannelName& entry : detail::kChannels) {
+    if (!(channels_.*entry.is_kept)) continue;
+    detail::GridAccess::append_layer(detail::Context(place_, stream), *this,
+                                     detail::layer_info_for(entry.channel));
+    layers_.back().channel = entry.channel;
   }
+}
+
+void Grid::check_not_moved() const {
+  if (table_.data() == nullptr) detail::refuse_moved_from("the grid");
+}
+
+const detail::TableHeader* Grid::header() const {
+  check_not_moved();
+  return table_.data<detail::TableHeader>();
+}
+
+detail::Context detail::context_of(const Grid& grid, Stream stream) {
+  return {GridAccess::place(grid), stream};
 }
 
 GridView Grid::view() const& {
@@ -96,36 +108,44 @@ GridView Grid::view() const& {
 }
 
 void Grid::reserve(std::uint32_t capacity, Stream stream) {
-  if (checked_capacity(capacity) > capacity_) *this = copied(*memory_, capacity, stream);
+  const detail::Context context = detail::context_of(*this, stream);
+  if (checked_capacity(capacity) > capacity_)
+    *this = copy_with_capacity(*this, context.memory(), capacity, stream);
 }
 
-BuildStatus Grid::status(Stream stream) const { return status_.download(stream).front(); }
+BuildStatus Grid::status(Stream stream) const {
+  return detail::download_one(detail::context_of(*this, stream), status_.data());
+}
 
 void Grid::status_async(BuildStatus* destination, Stream stream) const {
   if (destination == nullptr) throw Error("the status's destination is null");
-  detail::device_for(backend()).copy(destination, status_.data(), sizeof(BuildStatus), stream);
+  detail::context_of(*this, stream).copy(destination, status_.data(), sizeof(BuildStatus));
 }
 
-Grid Grid::copy_to(MemoryResource& memory, Stream stream) const { return copied(memory, capacity_, stream); }
-
-Grid Grid::copied(MemoryResource& memory, std::uint32_t capacity, Stream stream) const {
-  GridSettings settings = detail::GridAccess::settings(*this);
-  settings.capacity = capacity;
-  settings.memory = &memory;
-  Grid copy(settings, stream);
-  detail::GridAccess::copy_contents(*this, copy, stream);
-  return copy;
+Grid Grid::copy_to(MemoryResource& memory, Stream stream) const {
+  return copy_with_capacity(*this, memory, capacity_, stream);
 }
 
 void detail::GridAccess::copy_contents(const Grid& from, Grid& to, Stream stream) {
-  Device& device = device_for(from.backend() == Backend::cuda ? Backend::cuda : to.backend());
+  // Only a GPU can copy between the two back ends.
+  const Context context = context_of(from.backend() == Backend::cuda ? from : to, stream);
   const TableHeader header = read_header(from, stream);
-  for (std::size_t number = 0; number <= from.attributes_.size(); ++number) {
-    if (const std::size_t bytes = used_bytes(from, header, number); bytes > 0) {
-      device.copy_and_wait(part(to, number).data(), part(from, number).data(), bytes, stream);
-    }
+  for (std::size_t number = 0; number < part_count(from); ++number) {
+    context.copy_and_wait(part(to, number).data(), part(from, number).data(),
+                          used_bytes(from, header, number));
   }
-  to.status_.upload(from.status_.download(stream), stream);
+  const BuildStatus status = from.status(stream);
+  context.copy_and_wait(to.status_.data(), &status, sizeof status);
+  if (!status.overflowed || previous_header(from) == nullptr) return;
+
+  // The kept layers are waiting for the next whole build.
+  const TableHeader previous = download_one(context, previous_header(from));
+  context.copy_and_wait(previous_header(to), previous_header(from), table_bytes(previous));
+  for (std::size_t number = 0; number < from.layers_.size(); ++number) {
+    if (from.layers_[number].info.on_rebuild != OnRebuild::keep) continue;
+    context.copy_and_wait(to.layers_[number].previous.data(), from.layers_[number].previous.data(),
+                          used_bytes(from, previous, number + 1));
+  }
 }
 
 }  // namespace voxhood

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string>
 
-#include "grid/snapping_unit.hpp"
+#include "raster/snapping_unit.hpp"
 #include "voxhood/error.hpp"
 
 namespace voxhood {

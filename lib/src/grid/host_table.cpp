@@ -2,12 +2,13 @@
 
 #include <algorithm>
 #include <cstring>
+#include <iterator>
 #include <map>
 #include <utility>
 
 #include "grid/grid_access.hpp"
-#include "table/reach.hpp"
-#include "voxhood/detail/packing.hpp"
+#include "table/voxel_bounds.hpp"
+#include "voxhood/detail/table/packing.hpp"
 
 namespace voxhood::detail {
 namespace {
@@ -33,7 +34,7 @@ std::uint32_t slots_for(const std::vector<BrickSlot>& sorted, TableShape shape) 
 }
 
 void place(const std::vector<BrickSlot>& sorted, const TableWriter<BrickSlot>& writer) {
-  std::fill_n(writer.slots, writer.slot_room, BrickSlot{});
+  std::fill_n(writer.slots, writer.slot_capacity, BrickSlot{});
   Run before{};
   std::size_t next = 0;
   for (std::uint32_t bucket = 0; bucket < writer.shape.buckets; ++bucket) {
@@ -53,7 +54,7 @@ void place(const std::vector<BrickSlot>& sorted, const TableWriter<BrickSlot>& w
 /// Fills in the header's counts and bounds, and checks that each brick hangs from its parent.
 void survey(const std::vector<BrickSlot>& bricks, TableHeader& header) {
   const BrickTable table(&header);
-  Reach reach{};
+  VoxelBounds bounds{};
   for (const BrickSlot& brick : bricks) {
     const BrickKey key = BrickKey::of_order(brick.order);
     if (!key.is_root() && (table.mask_of(key.parent().order()) & key.bit_in_parent()) == 0) {
@@ -67,9 +68,9 @@ void survey(const std::vector<BrickSlot>& bricks, TableHeader& header) {
       header.has_full_cells |= key.level > 0 ? 1 : 0;
       whole_cells |= std::uint64_t{1} << cell;
     });
-    reach = reach + Reach::of(key, whole_cells);
+    bounds = bounds + VoxelBounds::of(key, whole_cells);
   }
-  reach.put_into(header);
+  bounds.put_into(header);
 }
 
 }  // namespace
@@ -109,7 +110,7 @@ Buffer<std::byte> pack_table(std::vector<BrickSlot> bricks, double load_factor, 
   TableHeader start;
   start.bricks = static_cast<std::uint32_t>(bricks.size());
   start.indexed_voxels = static_cast<std::uint32_t>(indexed);
-  start.start.buckets = TableRoom{start.bricks, has_index, load_factor}.buckets_for(start.bricks);
+  start.start.buckets = TableLimits{start.bricks, has_index, load_factor}.buckets_for(start.bricks);
   const TableShape shape{start.start.buckets, kBucketSlots};
   start.size.slots = bricks.empty() ? 0 : slots_for(bricks, shape);
 
@@ -128,16 +129,37 @@ Buffer<std::byte> pack_table(std::vector<BrickSlot> bricks, double load_factor, 
   return table;
 }
 
+Buffer<std::byte> repacked_table(const BrickTable& edited, const TableLimits& limits) {
+  std::vector<BrickSlot> bricks;
+  std::copy_if(edited.slots(), edited.slots() + edited.slot_count(), std::back_inserter(bricks),
+               [](const BrickSlot& slot) { return slot.mask != 0; });
+  return pack_table(std::move(bricks), limits.load_factor, limits.has_index);
+}
+
+Grid repacked_on_host(const Grid& edited) {
+  const Context context = context_of(edited, nullptr);
+  const TableHeader* const header = GridAccess::header(edited);
+  GridSettings settings = GridAccess::settings(edited);
+  settings.memory = &default_memory(Backend::cpu);
+  Grid packed = grid_with(repacked_table(BrickTable(header), GridAccess::limits(edited)), settings, nullptr);
+  GridAccess::add_layers_like(edited, packed, nullptr);
+  std::vector<LayerCopy> copies;
+  for (const Layer& layer : GridAccess::layers(packed))
+    copies.push_back(LayerCopy::into(layer, &GridAccess::layers(edited)[copies.size()]));
+  copy_matching_voxels(context, GridAccess::sized_table(packed), header, copies);
+  return packed;
+}
+
 Grid grid_with(const Buffer<std::byte>& table, GridSettings settings, Stream stream) {
   const TableHeader& header = header_of(table);
-  const TableRoom room{header.bricks, false, settings.load_factor};
+  const TableLimits limits{header.bricks, false, settings.load_factor};
   settings.capacity =
-      std::max({header.bricks, room.capacity_for_slots(header.size.slots),
-                static_cast<std::uint32_t>(TableRoom::capacity_for_indices(header.indexed_voxels))});
+      std::max({header.bricks, limits.capacity_for_slots(header.size.slots),
+                static_cast<std::uint32_t>(TableLimits::capacity_for_indices(header.indexed_voxels))});
   Grid grid(settings, stream);
   GridAccess::part(grid, 0).write(table.data(), table.size(), stream);
   const BuildStatus status{.needed_capacity = settings.capacity};
-  device_for(grid.backend()).copy_and_wait(GridAccess::status(grid), &status, sizeof status, stream);
+  context_of(grid, stream).copy_and_wait(GridAccess::status(grid), &status, sizeof status);
   return grid;
 }
 

@@ -3,7 +3,8 @@
 
 #include <vector>
 
-#include "voxhood/detail/brick_table.hpp"
+#include "table/table_limits.hpp"
+#include "voxhood/detail/table/brick_table.hpp"
 #include "voxhood/grid.hpp"
 
 namespace voxhood::detail {
@@ -18,7 +19,13 @@ inline const TableHeader& header_of(const Buffer<std::byte>& table) {
   return *reinterpret_cast<const TableHeader*>(table.data());
 }
 
-/// Its capacity is what the table needs, and its channels are left to fill. Waits for the stream.
+/// The table of an edited grid's bricks, freshly packed.
+Buffer<std::byte> repacked_table(const BrickTable& edited, const TableLimits& limits);
+
+/// Its capacity is what the table needs, and its layers are left to fill. Waits for the stream.
 Grid grid_with(const Buffer<std::byte>& table, GridSettings settings, Stream stream);
+
+/// A copy of an edited grid on the CPU, as a build would leave it.
+Grid repacked_on_host(const Grid& edited);
 
 }  // namespace voxhood::detail

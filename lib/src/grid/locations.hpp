@@ -1,20 +1,13 @@
 #pragma once
 
-#include <cfloat>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
 
-#include "voxhood/detail/device.hpp"
-#include "voxhood/detail/strided_array.hpp"
+#include "voxhood/detail/exec/strided_array.hpp"
 #include "voxhood/grid_space.hpp"
 
 namespace voxhood::detail {
-
-VOXHOOD_HD inline bool is_finite(const Double3& position) {
-  return magnitude(position.x) <= DBL_MAX && magnitude(position.y) <= DBL_MAX &&
-         magnitude(position.z) <= DBL_MAX;
-}
 
 /// An array of voxels or of world points.
 struct Locations {

@@ -6,7 +6,7 @@
 
 #include "grid/grid_access.hpp"
 #include "grid/host_table.hpp"
-#include "voxhood/detail/measures.hpp"
+#include "voxhood/detail/table/measures.hpp"
 
 namespace voxhood {
 
@@ -36,11 +36,7 @@ Statistics statistics(const Grid& grid, Stream stream) {
     result.probe_histogram = detail::probe_histogram(
         slots, own.shape(), [](const detail::BrickSlot& slot) { return detail::hash_in(slot.order); });
   }
-  if (header.is_edited != 0) {
-    std::erase_if(edited, is_vacant);
-    const detail::TableRoom room = detail::GridAccess::room(grid);
-    host_table = detail::pack_table(std::move(edited), room.load_factor, room.has_index);
-  }
+  if (header.is_edited != 0) host_table = detail::repacked_table(own, detail::GridAccess::limits(grid));
   result.digest = detail::digest_of(host_table);
   if (header.bricks == 0) return result;
 

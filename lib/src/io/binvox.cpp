@@ -23,9 +23,9 @@ struct Header {
 
 std::uint32_t side_in(std::string_view word, std::size_t line) {
   std::uint64_t side = 0;
-  if (!parse_integer(word, side) || side == 0 || side > kMostBinvoxSide) {
+  if (!parse_integer(word, side) || side == 0 || side > kMaxBinvoxSide) {
     refuse_line(line,
-                in_quotes(word) + " is not a side from 1 to the limit of " + std::to_string(kMostBinvoxSide));
+                in_quotes(word) + " is not a side from 1 to the limit of " + std::to_string(kMaxBinvoxSide));
   }
   return static_cast<std::uint32_t>(side);
 }
@@ -111,7 +111,7 @@ Grid parse_binvox(std::string_view file, const io::ReadSettings& settings, Strea
   const Header header = parse_header(file);
   std::uint64_t voxels = 0;
   for_each_run(file, header, [&](std::uint64_t /*cell*/, std::uint64_t count) { voxels += count; });
-  check_limit(voxels, kMostBinvoxVoxels, "voxels");
+  check_limit(voxels, kMaxBinvoxVoxels, "voxels");
   const GridSettings wanted{.space = {header.scale / std::ranges::max(header.sides), header.translate},
                             .mode = Mode::filled,
                             .backend = settings.backend,
@@ -124,8 +124,8 @@ Grid parse_binvox(std::string_view file, const io::ReadSettings& settings, Strea
 void write_binvox(const HostGrid& grid, Output& output, Progress& progress) {
   // Many readers take only cubes.
   const std::uint64_t side = std::max(std::ranges::max(grid.header().size.voxels_along), 1U);
-  check_limit(side, kMostBinvoxSide, "voxels along a side", kUseVxh);
-  check_limit(grid.header().voxels, kMostBinvoxVoxels, "voxels", kUseVxh);
+  check_limit(side, kMaxBinvoxSide, "voxels along a side", kUseVxh);
+  check_limit(grid.header().voxels, kMaxBinvoxVoxels, "voxels", kUseVxh);
   const Int3 low = grid.table().lowest_voxel();
   const auto [size, origin] = grid.grid().space();
   output.put("#binvox 1\ndim ", side, ' ', side, ' ', side, "\ntranslate ", origin.x + size * low.x, ' ',

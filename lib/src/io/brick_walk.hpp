@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "voxhood/detail/brick_table.hpp"
+#include "voxhood/detail/table/brick_table.hpp"
 
 namespace voxhood::detail {
 

@@ -13,7 +13,7 @@ namespace voxhood::detail {
 
 static_assert(std::endian::native == std::endian::little, "the files' numbers are copied as they lie");
 
-/// Throws past kMostFileBytes.
+/// Throws past kMaxFileBytes.
 std::string read_bytes(const std::filesystem::path& path);
 
 std::string lower_case(std::string_view text);

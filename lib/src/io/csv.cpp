@@ -5,7 +5,7 @@
 namespace voxhood::detail {
 
 void write_csv(const HostGrid& grid, Output& output, Progress& progress) {
-  check_limit(grid.header().voxels, kMostCsvRows, "voxels", kUseVxh);
+  check_limit(grid.header().voxels, kMaxCsvRows, "voxels", kUseVxh);
   output.put("x,y,z\n");
   for_each_voxel_in_order<2>(grid.table(), progress,
                              [&](Int3 voxel) { output.put(voxel.x, ',', voxel.y, ',', voxel.z, '\n'); });

@@ -54,7 +54,7 @@ std::uint64_t count_faces(const BrickTable& table) {
   std::uint64_t count = 0;
   for_each_outer_brick(table, [&](const Brick& brick) {
     for (const std::uint64_t cells : open_faces(table, brick)) count += count_bits(cells);
-    check_limit(count, kMostVisibleFaces, "or more visible faces", kUseVxh);
+    check_limit(count, kMaxVisibleFaces, "or more visible faces", kUseVxh);
   });
   return count;
 }

@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "grid/grid_access.hpp"
-#include "query/preconditions.hpp"
-#include "voxhood/editor.hpp"
+#include "grid/host_table.hpp"
+#include "grid/preconditions.hpp"
 
 namespace voxhood::detail {
 
@@ -12,11 +12,9 @@ namespace voxhood::detail {
 class HostGrid {
  public:
   HostGrid(const Grid& grid, Stream stream) : original_(&grid) {
-    require_whole(grid, stream);
+    require_not_overflowed(grid, stream);
     if (grid.backend() != Backend::cpu) copy_ = grid.copy_to(default_memory(Backend::cpu), stream);
-    if (header().is_edited == 0) return;
-    if (!copy_) copy_ = grid.copy_to(default_memory(Backend::cpu), stream);
-    Editor().repack(*copy_);
+    if (header().is_edited != 0) copy_ = repacked_on_host(this->grid());
   }
 
   [[nodiscard]] const Grid& grid() const { return copy_ ? *copy_ : *original_; }

@@ -9,15 +9,15 @@
 
 namespace voxhood::detail {
 
-inline constexpr std::uint64_t kMostFileBytes = 1ULL << 34;
-inline constexpr std::uint64_t kMostFileTriangles = 1U << 28;
-inline constexpr std::uint64_t kMostFileVertices = 3 * kMostFileTriangles;
-inline constexpr std::uint64_t kMostFileInstances = 1U << 24;
-inline constexpr std::uint64_t kMostVisibleFaces = kMostFileTriangles / 2;
-inline constexpr std::uint64_t kMostCsvRows = 1U << 30;
-inline constexpr std::uint64_t kMostBinvoxSide = 4096;
-inline constexpr std::uint64_t kMostBinvoxVoxels = 1ULL << 32;
-inline constexpr std::uint64_t kMostVoxVoxels = 1U << 28;
+inline constexpr std::uint64_t kMaxFileBytes = 1ULL << 34;
+inline constexpr std::uint64_t kMaxFileTriangles = 1U << 28;
+inline constexpr std::uint64_t kMaxFileVertices = 3 * kMaxFileTriangles;
+inline constexpr std::uint64_t kMaxFileInstances = 1U << 24;
+inline constexpr std::uint64_t kMaxVisibleFaces = kMaxFileTriangles / 2;
+inline constexpr std::uint64_t kMaxCsvRows = 1U << 30;
+inline constexpr std::uint64_t kMaxBinvoxSide = 4096;
+inline constexpr std::uint64_t kMaxBinvoxVoxels = 1ULL << 32;
+inline constexpr std::uint64_t kMaxVoxVoxels = 1U << 28;
 
 inline void check_limit(std::uint64_t count, std::uint64_t limit, std::string_view things,
                         std::string_view remedy = "") {

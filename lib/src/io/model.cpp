@@ -6,6 +6,7 @@
 
 #include "io/gltf/rig.hpp"
 #include "io/loose_colors.hpp"
+#include "voxhood/detail/moved_from.hpp"
 
 namespace voxhood::io {
 namespace {
@@ -41,11 +42,13 @@ Model::Model(Mesh mesh) : instances_{{.id = 0}} {
 double Model::duration() const { return rig_ ? rig_->duration() : 0; }
 
 void Model::pose(double seconds) {
+  check_not_moved();
   if (std::isnan(seconds)) throw Error("the time of a pose is not a number");
   if (rig_) rig_->pose(seconds, *this);
 }
 
 Mesh Model::merged() const& {
+  check_not_moved();
   if (!rig_) return meshes_.at(0);
   std::uint64_t vertices = 0;
   std::uint64_t indices = 0;
@@ -61,6 +64,13 @@ Mesh Model::merged() const& {
   return whole;
 }
 
-Mesh Model::merged() && { return rig_ ? std::as_const(*this).merged() : std::move(meshes_.at(0)); }
+Mesh Model::merged() && {
+  check_not_moved();
+  return rig_ ? std::as_const(*this).merged() : std::move(meshes_.front());
+}
+
+void Model::check_not_moved() const {
+  if (meshes_.empty()) detail::refuse_moved_from("the model");
+}
 
 }  // namespace voxhood::io

@@ -52,7 +52,7 @@ void add_vertex(Words numbers, std::size_t line, Decimals& decimals, CleanObj& c
     clean.colors.resize(clean.vertices, kNoColor);
     clean.colors.push_back(color);
   }
-  check_limit(++clean.vertices, kMostFileVertices, "or more vertices");
+  check_limit(++clean.vertices, kMaxFileVertices, "or more vertices");
 }
 
 /// What may follow a corner's vertex index: "", "/2", "//3" or "/2/3".

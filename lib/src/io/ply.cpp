@@ -94,7 +94,7 @@ class Reader {
 
   void read_list(const Property& list, Type count_type, Kind kind) {
     const double count = values_.take(count_type);
-    if (count != std::floor(count) || count < 0 || count > kMostFileVertices) {
+    if (count != std::floor(count) || count < 0 || count > kMaxFileVertices) {
       refuse_value("a list cannot have ", count, " values");
     }
     if (list.role == Role::corners && count == 0) {
@@ -137,7 +137,7 @@ class Reader {
       contents_.face_colors.add(*red, color_);
     }
     contents_.face_sizes.push_back(static_cast<std::uint32_t>(corners.size()));
-    check_limit(contents_.face_sizes.size(), kMostFileTriangles, "faces");
+    check_limit(contents_.face_sizes.size(), kMaxFileTriangles, "faces");
   }
 
   void add_strips(const Property* red) {
@@ -167,7 +167,7 @@ class Reader {
 
 /// Colours belong to vertices, so each face gets vertices of its own.
 void spread_face_colors(Contents& contents, io::Mesh& mesh) {
-  check_limit(contents.corners.size(), kMostFileVertices, "corners of coloured faces");
+  check_limit(contents.corners.size(), kMaxFileVertices, "corners of coloured faces");
   contents.face_colors.values.resize(contents.face_sizes.size(), kNoColor);
   const std::vector<Color> colors = contents.face_colors.finished();
   for (std::size_t face = 0; face < colors.size(); ++face) {

@@ -102,7 +102,7 @@ void check_element(const Element& element, const Header& header, std::size_t fil
 
   const std::string claim =
       "the header claims " + std::to_string(element.count) + " of " + in_quotes(element.name);
-  const std::uint64_t limit = is_surface ? kMostFileTriangles : kMostFileVertices;
+  const std::uint64_t limit = is_surface ? kMaxFileTriangles : kMaxFileVertices;
   if (element.count > limit) refuse(claim + ", which are too many: the limit is " + std::to_string(limit));
   std::size_t least_bytes = 0;
   for (const Property& property : element.properties) {

@@ -1,4 +1,4 @@
-#include "voxhood/detail/replace_file.hpp"
+#include "voxhood/io/replace_file.hpp"
 
 #include <cerrno>
 #include <fstream>
@@ -8,7 +8,7 @@
 
 #include "voxhood/error.hpp"
 
-namespace voxhood::detail {
+namespace voxhood::io {
 namespace {
 
 namespace fs = std::filesystem;
@@ -48,4 +48,4 @@ void replace_file(const fs::path& path, const std::function<void(std::ostream&)>
   }
 }
 
-}  // namespace voxhood::detail
+}  // namespace voxhood::io

@@ -58,7 +58,7 @@ std::size_t checked_count(std::string_view file, bool is_big_endian) {
   const std::size_t end = kHeaderBytes + count * kTriangleBytes;
   check_ends(file.substr(0, end), file.substr(end));
   if (count == 0) throw Error("it has no triangles");
-  check_limit(count, kMostFileTriangles, "triangles");
+  check_limit(count, kMaxFileTriangles, "triangles");
   return count;
 }
 

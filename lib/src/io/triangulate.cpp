@@ -11,7 +11,7 @@ namespace voxhood::detail {
 namespace {
 
 /// Some seconds of work, which a face of 30,000 corners may take.
-constexpr std::uint64_t kMostClippingSteps = 1'000'000'000;
+constexpr std::uint64_t kMaxClippingSteps = 1'000'000'000;
 
 struct Corner {
   double u;
@@ -78,7 +78,7 @@ bool is_ear(const std::vector<Corner>& ring, const Corner& tip, std::span<const 
 
 void triangulate(std::span<const std::uint32_t> polygon, std::span<const Double3> vertices,
                  std::vector<std::uint32_t>& indices) {
-  check_limit(indices.size() / 3 + polygon.size() - 2, kMostFileTriangles, "or more triangles");
+  check_limit(indices.size() / 3 + polygon.size() - 2, kMaxFileTriangles, "or more triangles");
   if (polygon.size() == 3) {
     indices.insert(indices.end(), polygon.begin(), polygon.end());
     return;
@@ -95,7 +95,7 @@ void triangulate(std::span<const std::uint32_t> polygon, std::span<const Double3
   std::uint64_t steps = 0;
   const auto can_clip = [&] {
     const bool is_clear = is_ear(ring, ring[tip], dents, steps);
-    if (++steps > kMostClippingSteps) {
+    if (++steps > kMaxClippingSteps) {
       throw Error("a concave face of " + std::to_string(ring.size()) +
                   " corners is past the limit; export it as triangles");
     }

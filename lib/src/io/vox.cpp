@@ -84,7 +84,7 @@ std::string scene_graph(const Models& models, const Turned& turned) {
 }  // namespace
 
 void write_vox(const HostGrid& grid, Output& output, Progress& progress) {
-  check_limit(grid.header().voxels, kMostVoxVoxels, "voxels", kUseVxh);
+  check_limit(grid.header().voxels, kMaxVoxVoxels, "voxels", kUseVxh);
   const auto for_each_voxel = [&](auto visit) {
     std::uint64_t done = 0;
     for_each_brick(grid.table(), [&](const Brick& brick) {

@@ -2,7 +2,7 @@
 
 #include "io/bytes.hpp"
 #include "io/writers.hpp"
-#include "voxhood/detail/replace_file.hpp"
+#include "voxhood/io/replace_file.hpp"
 
 namespace voxhood::io {
 namespace {
@@ -34,7 +34,7 @@ const Format& format_of(const std::filesystem::path& path) {
 void write_voxels(const Grid& grid, const std::filesystem::path& path, const WriteSettings& settings,
                   Stream stream) {
   const Format& format = format_of(path);
-  detail::replace_file(path, [&](std::ostream& file) {
+  replace_file(path, [&](std::ostream& file) {
     try {
       detail::Output output(file);
       detail::Progress progress(settings.on_progress);

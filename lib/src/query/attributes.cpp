@@ -1,9 +1,9 @@
 // Queries on the whole of a grid's channels.
 #include "grid/grid_access.hpp"
+#include "grid/preconditions.hpp"
 #include "query/open_list.hpp"
-#include "query/preconditions.hpp"
 #include "voxhood/attribute_queries.hpp"
-#include "voxhood/detail/runtime.hpp"
+#include "voxhood/detail/exec/for_each.hpp"
 #include "voxhood/listing.hpp"
 
 namespace voxhood {
@@ -61,7 +61,7 @@ struct CountIdsStep {
 
 AttributeRanges ranges_of(const Grid& grid, Stream stream) {
   detail::require_index(grid);
-  detail::require_whole(grid, stream);
+  detail::require_not_overflowed(grid, stream);
   const std::uint32_t count = GridAccess::read_header(grid, stream).indexed_voxels;
   const auto range = [count](auto* channel) { return std::span(channel, channel != nullptr ? count : 0); };
   const detail::ChannelArrays arrays = GridAccess::channels(grid);
@@ -79,14 +79,8 @@ AttributeRanges attribute_ranges(Grid& grid, Stream stream) { return ranges_of(g
 
 Attributes read_attributes(const Grid& grid, Stream stream) {
   const AttributeRanges ranges = ranges_of(grid, stream);
-  const auto read = [&]<class T>(std::span<T> range) {
-    std::vector<std::remove_const_t<T>> elements(range.size());
-    if (!range.empty()) {
-      detail::device_for(grid.backend())
-          .copy_and_wait(elements.data(), range.data(), range.size_bytes(), stream);
-    }
-    return elements;
-  };
+  const detail::Context context = detail::context_of(grid, stream);
+  const auto read = [&](auto range) { return detail::download(context, range.data(), range.size()); };
   return {ranges.index_count,        read(ranges.voxels),  read(ranges.instance_ids),
           read(ranges.triangle_ids), read(ranges.normals), read(ranges.colors)};
 }
@@ -96,17 +90,17 @@ void count_per_instance_async(const Grid& grid, std::span<std::uint32_t> counts,
     throw Error("the grid keeps no instance ids; ask for them in GridSettings::channels");
   }
   if (counts.empty()) return;
-  detail::Device& device = detail::device_for(grid.backend());
-  device.require_reachable(counts.data(), "the array of counts");
-  device.fill(counts.data(), 0, counts.size_bytes(), stream);
-  detail::for_each(device, GridAccess::room(grid).most_indices(),
+  const detail::Context context = detail::context_of(grid, stream);
+  context.require_reachable(counts.data(), "the array of counts");
+  context.fill(counts.data(), 0, counts.size_bytes());
+  detail::for_each(context, GridAccess::limits(grid).max_indices(),
                    CountIdsStep{GridAccess::header(grid), GridAccess::channels(grid).instance_ids,
-                                counts.data(), counts.size()},
-                   stream);
+                                counts.data(), counts.size()});
 }
 
 std::vector<std::uint32_t> count_per_instance(const Grid& grid, std::uint32_t ids, Stream stream) {
-  detail::require_whole(grid, stream);
+  detail::require_not_overflowed(grid, stream);
+  const detail::Context context = detail::context_of(grid, stream);
   Buffer<std::uint32_t> counts(ids, grid.memory(), stream);
   count_per_instance_async(grid, counts, stream);
   return counts.download(stream);
@@ -117,16 +111,16 @@ void join_attributes_async(const Grid& a, const Grid& b, std::span<JoinedVoxel> 
   detail::require_alike(a, b);
   detail::require_index(a);
   detail::require_index(b);
-  detail::Device& device = detail::device_for(a.backend());
+  const detail::Context context = detail::context_of(a, stream);
   const JoinStep step{GridAccess::header(a), GridAccess::header(b),
-                      OpenList<JoinedVoxel>::cleared(device, joined, count, stream)};
-  detail::for_each(device, GridAccess::room(a).most_slots(), step, stream);
+                      OpenList<JoinedVoxel>::cleared(context, joined, count)};
+  detail::for_each(context, GridAccess::limits(a).max_slots(), step);
 }
 
 std::vector<JoinedVoxel> join_attributes(const Grid& a, const Grid& b, Stream stream) {
-  detail::require_whole(a, stream);
-  detail::require_whole(b, stream);
-  return detail::listed<JoinedVoxel>(a.memory(), stream, [&](auto joined, std::uint64_t* count) {
+  detail::require_not_overflowed(a, stream);
+  detail::require_not_overflowed(b, stream);
+  return detail::listed<JoinedVoxel>(detail::context_of(a, stream), [&](auto joined, std::uint64_t* count) {
     join_attributes_async(a, b, joined, count, stream);
   });
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "query/lookup_batch.hpp"
-#include "voxhood/detail/brick_table.hpp"
+#include "grid/lookup_batch.hpp"
+#include "voxhood/detail/table/brick_table.hpp"
 
 namespace voxhood::detail {
 

@@ -2,18 +2,18 @@
 
 #include <cstdint>
 
-#include "voxhood/detail/brick_table.hpp"
+#include "voxhood/detail/table/brick_table.hpp"
 
 namespace voxhood::detail {
 
-/// Counts, and lists as far as there is room, the voxels that two tables share. A table shares all of its
+/// Counts, and lists as far as they fit, the voxels that two tables share. A table shares all of its
 /// voxels with itself.
 struct GatherJob {
   const TableHeader* a;
   const TableHeader* b;
-  std::uint32_t most_slots;  ///< What the host knows of the work's size.
+  std::uint32_t max_slots;  ///< What the host knows of the work's size.
   Int3* voxels;
-  std::uint64_t room;
+  std::uint64_t capacity;  ///< Of `voxels`.
   std::uint64_t* count;
 };
 

@@ -1,10 +1,10 @@
 // Lists the voxels in a box.
 #include "grid/grid_access.hpp"
+#include "grid/preconditions.hpp"
 #include "query/open_list.hpp"
-#include "query/preconditions.hpp"
-#include "voxhood/detail/atomics.hpp"
 #include "voxhood/detail/collision/cube_walk.hpp"
-#include "voxhood/detail/runtime.hpp"
+#include "voxhood/detail/exec/atomics.hpp"
+#include "voxhood/detail/exec/for_each.hpp"
 #include "voxhood/listing.hpp"
 
 namespace voxhood {
@@ -79,7 +79,7 @@ struct LargeBoxStep : BoxStep {
     const std::uint64_t along_y = side(part.min.y, part.max.y);
     const std::uint64_t count = along_x * along_y * side(part.min.z, part.max.z);
     const std::uint64_t first = detail::atomic_add(*list.count, count);
-    for (std::uint64_t number = 0; number < count && first + number < list.room; ++number) {
+    for (std::uint64_t number = 0; number < count && first + number < list.capacity; ++number) {
       const auto at = [](std::int32_t low, std::uint64_t offset) {
         return low + static_cast<std::int32_t>(offset);
       };
@@ -94,27 +94,27 @@ struct LargeBoxStep : BoxStep {
 
 void list_voxels_in_async(const Grid& grid, const VoxelBox& box, std::span<Int3> voxels, std::uint64_t* count,
                           Stream stream) {
-  detail::Device& device = detail::device_for(grid.backend());
+  const detail::Context context = detail::context_of(grid, stream);
   const BoxStep step{
       GridAccess::header(grid),
       clipped(box, {-kCoordinateLimit, -kCoordinateLimit, -kCoordinateLimit}, 2 * kCoordinateLimit),
-      OpenList<Int3>::cleared(device, voxels, count, stream)};
+      OpenList<Int3>::cleared(context, voxels, count)};
   if (is_empty(step.box)) return;
   const BrickKey first = BrickKey::of_voxel(step.box.min);
   const BrickKey last = BrickKey::of_voxel(step.box.max);
   const SmallBoxStep small{step, first, last.x - first.x + 1, last.y - first.y + 1};
   const std::size_t bricks = std::size_t{small.along_x} * small.along_y * (last.z - first.z + 1);
-  const std::size_t slots = GridAccess::room(grid).most_slots();
+  const std::size_t slots = GridAccess::limits(grid).max_slots();
   if (bricks <= slots) {
-    detail::for_each(device, bricks, small, stream);
+    detail::for_each(context, bricks, small);
   } else {
-    detail::for_each(device, slots, LargeBoxStep{step}, stream);
+    detail::for_each(context, slots, LargeBoxStep{step});
   }
 }
 
 std::vector<Int3> list_voxels_in(const Grid& grid, const VoxelBox& box, Stream stream) {
-  detail::require_whole(grid, stream);
-  return detail::listed<Int3>(grid.memory(), stream, [&](auto voxels, std::uint64_t* count) {
+  detail::require_not_overflowed(grid, stream);
+  return detail::listed<Int3>(detail::context_of(grid, stream), [&](auto voxels, std::uint64_t* count) {
     list_voxels_in_async(grid, box, voxels, count, stream);
   });
 }

@@ -1,5 +1,5 @@
 // A whole Morton code has 66 bits, so the voxels are sorted by ten bits of each coordinate at a time.
-#include "voxhood/detail/sort.hpp"
+#include "voxhood/detail/exec/sort.hpp"
 #include "voxhood/listing.hpp"
 #include "voxhood/queries.hpp"
 
@@ -37,21 +37,20 @@ Buffer<Int3> list_in_morton_order(const Grid& grid, Stream stream) {
   }
   if (total == 0) return {};
   const auto count = static_cast<std::uint32_t>(total);
-  detail::Device& device = detail::device_for(grid.backend());
+  const detail::Context context = detail::context_of(grid, stream);
   Buffer<Int3> voxels(count, grid.memory(), stream);
   Buffer<Int3> sorted(count, grid.memory(), stream);
   Buffer<std::uint32_t> codes(2 * total, grid.memory(), stream);
   Buffer<std::uint64_t> listed(1, grid.memory(), stream);
-  Buffer<std::byte> room(detail::sort_bytes<Int3>(device, count), grid.memory(), stream);
+  Buffer<std::byte> scratch(detail::sort_bytes<Int3>(context, count), grid.memory(), stream);
   list_voxels_async(grid, voxels, listed.data(), stream);
   for (std::uint32_t bit = 0; 2 * kCoordinateLimit >> bit > 1; bit += kBitsAPass) {
-    detail::for_each(device, count, CodeStep{voxels.data(), codes.data(), bit}, stream);
-    detail::sort_pairs<Int3>(device,
-                             {codes.data(), voxels.data(), codes.data() + count, sorted.data(), count},
-                             room.data(), stream);
+    detail::for_each(context, count, CodeStep{voxels.data(), codes.data(), bit});
+    detail::sort_pairs<Int3>(
+        context, {codes.data(), voxels.data(), codes.data() + count, sorted.data(), count}, scratch.data());
     std::swap(voxels, sorted);
   }
-  device.synchronize(stream);
+  context.synchronize();
   return voxels;
 }
 

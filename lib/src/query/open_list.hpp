@@ -5,23 +5,24 @@
 #include <span>
 #include <vector>
 
-#include "voxhood/buffer.hpp"
-#include "voxhood/detail/atomics.hpp"
-#include "voxhood/detail/brick.hpp"
+#include "exec/buffers.hpp"
+#include "voxhood/detail/exec/atomics.hpp"
+#include "voxhood/detail/table/brick.hpp"
 
 namespace voxhood::detail {
 
-/// A list that any number of threads append to. It counts on past its room.
+/// A list that any number of threads append to. It counts on past its capacity.
 template <class Element>
 struct OpenList {
   Element* elements;
-  std::uint64_t room;
+  std::uint64_t capacity;
   std::uint64_t* count;
 
-  static OpenList cleared(Device& device, std::span<Element> elements, std::uint64_t* count, Stream stream) {
-    device.require_reachable(count, "the count");
-    if (!elements.empty()) device.require_reachable(elements.data(), "the list");
-    device.fill(count, 0, sizeof *count, stream);
+  static OpenList cleared(const Context& context, std::span<Element> elements, std::uint64_t* count,
+                          std::string_view name = "the list") {
+    context.require_reachable(count, "the count");
+    if (!elements.empty()) context.require_reachable(elements.data(), name);
+    context.fill(count, 0, sizeof *count);
     return {elements.data(), elements.size(), count};
   }
 
@@ -31,20 +32,20 @@ struct OpenList {
     if (cells == 0) return;
     std::uint64_t next = atomic_add<std::uint64_t>(*count, count_bits(cells));
     for_each_cell(cells, [&](std::uint32_t cell) {
-      if (next < room) elements[next++] = element_of(cell);
+      if (next < capacity) elements[next++] = element_of(cell);
     });
   }
 };
 
 /// The blocking form of enqueue(elements, count).
 template <class Element, class Enqueue>
-std::vector<Element> listed(MemoryResource& memory, Stream stream, Enqueue enqueue) {
-  Buffer<std::uint64_t> count(1, memory, stream);
+std::vector<Element> listed(const Context& context, Enqueue enqueue) {
+  Buffer<std::uint64_t> count = make_buffer<std::uint64_t>(context, 1);
   enqueue(std::span<Element>(), count.data());
-  Buffer<Element> elements(count.download(stream).front(), memory, stream);
+  Buffer<Element> elements = make_buffer<Element>(context, download_one(context, count.data()));
   if (elements.size() == 0) return {};
   enqueue(std::span<Element>(elements), count.data());
-  return elements.download(stream);
+  return elements.download(context.stream());
 }
 
 }  // namespace voxhood::detail

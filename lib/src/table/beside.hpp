@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "voxhood/detail/brick.hpp"
+#include "voxhood/detail/table/brick.hpp"
 
 namespace voxhood::detail {
 

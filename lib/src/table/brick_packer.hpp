@@ -4,26 +4,26 @@
 #include <cstdint>
 
 #include "table/scratch_table.hpp"
-#include "table/table_room.hpp"
-#include "voxhood/detail/packing.hpp"
+#include "table/table_limits.hpp"
+#include "voxhood/detail/table/packing.hpp"
 
 namespace voxhood::detail {
 
 /// The number of tiles follows the capacity, which the host knows; their size follows the bricks.
-inline std::uint32_t tile_count(const TableRoom& room) {
+inline std::uint32_t tile_count(const TableLimits& limits) {
   // A small table gets smaller tiles, which keep more of the machine busy.
   constexpr std::uint32_t kEnoughTiles = 256;
-  const std::uint32_t fewest = larger(divide_up(room.most_buckets(), kMostTileBuckets), 1U);
+  const std::uint32_t fewest = larger(divide_up(limits.max_buckets(), kMaxTileBuckets), 1U);
   return larger(fewest, smaller(4 * fewest, kEnoughTiles));
 }
 
 class BrickPacker {
  public:
-  /// For 1 to room.capacity bricks, the spare ones included.
-  VOXHOOD_HD BrickPacker(const ScratchTable& scratch, std::uint32_t bricks, const TableRoom& room,
+  /// For 1 to limits.capacity bricks, the spare ones included.
+  VOXHOOD_HD BrickPacker(const ScratchTable& scratch, std::uint32_t bricks, const TableLimits& limits,
                          TableHeader* table)
       : scratch_(scratch),
-        writer_(writer_for(room.buckets_for(bricks), room, table)),
+        writer_(writer_for(limits.buckets_for(bricks), limits, table)),
         bucket_hashes_(~0U / buckets()) {}
 
   [[nodiscard]] VOXHOOD_HD const TableWriter<BrickSlot>& writer() const { return writer_; }
@@ -54,7 +54,7 @@ class BrickPacker {
   /// Ends the table after the run of all buckets. Returns its slot count, which may exceed the room.
   [[nodiscard]] VOXHOOD_HD std::uint32_t close(Run all, std::uint32_t tail_slots) const {
     const std::uint32_t slots = larger(all.end + 1, buckets() * kBucketSlots + tail_slots);
-    for (std::uint32_t slot = all.end; slot < smaller(slots, writer_.slot_room); ++slot) {
+    for (std::uint32_t slot = all.end; slot < smaller(slots, writer_.slot_capacity); ++slot) {
       writer_.slots[slot] = {};
     }
     for (std::uint32_t word = buckets(); word < padded_guide_words(buckets()); ++word) {
@@ -64,13 +64,13 @@ class BrickPacker {
   }
 
  private:
-  VOXHOOD_HD static TableWriter<BrickSlot> writer_for(std::uint32_t buckets, const TableRoom& room,
+  VOXHOOD_HD static TableWriter<BrickSlot> writer_for(std::uint32_t buckets, const TableLimits& limits,
                                                       TableHeader* table) {
     auto* const guide = reinterpret_cast<std::uint32_t*>(table + 1);
     return {{buckets, kBucketSlots},
             guide,
             reinterpret_cast<BrickSlot*>(guide + padded_guide_words(buckets)),
-            room.most_slots()};
+            limits.max_slots()};
   }
 
   /// At least every hash of the buckets before this one, and at most every hash from it on.

@@ -6,8 +6,8 @@
 #include <cstdint>
 
 #include "table/distinct_counter.hpp"
-#include "voxhood/detail/atomics.hpp"
-#include "voxhood/detail/brick_table.hpp"
+#include "voxhood/detail/exec/atomics.hpp"
+#include "voxhood/detail/table/brick_table.hpp"
 
 namespace voxhood::detail {
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "table/brick_packer.hpp"
-#include "table/reach.hpp"
+#include "table/voxel_bounds.hpp"
 #include "voxhood/grid.hpp"
 
 namespace voxhood::detail {
@@ -13,12 +13,12 @@ namespace voxhood::detail {
 /// What a step over bricks or points found.
 struct Survey {
   std::uint64_t full_voxels;  ///< In full cells, which no level-0 brick holds.
-  Reach reach;
+  VoxelBounds bounds;
   std::uint32_t bricks;          ///< Added to the scratch table.
   std::uint32_t dropped_bricks;  ///< Of those: given a mask of zero, and so not to be packed.
 
   VOXHOOD_HD friend Survey operator+(const Survey& a, const Survey& b) {
-    return {a.full_voxels + b.full_voxels, a.reach + b.reach, a.bricks + b.bricks,
+    return {a.full_voxels + b.full_voxels, a.bounds + b.bounds, a.bricks + b.bricks,
             a.dropped_bricks + b.dropped_bricks};
   }
 };
@@ -30,7 +30,7 @@ struct TableCounters {
   std::uint64_t first_fault;  ///< Inverted, so that a maximum finds the first.
   Run all_buckets;
   std::uint32_t skipped;
-  std::uint32_t least_capacity;  ///< What arrays other than the scratch table need.
+  std::uint32_t min_capacity;  ///< What arrays other than the scratch table need.
   std::uint32_t is_too_large;
 };
 
@@ -39,7 +39,7 @@ struct TableJob {
   ScratchTable scratch;
   void* tile_states;
   std::uint32_t tiles;
-  TableRoom room;
+  TableLimits limits;
   TableHeader* table;
   BuildStatus* status;
 
@@ -54,18 +54,18 @@ struct TableJob {
     if (survey.full_voxels != 0) atomic_add(all.full_voxels, survey.full_voxels);
     if (survey.bricks != 0) atomic_add(all.bricks, survey.bricks);
     if (survey.dropped_bricks != 0) atomic_add(all.dropped_bricks, survey.dropped_bricks);
-    all.reach.widen(survey.reach);
+    all.bounds.widen(survey.bounds);
   }
 
   /// Whether the scratch table has all of the input.
   [[nodiscard]] VOXHOOD_HD bool fits() const {
-    return larger(counters->survey.bricks, counters->least_capacity) <= room.capacity &&
+    return larger(counters->survey.bricks, counters->min_capacity) <= limits.capacity &&
            scratch.spill().happened == 0 && counters->is_too_large == 0;
   }
 
   // For the packer.
-  [[nodiscard]] VOXHOOD_HD bool can_pack() const { return kept_bricks() + room.spare_bricks > 0 && fits(); }
-  [[nodiscard]] VOXHOOD_HD BrickPacker packer() const { return {scratch, kept_bricks(), room, table}; }
+  [[nodiscard]] VOXHOOD_HD bool can_pack() const { return kept_bricks() + limits.spare_bricks > 0 && fits(); }
+  [[nodiscard]] VOXHOOD_HD BrickPacker packer() const { return {scratch, kept_bricks(), limits, table}; }
   VOXHOOD_HD void end_packing(Run all) const { counters->all_buckets = all; }
   VOXHOOD_HD void add_weight(std::uint64_t voxels) const { atomic_add(counters->brick_voxels, voxels); }
 
@@ -73,14 +73,15 @@ struct TableJob {
   [[nodiscard]] VOXHOOD_HD BuildStatus finish() const {
     const TableCounters totals = *counters;
     TableHeader header;
-    std::uint64_t needed = larger(totals.survey.bricks, totals.least_capacity);
+    std::uint64_t needed = larger(totals.survey.bricks, totals.min_capacity);
     if (can_pack()) {
       const BrickPacker packed = packer();
       const std::uint32_t slots =
-          packed.close(totals.all_buckets, room.spare_bricks > 0 ? TableRoom::kTailSlots : 1);
-      if (slots > room.most_slots()) needed = larger<std::uint64_t>(needed, room.capacity_for_slots(slots));
-      if (room.has_index) needed = larger(needed, TableRoom::capacity_for_indices(totals.brick_voxels));
-      if (needed <= room.capacity) header = header_for(totals, packed.buckets(), slots);
+          packed.close(totals.all_buckets, limits.spare_bricks > 0 ? TableLimits::kTailSlots : 1);
+      if (slots > limits.max_slots())
+        needed = larger<std::uint64_t>(needed, limits.capacity_for_slots(slots));
+      if (limits.has_index) needed = larger(needed, TableLimits::capacity_for_indices(totals.brick_voxels));
+      if (needed <= limits.capacity) header = header_for(totals, packed.buckets(), slots);
     }
     BuildStatus result = status_for(totals, needed);
     if (scratch.spill().happened != 0) add_spill(result);
@@ -100,11 +101,11 @@ struct TableJob {
     header.start.buckets = buckets;
     header.size.slots = slots;
     // A table that has only room still needs bounds that queries can clip to.
-    (kept_bricks() > 0 ? totals.survey.reach : Reach::between({}, {})).put_into(header);
-    header.is_edited = room.spare_bricks > 0 ? 1 : 0;
+    (kept_bricks() > 0 ? totals.survey.bounds : VoxelBounds::between({}, {})).put_into(header);
+    header.is_edited = limits.spare_bricks > 0 ? 1 : 0;
     header.voxels = totals.brick_voxels + totals.survey.full_voxels;
     header.bricks = kept_bricks();
-    header.indexed_voxels = room.has_index ? static_cast<std::uint32_t>(totals.brick_voxels) : 0;
+    header.indexed_voxels = limits.has_index ? static_cast<std::uint32_t>(totals.brick_voxels) : 0;
     header.has_full_cells = totals.survey.full_voxels != 0 ? 1 : 0;
     return header;
   }
@@ -113,7 +114,7 @@ struct TableJob {
     BuildStatus result;
     result.needed_capacity = static_cast<std::uint32_t>(smaller(needed, std::uint64_t{kMaxCapacity}));
     result.too_large = needed > kMaxCapacity || totals.is_too_large != 0;
-    result.overflowed = needed > room.capacity || result.too_large;
+    result.overflowed = needed > limits.capacity || result.too_large;
     result.skipped_points = totals.skipped;
     if (totals.skipped > 0) {
       result.first_skipped = static_cast<std::uint32_t>(~totals.first_fault >> 8);
@@ -126,10 +127,10 @@ struct TableJob {
     const DistinctCounter& spilled = scratch.spill().bricks;
     // Crowding can spill from a table that is far from full, and only growing cures that.
     const std::uint64_t needed =
-        larger(result.needed_capacity + spilled.upper_estimate(), std::uint64_t{room.capacity} * 3 / 2);
+        larger(result.needed_capacity + spilled.upper_estimate(), std::uint64_t{limits.capacity} * 3 / 2);
     result.needed_capacity = static_cast<std::uint32_t>(smaller(needed, std::uint64_t{kMaxCapacity}));
     result.overflowed = true;
-    if (room.capacity == kMaxCapacity || spilled.lower_estimate() > kMaxCapacity) result.too_large = true;
+    if (limits.capacity == kMaxCapacity || spilled.lower_estimate() > kMaxCapacity) result.too_large = true;
   }
 };
 
@@ -151,7 +152,7 @@ struct MeasureStep : SlotStep {
 
   VOXHOOD_HD Survey operator()(std::uint32_t index) const {
     const BrickSlot slot = job.scratch.slots()[index];
-    return {0, Reach::of(BrickKey::of_order(slot.order), slot.mask), 0, 0};
+    return {0, VoxelBounds::of(BrickKey::of_order(slot.order), slot.mask), 0, 0};
   }
 };
 

@@ -1,13 +1,13 @@
-// Fills a finished table's channels. A second pass over the sweeps finds each indexed voxel's first triangle,
-// and a step for each voxel reads its attributes from that.
+// Fills a finished table's channels. A second pass over the footprints finds each indexed voxel's first
+// triangle, and a step for each voxel reads its attributes from that.
 #pragma once
 
 #include <cstdint>
 
-#include "grid/channel_arrays.hpp"
+#include "layers/channels.hpp"
+#include "raster/brick_mask.hpp"
+#include "raster/build_job.hpp"
 #include "table/beside.hpp"
-#include "voxelize/brick_mask.hpp"
-#include "voxelize/build_job.hpp"
 
 namespace voxhood::detail {
 
@@ -16,11 +16,11 @@ struct Bid {
   std::uint64_t packed;
 
   /// A triangle that meets the voxel beats one that is only beside it, and then the first wins.
-  VOXHOOD_HD static Bid of(std::uint32_t sweep, SweepOrigin origin, bool is_beside) {
-    return {std::uint64_t{~(origin.number | (is_beside ? 1U << 31 : 0))} << 32 | sweep};
+  VOXHOOD_HD static Bid of(std::uint32_t footprint, FootprintOrigin origin, bool is_beside) {
+    return {std::uint64_t{~(origin.number | (is_beside ? 1U << 31 : 0))} << 32 | footprint};
   }
 
-  [[nodiscard]] VOXHOOD_HD std::uint32_t sweep() const { return static_cast<std::uint32_t>(packed); }
+  [[nodiscard]] VOXHOOD_HD std::uint32_t footprint() const { return static_cast<std::uint32_t>(packed); }
 };
 
 struct ClearBidsStep {
@@ -38,13 +38,13 @@ struct PaintPass {
 
   [[nodiscard]] VOXHOOD_HD WorkTotal work() const { return job.counters->finished; }
 
-  VOXHOOD_HD std::uint32_t operator()(std::uint32_t sweep, const Triangle& triangle, Int3 brick) const {
+  VOXHOOD_HD std::uint32_t operator()(std::uint32_t footprint, const Triangle& triangle, Int3 brick) const {
     const std::uint64_t met = brick_mask<kTarget>(LocalTriangle(triangle, brick));
     if (met == 0) return 0;
     const BrickTable table(job.table.table);
-    const SweepOrigin origin = job.origins[sweep];
+    const FootprintOrigin origin = job.origins[footprint];
     const auto place = [&](const IndexedBrick& found, std::uint64_t cells, bool is_beside) {
-      const Bid bid = Bid::of(sweep, origin, is_beside);
+      const Bid bid = Bid::of(footprint, origin, is_beside);
       found.for_each_index(cells, [&](std::uint32_t index) { atomic_max(bids[index].packed, bid.packed); });
     };
     const BrickKey key = BrickKey::of_brick(brick);
@@ -98,7 +98,7 @@ struct ShadeStep {
       voxel = BrickTable(job.table.table).voxel_with(static_cast<std::uint32_t>(index));
     }
     const Shade shade =
-        bids != nullptr && bids[index].packed != 0 ? shade_of(bids[index].sweep(), voxel) : Shade{};
+        bids != nullptr && bids[index].packed != 0 ? shade_of(bids[index].footprint(), voxel) : Shade{};
     if (channels.voxels != nullptr) channels.voxels[index] = voxel;
     if (channels.instance_ids != nullptr) channels.instance_ids[index] = shade.instance_id;
     if (channels.triangle_ids != nullptr) channels.triangle_ids[index] = shade.triangle_id;
@@ -115,8 +115,8 @@ struct ShadeStep {
   };
 
   /// A cap has its own normal, and the rest from the triangle whose edge it starts at.
-  [[nodiscard]] VOXHOOD_HD Shade shade_of(std::uint32_t sweep, Int3 voxel) const {
-    const SweepOrigin origin = job.origins[sweep];
+  [[nodiscard]] VOXHOOD_HD Shade shade_of(std::uint32_t footprint, Int3 voxel) const {
+    const FootprintOrigin origin = job.origins[footprint];
     const bool is_cap = job.is_cap(origin);
     const std::uint32_t edge = (origin.number - job.triangles.count()) / kCapsPerEdge;
     Shade shade;
@@ -124,12 +124,14 @@ struct ShadeStep {
       shade.instance_id = place.id;
       shade.triangle_id = place.triangle;
       if (channels.normals != nullptr) {
-        shade.normal = is_cap ? unit_normal(job.sweeps[sweep].triangle()) : mesh.normal(place.triangle);
+        shade.normal =
+            is_cap ? unit_normal(job.footprints[footprint].triangle()) : mesh.normal(place.triangle);
       }
       if (channels.colors != nullptr) {
         Color colors[3];
         mesh.read_colors(place.triangle, colors);
-        shade.color = is_cap ? colors[edge % 3] : interpolated(job.sweeps[sweep].triangle(), colors, voxel);
+        shade.color =
+            is_cap ? colors[edge % 3] : interpolated(job.footprints[footprint].triangle(), colors, voxel);
       }
     });
     return shade;

@@ -11,11 +11,9 @@ namespace voxhood::detail {
 BuildJob job_for(Grid& grid, const TriangleSource& triangles, const BuildArrays& arrays,
                  Workspace::Counters* counters);
 
-std::size_t index_scan_bytes(const Grid& grid);
-
-void enqueue_build(Grid& grid, const TriangleSource& triangles, const BuildArrays& arrays,
-                   Workspace::Counters* counters, Stream stream);
-void enqueue_build(Grid& grid, const Locations& points, const BuildArrays& arrays,
-                   Workspace::Counters* counters, Stream stream);
+void enqueue_build(const Context& context, Grid& grid, const TriangleSource& triangles,
+                   const BuildArrays& arrays, Workspace::Counters* counters);
+void enqueue_build(const Context& context, Grid& grid, const Locations& points, const BuildArrays& arrays,
+                   Workspace::Counters* counters);
 
 }  // namespace voxhood::detail

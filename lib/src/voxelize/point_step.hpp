@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "grid/locations.hpp"
+#include "raster/is_finite.hpp"
 #include "table/table_job.hpp"
 
 namespace voxhood::detail {
@@ -26,7 +27,7 @@ struct PointStep {
     const std::uint64_t bit = std::uint64_t{1} << cell_index(voxel);
     // Many points may share a voxel, and atomics on one word take turns.
     if (job.scratch.has_at_home(key, bit)) return {};
-    return {0, Reach::between(voxel, voxel), job.scratch.merge(key, bit).claimed, 0};
+    return {0, VoxelBounds::between(voxel, voxel), job.scratch.merge(key, bit).claimed, 0};
   }
 
   VOXHOOD_HD void commit(const Survey& survey) const { job.commit(survey); }

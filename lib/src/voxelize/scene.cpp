@@ -1,6 +1,6 @@
 #include <string>
 
-#include "voxelize/build_job.hpp"
+#include "raster/build_job.hpp"
 #include "voxelize/scene_tables.hpp"
 
 namespace voxhood {
@@ -19,10 +19,10 @@ void check_element(const char* kind, std::size_t position, Check check) {
 
 }  // namespace
 
-SceneTables::SceneTables(std::span<const MeshView> meshes, std::span<const Instance> instances,
-                         MemoryResource& memory, Stream stream)
-    : backend_(backend_for(Backend::automatic, &memory)), memory_(&memory) {
-  bind(meshes, stream);
+SceneTables::SceneTables(const Context& context, std::span<const MeshView> meshes,
+                         std::span<const Instance> instances)
+    : place_(context.place()) {
+  bind(context, meshes);
   std::vector<Placement> placements;
   std::vector<Transform> transforms;
   for (const Instance& instance : instances) {
@@ -37,33 +37,35 @@ SceneTables::SceneTables(std::span<const MeshView> meshes, std::span<const Insta
     placements.push_back({triangles_, instance.mesh, id, instance.encloses});
     transforms.push_back(instance.transform);
     const std::size_t total = triangles_ + meshes[instance.mesh].indices.size() / 3;
-    if (total > kMostColumns || placements.size() > kMostColumns) {
-      throw Error("the scene has more than the limit of " + std::to_string(kMostColumns) +
+    if (total > kMaxColumns || placements.size() > kMaxColumns) {
+      throw Error("the scene has more than the limit of " + std::to_string(kMaxColumns) +
                   " triangles or instances");
     }
     triangles_ = static_cast<std::uint32_t>(total);
   }
 
-  placements_ = Buffer<Placement>(placements, memory, stream);
-  transforms_ = Buffer<Transform>(transforms, memory, stream);
+  placements_ = Buffer<Placement>(placements, context.memory(), context.stream());
+  transforms_ = Buffer<Transform>(transforms, context.memory(), context.stream());
 }
 
-void SceneTables::bind(std::span<const MeshView> meshes, Stream stream) {
+void SceneTables::bind(const Context& context, std::span<const MeshView> meshes) {
   std::vector<MeshUpload> uploads;
   std::size_t upload_bytes = 0;
   for (const MeshView& mesh : meshes) {
-    check_element("mesh", uploads.size(), [&] { check_mesh(mesh); });
-    upload_bytes += uploads.emplace_back(device_for(backend_), mesh).bytes();
+    check_element("mesh", uploads.size(), [&] {
+      check_mesh(mesh);
+      upload_bytes += uploads.emplace_back(context, mesh).bytes();
+    });
   }
-  Buffer<std::byte> upload_room(upload_bytes, *memory_, stream);
+  Buffer<std::byte> upload_scratch(upload_bytes, context.memory(), context.stream());
   std::vector<MeshArrays> arrays;
-  const std::byte* room = upload_room.data();
+  const std::byte* next = upload_scratch.data();
   for (const MeshUpload& upload : uploads) {
-    arrays.push_back(upload.arrays_in(room));
-    room += upload.bytes();
+    arrays.push_back(upload.arrays_in(next));
+    next += upload.bytes();
   }
-  meshes_ = Buffer<MeshArrays>(arrays, *memory_, stream);
-  upload_room_ = std::move(upload_room);
+  meshes_ = Buffer<MeshArrays>(arrays, context.memory(), context.stream());
+  upload_scratch_ = std::move(upload_scratch);
   uploads_ = std::move(uploads);
   views_.assign(meshes.begin(), meshes.end());
 }
@@ -85,13 +87,17 @@ void SceneTables::rebind(std::span<const MeshView> meshes, Stream stream) {
                 array_of(now.indices) != array_of(before.indices) ||
                 array_of(now.colors) != array_of(before.colors);
   }
-  if (has_moved) bind(meshes, stream);
+  if (has_moved) bind(Context(place_, stream), meshes);
 }
 
-void SceneTables::check_backend(const Grid& grid) const {
-  if (grid.backend() != backend_) {
-    throw Error("the scene is in " + std::string(name_of(backend_)) + " memory, but the grid's back end is " +
-                std::string(name_of(grid.backend())));
+void SceneTables::check_place(const Context& context) const {
+  if (context.backend() != place_.backend()) {
+    throw Error("the scene is in " + std::string(name_of(place_.backend())) +
+                " memory, but the grid's back end is " + std::string(name_of(context.backend())));
+  }
+  if (context.place().device != place_.device) {
+    throw Error("the scene is on " + name_of_device(place_.device) + ", but the grid is on " +
+                name_of_device(context.place().device));
   }
 }
 
@@ -100,16 +106,14 @@ void SceneTables::move(std::span<const Transform> transforms, Stream stream) {
     throw Error("there are " + std::to_string(transforms.size()) + " transforms for " +
                 std::to_string(transforms_.size()) + " instances");
   }
-  if (!transforms.empty()) {
-    device_for(backend_).copy(transforms_.data(), transforms.data(), transforms.size_bytes(), stream);
-  }
+  Context(place_, stream).copy(transforms_.data(), transforms.data(), transforms.size_bytes());
 }
 
-TriangleSource SceneTables::stage(const Grid& grid, Stream stream) {
-  std::byte* room = upload_room_.data();
+TriangleSource SceneTables::stage(const Context& context, const Grid& grid) {
+  std::byte* next = upload_scratch_.data();
   for (const MeshUpload& upload : uploads_) {
-    upload.enqueue(room, grid.channels().colors, stream);
-    room += upload.bytes();
+    upload.enqueue(context, next, grid.channels().colors);
+    next += upload.bytes();
   }
   return {{meshes_.data(), placements_.data(), transforms_.data(),
            static_cast<std::uint32_t>(placements_.size())},
@@ -121,7 +125,8 @@ TriangleSource SceneTables::stage(const Grid& grid, Stream stream) {
 
 Scene::Scene(std::span<const MeshView> meshes, std::span<const Instance> instances, MemoryResource& memory,
              Stream stream)
-    : tables_(std::make_unique<detail::SceneTables>(meshes, instances, memory, stream)) {}
+    : tables_(std::make_unique<detail::SceneTables>(detail::Context(detail::place_of(memory), stream), meshes,
+                                                    instances)) {}
 
 Scene::Scene(Scene&& other) noexcept = default;
 Scene& Scene::operator=(Scene&& other) noexcept = default;
@@ -133,9 +138,6 @@ void Scene::move_async(std::span<const Transform> transforms, Stream stream) {
 
 void Scene::rebind(std::span<const MeshView> meshes, Stream stream) { tables().rebind(meshes, stream); }
 
-detail::SceneTables& Scene::tables() const {
-  if (!tables_) throw Error("the scene has been moved from");
-  return *tables_;
-}
+detail::SceneTables& Scene::tables() const { return detail::state_of(tables_, "the scene"); }
 
 }  // namespace voxhood

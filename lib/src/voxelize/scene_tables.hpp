@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "voxelize/mesh_input.hpp"
-#include "voxelize/triangle_source.hpp"
+#include "raster/mesh_input.hpp"
+#include "raster/triangle_source.hpp"
 #include "voxhood/grid.hpp"
 #include "voxhood/scene.hpp"
 
@@ -14,30 +14,28 @@ namespace voxhood::detail {
 /// What a Scene keeps in the back end's memory.
 class SceneTables {
  public:
-  SceneTables(std::span<const MeshView> meshes, std::span<const Instance> instances, MemoryResource& memory,
-              Stream stream);
+  SceneTables(const Context& context, std::span<const MeshView> meshes, std::span<const Instance> instances);
 
   [[nodiscard]] std::uint32_t triangle_count() const { return triangles_; }
 
-  /// Throws if the grid is on another back end.
-  void check_backend(const Grid& grid) const;
+  /// Throws if a grid's context is on another back end or device.
+  void check_place(const Context& context) const;
 
   void move(std::span<const Transform> transforms, Stream stream);
 
   void rebind(std::span<const MeshView> meshes, Stream stream);
 
   /// Enqueues the uploads of the host meshes.
-  TriangleSource stage(const Grid& grid, Stream stream);
+  TriangleSource stage(const Context& context, const Grid& grid);
 
  private:
-  void bind(std::span<const MeshView> meshes, Stream stream);
+  void bind(const Context& context, std::span<const MeshView> meshes);
 
-  Backend backend_;
-  MemoryResource* memory_;
+  Place place_;
   std::vector<MeshView> views_;
   std::uint32_t triangles_ = 0;
-  std::vector<MeshUpload> uploads_;  ///< Their rooms follow each other.
-  Buffer<std::byte> upload_room_;
+  std::vector<MeshUpload> uploads_;  ///< They follow each other in the scratch.
+  Buffer<std::byte> upload_scratch_;
   Buffer<MeshArrays> meshes_;
   Buffer<Placement> placements_;
   Buffer<Transform> transforms_;

@@ -2,9 +2,9 @@
 
 #include <string>
 
-#include "query/index.hpp"
-#include "query/preconditions.hpp"
-#include "voxelize/build_until_it_fits.hpp"
+#include "grid/build_until_it_fits.hpp"
+#include "grid/index.hpp"
+#include "grid/preconditions.hpp"
 #include "voxelize/pipeline.hpp"
 #include "voxelize/scene_tables.hpp"
 
@@ -12,35 +12,32 @@ namespace voxhood {
 namespace {
 
 using detail::BuildArrays;
+using detail::Context;
+using detail::context_of;
 using detail::Locations;
 using WorkspacePointer = std::unique_ptr<detail::Workspace>;
 
-BuildArrays reserve_in(WorkspacePointer& workspace, const Grid& grid, std::size_t triangles,
-                       std::size_t upload_bytes, Stream stream) {
-  const std::size_t limit =
-      detail::is_solid(grid.mode()) ? detail::kMostSolidTriangles : detail::kMostColumns;
+BuildArrays reserve_in(const Context& context, WorkspacePointer& workspace, const Grid& grid,
+                       std::size_t triangles, std::size_t upload_bytes) {
+  const std::size_t limit = detail::is_solid(grid.mode()) ? detail::kMaxSolidTriangles : detail::kMaxColumns;
   if (triangles > limit) {
     throw Error("there are " + std::to_string(triangles) + " triangles; the limit in this mode is " +
                 std::to_string(limit));
   }
-  if (!workspace || &workspace->memory() != &grid.memory()) {
-    const char* const purpose = "allocate scratch memory (call Voxelizer::reserve first)";
-    detail::device_for(grid.backend()).wait_for(stream, purpose);
-    workspace = std::make_unique<detail::Workspace>(grid.memory(), stream);
-  }
-  return workspace->reserve(grid, {static_cast<std::uint32_t>(triangles), upload_bytes}, stream);
+  return detail::Workspace::in(context, workspace)
+      .reserve(context, grid, {static_cast<std::uint32_t>(triangles), upload_bytes});
 }
 
-detail::MeshUpload checked_upload(const Grid& grid, const MeshView& mesh) {
+detail::MeshUpload checked_upload(const Context& context, const MeshView& mesh) {
   detail::check_mesh(mesh);
-  return {detail::device_for(grid.backend()), mesh};
+  return {context, mesh};
 }
 
 template <class Input>
-void enqueue(WorkspacePointer& workspace, Grid& grid, const Input& input, const BuildArrays& arrays,
-             Stream stream) {
+void enqueue(const Context& context, WorkspacePointer& workspace, Grid& grid, const Input& input,
+             const BuildArrays& arrays) {
   try {
-    detail::enqueue_build(grid, input, arrays, workspace->counters(), stream);
+    detail::enqueue_build(context, grid, input, arrays, workspace->counters());
   } catch (...) {
     workspace.reset();  // A build that stopped halfway has not zeroed its counters.
     throw;
@@ -48,36 +45,35 @@ void enqueue(WorkspacePointer& workspace, Grid& grid, const Input& input, const 
 }
 
 void check_points(const Grid& grid, const Locations& points, std::span<std::uint32_t> indices) {
-  if (detail::needs_triangles(grid.channels())) {
-    throw Error(
-        "points have no triangles to fill the grid's channels; it may keep only `index` and `voxels`");
+  if (grid.channels().triangle_ids || grid.channels().normals) {
+    throw Error("points have no triangles to fill the channels `triangle_ids` and `normals`");
   }
   detail::check_point_count(points.array.count);
   if (indices.empty()) return;
   detail::require_index(grid);
-  detail::require_room(points.array.count, indices.size());
+  detail::check_answer_count(points.array.count, indices.size());
 }
 
 void enqueue_points(WorkspacePointer& workspace, Grid& grid, const Locations& points,
                     std::span<std::uint32_t> indices, Stream stream) {
   check_points(grid, points, indices);
-  detail::Device& device = detail::device_for(grid.backend());
-  if (points.array.count > 0) device.require_reachable(points.array.first, "the array of points");
-  if (!indices.empty()) device.require_reachable(indices.data(), "the array of indices");
-  enqueue(workspace, grid, points, reserve_in(workspace, grid, 0, 0, stream), stream);
+  const Context context = context_of(grid, stream);
+  if (points.array.count > 0) context.require_reachable(points.array.first, "the array of points");
+  if (!indices.empty()) context.require_reachable(indices.data(), "the array of indices");
+  enqueue(context, workspace, grid, points, reserve_in(context, workspace, grid, 0, 0));
   if (!indices.empty()) detail::index_async(grid, points, indices, stream);
 }
 
 void build_from_points(WorkspacePointer& workspace, Grid& grid, const Locations& points,
                        std::span<std::uint32_t> indices, Stream stream) {
   check_points(grid, points, indices);
-  const detail::StagedLocations local(points, grid.memory(), stream);
+  const Context context = context_of(grid, stream);
+  if (!indices.empty()) context.check_copyable(indices.data(), "the array of indices");
+  const detail::StagedLocations local(context, points, "the array of points");
   Buffer<std::uint32_t> found(indices.empty() ? 0 : points.array.count, grid.memory(), stream);
   detail::build_until_it_fits(grid, stream, [&] {
     enqueue_points(workspace, grid, local.get(), found, stream);
-    if (found.size() == 0) return;
-    detail::device_for(grid.backend())
-        .copy(indices.data(), found.data(), std::span(found).size_bytes(), stream);
+    context.copy(indices.data(), found.data(), std::span(found).size_bytes());
   });
 }
 
@@ -93,17 +89,18 @@ void Voxelizer::build(Grid& grid, const MeshView& mesh, const Transform& transfo
 }
 
 void Voxelizer::build_async(Grid& grid, const MeshView& mesh, const Transform& transform, Stream stream) {
+  const Context context = context_of(grid, stream);
   detail::check_transform(transform);
-  const detail::MeshUpload upload = checked_upload(grid, mesh);
-  const BuildArrays arrays = reserve_in(workspace_, grid, mesh.indices.size() / 3, upload.bytes(), stream);
-  upload.enqueue(arrays.upload_room, grid.channels().colors, stream);
-  enqueue(workspace_, grid,
-          detail::TriangleSource(upload.arrays_in(arrays.upload_room), transform, grid.space()), arrays,
-          stream);
+  const detail::MeshUpload upload = checked_upload(context, mesh);
+  const BuildArrays arrays = reserve_in(context, workspace_, grid, mesh.indices.size() / 3, upload.bytes());
+  upload.enqueue(context, arrays.upload_scratch, grid.channels().colors);
+  enqueue(context, workspace_, grid,
+          detail::TriangleSource(upload.arrays_in(arrays.upload_scratch), transform, grid.space()), arrays);
 }
 
 void Voxelizer::reserve(const Grid& grid, const MeshView& mesh, Stream stream) {
-  reserve_in(workspace_, grid, mesh.indices.size() / 3, checked_upload(grid, mesh).bytes(), stream);
+  const Context context = context_of(grid, stream);
+  reserve_in(context, workspace_, grid, mesh.indices.size() / 3, checked_upload(context, mesh).bytes());
 }
 
 void Voxelizer::build(Grid& grid, const Scene& scene, Stream stream) {
@@ -111,14 +108,16 @@ void Voxelizer::build(Grid& grid, const Scene& scene, Stream stream) {
 }
 
 void Voxelizer::build_async(Grid& grid, const Scene& scene, Stream stream) {
+  const Context context = context_of(grid, stream);
   detail::SceneTables& tables = scene.tables();
-  tables.check_backend(grid);
-  const BuildArrays arrays = reserve_in(workspace_, grid, tables.triangle_count(), 0, stream);
-  enqueue(workspace_, grid, tables.stage(grid, stream), arrays, stream);
+  tables.check_place(context);
+  const BuildArrays arrays = reserve_in(context, workspace_, grid, tables.triangle_count(), 0);
+  enqueue(context, workspace_, grid, tables.stage(context, grid), arrays);
 }
 
 void Voxelizer::reserve(const Grid& grid, const Scene& scene, Stream stream) {
-  reserve_in(workspace_, grid, scene.tables().triangle_count(), 0, stream);
+  const Context context = context_of(grid, stream);
+  reserve_in(context, workspace_, grid, scene.tables().triangle_count(), 0);
 }
 
 void Voxelizer::build_points(Grid& grid, PointSpan points, std::span<std::uint32_t> indices, Stream stream) {
@@ -140,7 +139,8 @@ void Voxelizer::build_voxels_async(Grid& grid, VoxelSpan voxels, std::span<std::
 }
 
 void Voxelizer::reserve_points(const Grid& grid, Stream stream) {
-  reserve_in(workspace_, grid, 0, 0, stream);
+  const Context context = context_of(grid, stream);
+  reserve_in(context, workspace_, grid, 0, 0);
 }
 
 std::size_t Voxelizer::scratch_bytes() const { return workspace_ ? workspace_->bytes() : 0; }

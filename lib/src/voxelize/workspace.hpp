@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <span>
 
 #include "voxelize/paint.hpp"
@@ -12,14 +13,14 @@ namespace voxhood::detail {
 
 /// Where one build keeps what. Arrays that it does not need are null or empty.
 struct BuildArrays {
-  Sweep* sweeps;
+  Footprint* footprints;
   std::uint32_t* first_columns;
-  SweepOrigin* origins;
+  FootprintOrigin* origins;
   BrickSlot* scratch_slots;
   std::byte* tile_states;
-  std::span<std::byte> scan_room;
+  std::span<std::byte> scan_scratch;
   Bid* bids;
-  std::byte* upload_room;
+  std::byte* upload_scratch;
 
   // For a solid.
   Rim* rims;
@@ -39,27 +40,32 @@ struct InputSize {
   bool needs_origins = false;  ///< Even if the grid does not.
 };
 
-/// A voxeliser's scratch memory, all from one resource. It only grows.
+/// A voxeliser's scratch memory, all in one place. It only grows.
 class Workspace {
  public:
   /// All that outlasts a build.
   struct Counters {
     TableCounters table;
-    SweepCounters sweeps;
+    RasterCounters footprints;
     Spill spill;
   };
 
-  Workspace(MemoryResource& memory, Stream stream);
+  /// Makes a new one unless `workspace` is in the context's place.
+  static Workspace& in(const Context& context, std::unique_ptr<Workspace>& workspace);
 
-  [[nodiscard]] const MemoryResource& memory() const { return *memory_; }
+  explicit Workspace(const Context& context);
+
   [[nodiscard]] std::size_t bytes() const { return sizeof(Counters) + block_.size(); }
   [[nodiscard]] Counters* counters() { return counters_.data(); }
 
   /// Lays out a build, and grows if it has to.
-  BuildArrays reserve(const Grid& grid, InputSize input, Stream stream);
+  BuildArrays reserve(const Context& context, const Grid& grid, InputSize input);
+
+  /// The same memory as one block, for work other than a build.
+  std::byte* reserve_bytes(const Context& context, std::size_t bytes);
 
  private:
-  MemoryResource* memory_;
+  Place place_;
   Buffer<Counters> counters_;
   Buffer<std::byte> block_;
 };

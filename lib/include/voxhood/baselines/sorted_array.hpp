@@ -6,6 +6,7 @@
 
 #include "voxhood/baselines/sorted_array_view.hpp"
 #include "voxhood/buffer.hpp"
+#include "voxhood/detail/moved_from.hpp"
 
 namespace voxhood::baselines {
 
@@ -18,7 +19,7 @@ class SortedArray {
  public:
   using Keys = std::span<const std::uint32_t>;
 
-  SortedArray(Search search, MemoryResource& memory) : search_(search), memory_(&memory) {}
+  SortedArray(Search search, MemoryResource& memory) : search_(search), place_(detail::place_of(memory)) {}
 
   /// Both take host memory (or device memory, for CUDA), wait for the stream, and make earlier views invalid.
   /// They throw if a key comes twice in the batch, and the array is then as it was.
@@ -27,7 +28,10 @@ class SortedArray {
   /// The batch's values replace those of keys that are there.
   void merge(Keys keys, std::span<const Value> values, Stream stream = nullptr);
 
-  [[nodiscard]] const SortedArrayView<Value>& view() const { return view_; }
+  [[nodiscard]] const SortedArrayView<Value>& view() const {
+    move_guard_.check("the sorted array");
+    return view_;
+  }
 
   /// All that lookups read.
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
@@ -42,12 +46,14 @@ class SortedArray {
     Buffer<Value> values;
   };
 
-  void reserve(Pairs& pairs, std::size_t count, Stream stream);
-  std::uint32_t sort_batch(Keys keys, std::span<const Value> values, Stream stream);
-  void adopt(Pairs& pairs, std::uint32_t size, Stream stream);
+  [[nodiscard]] detail::Context context_for(Stream stream) const;
+  static void reserve(const detail::Context& context, Pairs& pairs, std::size_t count);
+  std::uint32_t sort_batch(const detail::Context& context, Keys keys, std::span<const Value> values);
+  void adopt(const detail::Context& context, Pairs& pairs, std::uint32_t size);
 
   Search search_;
-  MemoryResource* memory_;
+  detail::Place place_;
+  detail::MoveGuard move_guard_;
   SortedArrayView<Value> view_;
   std::size_t bytes_ = 0;
   Pairs held_;
@@ -56,7 +62,7 @@ class SortedArray {
   // Kept from call to call, so that repeated ones allocate nothing.
   Pairs batch_;
   Pairs merged_;
-  Buffer<std::byte> sort_room_;
+  Buffer<std::byte> sort_scratch_;
   Buffer<std::uint32_t> counts_;
   Buffer<std::uint32_t> flag_;
 };

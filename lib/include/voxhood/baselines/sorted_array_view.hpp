@@ -12,14 +12,14 @@ namespace voxhood::detail {
 /// from its parent's, so there are no pointers.
 struct CssTree {
   static constexpr std::uint32_t kFanOut = 8;
-  static constexpr std::uint32_t kMostLevels = 11;
+  static constexpr std::uint32_t kMaxLevels = 11;
 
   struct alignas(kFanOut * sizeof(std::uint32_t)) Node {
     std::uint32_t keys[kFanOut];
   };
 
   /// From the root down to the keys themselves, each padded to whole nodes with all ones.
-  const Node* levels[kMostLevels] = {};
+  const Node* levels[kMaxLevels] = {};
   std::uint32_t level_count = 0;  ///< Zero for a search by bisection.
 };
 

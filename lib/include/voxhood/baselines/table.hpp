@@ -15,6 +15,7 @@
 #include "voxhood/detail/baselines/cuckoo_hash_view.hpp"
 #include "voxhood/detail/baselines/perfect_hash_view.hpp"
 #include "voxhood/detail/baselines/probing_hash_view.hpp"
+#include "voxhood/detail/exec/context.hpp"
 #include "voxhood/map_view.hpp"
 #include "voxhood/memory.hpp"
 
@@ -91,7 +92,7 @@ class Table {
   void build(Keys keys, std::span<const Value> values, Stream stream = nullptr);
 
   [[nodiscard]] Method method() const { return method_; }
-  [[nodiscard]] MemoryResource& memory() const { return *memory_; }
+  [[nodiscard]] MemoryResource& memory() const { return *place_.memory; }
   [[nodiscard]] AnyView<Value> view() const;
 
   /// All that lookups read.
@@ -104,8 +105,16 @@ class Table {
   void count_reads_async(Keys keys, std::span<std::uint32_t> reads, Stream stream = nullptr) const;
 
  private:
+  friend detail::Context context_of(const Table& table, Stream stream) {
+    static_cast<void>(table.builder());
+    return {table.place_, stream};
+  }
+
+  /// Throws if the table has been moved from.
+  [[nodiscard]] detail::TableBuilder<Value>& builder() const;
+
   Method method_;
-  MemoryResource* memory_;
+  detail::Place place_;
   std::unique_ptr<detail::TableBuilder<Value>> builder_;
 };
 

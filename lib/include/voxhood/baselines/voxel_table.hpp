@@ -76,6 +76,10 @@ class VoxelTable {
   }
 
  private:
+  friend detail::Context context_of(const VoxelTable& voxels, Stream stream) {
+    return std::visit([&](const auto& table) { return context_of(table, stream); }, voxels.table_);
+  }
+
   GridSpace space_;
   Int3 first_voxel_;
   double build_seconds_ = 0;

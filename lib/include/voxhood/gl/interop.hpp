@@ -77,6 +77,9 @@ class Interop {
 
   Interop(const Load& load, const InteropSettings& settings);
 
+  /// Throws if the interop has been moved from.
+  [[nodiscard]] const std::shared_ptr<detail::GlContext>& context() const;
+
   std::shared_ptr<detail::GlContext> context_;
 };
 

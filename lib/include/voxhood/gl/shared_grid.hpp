@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 
 #include "voxhood/gl/interop.hpp"
 #include "voxhood/grid.hpp"
@@ -28,8 +29,9 @@ class SharedGrid : public Shared {
   /// Backend::automatic stands for the interop's, and any other must be that. Waits for the stream.
   SharedGrid(const Interop& interop, const GridSettings& settings, Stream stream = nullptr);
 
-  /// To build, query, grow, swap or assign to. Throws outside Interop::with_mapped. The grid's memory, and so
-  /// its views, are good only until that returns: to keep the voxels, use Grid::copy_to, not a move.
+  /// To build, query, grow, add layers to, swap or assign to. Throws outside Interop::with_mapped. The grid's
+  /// memory, and so its views, are good only until that returns: to keep the voxels, use Grid::copy_to, not a
+  /// move.
   [[nodiscard]] Grid& grid();
 
   /// Where a part lies, until the grid grows or is assigned to. Throws if the grid does not keep it, or it is
@@ -38,6 +40,10 @@ class SharedGrid : public Shared {
 
   /// Binds that range to a shader storage binding. Do it after each with_mapped.
   void bind(std::uint32_t binding, Part part = Part::table) const;
+
+  /// The same two for any layer, which a shader may also write. The next with_mapped sees what it wrote.
+  [[nodiscard]] BufferRange layer_range(std::string_view name) const;
+  void bind_layer(std::uint32_t binding, std::string_view name) const;
 };
 
 }  // namespace voxhood::gl

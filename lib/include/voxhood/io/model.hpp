@@ -42,6 +42,8 @@ class Model {
 
   Model() = default;
 
+  void check_not_moved() const;
+
   std::vector<Mesh> meshes_;
   std::vector<Instance> instances_;
   std::shared_ptr<const detail::Rig> rig_;

@@ -95,7 +95,7 @@ std::vector<double> values_of(const Document& document, const tinygltf::Accessor
                          width)) {
     throw Error("expected elements of " + std::to_string(width) + " numbers");
   }
-  check_limit(accessor.count, kMostFileVertices, "elements");
+  check_limit(accessor.count, kMaxFileVertices, "elements");
   std::vector<double> values;
   if (accessor.bufferView >= 0) {
     values = read_array(document, {accessor.bufferView, accessor.byteOffset, accessor.componentType,

@@ -34,10 +34,10 @@ class SceneReader {
     for (const std::size_t number : shown) {
       const tinygltf::Node& node = document_->model.nodes[number];
       const std::size_t copies = copy_count(*document_, node);
-      check_limit(instances += copies, kMostFileInstances, "or more instances");
+      check_limit(instances += copies, kMaxFileInstances, "or more instances");
       const Claim own = claim_of(*document_, node.mesh, is_cloud_);
-      check_limit(total.vertices += copies * own.vertices, kMostFileVertices, "or more vertices");
-      check_limit(total.triangles += copies * own.triangles, kMostFileTriangles, "or more triangles");
+      check_limit(total.vertices += copies * own.vertices, kMaxFileVertices, "or more vertices");
+      check_limit(total.triangles += copies * own.triangles, kMaxFileTriangles, "or more triangles");
     }
     return total;
   }

@@ -130,7 +130,7 @@ class Joiner {
         const glm::dvec3 by = glm::make_vec3(&xyz[std::size_t{3} * vertex]);
         if (by != glm::dvec3(0)) shape_->offsets.push_back({first_ + vertex, target, by});
       }
-      check_limit(shape_->offsets.size(), kMostFileTriangles, "offsets of morph targets");
+      check_limit(shape_->offsets.size(), kMaxFileTriangles, "offsets of morph targets");
     }
   }
 
@@ -154,8 +154,8 @@ Claim claim_of(const Document& document, int mesh, bool of_points) {
     if (!of_points) {
       claim.triangles += primitive.mode == TINYGLTF_MODE_TRIANGLES ? (corners + 2) / 3 : corners;
     }
-    check_limit(claim.vertices, kMostFileVertices, "vertices");
-    check_limit(claim.triangles, kMostFileTriangles, "triangles");
+    check_limit(claim.vertices, kMaxFileVertices, "vertices");
+    check_limit(claim.triangles, kMaxFileTriangles, "triangles");
   }
   return claim;
 }

@@ -90,9 +90,9 @@ struct AddCapsStep : RimStep {
  private:
   VOXHOOD_HD void add_cap(const Rim& rim, std::uint32_t part, Int3 a, Int3 b, Int3 c) const {
     if (a == b || b == c || c == a) return;
-    const Sweep cap(Triangle{{{a.x, a.y, a.z}, {b.x, b.y, b.z}, {c.x, c.y, c.z}}});
+    const Footprint cap(Triangle{{{a.x, a.y, a.z}, {b.x, b.y, b.z}, {c.x, c.y, c.z}}});
     const WorkTotal start = build.reserve_work(cap.column_count(), 1);
-    build.store(start.sweeps(), cap, start.columns(),
+    build.store(start.footprints(), cap, start.columns(),
                 {build.triangles.count() + kCapsPerEdge * rim.first_user + part, rim.windings});
   }
 };

@@ -10,7 +10,7 @@
 
 #include <cstdint>
 
-#include "voxelize/brick_mask.hpp"
+#include "raster/brick_mask.hpp"
 
 namespace voxhood::detail {
 

@@ -16,22 +16,22 @@ VOXHOOD_HD constexpr std::uint32_t next_corner(std::uint32_t corner) {
 /// in the solid, since doubled faces would look like a hole.
 struct CountEdgesStep : RimJob {
   [[nodiscard]] VOXHOOD_HD std::size_t limit() const {
-    return needs_closing() ? std::size_t{3} * build.work().sweeps() : 0;
+    return needs_closing() ? std::size_t{3} * build.work().footprints() : 0;
   }
 
   VOXHOOD_HD void operator()(std::size_t index) const {
     const auto corner = static_cast<std::uint32_t>(index);
-    const std::uint32_t sweep = corner / 3;
-    if (build.origins[sweep].windings == 0) return;
+    const std::uint32_t footprint = corner / 3;
+    if (build.origins[footprint].windings == 0) return;
     const Int3 from = position(corner);
     const Int3 to = position(next_corner(corner));
     const Int3 third = position(next_corner(next_corner(corner)));
     if (from == to || to == third || third == from) return;  // Its edges cancel each other.
 
-    SweepOrigin& origin = build.origins[sweep];
+    FootprintOrigin& origin = build.origins[footprint];
     const bool is_twin =
-        build.counters->is_double_sided() && build.sweeps[sweep].triangle().openness() >> 63 != 0;
-    const bool is_copy = is_twin || is_copied_face(sweep, from, to, third);
+        build.counters->is_double_sided() && build.footprints[footprint].triangle().openness() >> 63 != 0;
+    const bool is_copy = is_twin || is_copied_face(footprint, from, to, third);
     if (is_copy && corner % 3 == 0) origin.is_copy = true;
     const auto has_edge = [&](std::uint32_t other) {
       const Int3 start = position(other);
@@ -45,9 +45,9 @@ struct CountEdgesStep : RimJob {
 
  private:
   /// All three of a face's threads get the same answer.
-  [[nodiscard]] VOXHOOD_HD bool is_copied_face(std::uint32_t sweep, Int3 a, Int3 b, Int3 c) const {
+  [[nodiscard]] VOXHOOD_HD bool is_copied_face(std::uint32_t footprint, Int3 a, Int3 b, Int3 c) const {
     const auto has_face = [&](std::uint32_t other) {
-      if (other == sweep) return true;
+      if (other == footprint) return true;
       for (std::uint32_t corner = 3 * other; corner < 3 * other + 3; ++corner) {
         if (position(corner) == a) {
           return position(next_corner(corner)) == b && position(next_corner(next_corner(corner))) == c;
@@ -55,7 +55,7 @@ struct CountEdgesStep : RimJob {
       }
       return false;
     };
-    return faces.claim(hash_of(a) + hash_of(b) + hash_of(c), sweep, has_face).example != sweep;
+    return faces.claim(hash_of(a) + hash_of(b) + hash_of(c), footprint, has_face).example != footprint;
   }
 };
 
@@ -69,8 +69,8 @@ struct FindRimsStep : RimJob {
         static_cast<std::int32_t>(edge.balance & (build.counters->is_double_sided() ? 1 : ~0U));
     if (balance == 0) return;
     const std::uint32_t number = atomic_add(build.counters->open_edges, 1U);
-    atomic_max(build.table.counters->least_capacity, (number + 1) * RimRoom::kCapacityPerRim);
-    if (number >= rim_room) return;
+    atomic_max(build.table.counters->min_capacity, (number + 1) * RimLimits::kCapacityPerRim);
+    if (number >= rim_limits) return;
 
     const std::uint32_t first = example_in(edge.tag);
     const std::uint32_t second = next_corner(first);

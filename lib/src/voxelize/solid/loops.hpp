@@ -22,10 +22,10 @@ struct JoinRimsStep : EndStep {
     const EndNumber last = end_number(index);
     if (joints.slots[end_at(last).welded_joint].last_end != last) return;
     // Pairing takes cubic time.
-    constexpr std::uint32_t kMostEnds = 96;
+    constexpr std::uint32_t kMaxEnds = 96;
     std::uint32_t ends = 0;
     for (EndNumber end = last; end != 0; end = earlier(end)) ++ends;
-    for (std::uint32_t pairs = ends <= kMostEnds ? ends / 2 : 0; pairs > 0; --pairs) {
+    for (std::uint32_t pairs = ends <= kMaxEnds ? ends / 2 : 0; pairs > 0; --pairs) {
       const Turn turn = sharpest_turn(last);
       if (turn.arriving == 0) break;
       end_at(turn.arriving).partner = turn.leaving;

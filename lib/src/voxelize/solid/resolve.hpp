@@ -96,7 +96,7 @@ struct ResolveCoarseStep : CoarseStep {
     const std::uint64_t full = uniform & windings.inside(own, base);
     slot(own).mask = full;
     windings[own].coarse = {base, (full != 0 ? kHasSet : 0) | (full != uniform ? kHasUnset : 0)};
-    return {count_bits(full) * voxels_in_cell(key.level), Reach::of(key, full), 0, 0};
+    return {count_bits(full) * voxels_in_cell(key.level), VoxelBounds::of(key, full), 0, 0};
   }
 };
 
@@ -113,10 +113,10 @@ struct ResolveFineStep : BrickStep {
       const std::uint32_t base =
           windings[parent].coarse.base + windings.change_at(parent, key.cell_in_parent());
       const std::uint64_t voxels = slot(own).mask | windings.inside(own, base);
-      const bool is_full = voxels == kAllCells && !job.room.has_index;
+      const bool is_full = voxels == kAllCells && !job.limits.has_index;
       slot(own).mask = is_full ? 0 : voxels;
       contents = (voxels != 0 ? kHasSet : 0) | (is_full ? 0 : kHasUnset);
-      survey = {is_full ? 64U : 0U, Reach::of(key, voxels), 0, is_full || voxels == 0 ? 1U : 0U};
+      survey = {is_full ? 64U : 0U, VoxelBounds::of(key, voxels), 0, is_full || voxels == 0 ? 1U : 0U};
     }
     report(key, parent, contents);
     return survey;

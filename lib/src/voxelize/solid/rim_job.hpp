@@ -6,17 +6,17 @@
 #include <cmath>
 #include <cstdint>
 
-#include "voxelize/build_job.hpp"
+#include "raster/build_job.hpp"
 #include "voxelize/solid/tag_table.hpp"
 
 namespace voxhood::detail {
 
-/// Its example is a sweep.
+/// Its example is a footprint.
 struct FaceSlot {
   std::uint64_t tag;
 };
 
-/// Its example is a corner, of which each sweep has three.
+/// Its example is a corner, of which each footprint has three.
 struct EdgeSlot {
   std::uint64_t tag;
   std::uint32_t balance;     ///< Uses from the lower end to the higher, less the others; modulo 2^32.
@@ -73,14 +73,14 @@ struct Loop {
 
   /// Whether it encloses little for its length, and one thread can walk it in good time.
   [[nodiscard]] VOXHOOD_HD bool is_slit() const {
-    constexpr std::uint32_t kMostRims = 1 << 16;
-    constexpr double kLeastLengthSquaredPerArea = 48;  // A square has 16.
-    if (rims == 0 || rims > kMostRims || has_branches != 0) return false;
+    constexpr std::uint32_t kMaxRims = 1 << 16;
+    constexpr double kMinLengthSquaredPerArea = 48;  // A square has 16.
+    if (rims == 0 || rims > kMaxRims || has_branches != 0) return false;
     const auto area = [&](int axis) {
       return magnitude(static_cast<double>(static_cast<std::int64_t>(shadows[axis]))) / 2;
     };
     return static_cast<double>(length) * static_cast<double>(length) >
-           kLeastLengthSquaredPerArea * larger(area(0), larger(area(1), area(2)));
+           kMinLengthSquaredPerArea * larger(area(0), larger(area(1), area(2)));
   }
 };
 
@@ -132,14 +132,14 @@ VOXHOOD_HD inline double turn_back(const Rim& a, const Rim& b, Int3 RimEnd::* pl
 }
 
 /// How many of each a build needs room for. No table can fill up.
-struct RimRoom {
+struct RimLimits {
   /// A rim takes about as much scratch memory as this many bricks.
   static constexpr std::uint32_t kCapacityPerRim = 8;
 
   std::uint32_t triangles = 0;
   std::uint32_t rims = 0;
 
-  static constexpr RimRoom of(std::uint32_t triangles, std::uint32_t capacity) {
+  static constexpr RimLimits of(std::uint32_t triangles, std::uint32_t capacity) {
     return {triangles, smaller(3 * triangles, capacity / kCapacityPerRim)};
   }
 
@@ -156,7 +156,7 @@ struct RimJob {
   TagTable<JointSlot> joints;
   TagTable<CellSlot> cells;
   Rim* rims;
-  std::uint32_t rim_room;
+  std::uint32_t rim_limits;
 
   [[nodiscard]] VOXHOOD_HD bool needs_closing() const {
     return build.counters->openness != 0 || build.counters->is_double_sided();
@@ -164,11 +164,11 @@ struct RimJob {
 
   /// Zero if they did not fit.
   [[nodiscard]] VOXHOOD_HD std::uint32_t rim_count() const {
-    return build.counters->open_edges <= rim_room ? build.counters->open_edges : 0;
+    return build.counters->open_edges <= rim_limits ? build.counters->open_edges : 0;
   }
 
   [[nodiscard]] VOXHOOD_HD Int3 position(std::uint32_t corner) const {
-    return build.sweeps[corner / 3].triangle().position(corner % 3);
+    return build.footprints[corner / 3].triangle().position(corner % 3);
   }
 
   VOXHOOD_HD static std::uint32_t rim_number(EndNumber end) { return (end - 1) / 2; }

@@ -4,8 +4,8 @@
 
 #include <cstdint>
 
+#include "raster/build_job.hpp"
 #include "table/beside.hpp"
-#include "voxelize/build_job.hpp"
 #include "voxelize/solid/windings.hpp"
 
 namespace voxhood::detail {
@@ -19,10 +19,10 @@ struct SolidPass {
 
   [[nodiscard]] VOXHOOD_HD WorkTotal work() const { return job.work(); }
 
-  VOXHOOD_HD std::uint32_t operator()(std::uint32_t sweep, const Triangle& triangle, Int3 brick) const {
-    const SweepOrigin origin = job.origins[sweep];
+  VOXHOOD_HD std::uint32_t operator()(std::uint32_t footprint, const Triangle& triangle, Int3 brick) const {
+    const FootprintOrigin origin = job.origins[footprint];
     const std::uint32_t times = origin.is_copy ? 0 : origin.windings;
-    const bool has_index = kFindsShell && job.table.room.has_index;
+    const bool has_index = kFindsShell && job.table.limits.has_index;
     const bool adds_shell = kFindsShell && is_filled && !job.is_cap(origin);
     const LocalTriangle local(triangle, brick);
     const std::uint64_t met = adds_shell || has_index ? brick_mask<Target::cube>(local) : 0;

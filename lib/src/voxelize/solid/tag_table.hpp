@@ -4,8 +4,8 @@
 
 #include <cstdint>
 
-#include "voxhood/detail/atomics.hpp"
-#include "voxhood/detail/brick.hpp"
+#include "voxhood/detail/exec/atomics.hpp"
+#include "voxhood/detail/table/brick.hpp"
 
 namespace voxhood::detail {
 

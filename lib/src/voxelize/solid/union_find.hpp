@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "voxhood/detail/atomics.hpp"
+#include "voxhood/detail/exec/atomics.hpp"
 
 namespace voxhood::detail {
 

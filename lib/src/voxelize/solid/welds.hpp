@@ -58,9 +58,9 @@ struct WeldStep : JointStep {
 
   VOXHOOD_HD void search(const CellSlot& cell, EndNumber own, Nearest& nearest) const {
     // Comparing all the ends of a crowded cell would take quadratic time.
-    constexpr std::uint32_t kMostEnds = 1024;
-    constexpr double kLeastTurnBack = 0.95;
-    for (CellLink link = cell.ends <= kMostEnds ? cell.last_end : 0; link != 0;
+    constexpr std::uint32_t kMaxEnds = 1024;
+    constexpr double kMinTurnBack = 0.95;
+    for (CellLink link = cell.ends <= kMaxEnds ? cell.last_end : 0; link != 0;
          link = end_at(link / 2).earlier_in_cell[link % 2]) {
       const EndNumber other = link / 2;
       const Int3 there = end_at(other).position;
@@ -68,7 +68,7 @@ struct WeldStep : JointStep {
       const bool is_nearer = distance < nearest.distance ||
                              (distance == nearest.distance && (nearest.end == 0 || there < nearest.position));
       if (is_nearer && side_of(other) != side_of(own) &&
-          turn_back(rim_of(own), rim_of(other), &RimEnd::position) > kLeastTurnBack) {
+          turn_back(rim_of(own), rim_of(other), &RimEnd::position) > kMinTurnBack) {
         nearest = {other, distance, there};
       }
     }

@@ -6,8 +6,8 @@
 
 #include <cstdint>
 
+#include "raster/build_job.hpp"
 #include "table/spilling_set.hpp"
-#include "voxelize/build_job.hpp"
 #include "voxelize/solid/crossings.hpp"
 
 namespace voxhood::detail {
@@ -39,8 +39,8 @@ class Windings {
   /// There must be a BrickWinding for each scratch slot, and plane_slots_for(capacity) planes.
   Windings(const BuildJob& job, BrickWinding* bricks, HigherPlane* planes)
       : bricks_(bricks),
-        planes_(planes, job.table.room.capacity, &job.table.scratch.spill()),
-        least_capacity_(&job.table.counters->least_capacity),
+        planes_(planes, job.table.limits.capacity, &job.table.scratch.spill()),
+        least_capacity_(&job.table.counters->min_capacity),
         counters_(job.counters) {}
 
   static constexpr std::uint32_t plane_slots_for(std::uint32_t capacity) {
@@ -131,7 +131,7 @@ class Windings {
   BrickWinding* bricks_;
   SpillingSet<HigherPlane> planes_;
   std::uint32_t* least_capacity_;
-  const SweepCounters* counters_;
+  const RasterCounters* counters_;
 };
 
 }  // namespace voxhood::detail

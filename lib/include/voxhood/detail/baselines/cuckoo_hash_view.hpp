@@ -4,15 +4,15 @@
 
 #include <cstdint>
 
-#include "voxhood/detail/key_value.hpp"
-#include "voxhood/detail/mixing.hpp"
+#include "voxhood/detail/baselines/key_value.hpp"
+#include "voxhood/detail/table/mixing.hpp"
 #include "voxhood/lookup.hpp"
 
 namespace voxhood::detail {
 
 /// Keys are split into buckets, each a cuckoo table of three sub-tables with a seed of its own.
 struct CuckooHashFunction {
-  static constexpr std::uint32_t kMostKeys = 512;
+  static constexpr std::uint32_t kMaxKeys = 512;
   static constexpr std::uint32_t kMeanKeys = 409;
   static constexpr std::uint32_t kSubTables = 3;
   static constexpr std::uint32_t kSubTableSlots = 192;

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "voxhood/baselines/keys.hpp"
-#include "voxhood/detail/key_value.hpp"
+#include "voxhood/detail/baselines/key_value.hpp"
 #include "voxhood/lookup.hpp"
 
 namespace voxhood::detail {

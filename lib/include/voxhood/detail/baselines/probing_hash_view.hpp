@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include "voxhood/detail/key_value.hpp"
-#include "voxhood/detail/mixing.hpp"
+#include "voxhood/detail/baselines/key_value.hpp"
+#include "voxhood/detail/table/mixing.hpp"
 #include "voxhood/lookup.hpp"
 
 namespace voxhood::detail {

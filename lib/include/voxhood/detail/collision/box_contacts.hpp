@@ -7,7 +7,7 @@
 
 namespace voxhood::detail {
 
-class BoxContacts : public ContactFinder<TurnedBox::kMostContactsInPlane> {
+class BoxContacts : public ContactFinder<TurnedBox::kMaxContactsInPlane> {
  public:
   VOXHOOD_HD BoxContacts(const ContactFinder& finder, const TurnedBox& shape)
       : ContactFinder(finder), shape_(shape) {}

@@ -27,11 +27,11 @@ VOXHOOD_HD Nearest nearest_cube(const Tree& tree, const Vec& center, double most
     const Aabb box{center - Vec::all(radius), center + Vec::all(radius)};
     walk_cubes(facing(tree, center), box, {}, [&](const Cube& cube, bool is_full) {
       const double squared = squared_to(cube.box());
-      if (squared > least || (nearest.exists && squared == least)) return Then::go_on;
-      if (!is_full) return Then::enter;
+      if (squared > least || (nearest.exists && squared == least)) return TraversalAction::skip;
+      if (!is_full) return TraversalAction::enter;
       least = squared;
       nearest = {true, cube};
-      return Then::go_on;
+      return TraversalAction::skip;
     });
   }
   return nearest;

@@ -10,12 +10,12 @@
 namespace voxhood::detail {
 
 template <class Core>
-VOXHOOD_HD RoundContacts<Core> contacts_of(const ContactFinder<Core::kMostContactsInPlane>& finder,
+VOXHOOD_HD RoundContacts<Core> contacts_of(const ContactFinder<Core::kMaxContactsInPlane>& finder,
                                            const Round<Core>& shape) {
   return {finder, shape};
 }
 
-VOXHOOD_HD inline BoxContacts contacts_of(const ContactFinder<TurnedBox::kMostContactsInPlane>& finder,
+VOXHOOD_HD inline BoxContacts contacts_of(const ContactFinder<TurnedBox::kMaxContactsInPlane>& finder,
                                           const TurnedBox& shape) {
   return {finder, shape};
 }
@@ -71,8 +71,8 @@ VOXHOOD_HD inline bool add_small_sphere(const Round<PointCore>& sphere, const Aa
 }
 
 /// A shape that swallows much of a grid would take long over contacts that are of no use. So after
-/// kMostDeepVoxels that lie kDeep within its reach, the walk only looks for still deeper ones.
-inline constexpr std::uint32_t kMostDeepVoxels = 4096;
+/// kMaxDeepVoxels that lie kDeep within its reach, the walk only looks for still deeper ones.
+inline constexpr std::uint32_t kMaxDeepVoxels = 4096;
 inline constexpr double kDeep = 16;
 
 template <class Tree, class Convex, class Finder>
@@ -81,15 +81,15 @@ VOXHOOD_HD void add_voxels(const Tree& candidates, const Convex& shape, const Aa
   std::uint32_t deep_voxels = 0;
   walk_cubes(candidates, around, {}, [&](const Cube& cube, bool is_full) {
     const Gap gap = shape.gap_to(cube.box());
-    if (gap.distance > finder.margin || (deep_voxels > kMostDeepVoxels && gap.distance >= deepest) ||
+    if (gap.distance > finder.margin || (deep_voxels > kMaxDeepVoxels && gap.distance >= deepest) ||
         (is_full && cube.level > 0 && is_buried(*finder.tree, cube))) {
-      return Then::go_on;
+      return TraversalAction::skip;
     }
-    if (cube.level > 0) return Then::enter;
+    if (cube.level > 0) return TraversalAction::enter;
     deepest = smaller(deepest, gap.distance);
     if (finder.margin - gap.distance > kDeep) ++deep_voxels;
     finder.add(cube.low, gap);
-    return Then::go_on;
+    return TraversalAction::skip;
   });
   finder.finish();
 }
@@ -99,13 +99,13 @@ VOXHOOD_HD std::uint32_t find_contacts(const VoxelTree& tree, const Convex& shap
                                        Contact* contacts, std::uint32_t room) {
   const double margin = length_in_voxels(tree.space(), world_margin);
   if (!shape.is_sound() || margin < 0 || tree.is_empty()) return 0;
-  using Kept = Manifold<Convex::kMostContactsInPlane>;
+  using Kept = Manifold<Convex::kMaxContactsInPlane>;
   typename Kept::Entry entries[kMaxContacts];
   auto finder = contacts_of({&tree, margin, Kept(entries)}, shape);
   if (!add_way_out(shape, finder)) {
     const Aabb bounds = shape.bounds();
     const Aabb around{bounds.low - Vec::all(margin), bounds.high + Vec::all(margin)};
-    if constexpr (Convex::kMostContactsInPlane > 1) {
+    if constexpr (Convex::kMaxContactsInPlane > 1) {
       add_voxels(tree, shape, around, finder);
     } else if (!add_small_sphere(shape, around, finder)) {
       add_voxels(facing(tree, shape.middle()), shape, around, finder);

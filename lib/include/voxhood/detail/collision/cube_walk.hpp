@@ -4,10 +4,9 @@
 #include <cstdint>
 
 #include "voxhood/detail/collision/voxel_tree.hpp"
+#include "voxhood/traversal_action.hpp"
 
 namespace voxhood::detail {
-
-enum class Then : std::uint8_t { go_on, enter, stop };
 
 /// The voxels of a grid's bounds that touch a box, with both corners included.
 struct VoxelRange {
@@ -68,9 +67,10 @@ VOXHOOD_HD bool walk_below(const Tree& tree, const VoxelRange& range, BrickKey k
     left ^= std::uint64_t{1} << cell;
     const Node below =
         key.level == 0 || key.level < full_below ? Node{kAllCells, true} : tree.child(key.child(cell));
-    const Then then = below.cells == 0 ? Then::go_on : visit(Cube{key.voxel(cell), key.level}, below.is_full);
-    if (then == Then::stop) return false;
-    if (then == Then::go_on || key.level == 0) continue;
+    const TraversalAction action =
+        below.cells == 0 ? TraversalAction::skip : visit(Cube{key.voxel(cell), key.level}, below.is_full);
+    if (action == TraversalAction::stop) return false;
+    if (action == TraversalAction::skip || key.level == 0) continue;
     if (below.is_full) full_below = larger(full_below, key.level);
     above[key.level] = left;
     key = key.child(cell);

@@ -26,8 +26,8 @@ template <class Tree, class Convex, class Visit>
 VOXHOOD_HD void walk_overlaps(const Tree& tree, const Convex& shape, Visit visit) {
   if (!shape.is_sound()) return;
   walk_cubes(tree, shape.bounds(), {}, [&](const Cube& cube, bool is_full) {
-    if (!meets(shape, cube.box())) return Then::go_on;
-    return is_full ? visit(cube) : Then::enter;
+    if (!meets(shape, cube.box())) return TraversalAction::skip;
+    return is_full ? visit(cube) : TraversalAction::enter;
   });
 }
 
@@ -36,7 +36,7 @@ VOXHOOD_HD bool overlaps(const Tree& tree, const Convex& shape) {
   bool is_met = false;
   walk_overlaps(tree, shape, [&](const Cube& /*cube*/) {
     is_met = true;
-    return Then::stop;
+    return TraversalAction::stop;
   });
   return is_met;
 }
@@ -48,12 +48,12 @@ VOXHOOD_HD std::uint64_t count_overlaps(const VoxelTree& tree, const Convex& sha
   std::uint64_t count = 0;
   walk_cubes(tree, shape.bounds(), {}, [&](const Cube& cube, bool is_full) {
     const bool is_enclosed = cube.level > 0 && encloses(shape, cube.box());
-    if (!is_enclosed && !meets(shape, cube.box())) return Then::go_on;
+    if (!is_enclosed && !meets(shape, cube.box())) return TraversalAction::skip;
     const bool counts_whole = is_enclosed && (is_full || cube.level == 1);
-    if (cube.level > 0 && !counts_whole) return Then::enter;
+    if (cube.level > 0 && !counts_whole) return TraversalAction::enter;
     count +=
         is_full ? voxels_in_cell(cube.level) : count_bits(tree.child(BrickKey::of_voxel(cube.low)).cells);
-    return Then::go_on;
+    return TraversalAction::skip;
   });
   return count;
 }
@@ -61,8 +61,8 @@ VOXHOOD_HD std::uint64_t count_overlaps(const VoxelTree& tree, const Convex& sha
 template <class Convex, class Visit>
 VOXHOOD_HD void for_each_overlap(const VoxelTree& tree, const Convex& shape, Visit& visit) {
   walk_overlaps(tree, shape, [&](const Cube& cube) {
-    if (cube.level > 0) return Then::enter;
-    return goes_on_after(visit, cube.low) ? Then::go_on : Then::stop;
+    if (cube.level > 0) return TraversalAction::enter;
+    return goes_on_after(visit, cube.low) ? TraversalAction::skip : TraversalAction::stop;
   });
 }
 

@@ -15,7 +15,7 @@ VOXHOOD_HD inline bool clip(RayPiece& piece, const Aabb& box) {
   for (int axis = 0; axis < 3; ++axis) {
     const double to_low = box.low[axis] - piece.start[axis];
     const double to_high = box.high[axis] - piece.start[axis];
-    const double per_voxel = 1 / (piece.is_level(axis) ? kLeastSlope : piece.direction[axis]);
+    const double per_voxel = 1 / (piece.is_level(axis) ? kMinSlope : piece.direction[axis]);
     piece.per_voxel.along[axis] = std::fabs(per_voxel);
     const bool falls = piece.falls(axis);
     const bool is_before = falls ? to_high <= 0 : to_low > 0;

@@ -9,7 +9,7 @@
 namespace voxhood::detail {
 
 /// Along an axis with less of a slope, a ray moves by less than a double can show before it is too far away.
-inline constexpr double kLeastSlope = 1e-30;
+inline constexpr double kMinSlope = 1e-30;
 
 /// The part of a ray that lies within a grid's bounds, in voxel space.
 struct RayPiece {
@@ -19,8 +19,8 @@ struct RayPiece {
   double length;
   int entry_axis;  ///< Of the face that it comes in through; -1 if it starts within.
 
-  [[nodiscard]] VOXHOOD_HD bool falls(int axis) const { return direction[axis] <= -kLeastSlope; }
-  [[nodiscard]] VOXHOOD_HD bool is_level(int axis) const { return std::fabs(direction[axis]) < kLeastSlope; }
+  [[nodiscard]] VOXHOOD_HD bool falls(int axis) const { return direction[axis] <= -kMinSlope; }
+  [[nodiscard]] VOXHOOD_HD bool is_level(int axis) const { return std::fabs(direction[axis]) < kMinSlope; }
 };
 
 /// The voxel that a ray hit.

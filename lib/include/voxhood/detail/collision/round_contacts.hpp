@@ -6,15 +6,15 @@
 namespace voxhood::detail {
 
 template <class Core>
-class RoundContacts : public ContactFinder<Core::kMostContactsInPlane> {
+class RoundContacts : public ContactFinder<Core::kMaxContactsInPlane> {
  public:
-  VOXHOOD_HD RoundContacts(const ContactFinder<Core::kMostContactsInPlane>& finder, const Round<Core>& shape)
-      : ContactFinder<Core::kMostContactsInPlane>(finder), shape_(shape) {}
+  VOXHOOD_HD RoundContacts(const ContactFinder<Core::kMaxContactsInPlane>& finder, const Round<Core>& shape)
+      : ContactFinder<Core::kMaxContactsInPlane>(finder), shape_(shape) {}
 
   VOXHOOD_HD void add(Int3 voxel, const Gap& gap) {
     if (!is_outside(gap)) {
       add_pierced(voxel);
-    } else if constexpr (Core::kMostContactsInPlane == 1) {
+    } else if constexpr (Core::kMaxContactsInPlane == 1) {
       add_ball(voxel, shape_.core.center, 0);
     } else {
       add_ball(voxel, shape_.core.start, 0);

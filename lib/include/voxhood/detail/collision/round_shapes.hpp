@@ -24,7 +24,7 @@ struct Gap {
 };
 
 struct PointCore {
-  static constexpr std::uint32_t kMostContactsInPlane = 1;
+  static constexpr std::uint32_t kMaxContactsInPlane = 1;
 
   Vec center;
 
@@ -36,7 +36,7 @@ struct PointCore {
 };
 
 struct SegmentCore {
-  static constexpr std::uint32_t kMostContactsInPlane = 2;
+  static constexpr std::uint32_t kMaxContactsInPlane = 2;
 
   Vec start;
   Vec end;
@@ -79,7 +79,7 @@ struct SegmentCore {
 /// All points within a radius of a core.
 template <class Core>
 struct Round {
-  static constexpr std::uint32_t kMostContactsInPlane = Core::kMostContactsInPlane;
+  static constexpr std::uint32_t kMaxContactsInPlane = Core::kMaxContactsInPlane;
 
   Core core;
   double radius;

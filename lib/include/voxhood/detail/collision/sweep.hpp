@@ -18,11 +18,11 @@ struct Impact {
 template <class Convex>
 VOXHOOD_HD Impact first_impact(const Convex& shape, const Vec& direction, const Aabb& box, double limit,
                                double slack) {
-  constexpr int kMostSteps = 64;
+  constexpr int kMaxSteps = 64;
   double distance = 0;
   for (int steps = 0; limit > 0; ++steps) {
     const Gap gap = shape.moved(direction * distance).gap_to(box);
-    if (gap.distance <= slack || steps == kMostSteps) return {true, distance, gap.normal};
+    if (gap.distance <= slack || steps == kMaxSteps) return {true, distance, gap.normal};
     const double closing = -dot(gap.normal, direction);
     // A shape that would end within the slack hits too, or its next sweep would start inside.
     if (distance == limit || gap.distance - closing * (limit - distance) > slack) break;
@@ -51,11 +51,12 @@ VOXHOOD_HD Hit sweep(const VoxelTree& tree, const Convex& shape, const Double3& 
   walk_cubes(tree, core.bounds().joined(core.moved(direction * first.distance).bounds()), direction,
              [&](const Cube& cube, bool is_full) {
                const Impact impact = first_impact(core, direction, cube.box(), first.distance, 1e-7);
-               if (!impact.exists || (first.exists && impact.distance == first.distance)) return Then::go_on;
-               if (!is_full) return Then::enter;
+               if (!impact.exists || (first.exists && impact.distance == first.distance))
+                 return TraversalAction::skip;
+               if (!is_full) return TraversalAction::enter;
                first = impact;
                struck = cube;
-               return first.distance == 0 ? Then::stop : Then::go_on;
+               return first.distance == 0 ? TraversalAction::stop : TraversalAction::skip;
              });
   if (!first.exists) return {};
 

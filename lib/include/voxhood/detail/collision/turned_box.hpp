@@ -6,7 +6,7 @@
 namespace voxhood::detail {
 
 struct TurnedBox {
-  static constexpr std::uint32_t kMostContactsInPlane = 4;
+  static constexpr std::uint32_t kMaxContactsInPlane = 4;
 
   Vec center;
   Vec half_size;

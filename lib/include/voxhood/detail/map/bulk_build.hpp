@@ -5,14 +5,11 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "voxhood/detail/exec/scratch_layout.hpp"
 #include "voxhood/detail/map/hash_sort.hpp"
 #include "voxhood/detail/map/layout.hpp"
 #include "voxhood/detail/map/sorted_packer.hpp"
-#include "voxhood/detail/pack_on_host.hpp"
-
-#ifdef __CUDACC__
-#include "voxhood/detail/pack_on_gpu.cuh"
-#endif
+#include "voxhood/detail/table/pack.hpp"
 
 namespace voxhood::detail {
 
@@ -60,7 +57,11 @@ struct EmptyRestStep {
   }
 };
 
-inline namespace VOXHOOD_COMPILED {
+template <class Packer>
+void find_tile_starts(Cpu /*cpu*/, const Packer& packer) {
+  parallel_for(packer.tiles + 1, 256,
+               [&](std::size_t tile) { packer.find_tile_start(static_cast<std::uint32_t>(tile)); });
+}
 
 #ifdef __CUDACC__
 template <class Packer>
@@ -69,98 +70,86 @@ __global__ void start_tiles_kernel(const Packer packer, gpu::TileStates tile_sta
   tile_states.InitializeStatus(static_cast<int>(packer.tiles));
   if (gpu::thread_index() <= packer.tiles) packer.find_tile_start(gpu::thread_index());
 }
+
+template <class Packer>
+void find_tile_starts(Gpu on, const Packer& packer) {
+  constexpr std::uint32_t kThreads = 64;
+  gpu::launch<gpu::Start::early>("find the tiles", start_tiles_kernel<Packer>,
+                                 {packer.tiles / kThreads + 1, kThreads}, on.stream, packer,
+                                 gpu::tile_states_of(packer));
+}
 #endif
+
+inline namespace VOXHOOD_COMPILED {
 
 template <class Table>
 class BulkBuild {
  public:
-  BulkBuild(Device& device, const Table& table, std::uint32_t count)
-      : device_(&device),
-        table_(table),
-        count_(count),
+  /// Without scratch memory, it can only tell how much it needs.
+  BulkBuild(const Context& context, const Table& table, std::size_t count, std::byte* scratch = nullptr)
+      : table_(table),
+        count_(checked_count(count)),
         tiles_(
-            divide_up(table.shape.buckets, smaller(kTileSlots / table.shape.bucket_slots, kMostTileBuckets))),
-        hashes_(take(count * sizeof(std::uint32_t))),
-        sorted_hashes_(take(count * sizeof(std::uint32_t))),
-        payloads_(take(Table::kStoresHashes ? 0 : count * sizeof(Payload<Table>))),
-        sorted_payloads_(take(count * sizeof(Payload<Table>))),
-        tile_starts_(take((tiles_ + 1) * sizeof(std::uint32_t))),
-        tile_states_(take(tile_state_bytes())),
-        sort_room_(take(hash_sort_bytes<Payload<Table>>(device, count))) {}
+            divide_up(table.shape.buckets, smaller(kTileSlots / table.shape.bucket_slots, kMaxTileBuckets))),
+        layout_(scratch, kSortAlignment),
+        hashes_(layout_.take<std::uint32_t>(count)),
+        sorted_hashes_(layout_.take<std::uint32_t>(count)),
+        slots_(layout_.take<typename Table::Slot>(Table::kStoresHashes ? 0 : count)),
+        sorted_(layout_.take<Payload<Table>>(count)),
+        tile_starts_(layout_.take<std::uint32_t>(tiles_ + 1)) {
+    on_backend(context, [&](auto backend) {
+      tile_states_ = layout_.take<std::byte>(tile_state_bytes(backend, tiles_));
+      sort_scratch_ = layout_.take<std::byte>(hash_sort_bytes<Payload<Table>>(backend, count_));
+    });
+  }
 
-  [[nodiscard]] std::size_t scratch_bytes() const { return bytes_; }
+  [[nodiscard]] std::size_t scratch_bytes() const { return layout_.bytes(); }
 
   template <class Reduce>
-  void enqueue(const Table::KeyType* keys, const Table::ValueType* values, const Reduce& reduce,
-               std::byte* scratch, Stream stream) const {
-    const auto words = [&](std::size_t offset) { return reinterpret_cast<std::uint32_t*>(scratch + offset); };
-    auto* const slots = reinterpret_cast<Table::Slot*>(scratch + payloads_);
-    auto* const sorted = reinterpret_cast<Payload<Table>*>(scratch + sorted_payloads_);
-    SortJob<Payload<Table>> sort{words(hashes_), nullptr, words(sorted_hashes_), sorted, count_};
+  void enqueue(const Context& context, const Table::KeyType* keys, const Table::ValueType* values,
+               const Reduce& reduce) const {
+    SortJob<Payload<Table>> sort{hashes_, nullptr, sorted_hashes_, sorted_, count_};
     if constexpr (Table::kStoresHashes) {
       sort.values = values;
     } else {
-      sort.values = slots;
+      sort.values = slots_;
     }
+    const SortedPacker<Table, Reduce> packer{table_, reduce,       sorted_hashes_, sorted_,
+                                             count_, tile_starts_, tile_states_,   tiles_};
 
-    device_->fill(table_.state, 0, sizeof(MapState), stream);
-    for_each(*device_, count_, HashStep<Table>{table_, keys, values, words(hashes_), slots}, stream);
-    sort_by_hash(*device_, sort, scratch + sort_room_, stream);
-    pack(SortedPacker<Table, Reduce>{table_, reduce, sort.sorted_keys, sorted, count_, words(tile_starts_),
-                                     scratch + tile_states_, tiles_},
-         stream);
-    for_each(*device_, 1, JudgeStep<Table>{table_}, stream);
-    for_each(*device_, table_.slot_count, EmptyRestStep<Table>{table_}, stream);
+    context.fill(table_.state, 0, sizeof(MapState));
+    for_each(context, count_, HashStep<Table>{table_, keys, values, hashes_, slots_});
+    on_backend(context, [&](auto backend) {
+      sort_by_hash(backend, sort, sort_scratch_);
+      find_tile_starts(backend, packer);
+      pack(backend, packer);
+    });
+    for_each(context, 1, JudgeStep<Table>{table_});
+    for_each(context, table_.slot_count, EmptyRestStep<Table>{table_});
   }
 
  private:
   static constexpr std::uint32_t kTileSlots = 2048;
+  static constexpr std::size_t kSortAlignment = 256;
 
-  /// Sets a part of the scratch memory aside, and returns its offset.
-  std::size_t take(std::size_t bytes) {
-    const std::size_t offset = bytes_;
-    bytes_ += divide_up<std::size_t>(bytes, 256) * 256;
-    return offset;
-  }
-
-  [[nodiscard]] std::size_t tile_state_bytes() const {
-#ifdef __CUDACC__
-    if (device_->backend() == Backend::cuda) return gpu::tile_state_bytes(tiles_);
-#endif
-    return host_tile_state_bytes(tiles_);
-  }
-
-  template <class Packer>
-  void pack(const Packer& packer, [[maybe_unused]] Stream stream) const {
-#ifdef __CUDACC__
-    if (device_->backend() == Backend::cuda) {
-      constexpr std::uint32_t kThreads = 64;
-      gpu::launch<gpu::Start::early>("find the tiles", start_tiles_kernel<Packer>,
-                                     {tiles_ / kThreads + 1, kThreads}, stream, packer,
-                                     gpu::tile_states_of(packer));
-      gpu::pack_on_gpu(packer, stream);
-      return;
+  static std::uint32_t checked_count(std::size_t keys) {
+    if (keys >= MapLayout::kMaxSlots) {
+      throw Error("a build takes fewer than 2^31 keys, not " + std::to_string(keys) + "; insert the others");
     }
-#endif
-    for_each_on_host(tiles_ + 1, 256,
-                     [&](std::size_t tile) { packer.find_tile_start(static_cast<std::uint32_t>(tile)); });
-    pack_on_host(packer);
+    return static_cast<std::uint32_t>(keys);
   }
 
-  Device* device_;
   Table table_;
   std::uint32_t count_;
   std::uint32_t tiles_;
-  std::size_t bytes_ = 0;
-
-  // Offsets into the scratch memory.
-  std::size_t hashes_;
-  std::size_t sorted_hashes_;
-  std::size_t payloads_;
-  std::size_t sorted_payloads_;
-  std::size_t tile_starts_;
-  std::size_t tile_states_;
-  std::size_t sort_room_;
+  ScratchLayout layout_;
+  std::uint32_t* hashes_;
+  std::uint32_t* sorted_hashes_;
+  Table::Slot* slots_;
+  Payload<Table>* sorted_;
+  std::uint32_t* tile_starts_;
+  std::byte* tile_states_ = nullptr;
+  std::byte* sort_scratch_ = nullptr;
 };
 
 }  // namespace VOXHOOD_COMPILED

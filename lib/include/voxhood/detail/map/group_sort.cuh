@@ -4,8 +4,8 @@
 
 #include <cub/block/block_scan.cuh>
 
-#include "voxhood/detail/launch.cuh"
-#include "voxhood/detail/portable.hpp"
+#include "voxhood/detail/exec/launch.cuh"
+#include "voxhood/detail/exec/portable.hpp"
 
 namespace voxhood::detail::gpu {
 
@@ -14,7 +14,7 @@ inline constexpr std::uint32_t kGroupTurns = 6;
 
 /// The most pairs that a block sorts in shared memory, and an average that distinct keys keep well below it.
 inline constexpr std::uint32_t kGroupRoom = kGroupThreads * kGroupTurns;
-inline constexpr std::uint32_t kMostAverageGroup = 1280;
+inline constexpr std::uint32_t kMaxAverageGroup = 1280;
 
 template <class Value>
 struct PairArrays {
@@ -50,7 +50,7 @@ using ByteStorage = std::uint32_t[kGroupThreads / kWarpSize][256];
 template <class Value>
 __device__ bool sort_through_bins(PairArrays<Value> pairs, std::uint32_t size, std::uint32_t group_bits,
                                   BinStorage<Value>& storage, GroupScan::TempStorage& scan_storage) {
-  constexpr std::uint32_t kMostInBin = 64;
+  constexpr std::uint32_t kMaxInBin = 64;
   constexpr std::uint32_t kIndexBits = kBinBits + 1;
   static_assert(kGroupRoom <= 1U << kIndexBits);
   auto* const bins = reinterpret_cast<std::uint32_t*>(storage.bins);
@@ -84,7 +84,7 @@ __device__ bool sort_through_bins(PairArrays<Value> pairs, std::uint32_t size, s
   bool is_crowded = false;
   for_each_own([&](std::uint32_t turn, std::uint32_t /*index*/) {
     places[turn] = atomicAdd(&bin_of(turn), 1U);
-    is_crowded |= places[turn] >= kMostInBin;
+    is_crowded |= places[turn] >= kMaxInBin;
   });
   if (__syncthreads_or(static_cast<int>(is_crowded)) != 0) return false;
 

@@ -9,6 +9,7 @@
 #include <string>
 
 #include "voxhood/detail/map/table.hpp"
+#include "voxhood/detail/table/slot_locks.hpp"
 #include "voxhood/error.hpp"
 
 namespace voxhood::detail {
@@ -21,7 +22,7 @@ inline void check_load_factor(double load_factor) {
 
 /// The sizes of a map's block: its state, guide words, slots and locks, in that order.
 struct MapLayout {
-  static constexpr std::size_t kMostSlots = std::size_t{1} << 31;
+  static constexpr std::size_t kMaxSlots = std::size_t{1} << 31;
   static constexpr std::uint32_t kWidestBucket = 16;
 
   TableShape shape{};
@@ -35,9 +36,9 @@ struct MapLayout {
   MapLayout(std::size_t capacity, double load_factor, std::size_t slot_bytes) {
     check_load_factor(load_factor);
     const double wanted = std::max(std::ceil(static_cast<double>(capacity) / load_factor), 1.0);
-    if (wanted > kMostSlots) {
+    if (wanted > kMaxSlots) {
       throw Error("a capacity of " + std::to_string(capacity) + " at this load factor is past the limit of " +
-                  std::to_string(kMostSlots) + " slots");
+                  std::to_string(kMaxSlots) + " slots");
     }
     const auto home_slots = static_cast<std::uint32_t>(wanted);
     shape.bucket_slots = slot_bytes <= 8 ? 4 : 2;  // A memory sector.

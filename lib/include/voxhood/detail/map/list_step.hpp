@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "voxhood/detail/atomics.hpp"
+#include "voxhood/detail/exec/atomics.hpp"
 
 namespace voxhood::detail {
 

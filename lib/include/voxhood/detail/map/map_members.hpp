@@ -9,11 +9,11 @@ inline namespace VOXHOOD_COMPILED {
 
 VOXHOOD_MAP_TEMPLATE
 VOXHOOD_MAP::Map(const MapSettings& settings, Reduce reduce, Hash hash, Stream stream)
-    : place_(detail::place_for<Map>(settings.backend, settings.memory)),
+    : place_(detail::choose_place(settings.backend, settings.memory, detail::why_no_cuda_for<Map>)),
       load_factor_(settings.load_factor),
       reduce_(reduce),
       layout_(settings.capacity, settings.load_factor, sizeof(Slot)),
-      block_(layout_.bytes, 1, place_, stream),
+      block_(context_for(stream), layout_.bytes),
       table_{block_.data<detail::MapState>(),
              reinterpret_cast<std::uint32_t*>(block_.data<detail::MapState>() + 1),
              reinterpret_cast<Slot*>(block_.data<std::byte>() + layout_.slots_offset),
@@ -24,22 +24,23 @@ VOXHOOD_MAP::Map(const MapSettings& settings, Reduce reduce, Hash hash, Stream s
              layout_.longest_probe,
              layout_.listing_stride,
              hash} {
-  device().fill(table_.locks, 0, layout_.bytes - layout_.locks_offset, stream);
+  const detail::Context context = context_for(stream);
+  context.fill(table_.locks, 0, layout_.bytes - layout_.locks_offset);
   clear_async(stream);
-  device().synchronize(stream);
+  context.synchronize();
 }
 
 VOXHOOD_MAP_TEMPLATE
 MapStatus VOXHOOD_MAP::status(Stream stream) const {
-  const detail::MapState now = state(stream);
+  const detail::MapState now = state(context_for(stream));
   return {now.size, now.rejected, now.crowded > 0};
 }
 
 VOXHOOD_MAP_TEMPLATE
 MapStatistics VOXHOOD_MAP::statistics(Stream stream) const {
-  detail::Device& host = detail::host_device();
-  const detail::Allocation copy(layout_.locks_offset, 1, {&host, &host.memory()}, stream);
-  block_.read(copy.data(), copy.bytes(), stream);
+  const detail::Context host(detail::Place::current(detail::host_runtime(), nullptr), nullptr);
+  const detail::Allocation copy(host, layout_.locks_offset);
+  context_for(stream).copy_and_wait(copy.data(), block_.data(), copy.bytes());
   const std::span image(copy.data<std::byte>(), copy.bytes());
   const std::span slots(reinterpret_cast<const Slot*>(&image[layout_.slots_offset]), layout_.slot_count);
 
@@ -55,43 +56,48 @@ MapStatistics VOXHOOD_MAP::statistics(Stream stream) const {
 
 VOXHOOD_MAP_TEMPLATE
 void VOXHOOD_MAP::build(Keys keys, Values values, Stream stream) {
-  device().wait_for(stream, "make a blocking build (use build_async)");
-  const detail::Staged local_keys(keys, place_, stream);
-  const detail::Staged local_values(values, place_, stream);
-  detail::MapState packed = pack(local_keys.get(), local_values.get(), stream);
+  const detail::Context context = context_for(stream);
+  context.wait_to("make a blocking build (use build_async)");
+  const detail::Staged local_keys(context, keys, "the array of keys");
+  const detail::Staged local_values(context, values, "the array of values");
+  detail::MapState packed = pack(context, local_keys.get(), local_values.get());
   if (packed.packed_entries > capacity()) {
-    *this = empty_like(packed.packed_entries, load_factor_, stream);
-    packed = pack(local_keys.get(), local_values.get(), stream);
+    *this = empty_like(context, packed.packed_entries, load_factor_);
+    packed = pack(context, local_keys.get(), local_values.get());
   }
   if (packed.packing_failed != 0) insert(local_keys.get(), local_values.get(), stream);
 }
 
 VOXHOOD_MAP_TEMPLATE
 void VOXHOOD_MAP::build_async(Keys keys, Values values, std::span<std::uint8_t> rejected, Stream stream) {
-  check_pairs(keys, values, rejected);
+  const detail::Context context = context_for(stream);
+  detail::check_pairs(context, keys, values, rejected);
   if (keys.empty()) {
     clear_async(stream);
     return;
   }
-  const detail::BulkBuild<Table> bulk = bulk_build(keys.size());
-  if (bulk.scratch_bytes() > scratch_.bytes()) resize_scratch(keys.size(), stream);
-  if (!rejected.empty()) device().fill(rejected.data(), 0, keys.size(), stream);
-  bulk.enqueue(keys.data(), values.data(), reduce_, scratch_.data<std::byte>(), stream);
-  enqueue_insert(keys, values, rejected, detail::InsertScope::if_packing_failed, stream);
+  if (detail::BulkBuild(context, table_, keys.size()).scratch_bytes() > scratch_.bytes()) {
+    resize_scratch(keys.size(), stream);
+  }
+  if (!rejected.empty()) context.fill(rejected.data(), 0, keys.size());
+  detail::BulkBuild(context, table_, keys.size(), scratch_.data<std::byte>())
+      .enqueue(context, keys.data(), values.data(), reduce_);
+  enqueue_insert(context, keys, values, rejected, detail::InsertScope::if_packing_failed);
 }
 
 VOXHOOD_MAP_TEMPLATE
 void VOXHOOD_MAP::insert(Keys keys, Values values, Stream stream) {
-  device().wait_for(stream, "make a blocking insert (use insert_async)");
-  const detail::Staged local_keys(keys, place_, stream);
-  const detail::Staged local_values(values, place_, stream);
-  const detail::Allocation flags(keys.size(), 1, place_, stream);
+  const detail::Context context = context_for(stream);
+  context.wait_to("make a blocking insert (use insert_async)");
+  const detail::Staged local_keys(context, keys, "the array of keys");
+  const detail::Staged local_values(context, values, "the array of values");
+  const detail::Allocation flags(context, keys.size());
   const std::span rejected(flags.data<std::uint8_t>(), keys.size());
-  check_pairs(local_keys.get(), local_values.get(), rejected);
+  detail::check_pairs(context, local_keys.get(), local_values.get(), rejected);
   for (auto scope = detail::InsertScope::all;; scope = detail::InsertScope::still_rejected) {
-    const detail::MapState before = state(stream);
-    enqueue_insert(local_keys.get(), local_values.get(), rejected, scope, stream);
-    const detail::MapState after = state(stream);
+    const detail::MapState before = state(context);
+    enqueue_insert(context, local_keys.get(), local_values.get(), rejected, scope);
+    const detail::MapState after = state(context);
     const std::size_t left = after.rejected - before.rejected;
     if (left == 0) return;
     // In too small a table, even a good hash crowds keys that come in the order of their hashes.
@@ -106,38 +112,43 @@ void VOXHOOD_MAP::insert(Keys keys, Values values, Stream stream) {
 
 VOXHOOD_MAP_TEMPLATE
 void VOXHOOD_MAP::insert_async(Keys keys, Values values, std::span<std::uint8_t> rejected, Stream stream) {
-  check_pairs(keys, values, rejected);
-  enqueue_insert(keys, values, rejected, detail::InsertScope::all, stream);
+  const detail::Context context = context_for(stream);
+  detail::check_pairs(context, keys, values, rejected);
+  enqueue_insert(context, keys, values, rejected, detail::InsertScope::all);
 }
 
 VOXHOOD_MAP_TEMPLATE
 void VOXHOOD_MAP::erase(Keys keys, Stream stream) {
-  device().wait_for(stream, "make a blocking erase (use erase_async)");
-  const detail::Staged local_keys(keys, place_, stream);
+  const detail::Context context = context_for(stream);
+  context.wait_to("make a blocking erase (use erase_async)");
+  const detail::Staged local_keys(context, keys, "the array of keys");
   erase_async(local_keys.get(), stream);
-  device().synchronize(stream);
+  context.synchronize();
 }
 
 VOXHOOD_MAP_TEMPLATE
 void VOXHOOD_MAP::erase_async(Keys keys, Stream stream) {
-  detail::check_batch_array(device(), keys, keys.size(), "the array of keys");
-  detail::run_edits(device(), detail::EraseJob<Table>{table_, keys.data(), keys.size()}, stream);
+  const detail::Context context = context_for(stream);
+  detail::check_batch_array(context, keys, keys.size(), "the array of keys");
+  detail::run_updates(context, detail::EraseJob<Table>{table_, keys.data(), keys.size()});
 }
 
 VOXHOOD_MAP_TEMPLATE
 void VOXHOOD_MAP::clear_async(Stream stream) {
-  device().fill(block_.data(), 0, layout_.slots_offset, stream);
-  device().fill(table_.slots, 0xff, layout_.locks_offset - layout_.slots_offset, stream);
+  const detail::Context context = context_for(stream);
+  context.fill(block_.data(), 0, layout_.slots_offset);
+  context.fill(table_.slots, 0xff, layout_.locks_offset - layout_.slots_offset);
 }
 
 VOXHOOD_MAP_TEMPLATE
 std::vector<std::optional<Value>> VOXHOOD_MAP::find(Keys keys, Stream stream) const {
-  const detail::Staged local_keys(keys, place_, stream);
+  const detail::Context context = context_for(stream);
+  const detail::Staged local_keys(context, keys, "the array of keys");
   using Found = detail::FoundValue<Value>;
-  const detail::Allocation room(keys.size(), sizeof(Found), place_, stream);
-  detail::find_each(device(), view(), local_keys.get(), std::span(room.data<Found>(), keys.size()),
-                    detail::FoundValueOf{}, stream);
-  const std::vector<Found> found = room.download<Found>(stream);
+  const detail::Allocation results(context, keys.size(), sizeof(Found));
+  detail::find_each(context, view(), local_keys.get(), std::span(results.data<Found>(), keys.size()),
+                    detail::FoundValueOf{});
+  const std::vector<Found> found = results.download<Found>(stream);
   std::vector<std::optional<Value>> answers(keys.size());
   for (std::size_t index = 0; index < keys.size(); ++index) {
     if (found[index].found != 0) answers[index] = found[index].value;
@@ -147,25 +158,29 @@ std::vector<std::optional<Value>> VOXHOOD_MAP::find(Keys keys, Stream stream) co
 
 VOXHOOD_MAP_TEMPLATE
 void VOXHOOD_MAP::find_async(Keys keys, std::span<Value> values, Value missing, Stream stream) const {
-  detail::find_each(device(), view(), keys, values, detail::ValueOr<Value>{missing}, stream);
+  const detail::Context context = context_for(stream);
+  detail::find_each(context, view(), keys, values, detail::ValueOr<Value>{missing});
 }
 
 VOXHOOD_MAP_TEMPLATE
 std::vector<std::uint8_t> VOXHOOD_MAP::contains(Keys keys, Stream stream) const {
-  const detail::Staged local_keys(keys, place_, stream);
-  const detail::Allocation answers(keys.size(), 1, place_, stream);
+  const detail::Context context = context_for(stream);
+  const detail::Staged local_keys(context, keys, "the array of keys");
+  const detail::Allocation answers(context, keys.size());
   contains_async(local_keys.get(), {answers.data<std::uint8_t>(), keys.size()}, stream);
   return answers.download<std::uint8_t>(stream);
 }
 
 VOXHOOD_MAP_TEMPLATE
 void VOXHOOD_MAP::contains_async(Keys keys, std::span<std::uint8_t> answers, Stream stream) const {
-  detail::find_each(device(), view(), keys, answers, detail::WasFound{}, stream);
+  const detail::Context context = context_for(stream);
+  detail::find_each(context, view(), keys, answers, detail::WasFound{});
 }
 
 VOXHOOD_MAP_TEMPLATE
 std::vector<std::pair<Key, Value>> VOXHOOD_MAP::list(Stream stream) const {
-  const std::pair<detail::Allocation, detail::Allocation> local = entries(stream);
+  const detail::Context context = context_for(stream);
+  const std::pair<detail::Allocation, detail::Allocation> local = entries(context);
   const std::vector<Key> keys = local.first.download<Key>(stream);
   const std::vector<Value> values = local.second.download<Value>(stream);
   std::vector<std::pair<Key, Value>> pairs(keys.size());
@@ -176,24 +191,25 @@ std::vector<std::pair<Key, Value>> VOXHOOD_MAP::list(Stream stream) const {
 VOXHOOD_MAP_TEMPLATE
 void VOXHOOD_MAP::list_async(std::span<Key> keys, std::span<Value> values, std::uint64_t* count,
                              Stream stream) const {
-  detail::check_batch_array(device(), keys, keys.size(), "the array of keys");
-  detail::check_batch_array(device(), values, keys.size(), "the array of values");
-  device().require_reachable(count, "the count");
-  device().fill(count, 0, sizeof *count, stream);
+  const detail::Context context = context_for(stream);
+  detail::check_batch_array(context, keys, keys.size(), "the array of keys");
+  detail::check_batch_array(context, values, keys.size(), "the array of values");
+  context.require_reachable(count, "the count");
+  context.fill(count, 0, sizeof *count);
   using Step = detail::ListStep<MapView<Key, Value, Hash>, Key, Value>;
-  detail::for_each(device(), view().positions(), Step{view(), keys.data(), values.data(), keys.size(), count},
-                   stream);
+  detail::for_each(context, view().positions(), Step{view(), keys.data(), values.data(), keys.size(), count});
 }
 
 VOXHOOD_MAP_TEMPLATE
 void VOXHOOD_MAP::rehash(std::size_t capacity, double load_factor, Stream stream) {
-  const std::size_t size = state(stream).size;
+  const detail::Context context = context_for(stream);
+  const std::size_t size = state(context).size;
   if (capacity < size) {
     throw Error("a capacity of " + std::to_string(capacity) + " is below the map's size of " +
                 std::to_string(size));
   }
-  Map moved = empty_like(capacity, load_factor, stream);
-  const std::pair<detail::Allocation, detail::Allocation> local = entries(stream);
+  Map moved = empty_like(context, capacity, load_factor);
+  const std::pair<detail::Allocation, detail::Allocation> local = entries(context);
   moved.build_async({local.first.data<Key>(), size}, {local.second.data<Value>(), size}, {}, stream);
   if (moved.status(stream).rejected > 0) {
     throw Error("the hash crowds the keys too much for a table of this size");
@@ -204,73 +220,71 @@ void VOXHOOD_MAP::rehash(std::size_t capacity, double load_factor, Stream stream
 
 VOXHOOD_MAP_TEMPLATE
 void VOXHOOD_MAP::reserve(std::size_t capacity, Stream stream) {
-  if (capacity > table_.capacity) rehash(capacity, load_factor_, stream);
+  if (capacity > table().capacity) rehash(capacity, load_factor_, stream);
 }
 
 VOXHOOD_MAP_TEMPLATE
 void VOXHOOD_MAP::resize_scratch(std::size_t keys, Stream stream) {
-  const std::size_t needed = keys == 0 ? 0 : bulk_build(keys).scratch_bytes();
+  const detail::Context context = context_for(stream);
+  const std::size_t needed = keys == 0 ? 0 : detail::BulkBuild(context, table_, keys).scratch_bytes();
   if (needed == scratch_.bytes()) return;
-  device().wait_for(stream, "allocate scratch memory (call resize_scratch first)");
+  context.wait_to("allocate scratch memory (call resize_scratch first)");
   scratch_ = {};  // Freeing first keeps the peak low.
-  scratch_ = detail::Allocation(needed, 1, place_, stream);
+  scratch_ = detail::Allocation(context, needed);
 }
 
 VOXHOOD_MAP_TEMPLATE
-detail::MapState VOXHOOD_MAP::state(Stream stream) const {
+auto VOXHOOD_MAP::table() const -> const Table& {
+  move_guard_.check("the map");
+  return table_;
+}
+
+VOXHOOD_MAP_TEMPLATE
+detail::Context VOXHOOD_MAP::context_for(Stream stream) const {
+  move_guard_.check("the map");
+  return {place_, stream};
+}
+
+VOXHOOD_MAP_TEMPLATE
+detail::MapState VOXHOOD_MAP::state(const detail::Context& context) const {
   detail::MapState now{};
-  block_.read(&now, sizeof now, stream);
+  context.copy_and_wait(&now, table_.state, sizeof now);
   return now;
 }
 
 VOXHOOD_MAP_TEMPLATE
-auto VOXHOOD_MAP::bulk_build(std::size_t keys) const -> detail::BulkBuild<Table> {
-  if (keys >= detail::MapLayout::kMostSlots) {
-    throw Error("a build takes fewer than 2^31 keys, not " + std::to_string(keys) + "; insert the others");
-  }
-  return {device(), table_, static_cast<std::uint32_t>(keys)};
-}
-
-VOXHOOD_MAP_TEMPLATE
-VOXHOOD_MAP VOXHOOD_MAP::empty_like(std::size_t capacity, double load_factor, Stream stream) const {
+VOXHOOD_MAP VOXHOOD_MAP::empty_like(const detail::Context& context, std::size_t capacity,
+                                    double load_factor) const {
   return Map({.capacity = capacity, .load_factor = load_factor, .memory = place_.memory}, reduce_,
-             table_.hash, stream);
+             table_.hash, context.stream());
 }
 
 VOXHOOD_MAP_TEMPLATE
-void VOXHOOD_MAP::check_pairs(Keys keys, Values values, std::span<std::uint8_t> rejected) const {
-  detail::check_pairs(device(), keys, values);
-  if (!rejected.empty()) {
-    detail::check_batch_array(device(), rejected, keys.size(), "the array of rejections");
-  }
-}
-
-VOXHOOD_MAP_TEMPLATE
-void VOXHOOD_MAP::enqueue_insert(Keys keys, Values values, std::span<std::uint8_t> rejected,
-                                 detail::InsertScope scope, Stream stream) {
+void VOXHOOD_MAP::enqueue_insert(const detail::Context& context, Keys keys, Values values,
+                                 std::span<std::uint8_t> rejected, detail::InsertScope scope) {
   std::uint8_t* const flags = rejected.empty() ? nullptr : rejected.data();
   using Job = detail::InsertJob<Table, Reduce>;
-  detail::run_edits(device(), Job{table_, reduce_, keys.data(), values.data(), flags, keys.size(), scope},
-                    stream);
+  detail::run_updates(context, Job{table_, reduce_, keys.data(), values.data(), flags, keys.size(), scope});
 }
 
 VOXHOOD_MAP_TEMPLATE
-detail::MapState VOXHOOD_MAP::pack(Keys keys, Values values, Stream stream) {
-  check_pairs(keys, values, {});
-  const detail::BulkBuild<Table> bulk = bulk_build(keys.size());
-  const detail::Allocation room(bulk.scratch_bytes(), 1, place_, stream);
-  bulk.enqueue(keys.data(), values.data(), reduce_, room.data<std::byte>(), stream);
-  return state(stream);
+detail::MapState VOXHOOD_MAP::pack(const detail::Context& context, Keys keys, Values values) {
+  detail::check_pairs(context, keys, values);
+  const detail::Allocation scratch(context, detail::BulkBuild(context, table_, keys.size()).scratch_bytes());
+  detail::BulkBuild(context, table_, keys.size(), scratch.data<std::byte>())
+      .enqueue(context, keys.data(), values.data(), reduce_);
+  return state(context);
 }
 
 VOXHOOD_MAP_TEMPLATE
-std::pair<detail::Allocation, detail::Allocation> VOXHOOD_MAP::entries(Stream stream) const {
-  const std::size_t size = state(stream).size;
-  detail::Allocation keys(size, sizeof(Key), place_, stream);
-  detail::Allocation values(size, sizeof(Value), place_, stream);
-  const detail::Allocation count(1, sizeof(std::uint64_t), place_, stream);
-  list_async({keys.data<Key>(), size}, {values.data<Value>(), size}, count.data<std::uint64_t>(), stream);
-  device().synchronize(stream);
+std::pair<detail::Allocation, detail::Allocation> VOXHOOD_MAP::entries(const detail::Context& context) const {
+  const std::size_t size = state(context).size;
+  detail::Allocation keys(context, size, sizeof(Key));
+  detail::Allocation values(context, size, sizeof(Value));
+  const detail::Allocation count(context, 1, sizeof(std::uint64_t));
+  list_async({keys.data<Key>(), size}, {values.data<Value>(), size}, count.data<std::uint64_t>(),
+             context.stream());
+  context.synchronize();
   return {std::move(keys), std::move(values)};
 }
 

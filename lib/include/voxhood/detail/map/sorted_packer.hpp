@@ -5,9 +5,9 @@
 
 #include <cstdint>
 
-#include "voxhood/detail/atomics.hpp"
+#include "voxhood/detail/exec/atomics.hpp"
 #include "voxhood/detail/map/table.hpp"
-#include "voxhood/detail/packing.hpp"
+#include "voxhood/detail/table/packing.hpp"
 
 namespace voxhood::detail {
 
@@ -21,7 +21,7 @@ struct SortedPacker {
   using Slot = Table::Slot;
 
   /// More keys of one hash than this fail the packing, which would take quadratic time.
-  static constexpr std::uint32_t kMostKeysOfHash = 32;
+  static constexpr std::uint32_t kMaxKeysOfHash = 32;
 
   struct Item {
     std::uint32_t hash;
@@ -138,7 +138,7 @@ struct SortedPacker {
   template <class Visit>
   VOXHOOD_HD void for_each_entry(std::uint32_t hash, std::uint32_t first, Visit visit) const {
     Slot done;
-    for (std::uint32_t keys = 0; keys < kMostKeysOfHash; ++keys) {
+    for (std::uint32_t keys = 0; keys < kMaxKeysOfHash; ++keys) {
       Slot least;
       bool has_least = false;
       bool has_more = false;

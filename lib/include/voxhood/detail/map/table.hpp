@@ -6,7 +6,7 @@
 #include <cstring>
 #include <type_traits>
 
-#include "voxhood/detail/robin_hood.hpp"
+#include "voxhood/detail/table/robin_hood.hpp"
 #include "voxhood/lookup.hpp"
 #include "voxhood/vector.hpp"
 
@@ -77,9 +77,6 @@ inline constexpr std::uint32_t kWidestGroup = 8;
 /// tables would differ between back ends.
 inline constexpr std::size_t kCachedSlotBytes = 24 << 20;
 inline constexpr std::size_t kCachedGuideBytes = 14 << 20;
-
-/// One lock guards this many slots, and the guide words of the buckets that start in them.
-inline constexpr std::uint32_t kSlotsPerLock = 256;
 
 template <MapKey Key, MapValue Value, class Hash>
 struct MapTable {

@@ -1,0 +1,60 @@
+option(VOXHOOD_OPENVDB "Time OpenVDB beside the CPU back end if it is installed" ON)
+option(VOXHOOD_FCL "Time FCL beside the CPU back end if it is installed" ON)
+
+add_executable(voxhood-bench)
+voxhood_source_group(voxhood-bench bench
+  builds.cpp
+  ceilings.cpp
+  collisions.cpp
+  cpu_machine.cpp
+  edits.cpp
+  main.cpp
+  query_sets.cpp
+  race_voxel_lookups.cpp
+  report.cpp
+  scaling.cpp
+  soak.cpp
+  subject.cpp
+  subject_run.cpp)
+set(kernels race_tables.cpp race_update.cpp)
+target_compile_definitions(voxhood-bench PRIVATE VOXHOOD_ASSETS="${PROJECT_SOURCE_DIR}/assets")
+target_link_libraries(voxhood-bench PRIVATE
+  voxhood_shapes glm::glm nlohmann_json::nlohmann_json voxhood::baselines voxhood::map)
+voxhood_warn(voxhood-bench)
+
+if(VOXHOOD_WITH_CUDA)
+  list(APPEND kernels cuda_machine.cu)
+  target_compile_definitions(voxhood-bench PRIVATE VOXHOOD_WITH_CUDA)
+  find_path(CUCO_INCLUDE_DIR cuco/static_map.cuh DOC "Where cuCollections is installed")
+  if(CUCO_INCLUDE_DIR)
+    target_include_directories(voxhood-bench SYSTEM PRIVATE ${CUCO_INCLUDE_DIR})
+    target_sources(voxhood-bench PRIVATE cuco_peer.cu)
+    set_source_files_properties(cuco_peer.cu PROPERTIES
+      COMPILE_DEFINITIONS VOXHOOD_WITH_CUCO COMPILE_OPTIONS "--extended-lambda;--expt-relaxed-constexpr")
+  else()
+    list(APPEND kernels cuco_peer.cu)
+  endif()
+endif()
+voxhood_source_group(voxhood-bench bench_kernels PORTABLE ${kernels})
+
+if(VOXHOOD_OPENVDB)
+  # Distributions put OpenVDB's own find module where CMake does not look.
+  find_path(OPENVDB_INCLUDE_DIR openvdb/openvdb.h)
+  find_library(OPENVDB_LIBRARY openvdb)
+  find_package(TBB QUIET)
+  if(OPENVDB_INCLUDE_DIR AND OPENVDB_LIBRARY AND TBB_FOUND)
+    target_sources(voxhood-bench PRIVATE openvdb_peer.cpp)
+    target_compile_definitions(voxhood-bench PRIVATE VOXHOOD_WITH_OPENVDB)
+    target_include_directories(voxhood-bench SYSTEM PRIVATE ${OPENVDB_INCLUDE_DIR})
+    target_link_libraries(voxhood-bench PRIVATE ${OPENVDB_LIBRARY} TBB::tbb)
+  endif()
+endif()
+
+if(VOXHOOD_FCL)
+  find_package(fcl QUIET)
+  if(fcl_FOUND)
+    target_sources(voxhood-bench PRIVATE fcl_peer.cpp)
+    target_compile_definitions(voxhood-bench PRIVATE VOXHOOD_WITH_FCL)
+    target_link_libraries(voxhood-bench PRIVATE fcl OpenMP::OpenMP_CXX)
+  endif()
+endif()

@@ -1,0 +1,161 @@
+#include "builds.hpp"
+
+#include <cmath>
+#include <random>
+
+#include "common/shapes.hpp"
+#include "voxhood/voxhood.hpp"
+
+namespace voxhood::bench {
+namespace {
+
+/// build(voxelizer, grid) and enqueue(voxelizer, grid) are the two forms of one build.
+/// The former must take a grid of either back end.
+template <class Build, class Enqueue>
+Timing time_build(const std::string& name, GridSettings settings, const Stopwatch& stopwatch, Build build,
+                  Enqueue enqueue) {
+  Stream stream = stopwatch.machine->stream();
+  settings.backend = Backend::cpu;
+  Grid oracle(settings);
+  Voxelizer voxelizer;
+  build(voxelizer, oracle);
+  const Statistics expected = statistics(oracle);
+
+  settings.backend = stopwatch.machine->backend();
+  settings.capacity = oracle.capacity();
+  Grid grid(settings, stream);
+  const Timing timing = stopwatch.time(name, expected.voxels, "voxels", [&] { enqueue(voxelizer, grid); });
+  require_right(statistics(grid, stream).digest == expected.digest &&
+                    (!grid.channels().index || read_attributes(grid, stream) == read_attributes(oracle)),
+                timing);
+  return timing;
+}
+
+std::vector<Float3> points_on_surface(const Subject& subject, std::size_t count) {
+  const std::vector<Int3> voxels = list_voxels(subject.voxelized(Backend::cpu));
+  std::mt19937_64 random(1);
+  std::uniform_real_distribution<double> aside(-0.5 * subject.space.voxel_size,
+                                               0.5 * subject.space.voxel_size);
+  std::vector<Float3> points(count);
+  for (Float3& point : points) {
+    const Double3 center = subject.space.center_of(voxels[random() % voxels.size()]);
+    point = rounded({center.x + aside(random), center.y + aside(random), center.z + aside(random)});
+  }
+  return points;
+}
+
+std::vector<Float3> points_in_box(const Subject& subject, std::size_t count) {
+  std::mt19937 random(2);
+  std::uniform_int_distribution<std::int32_t> any(0, subject.resolution - 1);
+  std::vector<Float3> points(count);
+  for (Float3& point : points) {
+    point = rounded(subject.space.center_of({any(random), any(random), any(random)}));
+  }
+  return points;
+}
+
+void time_neighbors(const std::vector<Float3>& points, double radius, const Stopwatch& stopwatch,
+                    Section& section) {
+  Stream stream = stopwatch.machine->stream();
+  NeighborSearch search({.radius = radius, .backend = stopwatch.machine->backend()}, stream);
+  const Buffer<Float3> local(points, search.grid().memory());
+  Buffer<std::uint32_t> counts(points.size(), search.grid().memory());
+  search.build(local, stream);
+  section.timings.push_back(stopwatch.time("neighbours: build", points.size(), "points",
+                                           [&] { search.build_async(local, stream); }));
+  section.timings.push_back(stopwatch.time("neighbours: count each point's, within a voxel", points.size(),
+                                           "points",
+                                           [&] { find_neighbors_async(search, local, counts, {}, stream); }));
+  const std::vector<std::uint32_t> found = counts.download(stream);
+  for (std::size_t query = 0; query < points.size(); query += points.size() / 16 + 1) {
+    const Double3 at = points[query];
+    const auto is_near = [&](Double3 other) {
+      return std::pow(other.x - at.x, 2) + std::pow(other.y - at.y, 2) + std::pow(other.z - at.z, 2) <=
+             radius * radius;
+    };
+    require_right(std::ranges::count_if(points, is_near) == found[query], section.timings.back());
+  }
+}
+
+}  // namespace
+
+Section time_modes(const Subject& subject, const Stopwatch& stopwatch) {
+  const Buffer<Float3> vertices(subject.vertices, stopwatch.machine->memory());
+  const Buffer<std::uint32_t> indices(subject.indices, stopwatch.machine->memory());
+  Section section{"modes of " + subject.title()};
+  const auto time = [&](Mode mode, const std::string& with, Channels channels) {
+    section.timings.push_back(time_build(
+        std::string(name_of(mode)) + with, {.space = subject.space, .mode = mode, .channels = channels},
+        stopwatch,
+        [&](Voxelizer& voxelizer, Grid& grid) { voxelizer.build(grid, {subject.vertices, subject.indices}); },
+        [&](Voxelizer& voxelizer, Grid& grid) {
+          voxelizer.build_async(grid, {vertices, indices}, {}, stopwatch.machine->stream());
+        }));
+  };
+  for (const Mode mode : {Mode::conservative, Mode::thin, Mode::solid, Mode::filled}) time(mode, "", {});
+  time(Mode::conservative, ", with an index", {.index = true});
+  time(Mode::conservative, ", with triangle ids and normals", {.triangle_ids = true, .normals = true});
+  time(Mode::filled, ", with triangle ids and normals", {.triangle_ids = true, .normals = true});
+  return section;
+}
+
+Section time_instances(const Subject& subject, std::size_t count, const Stopwatch& stopwatch) {
+  const GridSpace space = rescaled(subject, 64).space;
+  const auto side = static_cast<std::uint32_t>(std::ceil(std::cbrt(count) - 1e-9));
+  std::mt19937 random(3);
+  std::vector<Instance> instances;
+  instances.reserve(count);
+  for (std::uint32_t number = 0; number < count; ++number) {
+    const auto along = [&](std::uint32_t place) { return place % side * 100 * space.voxel_size; };
+    const double angle = std::uniform_real_distribution<double>(0, 6)(random);
+    instances.push_back(
+        {0, test::slanted(angle, 1, {along(number), along(number / side), along(number / side / side)}),
+         number});
+  }
+  MemoryResource& memory = stopwatch.machine->memory();
+  const Buffer<Float3> vertices(subject.vertices, memory);
+  const Buffer<std::uint32_t> indices(subject.indices, memory);
+  const Scene scene(std::vector<MeshView>{{vertices, indices}}, instances, memory);
+  const Scene on_cpu(std::vector<MeshView>{{subject.vertices, subject.indices}}, instances,
+                     default_memory(Backend::cpu));
+
+  Section section{std::to_string(count) + " instances of " + subject.name + " at 64"};
+  const auto time = [&](const char* name, Mode mode, Channels channels) {
+    section.timings.push_back(time_build(
+        name, {.space = space, .mode = mode, .channels = channels}, stopwatch,
+        [&](Voxelizer& voxelizer, Grid& grid) { voxelizer.build(grid, on_cpu); },
+        [&](Voxelizer& voxelizer, Grid& grid) {
+          voxelizer.build_async(grid, scene, stopwatch.machine->stream());
+        }));
+  };
+  time("conservative", Mode::conservative, {});
+  time("conservative, with instance ids", Mode::conservative, {.instance_ids = true});
+  time("solid", Mode::solid, {});
+  return section;
+}
+
+Section time_points(const Subject& subject, std::size_t count, const Stopwatch& stopwatch) {
+  Section section{std::to_string(count) + " points in " + subject.title()};
+  const auto time = [&](const std::string& name, const std::vector<Float3>& points, bool gives_indices) {
+    const Buffer<Float3> local(points, stopwatch.machine->memory());
+    Buffer<std::uint32_t> indices(gives_indices ? count : 0, stopwatch.machine->memory());
+    std::vector<std::uint32_t> expected(indices.size());
+    Timing& timing = section.timings.emplace_back(time_build(
+        name, {.space = subject.space, .channels = {.index = gives_indices}}, stopwatch,
+        [&](Voxelizer& voxelizer, Grid& grid) { voxelizer.build_points(grid, points, expected); },
+        [&](Voxelizer& voxelizer, Grid& grid) {
+          voxelizer.build_points_async(grid, local, indices, stopwatch.machine->stream());
+        }));
+    require_right(indices.download() == expected, timing);
+    timing.amount = static_cast<double>(count);
+    timing.unit = "points";
+  };
+  const std::vector<Float3> surface = points_on_surface(subject, count);
+  time("on the surface", surface, /*gives_indices=*/false);
+  time("on the surface, with each point's index", surface, /*gives_indices=*/true);
+  time("throughout the box", points_in_box(subject, count), /*gives_indices=*/false);
+  time_neighbors(surface, subject.space.voxel_size, stopwatch, section);
+  return section;
+}
+
+}  // namespace voxhood::bench

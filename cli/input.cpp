@@ -1,0 +1,122 @@
+#include "input.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <iostream>
+#include <utility>
+
+#include "progress_line.hpp"
+#include "voxhood/io.hpp"
+#include "voxhood/voxhood.hpp"
+
+namespace cli {
+namespace {
+
+using voxhood::Double3;
+using voxhood::Grid;
+using voxhood::GridSpace;
+
+Double3 moved(Double3 point, Double3 offset) {
+  return {point.x + offset.x, point.y + offset.y, point.z + offset.z};
+}
+
+/// Whether the voxels of one space, once moved, are voxels of another.
+bool is_aligned(const GridSpace& from, Double3 offset, const GridSpace& to) {
+  const auto is_whole = [&](double distance) {
+    return std::abs(std::remainder(distance / to.voxel_size, 1)) < 1e-3;
+  };
+  const Double3 start = moved(from.origin, offset);
+  return is_same_size(from.voxel_size, to.voxel_size) && is_whole(start.x - to.origin.x) &&
+         is_whole(start.y - to.origin.y) && is_whole(start.z - to.origin.z);
+}
+
+Grid grid_of_points(voxhood::io::Mesh cloud, Double3 offset, voxhood::GridSettings settings) {
+  for (Double3& point : cloud.vertices) point = moved(point, offset);
+  settings.mode = voxhood::Mode::conservative;
+  Grid grid(settings);
+  voxhood::Voxelizer voxelizer;
+  voxelizer.build_points(grid, cloud.vertices);
+  if (settings.channels.colors) voxelizer.scatter_layer(grid, "colors", cloud.vertices, cloud.colors);
+  return grid;
+}
+
+}  // namespace
+
+Input::Input(std::string file, voxhood::Backend backend) : path(std::move(file)) {
+  ProgressLine progress("reading " + path);
+  auto contents = voxhood::io::read(path, {.backend = backend, .on_progress = progress.callback()});
+  if (auto* const model = std::get_if<voxhood::io::Model>(&contents)) {
+    instances = model->instances().size();
+    duration = model->duration();
+    mesh = std::move(*model).merged();
+  } else {
+    grid = std::get<Grid>(std::move(contents));
+  }
+}
+
+voxhood::Box Input::bounds() const {
+  if (!grid) return mesh.bounds();
+  const voxhood::Statistics table = voxhood::statistics(*grid);
+  if (table.voxels == 0) return {};
+  const GridSpace& space = grid->space();
+  const auto corner = [&](voxhood::Int3 voxel, int step) {
+    return moved(space.origin, {space.voxel_size * (voxel.x + step), space.voxel_size * (voxel.y + step),
+                                space.voxel_size * (voxel.z + step)});
+  };
+  return {corner(table.min_voxel, 0), corner(table.max_voxel, 1)};
+}
+
+GridSpace Input::space_for(std::int32_t resolution) const {
+  const auto [low, high] = bounds();
+  const double longest = std::max({high.x - low.x, high.y - low.y, high.z - low.z});
+  if (grid && resolution > 0 &&
+      (longest == 0 || std::round(longest / grid->space().voxel_size) == resolution)) {
+    return grid->space();
+  }
+  return GridSpace::fit({low, high}, resolution);
+}
+
+Grid Input::into_grid(const GridSpace& space, const GridOptions& options, bool keeps_colors,
+                      Double3 offset) && {
+  const auto warn = [&](const std::string& words) {
+    std::cerr << "voxhood: warning: " << path << words << '\n';
+  };
+  voxhood::GridSettings settings{.space = space, .mode = options.mode, .backend = options.backend};
+  settings.load_factor = options.load_factor.value_or(settings.load_factor);
+  if (grid && options.mode != voxhood::GridSettings{}.mode && options.mode != grid->mode()) {
+    warn(" holds voxels, to which --mode does not apply");
+  }
+  if (grid && grid->space() == space && offset == Double3{}) {
+    if (options.load_factor) warn(" holds a table, to which --load-factor does not apply");
+    return std::move(*grid);
+  }
+  if (!grid && mesh.indices.empty()) {
+    warn(" has no faces, so its " + std::to_string(mesh.vertices.size()) + " points are voxelised");
+  }
+
+  // A fault in the settings is found here, and does not get the file's name.
+  Grid result(settings);
+  try {
+    const ProgressLine progress("voxelising " + path);
+    if (grid) {
+      for (const voxhood::LayerInfo& layer : grid->layers()) {
+        if (keeps_colors && layer.name != "colors")
+          warn(" has the layer \"" + layer.name + "\", which is not carried into another space");
+      }
+      mesh = voxhood::io::visible_faces(*grid);
+      settings.mode = is_aligned(grid->space(), offset, space) ? voxhood::Mode::solid : voxhood::Mode::filled;
+    }
+    settings.channels.colors = keeps_colors && !mesh.colors.empty();
+    result = mesh.indices.empty()
+                 ? grid_of_points(std::move(mesh), offset, settings)
+                 : voxhood::voxelize(mesh.view(), settings, voxhood::Transform::translation(offset));
+  } catch (const voxhood::Error& error) {
+    throw voxhood::Error(path + ": " + error.what());
+  }
+  if (const std::uint32_t open_edges = result.status().open_edges; open_edges > 0) {
+    warn(" is not watertight (" + std::to_string(open_edges) + " open edges); its holes were capped");
+  }
+  return result;
+}
+
+}  // namespace cli

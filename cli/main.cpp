@@ -1,0 +1,89 @@
+#include <CLI/CLI.hpp>
+#include <csignal>
+#include <exception>
+#include <iostream>
+#include <new>
+
+#include "commands.hpp"
+#include "common/options.hpp"
+
+namespace {
+
+constexpr const char* kAnyFile = "An OBJ, STL, PLY, glTF, GLB, binvox or .vxh file";
+
+CLI::Option* add_voxel_size(CLI::App& command, cli::GridOptions& options) {
+  return add_numbers(command, "--voxel-size", options.voxel_size, "A voxel's side, in the mesh's units");
+}
+
+void add_common_options(CLI::App& command, cli::CommonOptions& options) {
+  add_backend_option(command, options.backend);
+  command.add_flag("--json", options.json, "Print one JSON object");
+}
+
+void add_grid_options(CLI::App& command, cli::GridOptions& options, CLI::Option* voxel_size) {
+  add_numbers(command, "--origin", options.origin, "The lowest corner of voxel 0,0,0 (default 0 0 0)")
+      ->type_name("X Y Z")
+      ->needs(voxel_size);
+  add_numbers(command, "--load-factor", options.load_factor,
+              "Bricks per slot, from 0.25 to 0.99 (default 0.9)");
+  add_mode_option(command, options.mode);
+  add_common_options(command, options);
+}
+
+void add_voxelize(CLI::App& app, cli::VoxelizeOptions& options) {
+  CLI::App& command = *app.add_subcommand("voxelize", "Find the voxels of a mesh's surface or solid");
+  command.add_option("mesh", options.mesh, kAnyFile)->required();
+  CLI::Option* voxel_size = add_voxel_size(command, options);
+  add_numbers(command, "--resolution", options.resolution,
+              "Voxels along the mesh's longest side; the grid starts at its lowest corner")
+      ->excludes(voxel_size);
+  add_grid_options(command, options, voxel_size);
+  command.add_option("-o,--output", options.output,
+                     "Write the voxels to this .csv, .binvox, .vox, .ply, .obj or .vxh file");
+  command.callback([&options] { cli::voxelize(options); });
+}
+
+void add_collide(CLI::App& app, cli::CollideOptions& options) {
+  CLI::App& command = *app.add_subcommand("collide", "Count the voxels that two meshes share");
+  command.add_option("a", options.mesh_a, kAnyFile)->required();
+  command.add_option("b", options.mesh_b, "Another, which --offset moves")->required();
+  add_numbers(command, "--offset", options.offset, "How far to move b")->type_name("X Y Z");
+  add_grid_options(command, options, add_voxel_size(command, options));
+  command.callback([&options] { cli::collide(options); });
+}
+
+void add_info(CLI::App& app, cli::InfoOptions& options) {
+  CLI::App& command = *app.add_subcommand("info", "Describe a file of triangles, points or voxels");
+  command.add_option("file", options.file, kAnyFile)->required();
+  add_common_options(command, options);
+  command.callback([&options] { cli::info(options); });
+}
+
+int run(int argc, char** argv) {
+  CLI::App app("Voxelises meshes into sparse Robin Hood tables, and collides them.", "voxhood");
+  app.set_version_flag("--version", VOXHOOD_VERSION);
+  app.require_subcommand(1);
+  cli::VoxelizeOptions voxelize_options;
+  cli::CollideOptions collide_options;
+  cli::InfoOptions info_options;
+  add_voxelize(app, voxelize_options);
+  add_collide(app, collide_options);
+  add_info(app, info_options);
+  CLI11_PARSE(app, argc, argv);
+  return 0;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  // A write past the limit on a file's size then fails, and is cleaned up like any other.
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    return run(argc, argv);
+  } catch (const std::bad_alloc&) {
+    std::cerr << "voxhood: out of host memory\n";
+  } catch (const std::exception& error) {
+    std::cerr << "voxhood: " << error.what() << '\n';
+  }
+  return 1;
+}

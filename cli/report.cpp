@@ -1,0 +1,67 @@
+#include "report.hpp"
+
+#include <algorithm>
+#include <iomanip>
+#include <iostream>
+#include <sstream>
+
+#include "voxhood/voxhood.hpp"
+
+namespace cli {
+namespace {
+
+std::string hexadecimal(std::uint64_t number) {
+  std::ostringstream text;
+  text << std::hex << std::setfill('0') << std::setw(16) << number;
+  return text.str();
+}
+
+}  // namespace
+
+Report table_facts(const voxhood::Grid& grid, const CommonOptions& options) {
+  const voxhood::Statistics table = voxhood::statistics(grid);
+  Report report{
+      {"voxels", table.voxels},
+      {"min_voxel", list_of(table.min_voxel)},
+      {"max_voxel", list_of(table.max_voxel)},
+      {"bricks", table.bricks},
+      {"bytes", table.bytes},
+      {"load_factor", table.load_factor},
+      {"mean_probe_distance", table.mean_probe_distance},
+      {"max_probe_distance", std::max<std::size_t>(table.probe_histogram.size(), 1) - 1},
+      {"digest", hexadecimal(table.digest)},
+      {"colors", grid.channels().colors},
+  };
+  Report& layers = report["layers"] = Report::object();
+  for (const voxhood::LayerInfo& layer : grid.layers()) layers[layer.name] = voxhood::name_of(layer.type);
+  if (options.json) report["probe_histogram"] = table.probe_histogram;
+  return report;
+}
+
+Report grid_facts(const voxhood::Grid& grid, const CommonOptions& options) {
+  Report report{
+      {"mode", voxhood::name_of(grid.mode())},
+      {"voxel_size", grid.space().voxel_size},
+      {"origin", list_of(grid.space().origin)},
+      {"backend", voxhood::name_of(grid.backend())},
+  };
+  if (options.backend == voxhood::Backend::automatic && grid.backend() == voxhood::Backend::cpu) {
+    report["why_no_cuda"] = voxhood::why_no_cuda();
+  }
+  return report;
+}
+
+void print(const Report& report, const CommonOptions& options) {
+  if (options.json) {
+    std::cout << report.dump() << '\n';
+  } else {
+    for (const auto& field : report.items()) {
+      const Report& value = field.value();
+      std::cout << std::left << std::setw(21) << field.key()
+                << (value.is_string() ? value.get<std::string>() : value.dump()) << '\n';
+    }
+  }
+  if (!std::cout.flush()) throw voxhood::Error("cannot write to standard output");
+}
+
+}  // namespace cli

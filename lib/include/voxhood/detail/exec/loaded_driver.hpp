@@ -1,0 +1,69 @@
+// Tells device memory from host memory without starting CUDA, which would cost a CPU program a second and
+// its right to fork. Only a process that has loaded NVIDIA's driver can hold device memory, so this asks the
+// driver if it is there, and never loads it.
+#pragma once
+
+#include <dlfcn.h>
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+
+#include "voxhood/detail/exec/runtime.hpp"
+
+// <link.h> declares these too, but would bring hundreds of ELF macros into users' code.
+struct dl_phdr_info;
+extern "C" int dl_iterate_phdr(int (*)(dl_phdr_info*, std::size_t, void*), void*);
+
+namespace voxhood::detail {
+
+/// cuPointerGetAttributes. It fails if nobody has initialised the driver.
+using PointerQuery = int (*)(unsigned count, int* attributes, void** values, std::uintptr_t address);
+
+inline int count_loaded_libraries() {
+  int count = 0;
+  const auto add_one = [](dl_phdr_info* /*library*/, std::size_t /*bytes*/, void* total) {
+    ++*static_cast<int*>(total);
+    return 0;
+  };
+  dl_iterate_phdr(add_one, &count);
+  return count;
+}
+
+/// Null if the driver is not loaded.
+inline PointerQuery loaded_pointer_query() {
+  static std::atomic<PointerQuery> query = nullptr;
+  static std::atomic<int> libraries_searched = 0;
+  if (const PointerQuery known = query.load()) return known;
+  // A dlopen that fails searches the disk, so it is tried again only when the libraries have changed.
+  if (const int libraries = count_loaded_libraries(); libraries != libraries_searched.load()) {
+    if (void* const driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD)) {
+      query = reinterpret_cast<PointerQuery>(dlsym(driver, "cuPointerGetAttributes"));
+    }
+    libraries_searched = libraries;
+  }
+  return query.load();
+}
+
+/// The CUDA device in whose memory an address lies; kHostDevice for host memory and managed memory.
+inline int device_holding(const void* address) {
+  // From CUpointer_attribute and CUmemorytype, whose header needs the toolkit.
+  constexpr int kMemoryType = 2;
+  constexpr int kIsManaged = 8;
+  constexpr int kDeviceOrdinal = 9;
+  constexpr int kDeviceMemory = 2;
+
+  const PointerQuery query = loaded_pointer_query();
+  if (query == nullptr) return kHostDevice;
+  int type = 0;
+  int is_managed = 0;
+  int device = 0;
+  std::array attributes{kMemoryType, kIsManaged, kDeviceOrdinal};
+  std::array<void*, attributes.size()> values{&type, &is_managed, &device};
+  const int failure =
+      query(attributes.size(), attributes.data(), values.data(), reinterpret_cast<std::uintptr_t>(address));
+  return failure == 0 && type == kDeviceMemory && is_managed == 0 ? device : kHostDevice;
+}
+
+}  // namespace voxhood::detail

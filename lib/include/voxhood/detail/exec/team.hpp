@@ -1,0 +1,56 @@
+// The threads that work on one element together: one on the CPU, and a warp on a GPU.
+#pragma once
+
+#include <cstdint>
+
+#include "voxhood/detail/exec/portable.hpp"
+
+namespace voxhood::detail {
+
+struct Solo {
+  static constexpr std::uint32_t kSize = 1;
+  static constexpr std::uint32_t kBurst = 1;
+
+  VOXHOOD_HD static std::uint32_t rank() { return 0; }
+  VOXHOOD_HD static void sync() {}
+
+  /// The lowest rank at which it holds; kSize if there is none.
+  VOXHOOD_HD static std::uint32_t first_where(bool holds) { return holds ? 0 : 1; }
+
+  /// The value that the thread of this rank has.
+  template <class T>
+  VOXHOOD_HD static T value_at(std::uint32_t /*rank*/, const T& own) {
+    return own;
+  }
+};
+
+#ifdef __CUDACC__
+/// A warp reads and moves slots in whole memory sectors. Smaller teams lose: those of one warp take turns.
+struct Warp {
+  static constexpr std::uint32_t kSize = 32;
+
+  /// Slots that a lane loads at once. Edits in a long run of slots take turns, so the longest sets a batch's
+  /// time.
+  static constexpr std::uint32_t kBurst = 4;
+
+  __device__ static std::uint32_t rank() { return threadIdx.x % kSize; }
+  __device__ static void sync() { __syncwarp(); }
+
+  __device__ static std::uint32_t first_where(bool holds) {
+    return static_cast<std::uint32_t>(
+        __clz(static_cast<int>(__brev(__ballot_sync(~0U, static_cast<int>(holds))))));
+  }
+
+  template <class T>
+  __device__ static T value_at(std::uint32_t rank, T own) {
+    std::uint32_t words[sizeof(T) / 4];
+    memcpy(words, &own, sizeof own);
+    VOXHOOD_UNROLL
+    for (std::uint32_t& word : words) word = __shfl_sync(~0U, word, static_cast<int>(rank));
+    memcpy(static_cast<void*>(&own), words, sizeof own);
+    return own;
+  }
+};
+#endif
+
+}  // namespace voxhood::detail

@@ -1,0 +1,141 @@
+// A block packs a tile, all in one launch.
+#pragma once
+
+#include <cub/agent/single_pass_scan_operators.cuh>
+#include <cub/block/block_reduce.cuh>
+#include <cub/block/block_scan.cuh>
+
+#include "voxhood/detail/exec/on_backend.hpp"
+#include "voxhood/detail/table/packing.hpp"
+
+namespace voxhood::detail::gpu {
+
+inline constexpr std::uint32_t kPackThreads = 256;
+
+/// Carries the scan of runs from tile to tile, by CUB's decoupled look-back.
+/// A Run is small enough to be published with its flag in a single store.
+using TileStates = cub::ScanTileState<Run, true>;
+
+inline std::size_t tile_state_bytes(std::uint32_t tiles) {
+  std::size_t bytes = 0;
+  check(TileStates::AllocationSize(static_cast<int>(tiles), bytes), "size the scan");
+  return bytes;
+}
+
+template <class Job>
+TileStates tile_states_of(const Job& job) {
+  TileStates states;
+  check(states.Init(static_cast<int>(job.tiles), job.tile_states, tile_state_bytes(job.tiles)),
+        "set up the scan");
+  return states;
+}
+
+/// Calls visit(item, source, bucket within the tile) for each of the tile's items.
+template <class Packer, class Visit>
+__device__ void for_each_item(const Packer& packer, IndexRange buckets, IndexRange sources, Visit visit) {
+  constexpr std::uint32_t kLoadsInFlight = 4;
+  for (std::uint32_t first = sources.begin + threadIdx.x; first < sources.end;
+       first += kLoadsInFlight * kPackThreads) {
+    decltype(packer.load(0)) items[kLoadsInFlight];
+    VOXHOOD_UNROLL
+    for (std::uint32_t turn = 0; turn < kLoadsInFlight; ++turn) {
+      items[turn] = packer.load(smaller(first + turn * kPackThreads, sources.end - 1));
+    }
+    VOXHOOD_UNROLL
+    for (std::uint32_t turn = 0; turn < kLoadsInFlight; ++turn) {
+      const std::uint32_t source = first + turn * kPackThreads;
+      const std::uint32_t bucket =
+          packer.writer().shape.bucket_of(packer.hash_of(items[turn])) - buckets.begin;
+      if (source < sources.end && bucket < buckets.size()) visit(items[turn], source, bucket);
+    }
+  }
+}
+
+/// Scans the tile's runs on from those of the earlier tiles, and opens its buckets.
+template <class Job, class Writer>
+__device__ void open_buckets(const Job& job, const Writer& writer, IndexRange buckets, BucketTally* tallies,
+                             TileStates& tile_states) {
+  constexpr std::uint32_t kBucketsPerThread = kMaxTileBuckets / kPackThreads;
+  using Scan = cub::BlockScan<Run, kPackThreads, cub::BLOCK_SCAN_WARP_SCANS>;
+  using LookBack = cub::TilePrefixCallbackOp<Run, JoinRuns, TileStates>;
+  __shared__ Scan::TempStorage scan_storage;
+  __shared__ LookBack::TempStorage look_back_storage;
+
+  const std::uint32_t first = threadIdx.x * kBucketsPerThread;
+  Run runs[kBucketsPerThread];
+  VOXHOOD_UNROLL
+  for (std::uint32_t turn = 0; turn < kBucketsPerThread; ++turn) {
+    const std::uint32_t bucket = first + turn;
+    runs[turn] = bucket < buckets.size() ? writer.run_of(buckets.begin + bucket, tallies[bucket]) : Run{};
+  }
+
+  Run before[kBucketsPerThread];
+  if (blockIdx.x == 0) {
+    Run all{};
+    Scan(scan_storage).ExclusiveScan(runs, before, Run{}, JoinRuns{}, all);
+    if (threadIdx.x == 0) tile_states.SetInclusive(0, all);
+  } else {
+    LookBack look_back(tile_states, look_back_storage, JoinRuns{}, static_cast<int>(blockIdx.x));
+    Scan(scan_storage).ExclusiveScan(runs, before, JoinRuns{}, look_back);
+  }
+
+  VOXHOOD_UNROLL
+  for (std::uint32_t turn = 0; turn < kBucketsPerThread; ++turn) {
+    if (first + turn >= buckets.size()) break;
+    const std::uint32_t bucket = buckets.begin + first + turn;
+    writer.open_bucket(bucket, before[turn], tallies[first + turn]);
+    if (bucket + 1 == writer.shape.buckets) job.end_packing(JoinRuns{}(before[turn], runs[turn]));
+  }
+}
+
+template <class Job>
+__global__ __launch_bounds__(kPackThreads) void pack_kernel(const Job job, TileStates tile_states) {
+  using Sum = cub::BlockReduce<std::uint32_t, kPackThreads>;
+  __shared__ BucketTally tallies[kMaxTileBuckets];
+  __shared__ Sum::TempStorage sum_storage;
+
+  await_earlier_kernels();
+  if (!job.can_pack()) return;
+  const auto packer = job.packer();
+  const IndexRange buckets = packer.writer().tile_buckets(blockIdx.x, job.tiles);
+  if (buckets.size() == 0) return;  // So are all later tiles, and none looks back at this one.
+  const IndexRange sources = packer.sources(blockIdx.x, buckets);
+
+  for (std::uint32_t bucket = threadIdx.x; bucket < buckets.size(); bucket += kPackThreads) {
+    tallies[bucket] = {};
+  }
+  __syncthreads();
+  for_each_item(packer, buckets, sources, [&](const auto& item, std::uint32_t source, std::uint32_t bucket) {
+    // Lanes that add one to the same word do not take turns, as they would for other amounts.
+    for (std::uint32_t left = packer.entries_of(item, source); left > 0; --left) {
+      atomicAdd(&tallies[bucket].count, 1U);
+      atomicOr(&tallies[bucket].parts, packer.writer().shape.guide_bit(packer.hash_of(item)));
+    }
+  });
+  __syncthreads();
+  open_buckets(job, packer.writer(), buckets, tallies, tile_states);
+  __syncthreads();
+
+  const Tile tile = Tile::of(buckets, sources, tallies);
+  std::uint32_t weight = 0;
+  for_each_item(packer, buckets, sources, [&](const auto& item, std::uint32_t source, std::uint32_t bucket) {
+    weight += packer.place(item, source, tallies[bucket], tile);
+  });
+  weight = Sum(sum_storage).Sum(weight);
+  if (threadIdx.x == 0) job.add_weight(weight);
+}
+
+}  // namespace voxhood::detail::gpu
+
+namespace voxhood::detail {
+
+inline std::size_t tile_state_bytes(Gpu /*gpu*/, std::uint32_t tiles) { return gpu::tile_state_bytes(tiles); }
+
+/// An earlier launch must have called InitializeStatus on tile_states_of(job).
+template <class Job>
+void pack(Gpu on, const Job& job) {
+  gpu::launch<gpu::Start::early>("pack the table", gpu::pack_kernel<Job>, {job.tiles, gpu::kPackThreads},
+                                 on.stream, job, gpu::tile_states_of(job));
+}
+
+}  // namespace voxhood::detail

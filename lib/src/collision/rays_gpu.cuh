@@ -1,0 +1,125 @@
+// A batch of rays on a GPU. Scattered rays end at very different times, so they get persistent threads: a few
+// warps stay resident, and a lane that is done takes the next ray (Aila and Laine, "Understanding the
+// Efficiency of Ray Traversal on GPUs", 2009). Rays that run side by side, or are short, are faster with a
+// thread for each.
+#pragma once
+
+#include "voxhood/detail/collision/ray_cast.hpp"
+#include "voxhood/detail/exec/on_backend.hpp"
+
+namespace voxhood::detail::gpu {
+
+inline constexpr std::uint32_t kRayThreads = 64;
+
+/// A ray mostly waits for its reads, so more of them at once beat more registers for each.
+inline constexpr std::uint32_t kResidentRayBlocks = 16;
+
+/// Judges from five pairs of neighbours. All lanes call it together, and all warps get the same answer.
+__device__ inline bool are_long_and_scattered(const Ray* rays, std::size_t count, double voxel_size) {
+  constexpr double kLongInVoxels = 64;
+  constexpr std::uint32_t kHalf = kWarpSize / 2;
+  constexpr std::uint32_t kLengthLane = kHalf - 1;
+  // Each half of the warp takes one ray of each pair: a lane for each axis, and the last for a length.
+  const std::uint32_t place = lane_index() % kHalf;
+  const Ray& ray = rays[count / 7 * (place / 3 + 1) + lane_index() / kHalf];
+  const double* const y_or_z = place % 3 == 1 ? &ray.direction.y : &ray.direction.z;
+  const double* const along = place % 3 == 0 ? &ray.direction.x : y_or_z;
+  const double value = load_constant(place == kLengthLane ? &ray.max_distance : along);
+  const std::uint32_t below = lanes_where(value < (place == kLengthLane ? kLongInVoxels * voxel_size : 0));
+  return (below >> kLengthLane & 1) == 0 && count_bits((below ^ below >> kHalf) % (1U << kLengthLane)) >= 2;
+}
+
+template <class Step>
+__device__ bool suits_persistent_threads(const Step& step, std::size_t count) {
+  return are_long_and_scattered(step.queries, count, step.view.space().voxel_size) &&
+         walks_in_floats(VoxelTree(step.view, {}));
+}
+
+/// The warps share the rays, a warp's worth at a time.
+template <class Step>
+__device__ void cast_persistently(const Step& step, std::uint32_t count) {
+  // Starting and ending a ray cost as much as three rounds, so idle lanes wait until they are half of all.
+  constexpr std::uint32_t kMaxIdle = kWarpSize / 2;
+  constexpr int kRoundsPerCheck = 2;
+  const VoxelTree tree(step.view, step.filter);
+  const std::uint32_t warps = thread_count() / kWarpSize;
+  const auto ray_number = [&](std::uint32_t turn) {
+    return (turn / kWarpSize * warps + thread_index() / kWarpSize) * kWarpSize + turn % kWarpSize;
+  };
+  RayWalk<float> walk;
+  BricksAbove above;
+  RayState state = RayState::missed;
+  std::uint32_t index = count;
+  for (std::uint32_t taken = 0;;) {
+    const std::uint32_t idle = lanes_where(state != RayState::walking);
+    if (state != RayState::walking) {
+      if (index < count) {
+        store_once(step.answers + index,
+                   state == RayState::hit
+                       ? decltype(step.ask)::at_end(tree, load_constant(step.queries + index), walk.end())
+                       : std::remove_pointer_t<decltype(step.answers)>{});
+      }
+      index = ray_number(taken + count_bits(idle & ((1U << lane_index()) - 1)));
+      walk = {};  // Frees its registers.
+      state = RayState::missed;
+      if (RayPiece piece{}; index < count && enter(tree, load_constant(step.queries + index), piece)) {
+        walk = RayWalk<float>(tree, piece);
+        state = RayState::walking;
+      }
+    }
+    taken += count_bits(idle);
+    if (lanes_where(index < count) == 0) return;
+    const std::uint32_t fewest = ray_number(taken) < count ? kWarpSize - kMaxIdle : 0;
+    while (count_bits(lanes_where(state == RayState::walking)) > fewest) {
+      VOXHOOD_NO_UNROLL
+      for (int round = 0; round < kRoundsPerCheck && state == RayState::walking; ++round) {
+        state = walk.advance(tree, above);
+      }
+    }
+  }
+}
+
+// Only the GPU can look at the rays, so both kernels are launched and one of them returns at once. As one
+// kernel they would spill registers.
+
+template <class Step>
+__global__ __launch_bounds__(kRayThreads,
+                             kResidentRayBlocks) void persistent_ray_kernel(const Step step,
+                                                                            const std::size_t count) {
+  admit_next_kernel();
+  if (suits_persistent_threads(step, count)) cast_persistently(step, static_cast<std::uint32_t>(count));
+}
+
+template <class Step>
+__global__ __launch_bounds__(kRayThreads, kResidentRayBlocks) void ray_kernel(const Step step,
+                                                                              const std::size_t count,
+                                                                              const bool may_persist) {
+  // The persistent kernel starts in turn, so all before it is done. One block waits for it, on behalf of what
+  // follows.
+  if (!may_persist || blockIdx.x == gridDim.x - 1) await_earlier_kernels();
+  if (may_persist && suits_persistent_threads(step, count)) return;
+  if (const std::size_t index = std::size_t{blockIdx.x} * kRayThreads + threadIdx.x; index < count) {
+    step(index);
+  }
+}
+
+}  // namespace voxhood::detail::gpu
+
+namespace voxhood::detail {
+
+/// Enqueues a QueryStep whose `ask` also has at_end(tree, ray, RayEnd).
+template <class Step>
+void for_each_ray(Gpu on, std::size_t count, const Step& step) {
+  constexpr std::size_t kMinRaysPerLane = 4;
+  const std::uint32_t resident = gpu::multiprocessor_count() * gpu::kResidentRayBlocks;
+  const bool may_persist = count >= kMinRaysPerLane * resident * gpu::kRayThreads && count <= 1U << 31;
+  if (may_persist) {
+    gpu::launch("cast scattered rays", gpu::persistent_ray_kernel<Step>, {resident, gpu::kRayThreads},
+                on.stream, step, count);
+  }
+  const auto blocks = static_cast<std::uint32_t>(divide_up<std::size_t>(count, gpu::kRayThreads));
+  gpu::launch<gpu::Start::early>("cast the rays", gpu::ray_kernel<Step>, {blocks, gpu::kRayThreads},
+                                 on.stream, step, count, may_persist);
+}
+
+}  // namespace voxhood::detail

@@ -1,0 +1,94 @@
+// An editor's scratch memory, all in one place.
+#pragma once
+
+#include <cstdint>
+#include <list>
+
+#include "table/voxel_bounds.hpp"
+#include "voxelize/workspace.hpp"
+#include "voxhood/editor.hpp"
+#include "voxhood/voxelizer.hpp"
+
+namespace voxhood::detail {
+
+/// A brick that the walk has listed.
+struct Change {
+  Order order;
+  std::uint64_t to_visit;
+  std::uint64_t cells;
+  std::uint64_t full_cells;
+  std::uint32_t parent;
+  std::uint32_t slot;         ///< In the old table, or kNoSlot.
+  std::uint32_t first_index;  ///< Of a new stretch of indices, or kNoIndex.
+
+  /// Once the walk is done. Zero if the table is not to hold it.
+  [[nodiscard]] VOXHOOD_HD std::uint64_t mask() const {
+    return full_cells == kAllCells && !BrickKey::of_order(order).is_root() ? 0 : cells;
+  }
+
+  [[nodiscard]] VOXHOOD_HD bool needs_slot() const { return slot == kNoSlot && mask() != 0; }
+};
+
+/// Of the voxels that were added, less those that were carved, modulo 2^64.
+struct EditTally {
+  std::uint64_t voxels;
+  std::uint64_t full_voxels;
+  VoxelBounds bounds;
+
+  VOXHOOD_HD friend EditTally operator+(const EditTally& a, const EditTally& b) {
+    return {a.voxels + b.voxels, a.full_voxels + b.full_voxels, a.bounds + b.bounds};
+  }
+};
+
+/// Zero between edits.
+struct EditCounters {
+  EditTally tally;
+  std::uint64_t wanted_indices;
+  std::uint32_t changes[kLevels];
+  std::uint32_t wanted_slots;
+  std::uint32_t opened_slots;
+  std::uint32_t added_bricks;  ///< Less those that were taken out, modulo 2^32.
+};
+
+/// How an edit in place ended.
+struct EditOutcome {
+  enum class Lack : std::uint8_t { none, whole_grid, whole_brush, list, table };
+
+  Lack lack;
+  std::uint32_t wanted_slots;
+  std::uint64_t wanted_indices;
+};
+
+class EditScratch {
+ public:
+  struct Records {
+    EditCounters counters;
+    EditOutcome last;
+    EditStatus status;
+  };
+
+  /// The bricks that an edit may touch unless Editor::reserve has asked for more.
+  static constexpr std::uint32_t kMinEditBricks = 4096;
+
+  /// Makes a new one unless `scratch` is in the context's place.
+  static EditScratch& in(const Context& context, std::unique_ptr<EditScratch>& scratch);
+
+  explicit EditScratch(const Context& context);
+
+  /// Grows the list to hold the changes of this many level-0 bricks.
+  void grow_list(const Context& context, std::uint64_t bricks);
+
+  /// A grid with these settings, and with a capacity of at least `edit_bricks`. It is the first of `brushes`.
+  Grid& brush_for(const Context& context, GridSettings settings);
+
+  Place place;
+  std::uint32_t edit_bricks = kMinEditBricks;
+  Buffer<Records> records;
+  Buffer<Change> changes;
+  Buffer<std::uint32_t> locks;
+  Workspace packing;
+  Voxelizer voxelizer;
+  std::list<Grid> brushes;  ///< The last few kinds, so that a frame may use several.
+};
+
+}  // namespace voxhood::detail

@@ -1,0 +1,44 @@
+// A for_each that gives each index to a team of threads. For portable sources.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "voxhood/detail/exec/for_each.hpp"
+#include "voxhood/detail/exec/team.hpp"
+
+namespace voxhood::detail {
+
+template <class Step>
+void for_each_team(Cpu /*cpu*/, std::size_t count, const Step& step) {
+  parallel_for(limited(count, step), kStepsPerChunk,
+               [&](std::size_t index) { step.template run<Solo>(index); });
+}
+
+#ifdef __CUDACC__
+template <class Step>
+__global__ __launch_bounds__(kStepThreads) void for_each_team_kernel(std::size_t count, const Step step) {
+  gpu::await_earlier_kernels();
+  const std::size_t end = limited(count, step);
+  for (std::size_t index = gpu::thread_index() / Warp::kSize; index < end;
+       index += gpu::thread_count() / Warp::kSize) {
+    step.template run<Warp>(index);
+  }
+}
+
+template <class Step>
+void for_each_team(Gpu on, std::size_t count, const Step& step) {
+  const auto blocks = static_cast<std::uint32_t>(divide_up<std::size_t>(count, kStepThreads / Warp::kSize));
+  gpu::launch<gpu::Start::early>("run a step in teams", for_each_team_kernel<Step>,
+                                 {smaller(blocks, 8 * gpu::multiprocessor_count()), kStepThreads}, on.stream,
+                                 count, step);
+}
+#endif
+
+/// Enqueues step.run<Team>(index) for each index below `count`. All threads of the team make the call.
+template <class Step>
+void for_each_team(const Context& context, std::size_t count, const Step& step) {
+  if (count > 0) on_backend(context, [&](auto backend) { for_each_team(backend, count, step); });
+}
+
+}  // namespace voxhood::detail

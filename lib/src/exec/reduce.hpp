@@ -1,0 +1,107 @@
+// A for_each whose steps' results are joined. For portable sources.
+#pragma once
+
+#include <cstdint>
+
+#include "voxhood/detail/exec/for_each.hpp"
+
+#ifdef __CUDACC__
+#include <cub/block/block_reduce.cuh>
+#endif
+
+namespace voxhood::detail {
+
+/// A step may work on only the indices that it `selects`, which must fit in 32 bits. A GPU's block gathers
+/// those of `kTile` indices first, so that its warps are full.
+template <class Step>
+concept Selects = requires(const Step& step) { step.selects(Step::kTile); };
+
+template <class Step>
+void reduce(Cpu /*cpu*/, std::size_t count, const Step& step) {
+  parallel_chunks(limited(count, step), kStepsPerChunk, [&](std::size_t begin, std::size_t end) {
+    decltype(step(0)) total{};
+    for (std::size_t index = begin; index < end; ++index) {
+      if constexpr (Selects<Step>) {
+        if (const auto narrow = static_cast<std::uint32_t>(index); step.selects(narrow)) {
+          total = total + step(narrow);
+        }
+      } else {
+        total = total + step(index);
+      }
+    }
+    step.commit(total);
+  });
+}
+
+#ifdef __CUDACC__
+template <class Step, class Result>
+__device__ void commit_block(const Step& step, const Result& own) {
+  using Reduce = cub::BlockReduce<Result, kStepThreads>;
+  __shared__ typename Reduce::TempStorage storage;
+  const Result total = Reduce(storage).Reduce(own, [](const Result& a, const Result& b) { return a + b; });
+  if (threadIdx.x == 0) step.commit(total);
+}
+
+template <class Step>
+__global__ __launch_bounds__(kStepThreads) void reduce_kernel(std::size_t count, const Step step) {
+  gpu::await_earlier_kernels();
+  const std::size_t end = limited(count, step);
+  decltype(step(0)) own{};
+  for (std::size_t index = gpu::thread_index(); index < end; index += gpu::thread_count()) {
+    own = own + step(index);
+  }
+  commit_block(step, own);
+}
+
+template <class Step>
+__global__ __launch_bounds__(kStepThreads, 4) void reduce_selected_kernel(std::size_t count,
+                                                                          const Step step) {
+  gpu::await_earlier_kernels();
+  constexpr std::uint32_t kTurns = Step::kTile / kStepThreads;
+  __shared__ std::uint32_t selected[Step::kTile];
+  __shared__ std::uint32_t selected_count;
+  if (threadIdx.x == 0) selected_count = 0;
+  const std::uint32_t first = blockIdx.x * Step::kTile + threadIdx.x;
+  bool is_selected[kTurns];
+  VOXHOOD_UNROLL
+  for (std::uint32_t turn = 0; turn < kTurns; ++turn) {
+    is_selected[turn] =
+        step.selects(smaller(first + turn * kStepThreads, static_cast<std::uint32_t>(count - 1)));
+  }
+  const std::size_t end = limited(count, step);
+  __syncthreads();
+  VOXHOOD_UNROLL
+  for (std::uint32_t turn = 0; turn < kTurns; ++turn) {
+    const std::uint32_t index = first + turn * kStepThreads;
+    if (is_selected[turn] && index < end) selected[atomicAdd(&selected_count, 1U)] = index;
+  }
+  __syncthreads();
+  decltype(step(0)) own{};
+  for (std::uint32_t next = threadIdx.x; next < selected_count; next += kStepThreads) {
+    own = own + step(selected[next]);
+  }
+  commit_block(step, own);
+}
+
+template <class Step>
+void reduce(Gpu on, std::size_t count, const Step& step) {
+  const auto blocks_of = [&](std::size_t size) { return static_cast<std::uint32_t>(divide_up(count, size)); };
+  if constexpr (Selects<Step>) {
+    gpu::launch<gpu::Start::early>("run a step", reduce_selected_kernel<Step>,
+                                   {blocks_of(Step::kTile), kStepThreads}, on.stream, count, step);
+  } else {
+    const std::uint32_t blocks = smaller(blocks_of(kStepThreads), 16 * gpu::multiprocessor_count());
+    gpu::launch<gpu::Start::early>("run a step", reduce_kernel<Step>, {blocks, kStepThreads}, on.stream,
+                                   count, step);
+  }
+}
+#endif
+
+/// Enqueues step(index) for each index below `count`. Groups of the results are joined by +, and each group's
+/// total goes to step.commit, which any number of threads may call at once.
+template <class Step>
+void reduce(const Context& context, std::size_t count, const Step& step) {
+  if (count > 0) on_backend(context, [&](auto backend) { detail::reduce(backend, count, step); });
+}
+
+}  // namespace voxhood::detail

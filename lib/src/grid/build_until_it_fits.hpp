@@ -1,0 +1,25 @@
+#pragma once
+
+#include <algorithm>
+
+#include "voxhood/grid.hpp"
+
+namespace voxhood::detail {
+
+/// The blocking form of a build. Throws for all that growing cannot cure.
+template <class Enqueue>
+void build_until_it_fits(Grid& grid, Stream stream, Enqueue enqueue) {
+  const Context context = context_of(grid, stream);
+  context.wait_to("make a blocking build (use build_async)");
+  while (true) {
+    enqueue();
+    const BuildStatus status = grid.status(stream);
+    if (status.ok()) return;
+    if (!status.overflowed || status.too_large) throw Error(status.message());
+    // Growing by a share bounds the retries, and spares a swelling mesh one in every frame.
+    const std::uint32_t grown = std::min(grid.capacity() + grid.capacity() / 4, kMaxCapacity);
+    grid.reserve(std::max(status.needed_capacity, grown), stream);
+  }
+}
+
+}  // namespace voxhood::detail

@@ -1,0 +1,74 @@
+// The project's own format, .vxh. docs/files.md gives the layout of each version.
+#pragma once
+
+#include <zlib.h>
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "voxhood/grid_space.hpp"
+
+namespace voxhood::detail::vxh {
+
+inline constexpr std::uint32_t kVersion = 2;
+
+/// How every version starts.
+struct Start {
+  std::array<char, 8> magic;
+  std::uint32_t version;
+};
+
+/// Every version ends with the checksum of all before it.
+using Checksum = std::uint32_t;
+
+inline Checksum checksum_of(std::string_view bytes, Checksum before = 0) {
+  // zlib takes a null pointer for a request to start anew.
+  if (bytes.empty()) return before;
+  return static_cast<Checksum>(crc32_z(before, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
+}
+
+struct FileHeader {
+  Start start;
+  std::uint32_t reserved;
+  std::uint64_t file_bytes;
+  std::uint64_t reserved_too;
+};
+
+using Tag = std::array<char, 4>;
+
+inline constexpr Tag kGridTag{'G', 'R', 'I', 'D'};
+inline constexpr Tag kTableTag{'T', 'A', 'B', 'L'};
+inline constexpr Tag kLayerTag{'L', 'A', 'Y', 'R'};
+
+struct ChunkHeader {
+  Tag tag;
+  std::uint32_t reserved;
+  std::uint64_t content_bytes;
+};
+
+/// A chunk's content, and the fill value within a layer's, are padded with zeros to a multiple of this.
+inline constexpr std::uint64_t kAlignment = 16;
+
+constexpr std::uint64_t padded(std::uint64_t bytes) { return divide_up(bytes, kAlignment) * kAlignment; }
+
+struct GridRecord {
+  std::uint32_t mode;
+  std::uint32_t has_index;
+  GridSpace space;
+  double load_factor;
+};
+
+/// The fill value and then the elements follow it.
+struct LayerRecord {
+  std::array<char, 64> name;  ///< Padded with zeros.
+  std::uint32_t scalar_type;
+  std::uint32_t scalar_count;
+  std::uint32_t on_rebuild;
+  std::uint32_t channel;
+};
+
+static_assert(sizeof(FileHeader) == 32 && sizeof(ChunkHeader) == 16 && sizeof(GridRecord) == 48 &&
+              sizeof(LayerRecord) == 80);
+
+}  // namespace voxhood::detail::vxh

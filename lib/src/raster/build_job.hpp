@@ -1,0 +1,148 @@
+// The triangles of one build. A back end empties the scratch table and turns each triangle into a Footprint,
+// numbering all their columns. A pass then visits each candidate brick of each column.
+#pragma once
+
+#include <cstdint>
+
+#include "raster/footprint.hpp"
+#include "raster/triangle_source.hpp"
+#include "table/table_job.hpp"
+
+namespace voxhood::detail {
+
+/// Bounds the time that a build can take, and a triangle's area, on which brick_mask's 64-bit words rely.
+inline constexpr std::uint64_t kMaxColumns = std::uint64_t{1} << 31;
+
+inline constexpr std::uint32_t kCapsPerEdge = 3;
+
+/// Leaves room to number the caps, and a bit to spare.
+inline constexpr std::uint32_t kMaxSolidTriangles = 1U << 27;
+
+constexpr bool is_solid(Mode mode) { return mode == Mode::solid || mode == Mode::filled; }
+
+/// Columns in the high word and footprints in the low, so that one atomic addition reserves both.
+struct WorkTotal {
+  std::uint64_t packed;
+
+  VOXHOOD_HD static WorkTotal of(std::uint64_t columns, std::uint32_t footprints) {
+    return {smaller(columns, kMaxColumns + 1) << 32 | footprints};
+  }
+
+  [[nodiscard]] VOXHOOD_HD std::uint32_t columns() const { return static_cast<std::uint32_t>(packed >> 32); }
+  [[nodiscard]] VOXHOOD_HD std::uint32_t footprints() const { return static_cast<std::uint32_t>(packed); }
+};
+
+/// Zero between builds, but for `finished`.
+struct RasterCounters {
+  WorkTotal work;
+  WorkTotal finished;  ///< The last build's work if it left any voxel, for a pass after it.
+  std::uint64_t openness;
+  std::uint64_t sidedness;
+  std::uint32_t open_edges;
+
+  /// Whether every face has a twin that is turned over. All winding numbers are then zero, so a solid takes
+  /// one of each pair, and what lies behind an odd number of faces.
+  [[nodiscard]] VOXHOOD_HD bool is_double_sided() const { return sidedness == 0; }
+};
+
+struct FootprintOrigin {
+  /// The triangle's number. Caps follow the triangles, in the order of the edges that they start at.
+  std::uint32_t number;
+
+  std::uint32_t windings;  ///< How many times it counts in a solid.
+  bool is_copy = false;    ///< Of another face, and so it does not count after all.
+};
+
+/// What a group of triangles adds up to.
+struct TriangleTotal {
+  VoxelBounds bounds;
+  std::uint64_t openness;
+  std::uint64_t sidedness;  ///< A hash of each face that changes sign when it is turned over.
+
+  VOXHOOD_HD friend TriangleTotal operator+(const TriangleTotal& a, const TriangleTotal& b) {
+    return {a.bounds + b.bounds, a.openness + b.openness, a.sidedness + b.sidedness};
+  }
+};
+
+struct BuildJob {
+  TableJob table;
+  RasterCounters* counters = nullptr;
+  TriangleSource triangles{};
+  Footprint* footprints = nullptr;         ///< Room for one per triangle and cap.
+  std::uint32_t* first_columns = nullptr;  ///< Each footprint's first column in the numbering of all; rising.
+  FootprintOrigin* origins = nullptr;      ///< Null unless a solid or an attribute needs them.
+  bool takes_bounds = false;               ///< Whether the triangles' bounds are the voxels'.
+  bool takes_openness = false;
+
+  /// Snaps a triangle, or records its fault and returns false.
+  VOXHOOD_HD bool read_triangle(std::uint32_t number, Triangle& triangle, FootprintOrigin& origin) const {
+    InputFault fault = InputFault::none;
+    triangles.visit(number, [&](const MeshSnapper& mesh, TrianglePlace place) {
+      fault = mesh.snap(place.triangle, triangle);
+      origin = {number, place.encloses ? 1U : 0U};
+    });
+    if (fault != InputFault::none) table.add_fault(number, fault);
+    return fault == InputFault::none;
+  }
+
+  [[nodiscard]] VOXHOOD_HD TriangleTotal total_of(const Triangle& triangle, FootprintOrigin origin) const {
+    const std::uint64_t openness = takes_openness && origin.windings != 0 ? triangle.openness() : 0;
+    const auto voxel = [](std::int32_t x, std::int32_t y, std::int32_t z) {
+      return Int3{x >> kVoxelShift, y >> kVoxelShift, z >> kVoxelShift};
+    };
+    return {VoxelBounds::between(voxel(triangle.lowest(0), triangle.lowest(1), triangle.lowest(2)),
+                                 voxel(triangle.highest(0), triangle.highest(1), triangle.highest(2))),
+            openness, takes_openness ? mix64(openness) - mix64(0 - openness) : 0};
+  }
+
+  VOXHOOD_HD void commit(const TriangleTotal& total) const {
+    if (takes_bounds) table.counters->survey.bounds.widen(total.bounds);
+    if (!takes_openness) return;
+    atomic_add(counters->openness, total.openness);
+    atomic_add(counters->sidedness, total.sidedness);
+  }
+
+  /// Reserves the next columns and footprints for a group of triangles, and returns where they start.
+  /// The groups may come in any order, because the order of the work does not show in the table.
+  [[nodiscard]] VOXHOOD_HD WorkTotal reserve_work(std::uint64_t columns,
+                                                  std::uint32_t footprint_count) const {
+    const WorkTotal before{atomic_add(counters->work.packed, WorkTotal::of(columns, footprint_count).packed)};
+    if (before.columns() + columns > kMaxColumns) atomic_max(table.counters->is_too_large, 1U);
+    return before;
+  }
+
+  VOXHOOD_HD void store(std::uint32_t index, const Footprint& footprint, std::uint32_t first_column,
+                        FootprintOrigin origin) const {
+    footprints[index] = footprint;
+    first_columns[index] = first_column;
+    if (origins != nullptr) origins[index] = origin;
+  }
+
+  /// What a pass has to do.
+  [[nodiscard]] VOXHOOD_HD WorkTotal work() const {
+    return table.counters->is_too_large != 0 ? WorkTotal{} : counters->work;
+  }
+
+  [[nodiscard]] VOXHOOD_HD bool is_cap(FootprintOrigin origin) const {
+    return origin.number >= triangles.count();
+  }
+
+  /// On one thread, once the table is packed.
+  VOXHOOD_HD void finish() const {
+    const RasterCounters totals = *counters;
+    BuildStatus status = table.finish();
+    status.open_edges = totals.open_edges;
+    if (triangles.count() > 0 && status.skipped_points > 0) {
+      status.skipped_triangles = status.skipped_points;
+      status.skipped_points = 0;
+      triangles.visit(status.first_skipped, [&](const MeshSnapper& /*mesh*/, TrianglePlace place) {
+        status.first_skipped = place.triangle;
+        status.first_skipped_instance = place.instance;
+      });
+    }
+    *table.status = status;
+    *counters = {{}, table.table->bricks > 0 ? totals.work : WorkTotal{}, 0, 0, 0};
+  }
+};
+
+}  // namespace voxhood::detail

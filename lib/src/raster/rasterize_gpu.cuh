@@ -1,0 +1,152 @@
+// A pass over the candidate bricks. Each warp takes chunks of the numbered columns, a column to a lane. Half
+// of the columns have no candidate and the others up to four, so the candidates go through a queue, from
+// which the costly step takes a full warp's worth at a time.
+#pragma once
+
+#include <cub/warp/warp_reduce.cuh>
+
+#include "raster/build_job.hpp"
+#include "voxhood/detail/exec/on_backend.hpp"
+
+namespace voxhood::detail::gpu {
+
+inline constexpr std::uint32_t kRasterThreads = 256;
+inline constexpr std::uint32_t kRasterWarps = kRasterThreads / kWarpSize;
+inline constexpr std::uint32_t kResidentRasterBlocks = 4;
+
+/// A lane's column, if it has one.
+struct Column {
+  bool exists;
+  std::uint32_t footprint;
+  std::uint32_t index;  ///< Within the footprint.
+};
+
+/// Deals a block's chunks to its warps as they ask. All lanes call everything together.
+class ColumnCursor {
+ public:
+  /// `turns_taken` is in shared memory, and starts at kRasterWarps.
+  __device__ ColumnCursor(const std::uint32_t* first_columns, WorkTotal work, std::uint32_t* turns_taken)
+      : first_columns_(first_columns), work_(work), turns_taken_(turns_taken) {
+    start_chunk(threadIdx.x / kWarpSize);
+  }
+
+  [[nodiscard]] __device__ bool is_done() const { return first_ >= work_.columns(); }
+
+  __device__ Column take() {
+    // Every footprint has a column, so the warp's columns belong to the next kWarpSize footprints at most.
+    const std::uint32_t column = first_ + lane_index();
+    const std::uint32_t start = first_column(footprint_ + lane_index());
+    std::uint32_t owner = 0;
+    VOXHOOD_UNROLL
+    for (std::uint32_t step = kWarpSize / 2; step > 0; step /= 2) {
+      if (__shfl_sync(kAllLanes, start, static_cast<int>(owner + step)) <= column) owner += step;
+    }
+    const Column taken{column < work_.columns(), footprint_ + owner,
+                       column - __shfl_sync(kAllLanes, start, static_cast<int>(owner))};
+
+    start_chunk(__shfl_sync(kAllLanes, lane_index() == 0 ? atomicAdd(turns_taken_, 1U) : 0, 0));
+    return taken;
+  }
+
+ private:
+  [[nodiscard]] __device__ std::uint32_t first_column(std::uint32_t footprint) const {
+    return footprint < work_.footprints() ? load_constant(first_columns_ + footprint) : ~0U;
+  }
+
+  /// Finds the first column's footprint by a search that splits the range among the lanes.
+  __device__ void start_chunk(std::uint32_t turn) {
+    first_ = (turn * gridDim.x + blockIdx.x) * kWarpSize;
+    if (is_done()) return;
+    footprint_ = 0;
+    for (std::uint32_t range = work_.footprints(); range > 1;) {
+      range = divide_up(range, kWarpSize);
+      const bool starts_by_then = first_column(footprint_ + lane_index() * range) <= first_;
+      footprint_ += (count_bits(lanes_where(starts_by_then)) - 1) * range;
+    }
+  }
+
+  const std::uint32_t* first_columns_;
+  WorkTotal work_;
+  std::uint32_t* turns_taken_;
+  std::uint32_t first_ = 0;      ///< The chunk's first column.
+  std::uint32_t footprint_ = 0;  ///< The one that it belongs to.
+};
+
+/// Brick x, y and z, and the footprint.
+using Candidate = int4;
+
+/// Room for what is left below a full warp's worth, and one more column from each lane.
+inline constexpr std::uint32_t kQueueCapacity = kWarpSize * (1 + kMaxBricksInColumn);
+
+/// Appends all lanes' candidates, and returns the queue's new size.
+__device__ inline std::uint32_t queue_candidates(Candidate* queue, std::uint32_t size,
+                                                 const Candidates& candidates, std::uint32_t footprint) {
+  const std::uint32_t lanes_below = (1U << lane_index()) - 1;
+  for (std::uint32_t index = 0; index < kMaxBricksInColumn; ++index) {
+    const std::uint32_t lanes = lanes_where(index < candidates.count);
+    if (lanes == 0) break;
+    if (index < candidates.count) {
+      const Int3 brick = candidates.brick(index);
+      queue[size + count_bits(lanes & lanes_below)] = {brick.x, brick.y, brick.z,
+                                                       static_cast<int>(footprint)};
+    }
+    size += count_bits(lanes);
+  }
+  return size;
+}
+
+template <class Pass>
+__global__ __launch_bounds__(kRasterThreads, kResidentRasterBlocks) void rasterize_kernel(const Pass pass) {
+  const BuildJob& job = pass.job;
+  using Sum = cub::WarpReduce<std::uint32_t>;
+  __shared__ Candidate queues[kRasterWarps][kQueueCapacity];
+  __shared__ Sum::TempStorage sum_storage[kRasterWarps];
+  __shared__ std::uint32_t turns_taken;
+  const std::uint32_t warp = threadIdx.x / kWarpSize;
+  Candidate* const queue = queues[warp];
+
+  if (threadIdx.x == 0) turns_taken = kRasterWarps;
+  __syncthreads();
+  await_earlier_kernels();
+  ColumnCursor cursor(job.first_columns, pass.work(), &turns_taken);
+  std::uint32_t queued = 0;
+  std::uint32_t bricks = 0;
+  while (true) {
+    while (queued < kWarpSize && !cursor.is_done()) {
+      const Column column = cursor.take();
+      Candidates candidates;
+      if (column.exists) {
+        const Footprint footprint = job.footprints[column.footprint];  // A copy comes in four wide loads.
+        candidates = footprint.candidates(column.index);
+      }
+      queued = queue_candidates(queue, queued, candidates, column.footprint);
+    }
+    if (queued == 0) break;
+    __syncwarp();
+    const std::uint32_t batch = smaller(queued, kWarpSize);
+    queued -= batch;
+    if (lane_index() < batch) {
+      const Candidate candidate = queue[queued + lane_index()];
+      const Footprint footprint = job.footprints[candidate.w];
+      bricks += pass(static_cast<std::uint32_t>(candidate.w), footprint.triangle(),
+                     {candidate.x, candidate.y, candidate.z});
+    }
+    __syncwarp();
+  }
+  bricks = Sum(sum_storage[warp]).Sum(bricks);
+  if (lane_index() == 0 && bricks > 0) atomic_add(job.table.counters->survey.bricks, bricks);
+}
+
+}  // namespace voxhood::detail::gpu
+
+namespace voxhood::detail {
+
+template <class Pass>
+void rasterize(Gpu on, const Pass& pass) {
+  // Only the device knows the number of columns, so the launch just fills it.
+  const gpu::LaunchShape shape{gpu::multiprocessor_count() * gpu::kResidentRasterBlocks, gpu::kRasterThreads};
+  gpu::launch<gpu::Start::early>("rasterise the triangles", gpu::rasterize_kernel<Pass>, shape, on.stream,
+                                 pass);
+}
+
+}  // namespace voxhood::detail

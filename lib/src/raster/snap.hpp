@@ -1,0 +1,178 @@
+// Reads a mesh's triangle and snaps it to the grid's lattice: the only step in which rounding matters.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+#include "raster/is_finite.hpp"
+#include "raster/triangle.hpp"
+#include "voxhood/build_status.hpp"
+#include "voxhood/detail/exec/strided_array.hpp"
+#include "voxhood/grid_space.hpp"
+#include "voxhood/transform.hpp"
+
+namespace voxhood::detail {
+
+// Explicit fused steps leave compilers no choice, so every back end rounds alike.
+
+/// a * b - c * d.
+VOXHOOD_HD inline double cross_term(double a, double b, double c, double d) {
+  return std::fma(a, b, -(c * d));
+}
+
+/// Zero stays zero.
+VOXHOOD_HD inline Float3 unit_vector(const Double3& vector) {
+  const double length =
+      std::sqrt(std::fma(vector.x, vector.x, std::fma(vector.y, vector.y, vector.z * vector.z)));
+  if (length == 0) return {};
+  return {static_cast<float>(vector.x / length), static_cast<float>(vector.y / length),
+          static_cast<float>(vector.z / length)};
+}
+
+/// A MeshView in the back end's memory.
+struct MeshArrays {
+  StridedArray vertices;
+  StridedArray indices;
+  StridedArray colors;
+};
+
+struct Lattice {
+  Double3 origin;
+  double units_per_length;
+
+  static Lattice of(const GridSpace& space) { return {space.origin, kUnitsPerVoxel / space.voxel_size}; }
+};
+
+class MeshSnapper {
+ public:
+  MeshSnapper() = default;
+
+  VOXHOOD_HD MeshSnapper(const MeshArrays& mesh, const Transform& transform, const Lattice& lattice)
+      : mesh_(mesh),
+        from_origin_(transform),
+        scale_(lattice.units_per_length),
+        is_mirrored_(mirrors(transform)) {
+    from_origin_.rows[0][3] -= lattice.origin.x;
+    from_origin_.rows[1][3] -= lattice.origin.y;
+    from_origin_.rows[2][3] -= lattice.origin.z;
+  }
+
+  /// Fills in the triangle unless it is faulty.
+  VOXHOOD_HD InputFault snap(std::uint32_t index, Triangle& triangle) const {
+    // Each stage reads all three corners before it judges them, so that the loads overlap.
+    std::uint32_t vertex[3];
+    read_indices(index, vertex);
+    if (larger(vertex[0], larger(vertex[1], vertex[2])) >= mesh_.vertices.count) return InputFault::bad_index;
+    Double3 position[3];
+    read_positions(vertex, position);
+
+    bool in_range = true;
+    VOXHOOD_UNROLL
+    for (int corner = 0; corner < 3; ++corner) {
+      in_range &= snap_position(position[corner], triangle.corner[corner]);
+    }
+    if (in_range) return InputFault::none;
+    bool finite = is_finite(position[0]) && is_finite(position[1]) && is_finite(position[2]);
+    VOXHOOD_UNROLL
+    for (const auto& row : from_origin_.rows) {
+      finite = finite && is_finite({row[0], row[1], row[2]}) && is_finite({row[3], 0, 0});
+    }
+    return finite ? InputFault::out_of_range : InputFault::not_finite;
+  }
+
+  /// Of a sound triangle before it is snapped, which would tilt a small one.
+  [[nodiscard]] VOXHOOD_HD Float3 normal(std::uint32_t index) const {
+    std::uint32_t vertex[3];
+    read_indices(index, vertex);
+    Double3 position[3];
+    read_positions(vertex, position);
+    const auto edge_to = [&](int corner) {
+      const auto along = [&](int axis) {
+        return (offset(position[corner], axis) - offset(position[0], axis)) * scale_;
+      };
+      return Double3{along(0), along(1), along(2)};
+    };
+    const Double3 a = edge_to(1);
+    const Double3 b = edge_to(2);
+    if (a == b) return {};  // Fused steps would leave a rounding error for it.
+    return unit_vector(
+        {cross_term(a.y, b.z, a.z, b.y), cross_term(a.z, b.x, a.x, b.z), cross_term(a.x, b.y, a.y, b.x)});
+  }
+
+  /// Of a sound triangle's corners.
+  VOXHOOD_HD void read_colors(std::uint32_t index, Color (&colors)[3]) const {
+    std::uint32_t vertex[3];
+    read_indices(index, vertex);
+    VOXHOOD_UNROLL
+    for (int corner = 0; corner < 3; ++corner) {
+      colors[corner] =
+          mesh_.colors.count == 0 ? Color{255, 255, 255, 255} : *mesh_.colors.at<Color>(vertex[corner]);
+    }
+  }
+
+ private:
+  VOXHOOD_HD static bool mirrors(const Transform& transform) {
+    const double* a = transform.rows[0];
+    const double* b = transform.rows[1];
+    const double* c = transform.rows[2];
+    return std::fma(a[0], cross_term(b[1], c[2], b[2], c[1]),
+                    std::fma(a[1], cross_term(b[2], c[0], b[0], c[2]),
+                             a[2] * cross_term(b[0], c[1], b[1], c[0]))) < 0;
+  }
+
+  /// A mirrored triangle is turned over, so that its outside stays outside.
+  VOXHOOD_HD void read_indices(std::uint32_t triangle, std::uint32_t (&vertex)[3]) const {
+    const auto read = [&](std::size_t corner) -> std::uint32_t {
+      const std::size_t at = std::size_t{triangle} * 3 + corner;
+      return mesh_.indices.scalar_bytes == 2 ? *mesh_.indices.at<std::uint16_t>(at)
+                                             : *mesh_.indices.at<std::uint32_t>(at);
+    };
+    vertex[0] = read(0);
+    vertex[1] = read(is_mirrored_ ? 2 : 1);
+    vertex[2] = read(is_mirrored_ ? 1 : 2);
+  }
+
+  VOXHOOD_HD void read_positions(const std::uint32_t (&vertex)[3], Double3 (&position)[3]) const {
+    if (mesh_.vertices.scalar_bytes == sizeof(float)) {
+      read_positions_as<float>(vertex, position);
+    } else {
+      read_positions_as<double>(vertex, position);
+    }
+  }
+
+  template <class Scalar>
+  VOXHOOD_HD void read_positions_as(const std::uint32_t (&vertex)[3], Double3 (&position)[3]) const {
+    VOXHOOD_UNROLL
+    for (int corner = 0; corner < 3; ++corner) {
+      const auto* xyz = mesh_.vertices.at<Scalar>(vertex[corner]);
+      position[corner] = {xyz[0], xyz[1], xyz[2]};
+    }
+  }
+
+  /// From the grid's origin, in world space.
+  [[nodiscard]] VOXHOOD_HD double offset(const Double3& position, int axis) const {
+    const double* row = from_origin_.rows[axis];
+    return std::fma(row[0], position.x, std::fma(row[1], position.y, std::fma(row[2], position.z, row[3])));
+  }
+
+  /// False if the position is out of range or not finite.
+  VOXHOOD_HD bool snap_position(const Double3& position, std::int32_t (&snapped)[3]) const {
+    constexpr double kLimit = double{kCoordinateLimit} * kUnitsPerVoxel;
+    bool in_range = true;
+    VOXHOOD_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      const double units = std::floor(std::fma(offset(position, axis), scale_, 0.5));
+      const bool fits = units >= -kLimit && units < kLimit;
+      snapped[axis] = static_cast<std::int32_t>(fits ? units : 0);
+      in_range &= fits;
+    }
+    return in_range;
+  }
+
+  MeshArrays mesh_;
+  Transform from_origin_;
+  double scale_ = 0;
+  bool is_mirrored_ = false;
+};
+
+}  // namespace voxhood::detail

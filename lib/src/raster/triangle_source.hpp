@@ -1,0 +1,69 @@
+// All triangles of a build, numbered in one sequence: those of a lone mesh, or of each instance in turn.
+#pragma once
+
+#include <cstdint>
+
+#include "raster/snap.hpp"
+
+namespace voxhood::detail {
+
+struct Placement {
+  std::uint32_t first_triangle;
+  std::uint32_t mesh;
+  std::uint32_t id;
+  bool encloses;
+};
+
+/// In the back end's memory.
+struct SceneArrays {
+  const MeshArrays* meshes = nullptr;
+  const Placement* placements = nullptr;
+  const Transform* transforms = nullptr;
+  std::uint32_t instances = 0;
+};
+
+/// Where a triangle comes from.
+struct TrianglePlace {
+  std::uint32_t triangle;  ///< Within its mesh.
+  std::uint32_t instance;  ///< kNoId for a lone mesh.
+  std::uint32_t id;
+  bool encloses;
+};
+
+class TriangleSource {
+ public:
+  TriangleSource() = default;
+
+  TriangleSource(const MeshArrays& mesh, const Transform& transform, const GridSpace& space)
+      : lone_(mesh, transform, Lattice::of(space)),
+        count_(static_cast<std::uint32_t>(mesh.indices.count / 3)) {}
+
+  TriangleSource(const SceneArrays& scene, std::uint32_t triangles, const GridSpace& space)
+      : scene_(scene), lattice_(Lattice::of(space)), count_(triangles) {}
+
+  [[nodiscard]] VOXHOOD_HD std::uint32_t count() const { return count_; }
+
+  /// Calls visit(const MeshSnapper&, TrianglePlace) for a triangle.
+  template <class Visit>
+  VOXHOOD_HD void visit(std::uint32_t number, Visit visit) const {
+    if (scene_.instances == 0) {
+      visit(lone_, TrianglePlace{number, kNoId, 0, true});
+      return;
+    }
+    const auto has_begun = [&](std::uint32_t other) {
+      return load_constant(&scene_.placements[other].first_triangle) <= number;
+    };
+    const std::uint32_t instance = partition_point(scene_.instances, has_begun) - 1;
+    const Placement placement = scene_.placements[instance];
+    visit(MeshSnapper(scene_.meshes[placement.mesh], scene_.transforms[instance], lattice_),
+          TrianglePlace{number - placement.first_triangle, instance, placement.id, placement.encloses});
+  }
+
+ private:
+  MeshSnapper lone_;
+  SceneArrays scene_;
+  Lattice lattice_{};
+  std::uint32_t count_ = 0;
+};
+
+}  // namespace voxhood::detail
