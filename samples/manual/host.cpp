@@ -1,6 +1,8 @@
-// The manual's code that no other sample has. It is compiled, and tests/docs_test.py holds the manual to it.
+// The manual's code that no other sample has. It is compiled, and tests/project/docs_test.py compares the
+// manual with it.
 #include <glm/glm.hpp>
 #include <voxhood/baselines/voxel_table.hpp>
+#include <voxhood/gl.hpp>
 #include <voxhood/io.hpp>
 #include <voxhood/map.hpp>
 #include <voxhood/voxhood.hpp>
@@ -12,6 +14,13 @@ struct Vertex {
   glm::vec3 position;
   glm::vec3 normal;
 };
+
+struct Rgb {
+  float red, green, blue;
+};
+
+template <>
+inline constexpr voxhood::ElementType voxhood::kElementType<Rgb>{voxhood::ScalarType::float32, 3};
 
 void cloth(const Positions& level_vertices, const Indices& level_indices, const Positions& cloth_vertices,
            const Indices& cloth_indices, const std::atomic<bool>& running) {
@@ -62,6 +71,46 @@ void points(voxhood::Voxelizer& voxelizer, const Positions& points, const Positi
 
   voxhood::AgingGrid map({.space = {.voxel_size = 0.05}}, /*lifetime=*/30);
   map.add_frame(points);
+}
+
+void colored_points(voxhood::Voxelizer& voxelizer, const Positions& points,
+                    const std::vector<voxhood::Color>& colors) {
+  voxhood::Grid cloud({.space = {.voxel_size = 0.05}, .channels = {.colors = true}});
+  voxelizer.build_points(cloud, points);
+  voxelizer.scatter_layer(cloud, "colors", points, colors, voxhood::Reduction::mean);
+}
+
+void layers(voxhood::Voxelizer& voxelizer, voxhood::Grid& grid, const Positions& points,
+            const std::vector<float>& temperatures, const Positions& probes) {
+  grid.add_layer<float>("heat", /*fill=*/20.0F);
+  grid.add_layer<glm::vec3>("light", glm::vec3(0), voxhood::OnRebuild::keep);
+  grid.add_layer<Rgb>("albedo");
+
+  voxelizer.build_points(grid, points);
+  voxelizer.scatter_layer(grid, "heat", points, temperatures, voxhood::Reduction::mean);
+
+  const std::vector<float> at_probes = voxhood::gather_layer<float>(grid, "heat", probes);
+
+  std::vector<float> heat = voxhood::read_layer<float>(grid, "heat");
+  for (float& value : heat) value *= 0.5F;
+  voxhood::write_layer(grid, "heat", heat);
+}
+
+void bind_heat(const voxhood::gl::SharedGrid& voxels) {
+  voxels.bind(0);
+  voxels.bind_layer(1, "heat");
+}
+
+std::uint64_t voxels_under_water(const voxhood::GridView& grid, double water_y) {
+  std::uint64_t count = 0;
+  voxhood::traverse(grid, [&](const voxhood::GridCell& cell) {
+    if (cell.box.min.y >= water_y) return voxhood::TraversalAction::skip;
+    if (!cell.is_full || cell.box.max.y > water_y) return voxhood::TraversalAction::enter;
+    const auto side = static_cast<std::uint64_t>(cell.side);
+    count += side * side * side;
+    return voxhood::TraversalAction::skip;
+  });
+  return count;
 }
 
 void edits(voxhood::Grid& grid, const voxhood::Grid& other, const voxhood::MeshView& mesh,

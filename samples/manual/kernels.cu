@@ -14,6 +14,10 @@ __global__ void shade(voxhood::GridView grid, const float3* points, voxhood::Col
   if (index != voxhood::kNoIndex) colors[threadIdx.x] = grid.attributes().colors[index];
 }
 
+__global__ void warm(voxhood::LayerView<float> heat, const float3* sparks) {
+  if (float* const value = heat.find_point(sparks[threadIdx.x])) atomicAdd(value, 1.0F);
+}
+
 __global__ void land(voxhood::GridView ground, voxhood::Sphere* balls) {
   voxhood::Sphere& ball = balls[threadIdx.x];
   const voxhood::Hit hit = voxhood::sweep(ground, ball, {0, 0, -10});
