@@ -56,7 +56,7 @@ if(VOXHOOD_WITH_CUDA)
 endif()
 voxhood_source_group(voxhood-tests kernel_tests PORTABLE ${kernel_tests})
 # The tests' own code gains little from more, and takes twice as long to compile.
-target_compile_options(voxhood-tests PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(voxhood-tests PRIVATE $<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O1>)
 target_compile_definitions(voxhood-tests PRIVATE VOXHOOD_CATCH_VERSION=${Catch2_VERSION_MAJOR}
   VOXHOOD_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/io/fixtures")
 target_include_directories(voxhood-tests PRIVATE . ${PROJECT_SOURCE_DIR}/lib/src)

@@ -9,7 +9,6 @@
 namespace voxhood::test {
 
 constexpr double kNotANumber = std::numeric_limits<double>::quiet_NaN();
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 TEST_CASE("Overflow is reported with a capacity that does and is not far too large", "[status]") {
   // A surface, dust in which every voxel brings its own coarser bricks, and many triangles in few bricks.

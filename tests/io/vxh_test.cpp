@@ -2,7 +2,7 @@
 
 #include "support/catch.hpp"
 #include "support/files.hpp"
-#include "support/grids.hpp"
+#include "support/layers.hpp"
 
 namespace voxhood::test {
 namespace {
@@ -23,6 +23,23 @@ std::string with_good_checksum(std::string file) {
   file.resize(file.size() - 4);
   return file + little_endian(static_cast<std::uint32_t>(
                     crc32_z(0, reinterpret_cast<const Bytef*>(file.data()), file.size())));
+}
+
+std::string chunk_of(const std::string& tag, std::string content) {
+  const std::uint64_t bytes = content.size();
+  content.resize((bytes + 15) / 16 * 16);
+  return tag + little_endian(0U, bytes) + content;
+}
+
+/// A file of version 2 with one more chunk at its end, laid out as docs/files.md says.
+std::string with_chunk(std::string file, const std::string& chunk) {
+  file.insert(file.size() - 4, chunk);
+  return with_good_checksum(file.replace(16, 8, little_endian(std::uint64_t{file.size()})));
+}
+
+std::string layer_chunk(std::string name, ScalarType scalar, const std::string& values) {
+  name.resize(64);
+  return chunk_of("LAYR", name + little_endian(static_cast<std::uint32_t>(scalar), 1U, 1U, 0U) + values);
 }
 
 }  // namespace
@@ -74,22 +91,58 @@ TEST_CASE("A plain solid and a surface of version 1 open whole", "[io]") {
   CHECK((read_attributes(surface).colors == std::vector<Color>(7, {255, 0, 0, 255})));
 }
 
+TEST_CASE("A .vxh file of version 2 opens whole", "[io]") {
+  // The solid of version1.vxh, with a layer that holds each voxel's x, and one of three bytes.
+  const Grid grid = io::read_voxels(VOXHOOD_FIXTURES "/version2-layers.vxh", {.backend = backend()});
+  const Grid first = io::read_voxels(VOXHOOD_FIXTURES "/version1.vxh", {.backend = backend()});
+  CHECK(grid.space() == first.space());
+  CHECK(digest_of(grid) == digest_of(first));
+  CHECK((read_attributes(grid) == read_attributes(first)));
+  CHECK(gather_layer<float>(grid, "x", std::vector<Int3>{{5, 0, 7}, {99, 0, 0}}) ==
+        std::vector<float>{5, -1});
+  CHECK(grid.layers().at(5).on_rebuild == OnRebuild::keep);
+  require_layer<std::array<std::uint8_t, 3>>(grid, "bytes", {}, {1, 2, 3});
+}
+
+TEST_CASE("Chunks that another program appends are read, passed over or refused", "[io]") {
+  const std::string file = saved(
+      grid_of(std::vector<Int3>{{0, 0, 0}, {1, 0, 0}}, unit_settings(Mode::conservative, {.index = true})));
+  const std::string values = little_endian(-1.0F, 0U, 0U, 0U, 2.5F, 3.5F);
+  const std::string heat = layer_chunk("heat", ScalarType::float32, values);
+  const Grid grid = loaded(with_chunk(with_chunk(file, chunk_of("note", "made elsewhere")), heat));
+  CHECK(gather_layer<float>(grid, "heat", voxels_between({0, 0, 0}, {2, 0, 0})) ==
+        std::vector<float>{2.5, 3.5, -1});
+  CHECK((saved(grid) == with_chunk(file, heat)));
+
+  CHECK_THROWS_WITH(loaded(with_chunk(file, chunk_of("DIST", ""))), says("needs a later release"));
+  CHECK_THROWS_WITH(loaded(with_chunk(with_chunk(file, heat), heat)), says("repeats the layer \"heat\""));
+  CHECK_THROWS_WITH(loaded(with_chunk(file, layer_chunk("heat", ScalarType::float64, values))),
+                    says("an element for each index"));
+  CHECK_THROWS_WITH(loaded(with_chunk(file, layer_chunk("colors", ScalarType::float32, values))),
+                    says("built in"));
+  CHECK_THROWS_WITH(loaded(with_chunk(file, layer_chunk("a\tb", ScalarType::float32, values))),
+                    says("printable ASCII"));
+}
+
 TEST_CASE("A .vxh file that is cut short or altered is refused", "[io]") {
   const std::string file =
       saved(grid_of(random_voxels(6, 5, 1), unit_settings(Mode::conservative, {.voxels = true})));
+  const std::size_t name = file.find("voxels");
   for (std::size_t offset = 0; offset < file.size(); ++offset) {
     CAPTURE(offset);
     REQUIRE_THROWS_AS(loaded(file.substr(0, offset), Backend::cpu), Error);
     std::string altered = file;
     altered[offset] = static_cast<char>(altered[offset] ^ 1 << offset % 8);
     REQUIRE_THROWS_AS(loaded(altered, Backend::cpu), Error);
-    // A table that is not sound could send a query out of bounds.
-    if (offset >= 64 && offset < file.size() - 4) {
+    // A table that is not sound could send a query out of bounds. Other settings and names make valid files.
+    const bool is_setting = offset >= 48 && offset < 96;
+    const bool is_name = offset >= name && offset < name + 7;
+    if (!is_setting && !is_name && offset != name - 16 && offset < file.size() - 4) {
       REQUIRE_THROWS_AS(loaded(with_good_checksum(altered), Backend::cpu), Error);
     }
   }
   CHECK_THROWS_WITH(loaded(file + "x"), says("the header claims " + std::to_string(file.size())));
-  CHECK_THROWS_WITH(loaded(std::string(file).replace(8, 1, "\2")), says("version 2"));
+  CHECK_THROWS_WITH(loaded(std::string(file).replace(8, 1, "\3")), says("version 3"));
   CHECK_THROWS_WITH(loaded(std::string(file).replace(70, 1, "?")), says("checksum"));
   CHECK_THROWS_WITH(loaded("v 0 0 0\n"), says("holds a mesh"));
 }

@@ -102,7 +102,6 @@ TEST_CASE("Coordinates beyond the range do not wrap onto set voxels", "[query]")
 }
 
 TEST_CASE("A world point is in the half-open voxel around it", "[query]") {
-  constexpr double kInfinity = std::numeric_limits<double>::infinity();
   const io::Mesh dot{{{1060, -20, 30}}, {0, 0, 0}};
   const Grid grid = voxelize(dot.view(), {.space = {49, {1000, 0, 0}}, .backend = backend()});
   REQUIRE(voxels_of(grid) == std::vector<Int3>{{1, -1, 0}});

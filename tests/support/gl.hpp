@@ -39,7 +39,7 @@ std::vector<Answer> ask_glsl(const std::string& types, const std::string& body,
     layout(local_size_x = 32) in;
     layout(std430, binding = 0) readonly buffer Queries { Query queries[]; };
     layout(std430, binding = 1) writeonly buffer Answers { Answer answers[]; };
-    layout(std430, binding = 6) readonly buffer Words { uint words[]; };
+    layout(std430, binding = 6) buffer Words { uint words[]; };
     void main() {
       if (gl_GlobalInvocationID.x >= uint(queries.length())) return;
       Query query = queries[gl_GlobalInvocationID.x];

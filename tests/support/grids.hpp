@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <limits>
 #include <random>
 #include <vector>
 
@@ -12,6 +13,8 @@
 #include "voxhood/voxhood.hpp"
 
 namespace voxhood::test {
+
+inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 inline std::vector<Int3> sorted(std::vector<Int3> voxels) {
   std::sort(voxels.begin(), voxels.end());

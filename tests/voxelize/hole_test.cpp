@@ -7,7 +7,7 @@
 namespace voxhood::test {
 namespace {
 
-Grid solid_of(const io::Mesh& mesh, const Transform& transform = {}) {
+Grid capped_solid_of(const io::Mesh& mesh, const Transform& transform = {}) {
   return voxelize(mesh.view(), unit_settings(Mode::solid), transform);
 }
 
@@ -29,10 +29,10 @@ io::Mesh edited(const io::Mesh& mesh, Times times) {
 /// The two solids may differ only in voxels that the whole mesh's surface meets, so there is no streak.
 void check_alike(const io::Mesh& damaged, const io::Mesh& whole, const Transform& transform,
                  std::size_t one_in = 500) {
-  const Grid grid = solid_of(damaged, transform);
+  const Grid grid = capped_solid_of(damaged, transform);
   CHECK(digest_of(grid) == cpu_digest(damaged.view(), unit_settings(Mode::solid), transform));
   const std::vector<Int3> found = voxels_of(grid);
-  const std::vector<Int3> expected = voxels_of(solid_of(whole, transform));
+  const std::vector<Int3> expected = voxels_of(capped_solid_of(whole, transform));
   std::vector<Int3> different;
   std::set_symmetric_difference(found.begin(), found.end(), expected.begin(), expected.end(),
                                 std::back_inserter(different));
@@ -72,8 +72,8 @@ TEST_CASE("A flat hole is capped flat", "[modes]") {
   CAPTURE(missing);
   const io::Mesh open =
       edited(box, [&](std::size_t triangle) { return (missing >> triangle / 2 & 1) != 0 ? 0 : 1; });
-  CHECK(solid_of(open).status().open_edges == 4 * static_cast<std::uint32_t>(std::popcount(missing)));
-  CHECK(digest_of(solid_of(open)) == digest_of(solid_of(box)));
+  CHECK(capped_solid_of(open).status().open_edges == 4 * static_cast<std::uint32_t>(std::popcount(missing)));
+  CHECK(digest_of(capped_solid_of(open)) == digest_of(capped_solid_of(box)));
   check_alike(open, box, slanted(0.7));
 }
 
@@ -88,8 +88,8 @@ TEST_CASE("Missing, doubled and turned faces leave no streaks", "[modes]") {
   }
   SECTION("doubled") {
     const io::Mesh doubled = edited(ring, [&](std::size_t) { return 1 + static_cast<int>(random() % 3); });
-    CHECK(digest_of(solid_of(doubled)) == digest_of(solid_of(ring)));
-    CHECK(solid_of(doubled).status().open_edges == 0);
+    CHECK(digest_of(capped_solid_of(doubled)) == digest_of(capped_solid_of(ring)));
+    CHECK(capped_solid_of(doubled).status().open_edges == 0);
   }
 }
 
@@ -110,13 +110,13 @@ TEST_CASE("A double-sided mesh has the solid of one side, also with a hole", "[m
   io::Mesh mesh = joined(torus_mesh(30, 14, 20), box_mesh({{-9, -9, -40}, {9, 9, 40}}));
   mesh.indices.resize(mesh.indices.size() - GENERATE(0U, 6U));
   const io::Mesh both_sides = joined(mesh, edited(mesh, [](std::size_t) { return -1; }));
-  CHECK(digest_of(solid_of(both_sides)) == digest_of(solid_of(mesh)));
-  CHECK(solid_of(both_sides).status().open_edges == solid_of(mesh).status().open_edges);
+  CHECK(digest_of(capped_solid_of(both_sides)) == digest_of(capped_solid_of(mesh)));
+  CHECK(capped_solid_of(both_sides).status().open_edges == capped_solid_of(mesh).status().open_edges);
 }
 
 TEST_CASE("Cracks at T-junctions are closed where they lie", "[modes]") {
   const Transform transform = slanted(GENERATE(0.0, 0.3, 1.1, 2.5));
-  CHECK(solid_of(cube_with_t_junctions(70), transform).status().open_edges > 50);
+  CHECK(capped_solid_of(cube_with_t_junctions(70), transform).status().open_edges > 50);
   check_alike(cube_with_t_junctions(70), box_mesh({{0, 0, 0}, {70, 70, 70}}), transform);
 }
 
@@ -153,7 +153,7 @@ TEST_CASE("A faulty triangle is a hole, and a sheet has no inside", "[modes]") {
   CHECK(statistics(grid).voxels == std::uint64_t{20} * 20 * 20);
 
   box.indices.resize(6);
-  CHECK(statistics(solid_of(box, Transform::translation({0, 0, 0.5}))).voxels == 0);
+  CHECK(statistics(capped_solid_of(box, Transform::translation({0, 0, 0.5}))).voxels == 0);
   CHECK(digest_of(voxelize(box.view(), unit_settings(Mode::filled))) ==
         digest_of(voxelize(box.view(), unit_settings())));
 }
@@ -169,7 +169,7 @@ TEST_CASE("Any soup of triangles gives one bounded solid, in any order", "[modes
   for (std::uint32_t& index : soup.indices) {
     index = static_cast<std::uint32_t>(random() % soup.vertices.size());
   }
-  const Statistics table = statistics(solid_of(soup));
+  const Statistics table = statistics(capped_solid_of(soup));
   CHECK(table.voxels > 0);
   CHECK(std::min({table.min_voxel.x, table.min_voxel.y, table.min_voxel.z}) >= -20);
   CHECK(std::max({table.max_voxel.x, table.max_voxel.y, table.max_voxel.z}) < 20);

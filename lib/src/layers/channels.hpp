@@ -15,7 +15,8 @@ namespace voxhood::detail {
 struct ChannelName {
   Channel channel;
   std::string_view name;
-  bool Channels::* is_kept;
+  using Flag = bool Channels::*;  // Without a name, nvcc puts parentheses around the member, and GCC warns.
+  Flag is_kept;
 };
 
 /// In the order of Channel, which is also their order among a grid's layers.
