@@ -9,8 +9,8 @@
 namespace voxhood::bench {
 namespace {
 
-/// build(voxelizer, grid) and enqueue(voxelizer, grid) are the two forms of one build.
-/// The former must take a grid of either back end.
+/// build(voxelizer, grid) and enqueue(voxelizer, grid) are the two forms of one build. `build` must take a
+/// grid of either back end.
 template <class Build, class Enqueue>
 Timing time_build(const std::string& name, GridSettings settings, const Stopwatch& stopwatch, Build build,
                   Enqueue enqueue) {

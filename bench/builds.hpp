@@ -1,4 +1,4 @@
-// The builds other than a lone mesh's conservative one. Each is checked against a build on the CPU.
+// Benchmarks of all builds except a single mesh's conservative one. Each is checked against a CPU build.
 #pragma once
 
 #include <cstddef>

@@ -7,7 +7,7 @@
 
 namespace voxhood::bench {
 
-/// A copy of `mebibytes`, and random reads from that much and from a table that fits the cache.
+/// Times a copy of `mebibytes`, and random reads from a table of that size and from one that fits the cache.
 std::vector<Timing> measure_ceilings(const Stopwatch& stopwatch, std::size_t mebibytes);
 
 }  // namespace voxhood::bench

@@ -27,7 +27,7 @@ RaceRow race_scheme(const std::string& name, RaceKeys<std::uint32_t>& input, dou
   using Word = std::uint32_t;
   const cuda::stream_ref stream(stopwatch.machine->stream());
   const std::size_t count = input.keys.size();
-  // None of the benchmark's keys is the one that this reserves.
+  // cuCollections reserves one key for empty slots. The benchmark never uses that key.
   cuco::static_map<Word, Word, cuco::extent<std::size_t>, cuda::thread_scope_device, thrust::equal_to<Word>,
                    Probing, cuco::cuda_allocator<cuco::pair<Word, Word>>, cuco::storage<kBucketSlots>>
       map(static_cast<std::size_t>(static_cast<double>(count) / load), cuco::empty_key{~0U},

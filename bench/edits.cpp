@@ -62,7 +62,7 @@ class EditTimer {
         timing);
   }
 
-  /// Each is held against the counts of a hash join.
+  /// Each result is checked against the counts of a hash join.
   void time_operations() {
     Grid other(settings_, stream_);
     voxelizer_.build(other, {vertices_, indices_},

@@ -5,8 +5,8 @@
 
 namespace voxhood::bench {
 
-/// Spheres of radius 16 voxels, each carved or added at another place on the surface, beside a rebuild; and
-/// operations on whole grids. For a surface and for a solid.
+/// Times carving and adding spheres of radius 16 voxels at different places on the surface, a rebuild for
+/// comparison, and operations on entire grids. Runs on a surface and on a solid.
 Section time_edits(const Subject& subject, const Stopwatch& stopwatch);
 
 }  // namespace voxhood::bench

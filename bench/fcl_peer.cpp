@@ -43,7 +43,7 @@ void time_fcl(const Subject& subject, std::span<const Sphere> spheres, const Sto
     tree.endReplaceModel(/*refit=*/true, /*bottomup=*/false);
     collide();
   }));
-  // It meets triangles and not voxels, so only the share can be checked.
+  // FCL tests triangles, not voxels, so only the fraction of touching spheres can be checked.
   require_right(spheres.size() < 100 || touching > spheres.size() / 2, section.timings.back());
 }
 

@@ -1,4 +1,4 @@
-// The benchmark's own loop for preparing and checking arrays where they lie. It is never timed.
+// An untimed loop that prepares and checks arrays in the back end's memory.
 #pragma once
 
 #include <cstddef>

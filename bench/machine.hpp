@@ -15,7 +15,7 @@ namespace voxhood::bench {
 
 using Work = std::function<void()>;
 
-/// A back end's clock, and the plain operations that set its ceilings.
+/// A back end's clock, and the plain copies and reads that measure its peak throughput.
 class Machine {
  public:
   Machine() = default;

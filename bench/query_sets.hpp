@@ -27,7 +27,8 @@ struct QuerySet {
   std::vector<std::uint8_t> answers;
 };
 
-/// Voxels within one of the surface, shuffled; the same in grid order; and voxels anywhere in the bounds.
+/// Three sets of queries: voxels within one voxel of the surface, shuffled; the same in grid order; and
+/// voxels anywhere in the bounds.
 std::vector<QuerySet> make_query_sets(const VoxelList& list, const Statistics& table, std::size_t count);
 
 }  // namespace voxhood::bench

@@ -58,10 +58,10 @@ Race race_random_keys(int bits, const RaceSettings& settings, const Stopwatch& s
 Race race_subject_keys(const Subject& subject, bool as_bricks, const RaceSettings& settings,
                        const Stopwatch& stopwatch);
 
-/// Changing a hundredth of 2^bits random keys, beside building all of them, at load 0.9.
+/// Times changing 1% of 2^bits random keys against building all of them, at load 0.9.
 Section race_update(int bits, const Stopwatch& stopwatch);
 
-/// The grid's own lookups, beside the same voxels in each baseline.
+/// Times the grid's own lookups against the same voxels in each baseline.
 Section race_voxel_lookups(const Subject& subject, std::size_t queries, const RaceSettings& settings,
                            const Stopwatch& stopwatch);
 

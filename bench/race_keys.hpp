@@ -28,7 +28,7 @@ inline std::vector<std::uint32_t> random_keys(std::size_t first, std::size_t cou
   return keys;
 }
 
-/// A key's value follows from the key, so that answers can be checked where they lie. None is all ones.
+/// A key's value is computed from the key, so that answers can be checked in place. No value is all ones.
 template <class Value>
 VOXHOOD_HD constexpr Value value_of(std::uint32_t key) {
   return static_cast<Value>(key * Value{0x0100'0193}) >> 1;

@@ -9,7 +9,7 @@
 
 namespace voxhood::bench {
 
-/// As renderers hold their vertices and points.
+/// Rounds to single precision, in which renderers hold vertices and points.
 inline Float3 rounded(const Double3& point) {
   return {static_cast<float>(point.x), static_cast<float>(point.y), static_cast<float>(point.z)};
 }

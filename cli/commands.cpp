@@ -14,7 +14,7 @@ namespace {
 
 voxhood::Double3 vector_of(const std::array<double, 3>& xyz) { return {xyz[0], xyz[1], xyz[2]}; }
 
-/// What the options leave open, a file of voxels settles.
+/// A voxel file supplies whatever the options leave unspecified.
 voxhood::GridSpace space_for(const GridOptions& options, const Input& input, const std::string& needed) {
   if (input.grid && !options.origin &&
       (!options.voxel_size || is_same_size(*options.voxel_size, input.grid->space().voxel_size))) {
@@ -26,7 +26,7 @@ voxhood::GridSpace space_for(const GridOptions& options, const Input& input, con
 
 volatile std::sig_atomic_t caught_signal = 0;
 
-/// Ctrl-C cancels it, so that no half-written file is left beside the output.
+/// Ctrl-C cancels the write cleanly, so that no partial file is left beside the output.
 void write(const voxhood::Grid& grid, const std::string& path) {
   for (const int number : {SIGINT, SIGTERM}) {
     std::signal(number, [](int caught) {

@@ -1,4 +1,4 @@
-// What the command-line tool does, apart from how it is asked.
+// The command-line tool's commands, separate from argument parsing.
 #pragma once
 
 #include <array>

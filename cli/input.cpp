@@ -94,7 +94,7 @@ Grid Input::into_grid(const GridSpace& space, const GridOptions& options, bool k
     warn(" has no faces, so its " + std::to_string(mesh.vertices.size()) + " points are voxelised");
   }
 
-  // A fault in the settings is found here, and does not get the file's name.
+  // Checking the settings first keeps the file's name out of their error messages.
   Grid result(settings);
   try {
     const ProgressLine progress("voxelising " + path);

@@ -12,7 +12,7 @@ namespace cli {
 /// binvox stores a multiple of the voxel size, which may not divide back to the last bit.
 inline bool is_same_size(double one, double other) { return std::abs(one - other) <= 1e-9 * one; }
 
-/// A file of triangles, points or voxels, and the way from each to a grid.
+/// A file of triangles, points or voxels, which can be turned into a grid.
 struct Input {
   Input(std::string file, voxhood::Backend backend);
 

@@ -19,7 +19,7 @@ std::array<glm::dvec3, 3> corners_of(const voxhood::io::Mesh& mesh, std::size_t 
   return {corner(0), corner(1), corner(2)};
 }
 
-/// The lowest bit tells its direction.
+/// Hashes an edge. The lowest bit is its direction.
 std::uint64_t code_of_edge(glm::dvec3 from, glm::dvec3 to) {
   // Adding zero gives -0 the bytes of 0.
   std::array<std::array<double, 3>, 2> ends{

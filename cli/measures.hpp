@@ -8,7 +8,8 @@ namespace cli {
 
 double area_of(const voxhood::io::Mesh& mesh);
 
-/// The edges that no edge between the same two places runs against. Places are compared by a 63-bit hash.
+/// Counts the edges that have no opposite edge between the same two positions. Positions are compared by a
+/// 63-bit hash.
 std::size_t open_edges_of(const voxhood::io::Mesh& mesh);
 
 }  // namespace cli

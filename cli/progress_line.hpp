@@ -14,7 +14,7 @@
 
 namespace cli {
 
-/// While it lives, tells a terminal about a job that takes long. It leaves no trace.
+/// Shows a long job's progress on a terminal, and erases the line when destroyed.
 class ProgressLine {
  public:
   explicit ProgressLine(const std::string& job) {

@@ -11,10 +11,10 @@ using Report = nlohmann::ordered_json;
 
 Report list_of(const auto& xyz) { return {xyz.x, xyz.y, xyz.z}; }
 
-/// Its voxels and its table.
+/// Facts about the grid's voxels and table.
 Report table_facts(const voxhood::Grid& grid, const CommonOptions& options);
 
-/// Its settings, and where it is.
+/// Facts about the grid's settings and position.
 Report grid_facts(const voxhood::Grid& grid, const CommonOptions& options);
 
 void print(const Report& report, const CommonOptions& options);

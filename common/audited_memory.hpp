@@ -8,7 +8,7 @@
 
 namespace voxhood::test {
 
-/// Keeps books on the default resource.
+/// Forwards to the default resource, and tracks its allocations.
 class AuditedMemory final : public MemoryResource {
  public:
   std::size_t allocations = 0;

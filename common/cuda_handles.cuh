@@ -16,7 +16,7 @@ inline void check_cuda(cudaError_t result) {
 template <class Object>
 using Owned = std::unique_ptr<Object, cudaError_t (*)(Object*)>;
 
-/// A stream that does not wait for the default one, so that work put on the wrong stream shows.
+/// A stream that does not synchronise with the default one, which exposes work put on the wrong stream.
 inline Owned<CUstream_st> new_stream() {
   cudaStream_t stream = nullptr;
   check_cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));

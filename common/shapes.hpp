@@ -1,4 +1,4 @@
-// Meshes made to order, for the tests and the benchmark.
+// Procedural meshes for the tests and the benchmark.
 #pragma once
 
 #include <cstdint>

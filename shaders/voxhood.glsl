@@ -1,7 +1,7 @@
 // Lookups and rays on voxhood's tables, for any stage of GLSL 4.30 core. docs/opengl.md is the manual, and
 // docs/design.md gives the layout. Names with "detail" in them may change.
 //
-// These may be defined before it:
+// These may be defined before this file:
 //   VOXHOOD_BINDING            the storage binding of grid 0; the others follow. Default 0.
 //   VOXHOOD_GRIDS              how many grids are bound. Default 1.
 //   VOXHOOD_BASELINE_BINDING   the binding of a baseline's block. Default none.
@@ -88,7 +88,7 @@ bool voxhood_detail_has(uvec2 mask, uint cell) {
 }
 uvec3 voxhood_detail_brick(ivec3 voxel) { return uvec3(voxel + VOXHOOD_COORDINATE_LIMIT) >> 2; }
 
-// A probe that has read its guide word. Here and below, the table must not be empty.
+// Starts a probe by reading its guide word. Here and below, the table must not be empty.
 VoxhoodDetailProbe voxhood_detail_guide(VoxhoodDetailTable table, uint hash) {
   uint bucket = voxhood_detail_scale(hash, table.buckets);
   uint guide = voxhood_detail_word(table.grid, bucket);
@@ -113,7 +113,7 @@ VoxhoodDetailProbe voxhood_detail_find(VoxhoodDetailTable table, uvec3 brick, ui
   return probe;
 }
 
-// For a brick that the table lacks.
+// The brick must be absent from the table.
 bool voxhood_detail_lies_in_full_cell(VoxhoodDetailTable table, uvec3 brick, uint level) {
   if (voxhood_detail_grids[table.grid].has_full_cells == 0u) return false;
   for (; level + 1u < VOXHOOD_DETAIL_LEVELS; ++level, brick >>= 2) {
@@ -128,7 +128,7 @@ bool voxhood_detail_is_in_bounds(int grid, ivec3 voxel) {
                       voxhood_detail_grids[grid].voxels_along));
 }
 
-// By the bits, since compilers take every float for a number when they compare.
+// Compares bits, because compilers assume that floats are never NaN.
 bvec3 voxhood_detail_is_within(vec3 vector, float limit) {
   return lessThanEqual(floatBitsToUint(vector) & 0x7fffffffu, uvec3(floatBitsToUint(limit)));
 }
@@ -162,8 +162,8 @@ bool voxhood_contains_voxel(int grid, ivec3 voxel) {
   return voxhood_detail_lies_in_full_cell(table, voxhood_detail_brick(voxel), 0u);
 }
 
-// A voxel's place in the layers' arrays. It is VOXHOOD_NO_INDEX if the voxel is not set or lies deep in a
-// solid, or the grid keeps no index.
+// A voxel's position in the layers' arrays. Returns VOXHOOD_NO_INDEX if the voxel is not set, if it lies deep
+// in a solid, or if the grid keeps no index.
 uint voxhood_index_of_voxel(int grid, ivec3 voxel) {
   if (!voxhood_detail_is_in_bounds(grid, voxel) || voxhood_detail_grids[grid].indexed_voxels == 0u) {
     return VOXHOOD_NO_INDEX;
@@ -282,7 +282,7 @@ struct VoxhoodHit {
   uint reads;  // Of guide words and slots.
 };
 
-// It walks in mirrored coordinates, in which the ray rises along every axis.
+// A ray's state, in mirrored coordinates in which the ray rises along every axis.
 struct VoxhoodDetailWalk {
   ivec3 mirror;
   ivec3 first;
@@ -370,8 +370,8 @@ bool voxhood_detail_walk(int grid, inout VoxhoodDetailWalk walk, inout uint read
   }
 }
 
-// A ray in voxel space, from `origin` beyond the lowest corner of voxel `base`. The hit's point is counted
-// from there too. A base near the ray keeps it precise anywhere in the coordinate range.
+// Casts a ray in voxel space. `origin` and the hit's point are relative to the lowest corner of voxel `base`.
+// A base near the ray keeps it precise anywhere in the coordinate range.
 VoxhoodHit voxhood_cast_ray_in_voxels(int grid, ivec3 base, vec3 origin, vec3 direction, float max_distance) {
   VoxhoodHit hit = VoxhoodHit(false, false, 0.0, vec3(0.0), vec3(0.0), ivec3(0), 0u);
   bool is_sound = all(voxhood_detail_is_within(origin, 1e15)) &&
@@ -387,7 +387,7 @@ VoxhoodHit voxhood_cast_ray_in_voxels(int grid, ivec3 base, vec3 origin, vec3 di
   walk.slope = abs(direction);
   walk.per_voxel = 1.0 / max(walk.slope, 1e-20);
 
-  // Cut the ray down to the bounds.
+  // Clip the ray to the bounds.
   vec3 low = vec3(voxhood_detail_grids[grid].lowest_voxel - base);
   vec3 high = low + vec3(voxhood_detail_grids[grid].voxels_along);
   bvec3 is_outside = notEqual(step(low, origin) - step(high, origin), vec3(1.0));

@@ -91,7 +91,7 @@ void App::finish_frame() {
 }
 
 void App::open(std::vector<std::filesystem::path> paths) {
-  // To replace a future would wait for it.
+  // Replacing a running future would block until it ends.
   next_paths_ = std::move(paths);
   if (!next_paths_.empty() && !loading_.valid()) {
     loading_ = std::async(std::launch::async, read_models, std::exchange(next_paths_, {}));

@@ -28,7 +28,7 @@ class App {
 
   App(Loader loader, std::vector<Model> models, const AppSettings& start);
 
-  /// Advances the scene and draws it into the renderer's framebuffer. `free_width` is the share that no
+  /// Advances the scene and draws it into the renderer's framebuffer. `free_width` is the fraction that no
   /// panel covers.
   void draw(double seconds, glm::ivec2 size, float free_width);
 

@@ -36,7 +36,7 @@ class Camera {
   void pan(glm::vec2 drag) { target_ -= offset_for(drag, distance_); }
   void zoom(float steps) { distance_ = std::clamp(distance_ * std::pow(0.87F, steps), 0.005F, 100.0F); }
 
-  /// `aspect` is that of the room that the panels leave.
+  /// `aspect` is that of the area that the panels leave free.
   void frame(const Bounds& bounds, float aspect) {
     target_ = (bounds.low + bounds.high) / 2.0F;
     const glm::vec3 half = (bounds.high - bounds.low) / 2.0F;

@@ -13,7 +13,7 @@ namespace {
 /// A storage block of the least size that GL allows holds this many vertices.
 constexpr std::uint64_t kMostPoints = (1U << 27) / sizeof(Vertex);
 
-/// So many poses tell the room that an animation needs.
+/// How many poses are sampled for an animation's bounds.
 constexpr int kPosesForBounds = 16;
 
 glm::ivec3 vector_of(Int3 voxel) { return {voxel.x, voxel.y, voxel.z}; }
@@ -42,7 +42,8 @@ Model model_of_meshes(const std::string& name, io::Model file) {
   return model;
 }
 
-/// Its voxels' centres, counted from the lowest corner. Where they are too many, only the layer that is seen.
+/// The centres of a grid's voxels, relative to the lowest corner. If there are too many, only the visible
+/// ones.
 io::Mesh points_of(const Grid& grid, const Statistics& table) {
   std::vector<Int3> voxels;
   if (table.voxels <= kMostPoints) {

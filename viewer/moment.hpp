@@ -13,7 +13,7 @@ namespace voxhood::view {
 /// A centre and a radius each, in world space.
 using Markers = std::vector<glm::vec4>;
 
-/// The scene at one time: all that a picture shows.
+/// A snapshot of the scene: everything that one picture shows.
 struct Moment {
   Moment(const gl::Interop& interop, const Voxelization& wanted)
       : voxelization(wanted),

@@ -12,8 +12,8 @@ namespace voxhood::view {
 struct RendererSettings {
   ShaderStage stage = ShaderStage::automatic;
 
-  /// The most that a frame's rays should take. A moving picture gets fewer pixels to keep to it, and a still
-  /// one is refined over several frames.
+  /// The time budget for a frame's rays. To keep to it, a moving picture gets fewer pixels, and a still one
+  /// is refined over several frames.
   double budget_ms = HUGE_VAL;
 
   int samples = 1;  ///< For each pixel of a still picture.

@@ -36,7 +36,7 @@ constexpr std::string_view name_of(Coloring coloring) {
 inline constexpr int kLeastResolution = 8;
 inline constexpr int kMostResolution = 4096;
 
-/// A change to these takes a new grid.
+/// Changing these needs a new grid.
 struct Voxelization {
   int resolution = 0;  ///< Voxels along a mesh's longest side, which is one world unit.
   Mode mode = Mode::conservative;
@@ -48,7 +48,7 @@ struct Voxelization {
   friend bool operator==(const Voxelization&, const Voxelization&) = default;
 };
 
-/// A change to these takes a new build.
+/// Changing these needs a new build.
 struct Motion {
   float deformation = 1;
   bool shows_shared_voxels = true;
@@ -57,7 +57,7 @@ struct Motion {
   friend bool operator==(const Motion&, const Motion&) = default;
 };
 
-/// A change to these takes a new picture.
+/// Changing these needs only a new picture.
 struct Look {
   Coloring coloring = Coloring::probe;
   bool has_shadows = true;

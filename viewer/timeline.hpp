@@ -38,7 +38,7 @@ class Timeline {
 
   void drag(std::size_t mesh, glm::vec3 offset);
 
-  /// To change; the next moment shows that.
+  /// For editing. The next moment shows the changes.
   [[nodiscard]] Sculpture& sculpture() {
     has_changed_ = true;
     return world_->sculpture();

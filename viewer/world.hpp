@@ -31,7 +31,7 @@ class World {
   [[nodiscard]] const Sculpture& sculpture() const { return sculpture_; }
   [[nodiscard]] Sculpture& sculpture() { return sculpture_; }
 
-  /// About the room that the meshes move in.
+  /// Approximate bounds of the meshes' motion.
   [[nodiscard]] Bounds bounds() const;
 
   /// The mesh that was dragged last is the one whose shared voxels are found.

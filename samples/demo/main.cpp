@@ -1,4 +1,4 @@
-// The main job: every frame, a twisting knot is voxelised anew, swept through a pebble and collided with it.
+// In every frame, a twisting knot is voxelised, moved through a pebble and collided with it.
 #include <CLI/CLI.hpp>
 #include <chrono>
 #include <cmath>

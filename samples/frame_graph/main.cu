@@ -9,7 +9,7 @@ namespace {
 
 constexpr unsigned kBalls = 256;
 constexpr int kFrames = 200;
-constexpr float kRise = 0.002F;  // In a frame, as is the fall.
+constexpr float kRise = 0.002F;  // For each frame, like kFall.
 constexpr double kFall = 0.02;
 constexpr double kRadius = 0.03;
 
@@ -19,7 +19,7 @@ void check(cudaError_t result) {
 
 __global__ void raise_lift(voxhood::Float3* vertices) { vertices[threadIdx.x].y += kRise; }
 
-// A view is a few pointers. Each thread asks it on its own.
+// A view is a few pointers. Each thread queries it independently.
 __global__ void move_balls(voxhood::GridView lift, voxhood::Sphere* balls) {
   voxhood::Sphere& ball = balls[threadIdx.x];
   voxhood::Contact deepest;
@@ -51,10 +51,10 @@ int main() try {
   }
   voxhood::Buffer<voxhood::Sphere> balls(start, grid.memory());
 
-  // A graph cannot allocate, so all gets its size first.
+  // A graph cannot allocate, so everything is sized first.
   voxhood::Voxelizer voxelizer;
   voxelizer.build(grid, mesh, {}, stream);        // finds a capacity
-  grid.reserve(grid.capacity() * 5 / 4, stream);  // leaves room to deform
+  grid.reserve(grid.capacity() * 5 / 4, stream);  // adds spare capacity to deform
   voxelizer.reserve(grid, mesh, stream);          // sizes the scratch memory for that
 
   cudaGraph_t graph = nullptr;

@@ -1,4 +1,4 @@
-// From a mesh to a grid of voxels, and a ray against them. It takes the GPU if there is one.
+// Voxelises a mesh and casts a ray against it, on the GPU if there is one.
 #include <iostream>
 #include <vector>
 #include <voxhood/voxhood.hpp>

@@ -14,7 +14,8 @@ namespace {
 
 constexpr double kRadius = 3;
 
-/// The surface may jump by a voxel in a step. So a smaller core is swept, which that does not reach.
+/// The surface may jump by a voxel in one step, so the sweep uses a smaller core that such a jump cannot
+/// touch.
 constexpr double kCoreRadius = 1.5;
 
 /// The rim is high enough that no sphere flies over it.
@@ -54,7 +55,7 @@ std::vector<glm::dvec3> bowl_vertices(int step) {
 
 glm::dvec3 vector_of(const auto& xyz) { return {xyz.x, xyz.y, xyz.z}; }
 
-/// Takes the speed towards a surface away, and a little of the rest.
+/// Removes the velocity into a surface, and damps the rest.
 void rub(glm::dvec3& velocity, const glm::dvec3& normal) {
   velocity = 0.9 * (velocity - normal * std::min(glm::dot(velocity, normal), 0.0));
 }

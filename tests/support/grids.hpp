@@ -56,7 +56,7 @@ inline bool has(const std::vector<Int3>& ascending, Int3 voxel) {
   return std::binary_search(ascending.begin(), ascending.end(), voxel);
 }
 
-/// Up to `count` different voxels with coordinates in [-reach, reach), in ascending order.
+/// Up to `count` different voxels with coordinates in [-extent, extent), in ascending order.
 inline std::vector<Int3> random_voxels(std::size_t count, std::int32_t reach, std::uint32_t seed) {
   std::mt19937 random(seed);
   std::uniform_int_distribution<std::int32_t> coordinate(-reach, reach - 1);

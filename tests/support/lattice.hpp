@@ -30,7 +30,7 @@ class Dice {
     return {near(center, steps, step), near(center, steps, step), near(center, steps, step)};
   }
 
-  /// A voxel's corner, anywhere that leaves a triangle of this reach within the range.
+  /// A random voxel corner, far enough from the range's ends for a triangle of this extent.
   LatticePoint place(std::int64_t reach) { return near({}, (kRangeEnd - reach) / kUnits - 1, kUnits); }
 
  private:

@@ -1,4 +1,4 @@
-// Catch2 2 cannot skip a test, so a run that lacks what it was asked to use is skipped whole.
+// Catch2 2 cannot skip a single test, so the entire run is skipped if it lacks what it was asked to use.
 #define CATCH_CONFIG_RUNNER
 #include <exception>
 #include <iostream>

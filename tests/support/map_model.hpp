@@ -13,7 +13,7 @@
 
 namespace voxhood::test {
 
-/// Different keys for different numbers. The first few are those that a table is tempted to reserve.
+/// Different keys for different numbers. The first few are values that hash tables often reserve.
 template <class Key>
 Key nth_key(std::uint32_t number) {
   const std::uint32_t special[] = {0, ~0U, Mixer::inverse(~0U), 0x8000'0000, 0x7fff'ffff};

@@ -61,7 +61,7 @@ class Playground {
   std::mt19937_64 random_;
 };
 
-/// One voxel thick, with its top at z = 0, from -reach to reach.
+/// One voxel thick, with its top at z = 0, from -extent to extent.
 inline Grid floor_of(double reach) {
   return voxelize(
       io::Mesh{{{-reach, -reach, -0.5}, {reach, -reach, -0.5}, {reach, reach, -0.5}, {-reach, reach, -0.5}},

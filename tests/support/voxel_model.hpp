@@ -1,4 +1,4 @@
-// A grid as a plain container, to hold edits and operations against.
+// A grid as a plain container, against which edits and operations are checked.
 #pragma once
 
 #include <map>
@@ -39,14 +39,15 @@ inline VoxelModel model_of(const Grid& grid) {
   return model;
 }
 
-/// Of a Voxelizer's build of these voxels. A solid is built from the faces of a plain grid.
+/// The digest of a Voxelizer's build of these voxels. A solid is built from the faces of a plain grid.
 inline std::uint64_t fresh_digest(const std::vector<Int3>& voxels, Mode mode, bool has_index = false) {
   Grid plain({.channels = {.index = has_index}, .backend = Backend::cpu});
   Voxelizer().build_voxels(plain, voxels);
   return mode == Mode::solid ? cpu_digest(io::visible_faces(plain).view(), {.mode = mode}) : digest_of(plain);
 }
 
-/// Also its table, unless it is a solid with an index, whose bricks depend on how it was made.
+/// Checks a grid's voxels and its table. The table of a solid with an index is not checked, since its bricks
+/// depend on how it was made.
 inline void require_voxels(const Grid& grid, const std::vector<Int3>& expected) {
   REQUIRE((voxels_of(grid) == expected));
   REQUIRE(statistics(grid).voxels == expected.size());

@@ -7,26 +7,28 @@
 
 namespace voxhood {
 
-/// A map that points stream into, and that forgets the voxels that none has fallen in for a while. Move-only.
-/// A frame costs as much as its points and the map together.
+/// A voxel map for streaming points, which drops each voxel that no point has fallen in for a number of
+/// frames. Move-only. The cost of a frame grows with its points and with the size of the map.
 class AgingGrid {
  public:
-  /// A voxel stays for `lifetime` frames, that of its last point included. The settings must have the mode
-  /// `conservative`, and no channel but `index` and `voxels`. Waits for the stream.
+  /// A voxel stays for `lifetime` frames, counting the frame of its last point. The mode must be
+  /// `conservative`, and the only channels allowed are `index` and `voxels`. Waits for the stream.
   AgingGrid(const GridSettings& settings, std::uint32_t lifetime, Stream stream = nullptr);
 
-  /// Its layer "ages" holds a std::uint32_t for each voxel: the frames since its last point. The channel
-  /// `instance_ids` is the same array.
+  /// The map. Its layer "ages" holds a std::uint32_t for each voxel: the frames since the voxel's last point.
+  /// The channel `instance_ids` is the same array.
   [[nodiscard]] const Grid& grid() const;
 
-  /// Waits, and grows as needed. If a point is faulty it throws, and the frame does not count.
+  /// Adds a frame's points, waits, and grows the map as needed. Throws if a point is faulty; the frame then
+  /// does not count.
   void add_frame(PointSpan points, Stream stream = nullptr);
 
-  /// Only enqueues, and can be captured in a graph. The points must be in the grid's kind of memory; faulty
-  /// ones are left out. If the map overflows, it is empty, and grid().status() says so until `reserve`.
+  /// Only enqueues, and can be captured in a graph. The points must be in the memory of the grid's back end;
+  /// faulty ones are left out. A map that overflows is empty, and grid().status() reports the overflow until
+  /// you call `reserve`.
   void add_frame_async(PointSpan points, Stream stream = nullptr);
 
-  /// Makes room for a map of this many bricks. Waits for the stream.
+  /// Grows the map's capacity to this many bricks. Waits for the stream.
   void reserve(std::uint32_t capacity, Stream stream = nullptr);
 
  private:

@@ -1,5 +1,5 @@
-// Batch queries on a grid that keeps an index (GridSettings::channels); they throw for any other.
-// The two forms are as in queries.hpp.
+// Batch queries on a grid that keeps an index (GridSettings::channels). They throw if it keeps none.
+// queries.hpp explains the plain and the _async form.
 #pragma once
 
 #include <cstdint>
@@ -11,7 +11,7 @@
 
 namespace voxhood {
 
-/// Each voxel's index, or kNoIndex. `indices` needs room for one per voxel.
+/// Each voxel's index, or kNoIndex. `indices` needs an element for each voxel.
 std::vector<std::uint32_t> index_voxels(const Grid& grid, VoxelSpan voxels, Stream stream = nullptr);
 void index_voxels_async(const Grid& grid, VoxelSpan voxels, std::span<std::uint32_t> indices,
                         Stream stream = nullptr);

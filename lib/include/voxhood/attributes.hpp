@@ -1,4 +1,5 @@
-// What a grid can keep beside a bit for each voxel: a dense index, and flat arrays that it points into.
+// Per-voxel attributes. A grid can number its voxels with a dense index, and keep flat arrays that are
+// addressed by it.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +11,7 @@ namespace voxhood {
 /// The index of a voxel that has none.
 inline constexpr std::uint32_t kNoIndex = ~0U;
 
-/// Stands where there is no instance or triangle to name.
+/// The id of a voxel that comes from no instance or triangle.
 inline constexpr std::uint32_t kNoId = ~0U;
 
 struct Color {
@@ -22,7 +23,7 @@ struct Color {
   friend bool operator==(const Color&, const Color&) = default;
 };
 
-/// Which attributes a grid keeps. Any of the others implies `index`.
+/// Which attributes a grid keeps. Every other channel implies `index`.
 struct Channels {
   bool index = false;
   bool voxels = false;
@@ -34,8 +35,8 @@ struct Channels {
   friend bool operator==(const Channels&, const Channels&) = default;
 };
 
-/// The channels, in the grid's memory; null for those that it does not keep. A voxel's index selects its
-/// element of each.
+/// The channels' arrays, in the grid's memory, addressed by voxel index. A channel that the grid does not
+/// keep is null.
 ///
 /// A voxel takes its attributes from the first triangle that meets it, in the order of instances and then of
 /// triangles. Inside a solid, a voxel that no triangle comes near has kNoId, a zero normal and a zero colour.

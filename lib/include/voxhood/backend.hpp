@@ -14,7 +14,7 @@ using Stream = CUstream_st*;
 enum class Backend : std::uint8_t {
   automatic,  ///< CUDA where it is usable, otherwise the CPU.
   cpu,
-  cuda,  ///< An object stays on the device that was the calling thread's current one when it was made.
+  cuda,  ///< An object stays on the device that was current when it was made.
 };
 
 /// "auto", "cpu" or "cuda".

@@ -17,24 +17,24 @@ enum class InputFault : std::uint8_t {
 
 /// How a grid's last build ended.
 struct BuildStatus {
-  /// A capacity to build this input with, for Grid::reserve. For a surface without attributes it is the exact
-  /// number of bricks unless the grid was far too small; then it is an estimate with a margin.
+  /// A capacity that is enough for this input; pass it to Grid::reserve. For a surface without attributes it
+  /// is the exact number of bricks, unless the grid was far too small; then it is an estimate with a margin.
   std::uint32_t needed_capacity = 0;
 
-  /// In the solid modes: the edges around the holes that were capped. That is no fault.
+  /// In the solid modes, the number of edges around the holes that were capped. Holes are not an error.
   std::uint32_t open_edges = 0;
 
   /// Faulty triangles and points are left out, and the others are voxelised.
   std::uint32_t skipped_triangles = 0;
   std::uint32_t skipped_points = 0;
-  std::uint32_t first_skipped = 0;               ///< Counted from 0, within its mesh.
-  std::uint32_t first_skipped_instance = kNoId;  ///< A position in a scene's list of instances.
+  std::uint32_t first_skipped = 0;  ///< The first one's number within its mesh, from 0.
+  std::uint32_t first_skipped_instance = kNoId;  ///< Its position in the scene's list of instances.
   InputFault first_fault = InputFault::none;
 
   /// The bricks did not fit, and the grid is empty.
   bool overflowed = false;
 
-  /// They overflowed, and no capacity would do: the voxels must be larger.
+  /// The grid overflowed and no capacity would be enough. Use larger voxels.
   bool too_large = false;
 
   [[nodiscard]] VOXHOOD_HD bool ok() const { return !overflowed && first_fault == InputFault::none; }

@@ -1,9 +1,9 @@
-// Collision queries that one thread asks of a view: in a kernel, or on the host for a grid on the CPU.
-// For batches, see collision_batches.hpp.
+// Collision queries for a single thread: in a kernel, or on the host for a CPU grid. For batches, see
+// collision_batches.hpp.
 //
-// A shape is a Sphere, a Capsule, a Box or an OrientedBox. A query that holds a number that is not finite, or
-// a negative size, meets nothing; only a limit on distance may be infinite. With a filter, a grid without
-// instance ids is empty.
+// A shape is a Sphere, a Capsule, a Box or an OrientedBox. A query with a negative size or a number that is
+// not finite hits nothing; only a limit on distance may be infinite. With a filter, a grid without instance
+// ids counts as empty.
 #pragma once
 
 #include <cstdint>
@@ -31,35 +31,38 @@ VOXHOOD_HD bool overlaps(const GridView& grid, const Shape& shape, const Instanc
   return detail::overlaps(detail::VoxelTree(grid, filter), detail::in_voxels(grid.space(), shape));
 }
 
-/// How many it meets.
+/// The number of voxels that the shape meets.
 template <detail::ShapeOrGrid Shape>
 VOXHOOD_HD std::uint64_t count_overlaps(const GridView& grid, const Shape& shape,
                                         const InstanceFilter& filter = {}) {
   return detail::count_overlaps(detail::VoxelTree(grid, filter), detail::in_voxels(grid.space(), shape));
 }
 
-/// Calls visit(Int3 voxel) for each of those, in no particular order. It may return false to stop.
+/// Calls visit(Int3 voxel) for each voxel that the shape meets, in no particular order. `visit` may return
+/// false to stop.
 template <detail::ShapeOrGrid Shape, class Visit>
 VOXHOOD_HD void for_each_overlap(const GridView& grid, const Shape& shape, Visit visit,
                                  const InstanceFilter& filter = {}) {
   detail::for_each_overlap(detail::VoxelTree(grid, filter), detail::in_voxels(grid.space(), shape), visit);
 }
 
-/// Moves a shape by `motion`, without turning, and finds where it first touches a voxel that it would enter.
+/// Moves a shape by `motion`, without rotating it, and finds where it first touches a voxel that it would
+/// enter.
 ///
-/// A shape may lie less than 1/256 of a voxel deep, and still slide or leave; any deeper, it started inside.
-/// A radius or a half size below 1/128 of a voxel counts as that much.
+/// A shape that penetrates by less than 1/256 of a voxel can still slide or move away; a deeper one reports
+/// Hit::started_inside. A radius or a half size below 1/128 of a voxel is raised to that.
 template <detail::Shape Shape>
 VOXHOOD_HD Hit sweep(const GridView& grid, const Shape& shape, Double3 motion,
                      const InstanceFilter& filter = {}) {
   return detail::sweep(detail::VoxelTree(grid, filter), detail::in_voxels(grid.space(), shape), motion);
 }
 
-/// Writes up to `room` of a shape's contacts, deepest first, and returns how many it has. A contact may have
-/// a gap of up to `margin`, in world units.
+/// Writes up to `capacity` of a shape's contacts, deepest first, and returns how many the shape has. A
+/// contact may have a gap of up to `margin`, in world units.
 ///
-/// Faces between two set voxels make none. In one plane a sphere has one, a capsule two and a box four at
-/// most. A shape whose centre is in a voxel has only one, towards the nearest empty voxel.
+/// Faces between two set voxels make no contacts. In one plane, a sphere has at most one contact, a capsule
+/// two and a box four. A shape whose centre is inside a voxel has a single contact, towards the nearest empty
+/// voxel.
 template <detail::Shape Shape>
 VOXHOOD_HD std::uint32_t find_contacts(const GridView& grid, const Shape& shape, double margin,
                                        Contact* contacts, std::uint32_t room,
@@ -68,8 +71,8 @@ VOXHOOD_HD std::uint32_t find_contacts(const GridView& grid, const Shape& shape,
                                margin, contacts, room);
 }
 
-/// The point of any voxel that is nearest to the sphere's centre, if that lies within its radius, which may
-/// be infinite. A centre in or on a voxel started inside.
+/// The point on any voxel that is nearest to the sphere's centre, if it lies within the radius. The radius
+/// may be infinite. A centre in or on a voxel reports Hit::started_inside.
 VOXHOOD_HD inline Hit closest_point(const GridView& grid, const Sphere& around,
                                     const InstanceFilter& filter = {}) {
   return detail::closest_point(detail::VoxelTree(grid, filter), around);

@@ -1,5 +1,5 @@
-// The queries of collision.hpp in batches, with an answer for each query. The two forms are as in
-// queries.hpp. They throw for a filter that the grid has no instance ids for.
+// The queries of collision.hpp in batches, with one answer for each query. queries.hpp explains the plain and
+// the _async form. They throw if given a filter for a grid without instance ids.
 #pragma once
 
 #include <cstdint>
@@ -42,14 +42,14 @@ std::vector<std::uint64_t> count_overlaps(const Grid& grid, const ShapeSpan& sha
 void count_overlaps_async(const Grid& grid, const ShapeSpan& shapes, std::span<std::uint64_t> counts,
                           const InstanceFilter& filter = {}, Stream stream = nullptr);
 
-/// As `overlaps`, for another grid in each of some poses, as a PlacedGrid. A thread takes a whole pose.
+/// Tests `other` against `grid` in each of the poses, as a PlacedGrid. Each pose takes one thread.
 std::vector<std::uint8_t> overlaps(const Grid& grid, const Grid& other, std::span<const Transform> poses,
                                    const InstanceFilter& filter = {}, Stream stream = nullptr);
 void overlaps_async(const Grid& grid, const Grid& other, std::span<const Transform> poses,
                     std::span<std::uint8_t> answers, const InstanceFilter& filter = {},
                     Stream stream = nullptr);
 
-/// The voxels of `grid` that another overlaps in one pose, listed as by list_voxels. All threads share the
+/// The voxels of `grid` that `other` overlaps in one pose, listed as by list_voxels. All threads share the
 /// work. Throws if the pose is not rigid.
 std::vector<Int3> list_overlaps(const Grid& grid, const Grid& other, const Transform& pose,
                                 const InstanceFilter& filter = {}, Stream stream = nullptr);
@@ -65,8 +65,8 @@ void sweep_async(const Grid& grid, const ShapeSpan& shapes, PointSpan motions, s
 std::vector<std::vector<Contact>> find_contacts(const Grid& grid, const ShapeSpan& shapes, double margin = 0,
                                                 const InstanceFilter& filter = {}, Stream stream = nullptr);
 
-/// `counts` gets how many each shape has. `contacts` is divided into equal rows of up to kMaxContacts, one
-/// for each shape, which take its deepest.
+/// `counts` gets each shape's number of contacts. `contacts` is divided into equal rows of up to
+/// kMaxContacts, one for each shape, and a row gets its shape's deepest contacts.
 void find_contacts_async(const Grid& grid, const ShapeSpan& shapes, double margin,
                          std::span<std::uint32_t> counts, std::span<Contact> contacts,
                          const InstanceFilter& filter = {}, Stream stream = nullptr);

@@ -6,7 +6,7 @@
 
 namespace voxhood {
 
-/// A query keeps at most this many contacts. A count past it only says that there were more.
+/// A query keeps at most this many contacts. A larger count only means that there were more.
 inline constexpr std::uint32_t kMaxContacts = 32;
 
 struct alignas(16) Contact {
@@ -15,9 +15,9 @@ struct alignas(16) Contact {
   /// In world units, along the normal: positive for a gap, negative for a penetration.
   double separation = 0;
 
-  /// Names the parts of the shape and the grid that touch, so a solver can know the contact in the next
-  /// frame. That of a sphere, a capsule's end or a box's corner stays while it slides along a plane or an
-  /// edge.
+  /// Identifies the features of the shape and the grid that touch, so that a solver can match the contact in
+  /// the next frame. For a sphere, a capsule's end or a box's corner, it stays the same while that slides
+  /// along a plane or an edge.
   std::uint64_t feature = 0;
 
   Float3 normal{};  ///< In world space, of unit length, from the voxel to the shape.

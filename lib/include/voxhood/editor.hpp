@@ -21,8 +21,9 @@ struct PlacedMesh {
   Transform transform{};
 };
 
-/// The voxels to add or carve. A shape takes those whose centre it holds, a mesh those of the grid's mode,
-/// and a point the one that holds it. Another grid must have the same space and back end.
+/// The voxels to add or carve. A shape covers the voxels whose centre is inside it, a mesh those that the
+/// grid's Mode gives it, and a point the voxel that holds it. A grid used as a brush must have the same space
+/// and back end as the edited one.
 using Brush = std::variant<Sphere, Capsule, Box, OrientedBox, VoxelSpan, PointSpan, PlacedMesh,
                            std::reference_wrapper<const Grid>>;
 
@@ -34,16 +35,17 @@ struct Paint {
 
 /// Counts since the last call of Editor::take_status.
 struct EditStatus {
-  std::uint32_t refused_edits = 0;  ///< For lack of room. Those changed no voxel.
+  std::uint32_t refused_edits = 0;  ///< Edits that exceeded the reserved capacity, and so changed no voxel.
   std::uint32_t skipped = 0;        ///< Faulty triangles and points, which were left out of their edits.
 
   [[nodiscard]] bool ok() const { return refused_edits == 0 && skipped == 0; }
 };
 
-/// Edits grids in place, builds grids from other grids, and owns the scratch memory for both. Move-only;
-/// moving from it leaves it as new.
-/// One editor serves any number of grids, one call after another. No query may run on a grid meanwhile.
-/// The scratch memory comes from the last grid's MemoryResource, which must outlive the editor.
+/// Edits grids in place, builds grids from other grids, and owns the scratch memory for both. Move-only; a
+/// moved-from editor is like a new one.
+///
+/// One editor serves any number of grids, one call at a time. No query may run on a grid during a call. The
+/// scratch memory comes from the last grid's MemoryResource, which must outlive the editor.
 class Editor {
  public:
   Editor();
@@ -51,33 +53,36 @@ class Editor {
   Editor& operator=(Editor&& other) noexcept;
   ~Editor();
 
-  /// These edit, wait, and make room if they have to; views stay valid unless the grid grows. They throw if
-  /// the brush is faulty or too large, and the grid is then as it was. A voxel that is set already keeps its
-  /// attributes and, unless its brick changes, its index.
+  /// These edit the grid, wait, and repack or grow it if needed; views stay valid unless it grows. They throw
+  /// if the brush is faulty or too large, and leave the grid unchanged. A voxel that is already set keeps its
+  /// attributes, and keeps its index unless its brick changes.
   void add(Grid& grid, const Brush& brush, const Paint& paint = {}, Stream stream = nullptr);
   void carve(Grid& grid, const Brush& brush, Stream stream = nullptr);
 
-  /// These only enqueue, once a first call with that kind of brush has allocated its scratch memory. An edit
-  /// for which `reserve` has not made room may be refused whole; `take_status` tells. Voxels and points must
-  /// be in the grid's kind of memory.
+  /// These only enqueue, once a first call with the same kind of brush has allocated the scratch memory. An
+  /// edit that exceeds what `reserve` set aside may be refused; it then changes nothing, and `take_status`
+  /// reports it. Voxels and points must be in the memory of the grid's back end.
   void add_async(Grid& grid, const Brush& brush, const Paint& paint = {}, Stream stream = nullptr);
   void carve_async(Grid& grid, const Brush& brush, Stream stream = nullptr);
 
-  /// Makes room for edits that each touch up to this many bricks, and together add to as many. Those of all
-  /// levels count, so a lone voxel may take up to 11; and all of a mesh or a list must fit, whatever it
-  /// touches. The grid's next build or repack gives that room up. It repacks, and may grow the grid. Waits
-  /// for the stream.
+  /// Reserves capacity for _async edits. Each edit may touch up to `bricks` bricks, and all of them together
+  /// may add to that many. Bricks of all levels count, so a lone voxel may take up to 11. A mesh or a list
+  /// must fit entirely, however little of the grid it touches.
+  ///
+  /// The reservation lasts until the grid's next build or repack. The call repacks the grid, may grow it, and
+  /// waits for the stream.
   void reserve(Grid& grid, std::uint32_t bricks, Stream stream = nullptr);
 
-  /// Of the _async edits; the counts then start again. Waits for the stream.
+  /// Returns the status of the _async edits, and resets the counts. Waits for the stream.
   [[nodiscard]] EditStatus take_status(Stream stream = nullptr);
 
-  /// Turns an edited table into the one that a build gives, with its load factor and with indices that have
-  /// no gaps. It costs as much as the grid is large, and may grow it. Waits for the stream.
+  /// Turns an edited table into the one that a build would give, which restores the load factor and closes
+  /// the gaps in the indices. The cost grows with the size of the grid, and the grid may grow. Waits for the
+  /// stream.
   void repack(Grid& grid, Stream stream = nullptr);
 
-  /// Replaces a grid's voxels with an operation's, as Voxelizer does with a mesh's: the first form grows the
-  /// grid and waits, and the second reports through Grid::status. The result must be none of the operands.
+  /// Replaces the voxels of `result` with an operation's. As in Voxelizer, `build` grows the grid and waits,
+  /// and `build_async` reports through Grid::status. `result` must not be an operand.
   void build(Grid& result, const Operation& operation, Stream stream = nullptr);
   void build_async(Grid& result, const Operation& operation, Stream stream = nullptr);
 

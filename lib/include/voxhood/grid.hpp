@@ -31,10 +31,10 @@ inline constexpr std::uint32_t kMaxCapacity = 1U << 29;
 
 /// Which voxels a mesh sets.
 enum class Mode : std::uint8_t {
-  conservative,  ///< Those that its triangles meet.
-  thin,          ///< Fewer of those: enough that no path through the faces of voxels crosses the surface.
-  solid,         ///< Those whose centre is inside, by non-zero winding, once its holes are capped.
-  filled,        ///< Those of `solid` and of `conservative` together.
+  conservative,  ///< Every voxel that a triangle meets.
+  thin,  ///< A 6-separating subset: no path through voxel faces crosses the surface.
+  solid,  ///< Voxels whose centre is inside, by non-zero winding, once holes are capped.
+  filled,  ///< The union of `solid` and `conservative`.
 };
 
 constexpr std::string_view name_of(Mode mode) {
@@ -61,8 +61,8 @@ struct GridSettings {
   MemoryResource* memory = nullptr;
 };
 
-/// Owns a sparse set of voxels, empty until a Voxelizer builds it. Move-only.
-/// Any number of threads and streams may query it at once, but not while it is being built.
+/// Owns a sparse set of voxels, which is empty until a Voxelizer builds it. Move-only. Any number of threads
+/// and streams may query it at once, but not while it is being built.
 class Grid {
  public:
   /// Throws if a setting is out of range or the back end cannot be used. Waits for the stream.
@@ -77,11 +77,12 @@ class Grid {
   /// Backend::cpu or Backend::cuda.
   [[nodiscard]] Backend backend() const { return place_.backend(); }
 
-  /// The CUDA device that was current when the grid was made, and that all work on it runs on; -1 on the CPU.
+  /// The CUDA device that all work on the grid runs on: the one that was current when the grid was made. -1
+  /// on the CPU.
   [[nodiscard]] int device() const { return place_.device; }
 
   [[nodiscard]] GridView view() const&;
-  void view() const&& = delete;  ///< It would outlive the grid.
+  void view() const&& = delete;  ///< The view would outlive the grid.
 
   /// Grows the capacity to at least `capacity` bricks, and keeps the contents. If it has to grow, it waits
   /// for the stream, and earlier views and captured graphs become invalid.
@@ -90,18 +91,20 @@ class Grid {
   /// The last build's status. Waits for the stream.
   [[nodiscard]] BuildStatus status(Stream stream = nullptr) const;
 
-  /// Enqueues a copy of the status. With a destination in device or page-locked memory it does not wait,
-  /// and can be captured in a graph.
+  /// Enqueues a copy of the status. If the destination is in device or page-locked memory, the call does not
+  /// wait and can be captured in a graph.
   void status_async(BuildStatus* destination, Stream stream = nullptr) const;
 
-  /// A copy in other memory; for example in default_memory(Backend::cpu), to use its view on the host.
+  /// Copies the grid to other memory: for example to default_memory(Backend::cpu), to use a view on the host.
   /// Waits for the stream.
   [[nodiscard]] Grid copy_to(MemoryResource& memory, Stream stream = nullptr) const;
 
-  /// Adds a layer: a value of type T for each voxel that has an index, which starts as `fill`. A grid that
-  /// keeps no index gets one, and its earlier views become invalid. Captured graphs that build or edit the
-  /// grid become invalid in any case. If it throws, as it does for a name that is taken, the grid is as it
-  /// was. Waits for the stream.
+  /// Adds a layer: a value of type T, initially `fill`, for each voxel that has an index. Waits for the
+  /// stream.
+  ///
+  /// A grid without an index gets one, which invalidates its earlier views. Captured graphs that build or
+  /// edit the grid always become invalid. If the call throws, as it does for a name that is taken, the grid
+  /// is unchanged.
   template <class T>
   void add_layer(std::string_view name, const T& fill = {}, OnRebuild on_rebuild = OnRebuild::reset,
                  Stream stream = nullptr) {
@@ -117,10 +120,10 @@ class Grid {
 
   [[nodiscard]] bool has_layer(std::string_view name) const;
 
-  /// The channels that it keeps, and then the others in the order in which they were added.
+  /// The grid's channels, followed by the added layers in the order in which they were added.
   [[nodiscard]] std::vector<LayerInfo> layers() const;
 
-  /// Throws unless there is such a layer, and its elements are of type T.
+  /// A view of a layer. Throws unless the layer exists and its elements are of type T.
   template <class T>
   [[nodiscard]] LayerView<T> layer(std::string_view name) & {
     return view_of<T>(name);
@@ -157,7 +160,7 @@ class Grid {
   std::uint32_t capacity_;
   detail::Place place_;
   detail::Allocation table_;
-  detail::Allocation previous_table_;  ///< If a layer is kept across builds: the table from before the last.
+  detail::Allocation previous_table_;  ///< The table before the last build, if a layer has OnRebuild::keep.
   std::vector<detail::Layer> layers_;
   Buffer<BuildStatus> status_;
 };

@@ -10,13 +10,14 @@ namespace voxhood {
 /// A grid can hold every voxel whose coordinates lie in [-kCoordinateLimit, kCoordinateLimit).
 inline constexpr std::int32_t kCoordinateLimit = 1 << 21;
 
-/// Where the voxels lie: voxel (i, j, k) is the half-open cube from origin + voxel_size * (i, j, k).
+/// Places the voxels in the world: voxel (i, j, k) is the half-open cube whose lowest corner is origin +
+/// voxel_size * (i, j, k).
 struct GridSpace {
   double voxel_size = 1;
   Double3 origin{};
 
-  /// The space that starts at box.min and in which the box's longest side, both ends included, spans
-  /// voxels 0 to resolution - 1. Throws if the box has no extent or the resolution is out of range.
+  /// The space with its origin at box.min in which the box's longest side, both ends included, spans voxels 0
+  /// to resolution - 1. Throws if the box has no extent or the resolution is out of range.
   static GridSpace fit(const Box& box, std::int32_t resolution);
 
   /// The voxel that holds a world point. A coordinate that is out of range or not a number becomes

@@ -11,9 +11,9 @@ namespace detail {
 class VoxelTree;
 }
 
-/// A trivially copyable handle that one thread queries alone: in a kernel if the grid is on the CUDA back
-/// end, on the host if it is on the CPU's. It sees every later rebuild, and must not be used during one.
-/// It is valid until its grid grows, is assigned to or is destroyed.
+/// A trivially copyable handle for single queries: in a kernel for a CUDA grid, and on the host for a CPU
+/// grid. It sees every later rebuild, but must not be used during one. It is valid until its grid grows, is
+/// assigned to or is destroyed.
 class GridView {
  public:
   /// Any coordinates are allowed.
@@ -26,8 +26,8 @@ class GridView {
     return contains_voxel(space_.voxel_at(point));
   }
 
-  /// A voxel's place in the attribute arrays, below index_count(). It is kNoIndex if the voxel is not set or
-  /// lies deep in a solid, or the grid keeps no index.
+  /// A voxel's position in the attribute arrays, below index_count(). Returns kNoIndex if the voxel is not
+  /// set, if it lies deep in a solid, or if the grid keeps no index.
   [[nodiscard]] VOXHOOD_HD std::uint32_t index_of_voxel(Int3 voxel) const {
     return detail::BrickTable(header_).index_of(voxel);
   }

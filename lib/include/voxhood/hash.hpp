@@ -8,12 +8,13 @@
 
 namespace voxhood {
 
-/// A Map's default hash: a finaliser, in which every bit of the key reaches every bit of the hash.
+/// A Map's default hash: a finaliser in which every bit of the key affects every bit of the hash.
 ///
-/// A hash of your own returns std::uint32_t, and its high bits matter most. If it is a bijection of 32-bit
-/// keys, give it `inverse` and `Inverts` too: the map then stores hashes in place of keys, and builds faster.
+/// A custom hash returns std::uint32_t, and its high bits matter most. If it is a bijection of 32-bit keys,
+/// give it `inverse` and `Inverts` too: the map then stores hashes in place of keys, and builds faster.
 struct Mixer {
-  /// Names the hash that `inverse` undoes, so that one derived from this does not inherit the claim.
+  /// Names the hash that `inverse` undoes, so that a derived hash does not count as invertible by
+  /// inheritance.
   using Inverts = Mixer;
 
   template <std::integral Key>

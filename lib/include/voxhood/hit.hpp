@@ -14,13 +14,13 @@ struct alignas(16) Hit {
 
   Double3 point{};  ///< In world space, on the voxel.
 
-  /// In world space, of unit length, from the voxel towards the query. Zero if that started inside.
+  /// In world space, of unit length, from the voxel towards the query. Zero if `started_inside`.
   Float3 normal{};
 
   Int3 voxel{};
 
-  /// The voxel's, in the grid's attribute arrays. Even a hit has kNoIndex if the grid keeps no index, or
-  /// within a solid, which carving may lay open.
+  /// The voxel's position in the attribute arrays. Even a hit has kNoIndex if the grid keeps no index, or if
+  /// the voxel belongs to a solid's interior, which carving can expose.
   std::uint32_t index = kNoIndex;
 
   bool is_hit = false;

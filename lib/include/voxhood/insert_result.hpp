@@ -4,10 +4,10 @@
 
 namespace voxhood {
 
-/// What became of a key and its value. After `full` or `crowded` the map is as it was.
+/// The outcome of inserting one key. After `full` or `crowded` the map is unchanged.
 enum class InsertResult : std::uint8_t {
   inserted,
-  merged,   ///< The key was there, and the reduction has settled its value.
+  merged,  ///< The key was present, and the reduction has combined the two values.
   full,     ///< The key is new, and the map is at its capacity.
   crowded,  ///< Thousands of keys have nearly the same hash: the hash function is poor.
 };

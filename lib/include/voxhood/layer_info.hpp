@@ -1,4 +1,4 @@
-// What describes a layer at run time. docs/layers.md is the manual.
+// Run-time descriptions of layers. docs/layers.md is the manual.
 #pragma once
 
 #include <array>
@@ -66,16 +66,16 @@ constexpr ScalarType scalar_type_of() {
 
 }  // namespace detail
 
-/// How a layer sees a type. Numbers, std::arrays of them, Color, and vectors with members x, y and perhaps z
-/// and w are scalars; all else is opaque. Specialise it to describe a type of your own.
+/// The ElementType of T. Numbers, std::arrays of numbers, Color, and vectors with members x, y and optionally
+/// z and w consist of scalars; every other type is opaque. Specialise this to describe a type of your own.
 template <class T>
 inline constexpr ElementType kElementType{detail::scalar_type_of<typename detail::ScalarsOf<T>::Scalar>(),
                                           detail::ScalarsOf<T>::kCount};
 
-/// What becomes of a layer's values when its grid is built anew.
+/// What happens to a layer's values when its grid is rebuilt.
 enum class OnRebuild : std::uint8_t {
   reset,  ///< Every voxel gets the fill value.
-  keep,   ///< The voxels that stay keep theirs, and new ones get the fill value.
+  keep,  ///< Voxels that remain keep their values, and new ones get the fill value.
 };
 
 struct LayerInfo {
@@ -87,11 +87,11 @@ struct LayerInfo {
   friend bool operator==(const LayerInfo&, const LayerInfo&) = default;
 };
 
-/// How several values for one voxel become one. All but `first` work on each scalar of an element apart.
+/// How several values for one voxel are combined. All but `first` work component by component.
 enum class Reduction : std::uint8_t {
-  first,  ///< In the order of the input. Only this one takes opaque elements.
-  mean,   ///< Integers round to the nearest, and halves up.
-  min,    ///< This and `max` pass over NaN, unless all values are NaN.
+  first,  ///< The first in input order. The only reduction for opaque elements.
+  mean,  ///< Integers round to nearest, with ties rounded up.
+  min,  ///< `min` and `max` ignore NaN, unless all values are NaN.
   max,
   sum,  ///< Integers wrap around.
 };

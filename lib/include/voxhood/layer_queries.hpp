@@ -1,5 +1,6 @@
-// A grid's layers as whole arrays, and in batches. Each call throws unless the grid has a layer of that name
-// whose elements are of type T. The two forms are as in queries.hpp. Voxelizer::scatter_layer writes a batch.
+// Reads and writes a grid's layers, as arrays and in batches. Each call throws unless the grid has a layer of
+// that name with elements of type T. queries.hpp explains the plain and the _async form. To write a batch,
+// use Voxelizer::scatter_layer.
 #pragma once
 
 #include <cstddef>
@@ -24,8 +25,8 @@ template <class Span>
 void gather_layer_async(const Grid& grid, const LayerRequest& request, Span locations, void* values,
                         std::size_t count, Stream stream);
 
-/// Calls fill(T*) for `count` elements. A std::vector would need a T that can be default-constructed, and is
-/// no bool.
+/// Calls fill(T*) on `count` elements and returns them. It goes through a Buffer because filling a
+/// std::vector directly fails for bool, and for types without a default constructor.
 template <class T, class Fill>
 std::vector<T> host_vector(std::size_t count, Fill fill) {
   Buffer<T> elements(count, default_memory(Backend::cpu));
@@ -35,8 +36,8 @@ std::vector<T> host_vector(std::size_t count, Fill fill) {
 
 }  // namespace detail
 
-/// The elements in the grid's memory, one for each index, for Thrust, CUB or the standard algorithms. It is
-/// good until the grid's next build or edit. Waits for the stream.
+/// A layer's elements in the grid's memory, one for each index, for Thrust, CUB or the standard algorithms.
+/// The span is valid until the grid's next build or edit. Waits for the stream.
 template <class T>
 std::span<T> layer_range(Grid& grid, std::string_view name, Stream stream = nullptr) {
   const std::span<std::byte> bytes = detail::layer_bytes(grid, detail::request_for<T>(name), stream);
@@ -48,7 +49,7 @@ std::span<const T> layer_range(const Grid& grid, std::string_view name, Stream s
   return layer_range<const T>(const_cast<Grid&>(grid), name, stream);
 }
 
-/// A host copy of them. Waits for the stream.
+/// A host copy of a layer's elements. Waits for the stream.
 template <class T>
 std::vector<T> read_layer(const Grid& grid, std::string_view name, Stream stream = nullptr) {
   const std::span<const T> elements = layer_range<T>(grid, name, stream);
@@ -57,7 +58,8 @@ std::vector<T> read_layer(const Grid& grid, std::string_view name, Stream stream
   });
 }
 
-/// Replaces them, from host memory or the grid's. There must be a value for each index. Waits for the stream.
+/// Replaces a layer's elements, from host memory or the back end's. There must be a value for each index.
+/// Waits for the stream.
 void write_layer(Grid& grid, std::string_view name, const ValueSpan& values, Stream stream = nullptr);
 
 /// The value at each voxel, or the fill value where a voxel has no element.

@@ -22,7 +22,7 @@ class LayerView {
   VOXHOOD_HD LayerView(const LayerView<Writable>& other)
       : header_(other.header_), space_(other.space_), elements_(other.elements_), fill_(other.fill_) {}
 
-  /// A voxel's element. It is null if the voxel is not set, or lies deep in a solid.
+  /// A voxel's element; null if the voxel is not set or lies deep in a solid.
   [[nodiscard]] VOXHOOD_HD T* find_voxel(Int3 voxel) const {
     const std::uint32_t index = detail::BrickTable(header_).index_of(voxel);
     return index == kNoIndex ? nullptr : elements_ + index;

@@ -1,4 +1,4 @@
-// A mutable hash map on the Robin Hood table. It is all in headers; docs/map.md is its manual.
+// A mutable hash map built on the Robin Hood table. It is header-only; docs/map.md is its manual.
 #pragma once
 
 #include <algorithm>
@@ -23,12 +23,12 @@
 namespace voxhood {
 inline namespace VOXHOOD_COMPILED {
 
-/// Keys are integers of 32 or 64 bits, or Int3, and none is reserved. Values are any trivially copyable type
-/// of 32 or 64 bits. Reduce settles a key that comes again. Move-only.
+/// Keys are integers of 32 or 64 bits, or Int3, and no key is reserved. Values are any trivially copyable
+/// type of 32 or 64 bits. Reduce combines the values of a repeated key. Move-only.
 ///
 /// Plain calls take host memory (or device memory, for a CUDA map), wait for the stream, and grow the map as
-/// needed. Calls ending in _async only enqueue, can be captured in a graph, and take the map's kind of
-/// memory. Calls that read may overlap each other; one that writes may overlap nothing.
+/// needed. Calls ending in _async only enqueue, can be captured in a graph, and take the back end's memory.
+/// Calls that read may run concurrently; a call that writes must run alone.
 template <detail::MapKey Key, detail::MapValue Value, class Reduce = Replace, class Hash = Mixer>
 class Map {
  public:
@@ -51,22 +51,23 @@ class Map {
   void view() const&& = delete;
   [[nodiscard]] MapWriter<Key, Value, Reduce, Hash> writer() & { return {table(), reduce_}; }
 
-  /// All that lookups read.
+  /// The size of the memory that lookups read.
   [[nodiscard]] std::size_t bytes() const { return layout_.locks_offset; }
 
   /// Both wait for the stream.
   [[nodiscard]] MapStatus status(Stream stream = nullptr) const;
   [[nodiscard]] MapStatistics statistics(Stream stream = nullptr) const;
 
-  /// Replaces the contents, at a cost that follows the capacity. It is several times as fast as inserting as
-  /// many keys. The _async form calls resize_scratch if it has too little, and hands back as insert_async
-  /// does.
+  /// Replaces the contents. The cost grows with the capacity, but a build is several times as fast as
+  /// inserting the same keys. The _async form calls resize_scratch if the scratch memory is too small, and
+  /// reports rejected pairs as insert_async does.
   void build(Keys keys, Values values, Stream stream = nullptr);
   void build_async(Keys keys, Values values, std::span<std::uint8_t> rejected = {}, Stream stream = nullptr);
 
-  /// Adds pairs, at a cost that follows their number. The plain form throws if the hash is too poor to place
-  /// them all; the others are then in the map. The _async form sets a flag in `rejected`, if that is given,
-  /// for each pair: 1 if it had no effect, otherwise 0. Those pairs are counted in the status as well.
+  /// Adds pairs, at a cost that grows with their number. The plain form throws if the hash is too poor to
+  /// place them all; the pairs that it could place stay in the map. If `rejected` is given, the _async form
+  /// writes a flag for each pair: 1 if the pair was rejected and had no effect, otherwise 0. The status
+  /// counts rejected pairs too.
   void insert(Keys keys, Values values, Stream stream = nullptr);
   void insert_async(Keys keys, Values values, std::span<std::uint8_t> rejected = {}, Stream stream = nullptr);
 
@@ -84,21 +85,21 @@ class Map {
   [[nodiscard]] std::vector<std::uint8_t> contains(Keys keys, Stream stream = nullptr) const;
   void contains_async(Keys keys, std::span<std::uint8_t> answers, Stream stream = nullptr) const;
 
-  /// Every entry once, in no particular order. *count gets how many there are, even if the arrays are too
-  /// short.
+  /// Lists every entry once, in no particular order. *count gets the number of entries, even if the arrays
+  /// are too short.
   [[nodiscard]] std::vector<std::pair<Key, Value>> list(Stream stream = nullptr) const;
   void list_async(std::span<Key> keys, std::span<Value> values, std::uint64_t* count,
                   Stream stream = nullptr) const;
 
   /// Moves the entries to a new table, and waits. Views, writers and captured graphs become invalid. If it
-  /// throws, as it does for a capacity below the size, the map is as it was.
+  /// throws, as it does for a capacity below the size, the map is unchanged.
   void rehash(std::size_t capacity, double load_factor, Stream stream = nullptr);
 
   /// Rehashes if the capacity is below this.
   void reserve(std::size_t capacity, Stream stream = nullptr);
 
-  /// Keeps exactly the memory that build_async needs for this many keys; none for zero. Waits for the stream.
-  /// Captured graphs that build become invalid.
+  /// Sizes the scratch memory to exactly what build_async needs for this many keys; zero frees it. Waits for
+  /// the stream. Captured graphs that contain a build become invalid.
   void resize_scratch(std::size_t keys, Stream stream = nullptr);
   [[nodiscard]] std::size_t scratch_bytes() const { return scratch_.bytes(); }
 
@@ -116,7 +117,7 @@ class Map {
   void enqueue_insert(const detail::Context& context, Keys keys, Values values,
                       std::span<std::uint8_t> rejected, detail::InsertScope scope);
 
-  /// These two take the map's kind of memory, and wait.
+  /// These two take the back end's memory, and wait.
   detail::MapState pack(const detail::Context& context, Keys keys, Values values);
   std::pair<detail::Allocation, detail::Allocation> entries(const detail::Context& context) const;
 

@@ -1,4 +1,4 @@
-// The plain values that go into and come out of a Map.
+// A Map's settings, status and statistics.
 #pragma once
 
 #include <cstddef>
@@ -10,13 +10,13 @@
 namespace voxhood {
 
 struct MapSettings {
-  /// How many keys the map can hold, all of them usable.
+  /// How many keys the map can hold. It can be filled to exactly this many.
   std::size_t capacity = 1024;
 
   /// Keys per slot when the map is at its capacity, from 0.05 to 1.
   double load_factor = 0.9;
 
-  /// Code that nvcc did not compile has the CPU alone.
+  /// Code that nvcc did not compile can use only the CPU.
   Backend backend = Backend::automatic;
 
   /// Null for the back end's default. With Backend::automatic, a resource decides the back end.
@@ -26,10 +26,10 @@ struct MapSettings {
 struct MapStatus {
   std::size_t size = 0;
 
-  /// How many pairs the batches since the last build, clear or rehash have handed back.
+  /// How many pairs the batches have rejected since the last build, clear or rehash.
   std::size_t rejected = 0;
 
-  /// Some of them because the hash is poor, which more capacity may not cure.
+  /// Whether some were rejected because the hash is poor, which more capacity may not cure.
   bool crowded = false;
 };
 
@@ -41,8 +41,8 @@ struct MapStatistics {
   std::vector<std::uint32_t> probe_histogram;
   double mean_probe_distance = 0;
 
-  /// A hash of the table's bytes. It depends on the entries, the capacity, the load factor and the hash
-  /// alone.
+  /// A hash of the table's bytes. It depends only on the entries, the capacity, the load factor and the hash
+  /// function.
   std::uint64_t digest = 0;
 };
 

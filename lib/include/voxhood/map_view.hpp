@@ -10,9 +10,9 @@
 
 namespace voxhood {
 
-/// A trivially copyable handle that one thread reads a map through: in a kernel if the map is on the CUDA
-/// back end, on the host if it is on the CPU's. Nothing may change the map during that kernel or call. It is
-/// valid until its map is rehashed, grows or is destroyed.
+/// A trivially copyable handle for single reads: in a kernel for a CUDA map, and on the host for a CPU map.
+/// Nothing may change the map during that kernel or call. The view is valid until its map is rehashed, grows
+/// or is destroyed.
 template <class Key, class Value, class Hash = Mixer>
 class MapView {
   using Table = detail::MapTable<Key, Value, Hash>;
@@ -26,7 +26,8 @@ class MapView {
 
   [[nodiscard]] VOXHOOD_HD bool contains(const Key& key) const { return find(key).found; }
 
-  /// From one guide word alone. True for every key of the map, and for a share of the others.
+  /// A quick filter that reads only the key's guide word. It is true for every key in the map, and for some
+  /// absent keys.
   [[nodiscard]] VOXHOOD_HD bool may_contain(const Key& key) const {
     const auto tag = table_.tag_of(key);
     if (Table::is_aside(tag)) return table_.find_aside().found;
@@ -61,8 +62,8 @@ class MapView {
   Table table_;
 };
 
-/// A trivially copyable handle that one thread changes a map through. Any number of threads may insert and
-/// erase at once, but nothing else may use the map meanwhile. It is valid as long as a MapView is.
+/// A trivially copyable handle for single inserts and erases. Any number of threads may insert and erase at
+/// once, but nothing else may use the map meanwhile. It is valid as long as a MapView is.
 template <class Key, class Value, class Reduce = Replace, class Hash = Mixer>
 class MapWriter {
   using Table = detail::MapTable<Key, Value, Hash>;
@@ -72,7 +73,7 @@ class MapWriter {
   /// Get one from Map::writer.
   MapWriter(const Table& table, const Reduce& reduce) : table_(table), reduce_(reduce) {}
 
-  /// A rejection is reported here alone, and not in Map::status.
+  /// A rejection is reported only by the result, not by Map::status.
   [[nodiscard]] VOXHOOD_HD InsertResult insert(const Key& key, const Value& value) const {
     return Updater(table_, /*defers_count=*/false).insert(key, value, reduce_);
   }

@@ -14,9 +14,9 @@ namespace voxhood {
 /// or is destroyed.
 class NeighborView {
  public:
-  /// Calls visit(std::uint32_t number, double squared_distance) for each point within the radius of a
-  /// position, the radius included. Points are numbered from 0, and come in the same order on every run.
-  /// It may return false to stop.
+  /// Calls visit(std::uint32_t number, double squared_distance) for each point whose distance from `position`
+  /// is at most the radius. Points are numbered from 0, and come in the same order on every run. `visit` may
+  /// return false to stop.
   template <class Visit>
   VOXHOOD_HD void for_each_neighbor(Double3 position, Visit visit) const {
     const detail::BrickTable table(header_);
@@ -51,8 +51,8 @@ class NeighborView {
                const Double3* positions)
       : header_(header), space_(space), lists_(lists), positions_(positions) {}
 
-  /// The voxels along one axis that can hold a neighbour; false if there are none. It rounds as
-  /// GridSpace::voxel_at does, and reaches far enough for a distance that rounds down to the radius.
+  /// Finds the range of voxels along one axis that can hold a neighbour; false if it is empty. It rounds as
+  /// GridSpace::voxel_at does, with a margin for distances that round down to the radius.
   VOXHOOD_HD bool find_range(double coordinate, double origin, std::int32_t& low, std::int32_t& high) const {
     const auto cell_at = [&](double radii) {
       return std::floor((std::fma(space_.voxel_size, radii, coordinate) - origin) / space_.voxel_size);

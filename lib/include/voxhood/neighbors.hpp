@@ -32,11 +32,11 @@ class NeighborSearch {
   void build(PointSpan points, Stream stream = nullptr);
   void build_async(PointSpan points, Stream stream = nullptr);
 
-  /// Makes room for this many points, and for `capacity` bricks in the grid. If it has to grow, it waits for
-  /// the stream, and earlier views and captured graphs become invalid.
+  /// Reserves memory for this many points, and for `capacity` bricks in the grid. If it has to grow, it waits
+  /// for the stream, and earlier views and captured graphs become invalid.
   void reserve(std::size_t points, std::uint32_t capacity, Stream stream = nullptr);
 
-  /// The points' voxels, and the last build's status.
+  /// The grid of the points' voxels. Its status is that of the last build.
   [[nodiscard]] const Grid& grid() const;
 
   [[nodiscard]] NeighborView view() const&;
@@ -59,11 +59,12 @@ struct Neighbors {
   std::vector<std::uint32_t> points;
 };
 
-/// Every position's neighbours, as NeighborView finds them. The two forms are as in queries.hpp.
+/// Every position's neighbours, as NeighborView finds them. queries.hpp explains the plain and the _async
+/// form.
 Neighbors find_neighbors(const NeighborSearch& search, PointSpan positions, Stream stream = nullptr);
 
-/// `counts` gets how many each position has. `points` is divided into equal rows, one for each position, and
-/// takes as many of its neighbours as fit; it may be empty.
+/// `counts` gets each position's number of neighbours. `points` is divided into equal rows, one for each
+/// position, and a row gets as many neighbours as fit. `points` may be empty.
 void find_neighbors_async(const NeighborSearch& search, PointSpan positions, std::span<std::uint32_t> counts,
                           std::span<std::uint32_t> points, Stream stream = nullptr);
 

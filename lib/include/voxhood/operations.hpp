@@ -1,9 +1,9 @@
-// What Editor::build can make of other grids. They must be on the result's back end and, but for a
-// Coarsening, in its space. A result in a solid mode costs memory by its surface; in another it has a brick
-// for all its voxels.
+// The operations of Editor::build. Operands must be on the result's back end and, except for a Coarsening, in
+// its space. A result in a solid mode takes memory in proportion to its surface; in the other modes every
+// voxel is stored in a brick.
 //
-// Each channel of the result is copied from the operand's voxel that is named below. Where that has none, it
-// gets kNoId, a zero normal or a zero colour.
+// A result voxel copies its channels from one operand voxel, which each operation names below. Where that
+// voxel has no value, the result gets kNoId, a zero normal or a zero colour.
 #pragma once
 
 #include <cstdint>
@@ -15,8 +15,8 @@
 
 namespace voxhood {
 
-/// In these three, a voxel that both have takes its attributes from `a`, or from `b` if it has no index in
-/// `a`.
+/// In Union, Intersection and Difference, a voxel of both grids takes its attributes from `a`, or from `b` if
+/// it has no index in `a`.
 struct Union {
   std::reference_wrapper<const Grid> a;
   std::reference_wrapper<const Grid> b;
@@ -48,8 +48,8 @@ struct Erosion {
   Adjacency adjacency = Adjacency::faces;
 };
 
-/// For a result with the same origin and twice the voxel size: sets a voxel if any of its eight is set. The
-/// first of those gives the attributes.
+/// Halves the resolution: a voxel is set if any of the eight that it covers is, and takes its attributes from
+/// the first of those. The result must have the same origin and twice the voxel size.
 struct Coarsening {
   std::reference_wrapper<const Grid> grid;
 };
@@ -58,11 +58,11 @@ struct Coarsening {
 struct Selection {
   std::reference_wrapper<const Grid> grid;
 
-  /// One for each index. For build_async they must be in the grid's kind of memory, and a voxel past their
-  /// end is dropped.
+  /// One flag for each index. For build_async they must be in the memory of the grid's back end, and a voxel
+  /// whose index is past their end is dropped.
   std::span<const std::uint8_t> flags;
 
-  bool keeps_interior = false;  ///< The voxels deep in a solid, which have no index.
+  bool keeps_interior = false;  ///< Whether to keep the voxels deep in a solid, which have no index.
 };
 
 using Operation = std::variant<Union, Intersection, Difference, Dilation, Erosion, Coarsening, Selection>;

@@ -19,14 +19,14 @@ struct InstancePair {
   friend auto operator<=>(const InstancePair&, const InstancePair&) = default;
 };
 
-/// Each in ascending order.
+/// Each list is in ascending order.
 struct Pairs {
   std::vector<InstancePair> touching;
-  std::vector<InstancePair> began;  ///< Since the update before.
+  std::vector<InstancePair> began;  ///< Since the previous update.
   std::vector<InstancePair> ended;
 };
 
-/// The same in the back end's memory, each in no particular order.
+/// The lists of Pairs in the back end's memory, each in no particular order.
 struct PairArrays {
   struct Counts {
     std::uint32_t touching;
@@ -40,31 +40,31 @@ struct PairArrays {
   const InstancePair* ended;
 };
 
-/// Two instances touch if their ids differ and their conservative shells share a voxel. So one that lies
-/// wholly inside another does not touch it. Move-only.
+/// Tracks which instances touch. Two instances touch if their ids differ and their conservative surfaces
+/// share a voxel, so an instance that lies entirely inside another does not touch it. Move-only.
 class PairTracker {
  public:
-  /// The settings are those of its grid, whose mode must be conservative, without channels. The capacity also
-  /// limits the pairs. Waits for the stream.
+  /// The settings are for the tracker's grid: the mode must be conservative, without channels. The capacity
+  /// also limits the number of pairs. Waits for the stream.
   explicit PairTracker(const GridSettings& settings, Stream stream = nullptr);
   PairTracker(PairTracker&& other) noexcept;
   PairTracker& operator=(PairTracker&& other) noexcept;
   ~PairTracker();
 
-  /// Builds the grid and finds the pairs, as Voxelizer::build and build_async would build it. The scene may
-  /// be another each time. An update that overflows gives no pairs, and the next one compares with the last
-  /// whole.
+  /// Builds the grid as Voxelizer::build and build_async do, and finds the pairs. Each update may take a
+  /// different scene. An update that overflows gives no pairs, and the next one compares with the last update
+  /// that did not overflow.
   void update(const Scene& scene, Stream stream = nullptr);
   void update_async(const Scene& scene, Stream stream = nullptr);
 
-  /// Makes room for a scene, and for `capacity` bricks. If it has to grow, it waits for the stream, and
+  /// Reserves memory for a scene and for `capacity` bricks. If it has to grow, it waits for the stream, and
   /// earlier arrays, views and captured graphs become invalid.
   void reserve(const Scene& scene, std::uint32_t capacity, Stream stream = nullptr);
 
-  /// All instances' shells, and the last update's status.
+  /// The grid of all instances' surfaces. Its status is that of the last update.
   [[nodiscard]] const Grid& grid() const;
 
-  /// Of the last update. The first waits for the stream, and throws if that overflowed.
+  /// The pairs of the last update. `read` waits for the stream, and throws if that update overflowed.
   [[nodiscard]] Pairs read(Stream stream = nullptr) const;
   [[nodiscard]] PairArrays arrays() const;
 

@@ -5,12 +5,13 @@
 
 namespace voxhood {
 
-/// A grid's voxels as a shape for the overlap queries, without voxelising anew. The two grids may differ in
-/// their spaces, but must be on one back end. Voxels that only touch do not overlap.
+/// A grid used as a shape in overlap queries, without voxelising it again. The two grids may have different
+/// spaces, but must be on the same back end. Voxels that only touch do not overlap.
 struct PlacedGrid {
   GridView grid;
 
-  /// Moves its world. If that is not a rigid motion or a mirroring, to within 1e-4, it meets nothing.
+  /// From the world space of `grid` to that of the queried grid. It must be rigid, mirrored or not, to within
+  /// 1e-4; otherwise nothing overlaps.
   Transform transform{};
 };
 

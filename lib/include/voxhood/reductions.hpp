@@ -1,4 +1,5 @@
-// How a Map settles a key that comes again. One of your own is called in the same way, on both back ends.
+// How a Map combines the values of a repeated key. A custom reduction has the same call operator, which runs
+// on both back ends.
 #pragma once
 
 #include <type_traits>

@@ -1,4 +1,4 @@
-// What collision queries take. All is in world space.
+// The rays, shapes and filters that collision queries take. Coordinates are in world space.
 #pragma once
 
 #include <cmath>
@@ -41,9 +41,9 @@ struct OrientedBox {
 };
 
 /// Which instances a query sees; by default all. Any other filter needs the channel `instance_ids`, and sees
-/// only voxels that have an id, so not a solid's interior.
+/// only voxels that have an id, which excludes a solid's interior.
 struct InstanceFilter {
-  /// An id passes if its bits under `mask` equal `value`, or with `excludes`, if they do not.
+  /// An id passes if (id & mask) == value. `excludes` inverts the test.
   std::uint32_t mask = 0;
   std::uint32_t value = 0;
   bool excludes = false;

@@ -119,7 +119,7 @@ class ValueSpan : public detail::SpanBase {
   ElementType type_;
 };
 
-/// An indexed triangle mesh that the caller owns. Its arrays must outlive it, as for a std::span.
+/// An indexed triangle mesh that the caller owns. As with a std::span, the arrays must outlive the view.
 struct MeshView {
   PointSpan vertices;
   IndexSpan indices;

@@ -14,7 +14,7 @@ struct Statistics {
   std::uint32_t slots = 0;
   double load_factor = 0;  ///< Bricks per slot.
 
-  std::size_t bytes = 0;           ///< All that queries read: header, guide words, slots and index.
+  std::size_t bytes = 0;  ///< The memory that queries read: header, guide words, slots and index.
   std::size_t reserved_bytes = 0;  ///< What the grid has allocated for its capacity, channels included.
 
   /// The corners of the voxels' bounding box, both included. Zero for an empty grid.
@@ -25,8 +25,8 @@ struct Statistics {
   std::vector<std::uint32_t> probe_histogram;
   double mean_probe_distance = 0;
 
-  /// A hash of the table's bytes. It depends on the input and the settings, but for capacity and back end.
-  /// For an edited grid it is that of the same bricks, freshly packed.
+  /// A hash of the table's bytes. It depends on the input and on all settings except capacity and back end.
+  /// An edited grid has the digest of the same bricks, freshly packed.
   std::uint64_t digest = 0;
 };
 

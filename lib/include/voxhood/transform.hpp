@@ -14,7 +14,8 @@ struct Transform {
 
   constexpr Transform() = default;
 
-  /// As an aggregate it would take {1, 2, 3} too, which looks like a translation and is none.
+  /// A constructor, because an aggregate would also accept {1, 2, 3}, which looks like a translation but is
+  /// not.
   VOXHOOD_HD constexpr Transform(const double (&matrix)[3][4]) {
     for (int row = 0; row < 3; ++row) {
       for (int column = 0; column < 4; ++column) rows[row][column] = matrix[row][column];

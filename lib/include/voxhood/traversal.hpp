@@ -1,5 +1,5 @@
-// A walk down a grid's levels that your own code steers, for queries that the library does not have. One
-// thread runs it: in a kernel, or on the host for a grid on the CPU.
+// A top-down traversal of a grid's levels that your code steers, for queries that the library lacks. One
+// thread runs it: in a kernel, or on the host for a CPU grid.
 #pragma once
 
 #include <cmath>
@@ -15,22 +15,22 @@ struct GridCell {
   Int3 min_voxel;
   std::int32_t side;  ///< In voxels; 1 for a voxel itself.
   Box box;            ///< In world space.
-  bool is_full;  ///< All of its voxels are set. A voxel is full; a larger cell may be so without saying it.
+  bool is_full;  ///< All its voxels are set. True for a voxel; a larger cell may be full without saying so.
 };
 
 struct Traversal {
   /// Only cells that meet or touch this box, in world space, are visited. Its sides may be infinite.
   Box within{{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}, {HUGE_VAL, HUGE_VAL, HUGE_VAL}};
 
-  /// The cells that a line in this direction meets come in its order, front to back.
+  /// Cells along any line in this direction are visited front to back.
   Double3 direction{};
 
-  /// With a filter, a cell that is no voxel may turn out to be empty.
+  /// With a filter, a cell larger than a voxel may turn out to be empty.
   InstanceFilter filter{};
 };
 
-/// Calls visit(const GridCell&), which returns a TraversalAction, depth first. Entering every cell reaches
-/// each set voxel once. A box with a NaN, or whose min is past its max, meets nothing.
+/// Calls visit(const GridCell&) depth first; it returns a TraversalAction. If it enters every cell, each set
+/// voxel is visited once. Nothing is visited if `traversal.within` has a NaN, or its min exceeds its max.
 template <class Visitor>
 VOXHOOD_HD void traverse(const GridView& grid, Visitor visit, const Traversal& traversal = {}) {
   const GridSpace& space = grid.space();

@@ -4,10 +4,10 @@
 
 namespace voxhood {
 
-/// What a traversal's visitor wants to happen after a cell.
+/// What a traversal does after visiting a cell.
 enum class TraversalAction : std::uint8_t {
-  skip,   ///< Go on without this cell's parts.
-  enter,  ///< Visit its parts too. A voxel has none.
+  skip,  ///< Go on without visiting this cell's children.
+  enter,  ///< Visit its children too. A voxel has none.
   stop,
 };
 

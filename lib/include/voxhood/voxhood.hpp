@@ -1,5 +1,4 @@
-// All of the voxhood::voxhood target. A kernel that only queries needs no more than grid_view.hpp, or
-// collision.hpp.
+// All of the target voxhood::voxhood. A kernel that only queries needs just grid_view.hpp or collision.hpp.
 #pragma once
 
 #include "voxhood/aging_grid.hpp"

@@ -1,6 +1,6 @@
-// Splits the keys into buckets, then builds each bucket's cuckoo table on its own, on a GPU in shared memory.
-// In each round, all of a bucket's homeless keys write themselves into one sub-table, and whoever then finds
-// another in its slot is homeless in the next.
+// Splits the keys into buckets, then builds each bucket's cuckoo table separately (on a GPU, in shared
+// memory). In each round, all of a bucket's unplaced keys write themselves into one sub-table. A key that
+// then finds another in its slot is unplaced in the next round.
 #include <array>
 
 #include "baselines/table_builder.hpp"
@@ -32,7 +32,7 @@ struct CuckooJob {
   KeyValue<Value>* slots;
   std::uint32_t* outcome;
 
-  /// The split.
+  /// Puts one key into its bucket.
   VOXHOOD_HD void operator()(std::size_t index) const {
     const std::uint32_t bucket = function.bucket_of(keys[index]);
     const std::uint32_t rank = atomic_add(sizes[bucket], 1U);
@@ -48,7 +48,7 @@ struct CuckooJob {
     return staged + bucket * Function::kMaxKeys;
   }
 
-  /// Whether an item has lost its slot. Equal keys move in step, so one of them loses to the other.
+  /// Whether an item has lost its slot. Equal keys move in lockstep, so one of them loses to the other.
   VOXHOOD_HD bool has_lost(const KeyValue<Value>* items, std::uint32_t item, std::uint32_t owner) const {
     if (owner == item) return false;
     const bool is_duplicate = items[owner].key == items[item].key;

@@ -29,7 +29,7 @@ class BlockWriter {
     header_.holds_bricks = sizeof(view.table.find(0).value) == 8;
     add(view.table);
     std::memcpy(words_.data(), &header_, sizeof header_);
-    // GL wants room for one element of a block's last array.
+    // GL requires storage for at least one element of a block's last array.
     words_.push_back(0);
     return std::move(words_);
   }

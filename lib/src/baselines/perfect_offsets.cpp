@@ -18,7 +18,8 @@ constexpr std::uint32_t kUnset = ~0U;
 constexpr std::uint32_t kMaxEvictions = 200;
 constexpr std::uint32_t kEvictionChoices = 24;
 
-/// A bit for each free slot. A row holds its bits twice over, so that any 64 from any start are one read.
+/// A bitmap of the free slots. Each row is stored twice in succession, so that 64 bits from any start take
+/// one read.
 class FreeSlots {
  public:
   explicit FreeSlots(std::uint32_t side)
@@ -96,8 +97,8 @@ class Attempt {
     return std::span(cells_).subspan(starts_[bucket], starts_[bucket + 1] - starts_[bucket]);
   }
 
-  /// A bucket that fits nowhere may take the place of another, which must then move. The paper starts again
-  /// instead; a few such moves save the attempts that only just fail.
+  /// A bucket that fits nowhere may evict another, which must then be placed again. The paper restarts
+  /// instead; a few evictions save the attempts that only just fail.
   bool place(std::uint32_t bucket) {
     while (true) {
       const std::span<const Int3> cells = cells_of(bucket);
@@ -127,7 +128,8 @@ class Attempt {
     }
   }
 
-  /// Of some offsets at which only the first cell finds its slot taken, the one whose owner is smallest.
+  /// Samples offsets at which only the first cell's slot is taken, and picks the one that evicts the smallest
+  /// bucket.
   std::uint32_t offset_with_cheapest_eviction(std::span<const Int3> cells) {
     std::uint32_t best = kUnset;
     std::size_t smallest = cells_.size();
@@ -141,7 +143,7 @@ class Attempt {
     return best;
   }
 
-  /// No offset can part two cells of a bucket that start in one slot.
+  /// No offset can separate two cells of a bucket that start in the same slot.
   bool collides_with_itself(std::span<const Int3> cells) {
     slots_.clear();
     for (const Int3& cell : cells) slots_.push_back(function_.slot_of(cell, 0));
@@ -215,7 +217,7 @@ std::uint32_t side_for(double volume) {
   return side;
 }
 
-/// Otherwise the two tables wrap in step, and many cells collide in both.
+/// With a bad side the two tables wrap in step, and many cells collide in both.
 bool is_good_offset_side(std::uint32_t side, std::uint32_t table_side) {
   return std::gcd(side, table_side) == 1 && table_side % side != 1 && table_side % side != side - 1;
 }

@@ -29,7 +29,8 @@ struct TreeLevelStep {
   }
 };
 
-/// Merges by rank: an element's place is the number of smaller keys in the two arrays, less those in both.
+/// Merges by rank: an element's position is the number of smaller keys in the two arrays, minus those that
+/// are in both.
 template <class Value>
 struct Merge {
   baselines::SortedArrayView<Value> held;
@@ -47,7 +48,7 @@ struct MarkNewStep : Merge<Value> {
   }
 };
 
-/// For the held elements, then the batch's.
+/// Moves the existing elements, and then the batch's, to their merged positions.
 template <class Value>
 struct MoveStep : Merge<Value> {
   VOXHOOD_HD void operator()(std::size_t index) const {

@@ -47,7 +47,8 @@ struct Batch {
   InstanceFilter filter;
   Stream stream;
 
-  /// `ask(view, query, filter, index)` gives an answer. It may have a `run` to take the place of for_each.
+  /// `ask(view, query, filter, index)` returns one answer. If `ask` has a member `run`, that replaces
+  /// for_each.
   template <class Query, class Answer, class Ask>
   void enqueue(std::span<const Query> queries, std::span<Answer> answers, Ask ask) const {
     const Context context = context_of(*grid, stream);

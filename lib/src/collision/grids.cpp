@@ -10,7 +10,7 @@ namespace {
 
 using detail::Aabb;
 
-/// The other grid, as far as it lies in one cube of the queried one.
+/// The part of the other grid that lies in one cube of the queried grid.
 struct PartOfGrid {
   const detail::OtherGrid* grid;
   Aabb cube;
@@ -41,7 +41,8 @@ struct OverlapListing {
   }
 
   [[nodiscard]] VOXHOOD_HD detail::Block share_of(std::size_t thread) const {
-    constexpr std::uint64_t kShare = 0x8888'4444'2222'1111;  // Turned by whole layers, these make all cells.
+    // Shifted by whole layers, these cover all cells.
+    constexpr std::uint64_t kShare = 0x8888'4444'2222'1111;
     const detail::Block block = detail::BrickJoin(own).block_of(thread / kThreadsPerSlot);
     const auto turn = static_cast<std::uint32_t>(thread % kThreadsPerSlot * 16);
     return {block.key, block.cells & (kShare << turn | kShare >> 1 >> (63 - turn))};
@@ -77,7 +78,7 @@ struct ListVoxelsStep {
   }
 };
 
-/// A step of its own, because its walk within a walk takes all the registers that a thread can have.
+/// A separate step, because its nested traversal takes all the registers that a thread can have.
 struct ListFullCellsStep {
   static constexpr std::uint32_t kResidentBlocks = 0;
 

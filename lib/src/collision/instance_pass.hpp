@@ -11,7 +11,7 @@ namespace voxhood::detail {
 
 /// The voxels that one instance id has in one brick.
 struct InstanceBrick {
-  std::uint64_t key;  ///< One more than the brick's scratch slot, above the id.
+  std::uint64_t key;  ///< The brick's scratch slot + 1 in the high word, and the id in the low.
   std::uint64_t mask;
 
   [[nodiscard]] VOXHOOD_HD std::uint32_t slot() const { return static_cast<std::uint32_t>(key >> 32) - 1; }

@@ -1,4 +1,4 @@
-// From each brick's instances to the pairs, and from those to what changed. For portable sources.
+// The steps that turn each brick's instances into pairs, and the pairs into changes. For portable sources.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +9,7 @@
 
 namespace voxhood::detail {
 
-/// The values mean nothing.
+/// Used as a set: the values are ignored.
 using PairMap = Map<std::uint64_t, std::uint32_t>;
 
 struct PairSlot {
@@ -28,7 +28,7 @@ struct PairJob {
   InstancePair* began;
   InstancePair* ended;
 
-  /// Once the table is finished.
+  /// Valid once the table is finished.
   [[nodiscard]] VOXHOOD_HD bool is_whole() const { return !table.status->overflowed; }
 };
 
@@ -101,7 +101,7 @@ struct RememberStep : PairJob {
 
   [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return counts->began; }
 
-  /// The map has room for as many pairs as a whole update can give.
+  /// The map's capacity covers all pairs of any update that did not overflow.
   VOXHOOD_HD void operator()(std::size_t index) const {
     static_cast<void>(map.insert(key_of(began[index]), 0));
   }

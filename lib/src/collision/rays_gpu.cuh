@@ -1,7 +1,6 @@
 // A batch of rays on a GPU. Scattered rays end at very different times, so they get persistent threads: a few
 // warps stay resident, and a lane that is done takes the next ray (Aila and Laine, "Understanding the
-// Efficiency of Ray Traversal on GPUs", 2009). Rays that run side by side, or are short, are faster with a
-// thread for each.
+// Efficiency of Ray Traversal on GPUs", 2009). Coherent or short rays are faster with one thread each.
 #pragma once
 
 #include "voxhood/detail/collision/ray_cast.hpp"
@@ -11,10 +10,11 @@ namespace voxhood::detail::gpu {
 
 inline constexpr std::uint32_t kRayThreads = 64;
 
-/// A ray mostly waits for its reads, so more of them at once beat more registers for each.
+/// A ray mostly waits for memory, so occupancy matters more than registers.
 inline constexpr std::uint32_t kResidentRayBlocks = 16;
 
-/// Judges from five pairs of neighbours. All lanes call it together, and all warps get the same answer.
+/// Decides from five sampled pairs of neighbouring rays. All lanes call it together, and all warps get the
+/// same answer.
 __device__ inline bool are_long_and_scattered(const Ray* rays, std::size_t count, double voxel_size) {
   constexpr double kLongInVoxels = 64;
   constexpr std::uint32_t kHalf = kWarpSize / 2;
@@ -79,8 +79,8 @@ __device__ void cast_persistently(const Step& step, std::uint32_t count) {
   }
 }
 
-// Only the GPU can look at the rays, so both kernels are launched and one of them returns at once. As one
-// kernel they would spill registers.
+// Only the GPU can read the rays, so both kernels are launched and one of them returns at once. A single
+// kernel for both cases would spill registers.
 
 template <class Step>
 __global__ __launch_bounds__(kRayThreads,
@@ -94,8 +94,8 @@ template <class Step>
 __global__ __launch_bounds__(kRayThreads, kResidentRayBlocks) void ray_kernel(const Step step,
                                                                               const std::size_t count,
                                                                               const bool may_persist) {
-  // The persistent kernel starts in turn, so all before it is done. One block waits for it, on behalf of what
-  // follows.
+  // The persistent kernel does not start early, so all work before it is done. One block waits for it, so
+  // that later work is ordered after it.
   if (!may_persist || blockIdx.x == gridDim.x - 1) await_earlier_kernels();
   if (may_persist && suits_persistent_threads(step, count)) return;
   if (const std::size_t index = std::size_t{blockIdx.x} * kRayThreads + threadIdx.x; index < count) {

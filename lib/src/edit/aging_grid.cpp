@@ -1,5 +1,5 @@
-// A frame is the union of the voxels that were seen and those that survive. The former have no ages, and so
-// get the layer's fill value, which is one less than zero.
+// A frame is the union of the voxels just seen and the survivors. The seen voxels have no ages, so they get
+// the layer's fill value of -1, which ageing turns into 0.
 #include "voxhood/aging_grid.hpp"
 
 #include "exec/buffers.hpp"
@@ -53,7 +53,7 @@ AgingGrid::AgingGrid(const GridSettings& settings, std::uint32_t lifetime, Strea
       grid_(with_ages(settings, lifetime), stream),
       seen_(with_only(grid_, {.index = true}), stream),
       survivors_(with_only(grid_, {.instance_ids = true}), stream) {
-  // The first release offered the ages as instance ids, so the layer answers to both names.
+  // The ages are also offered as instance ids, so the layer answers to both names.
   GridAccess::rename_channel(grid_, detail::Channel::instance_ids, kAges);
   reserve(grid_.capacity(), stream);
 }

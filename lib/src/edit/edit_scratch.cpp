@@ -29,7 +29,7 @@ EditScratch::EditScratch(const Context& context)
       packing(context) {}
 
 void EditScratch::grow_list(const Context& context, std::uint64_t bricks) {
-  // The levels above take a share, and so do bricks that are looked into and stay empty.
+  // The margin is for the coarser levels, and for bricks that are visited but stay empty.
   grow(context, changes, bricks + bricks / 2 + 128);
 }
 

@@ -1,4 +1,4 @@
-// An editor's scratch memory, all in one place.
+// An Editor's scratch memory.
 #pragma once
 
 #include <cstdint>
@@ -29,7 +29,7 @@ struct Change {
   [[nodiscard]] VOXHOOD_HD bool needs_slot() const { return slot == kNoSlot && mask() != 0; }
 };
 
-/// Of the voxels that were added, less those that were carved, modulo 2^64.
+/// Totals of the added voxels minus the carved ones, modulo 2^64.
 struct EditTally {
   std::uint64_t voxels;
   std::uint64_t full_voxels;
@@ -47,7 +47,7 @@ struct EditCounters {
   std::uint32_t changes[kLevels];
   std::uint32_t wanted_slots;
   std::uint32_t opened_slots;
-  std::uint32_t added_bricks;  ///< Less those that were taken out, modulo 2^32.
+  std::uint32_t added_bricks;  ///< Minus the removed bricks, modulo 2^32.
 };
 
 /// How an edit in place ended.
@@ -70,7 +70,7 @@ class EditScratch {
   /// The bricks that an edit may touch unless Editor::reserve has asked for more.
   static constexpr std::uint32_t kMinEditBricks = 4096;
 
-  /// Makes a new one unless `scratch` is in the context's place.
+  /// Returns `scratch`, after replacing it if it is null or belongs to another Place.
   static EditScratch& in(const Context& context, std::unique_ptr<EditScratch>& scratch);
 
   explicit EditScratch(const Context& context);

@@ -77,7 +77,7 @@ class BrushMaker {
   bool waits_;
 };
 
-/// Repacks, with capacity for so many more bricks and indices.
+/// Repacks the grid with spare capacity for this many more bricks and indices.
 void repack_with_spare(const Context& context, EditScratch& scratch, Grid& grid, std::uint64_t bricks,
                        std::uint64_t indices) {
   Stream stream = context.stream();
@@ -106,7 +106,7 @@ void repack_with_spare(const Context& context, EditScratch& scratch, Grid& grid,
   }
 }
 
-/// A build costs as much as its grid's capacity, so one large brush would slow all later ones.
+/// A build's cost grows with its grid's capacity, so keeping one large brush would slow all later ones.
 void drop_oversized_brush(const Context& context, EditScratch& scratch, const Edit& edit) {
   const auto* const used = std::get_if<const Grid*>(&edit.brush);
   if (used == nullptr || scratch.brushes.empty() || *used != &scratch.brushes.front()) return;

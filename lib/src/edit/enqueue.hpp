@@ -25,11 +25,11 @@ void enqueue_edit(const Context& context, EditScratch& scratch, Grid& grid, cons
 void enqueue_operation(const Context& context, EditScratch& scratch, Grid& result,
                        const Operation& operation);
 
-/// A copy of another grid, in a table with slots for `spare_bricks` more.
+/// Copies a grid into a table with slots for `spare_bricks` more bricks.
 void enqueue_repack(const Context& context, EditScratch& scratch, Grid& result, const Grid& grid,
                     std::uint32_t spare_bricks);
 
-/// A copy of a grid without an index, in one with. A solid gets back the full bricks at its surface.
+/// Copies a grid without an index into one with an index. A solid regains the full bricks at its surface.
 void enqueue_indexing(const Context& context, EditScratch& scratch, Grid& result, const Grid& grid);
 
 }  // namespace voxhood::detail

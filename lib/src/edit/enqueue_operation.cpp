@@ -38,7 +38,7 @@ struct EndWalkStep {
     std::uint64_t needed =
         list.fits() ? 0 : larger(list.end_of(0), 2 * std::uint64_t{job.limits.capacity} + 1);
     for (const GridSource& operand : operands) {
-      // An operand that overflowed is empty, and the result would pass for a true one.
+      // An operand that overflowed is empty, so the result would look valid but be wrong.
       if (operand.has_overflowed()) {
         needed =
             larger<std::uint64_t>(needed, larger(operand.status->needed_capacity, job.limits.capacity + 1));
@@ -133,7 +133,7 @@ class OperationRun {
       const Layer* const in_first = find_counterpart(GridAccess::layers(first), layer);
       const Layer* const in_second =
           second != nullptr ? find_counterpart(GridAccess::layers(*second), layer) : nullptr;
-      // A voxel's channels belong together, so they all come from its origin, even if that lacks some.
+      // A voxel's channels belong together, so they all come from its origin, even if the origin lacks some.
       if (in_first != nullptr || layer.channel != Channel::none) {
         from_origin.push_back(LayerCopy::into(layer, in_first, in_second));
       } else if (in_second != nullptr) {

@@ -1,6 +1,6 @@
-// Puts a walk's changes into the old table. A brick that goes leaves a vacant slot: its key with a mask of
-// zero, which reads as absent. A brick that comes first gets a vacant slot, which changes no voxel. So only
-// the last steps do, once it is sure that everything fits. For portable sources.
+// Applies a walk's changes to the existing table. A removed brick leaves a vacant slot: its key with a mask
+// of zero, which reads as absent. A new brick first gets a vacant slot too, which changes no voxel. Only the
+// last steps change voxels, once everything is known to fit. For portable sources.
 #pragma once
 
 #include "edit/in_place_job.hpp"
@@ -8,8 +8,8 @@
 
 namespace voxhood::detail {
 
-/// Counts the slots that the edit needs. A brick that gains voxels also gets a new stretch of indices, after
-/// all others.
+/// Counts the slots that the edit needs. A brick that gains voxels also gets a new range of indices, after
+/// all existing ones.
 struct PlanStep : InPlaceJob {
   [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return listed(); }
 
@@ -100,7 +100,7 @@ struct FinishEditStep {
   }
 
  private:
-  /// The bounds only grow: to shrink them would take a look at all bricks.
+  /// The bounds only grow, because shrinking them would mean reading every brick.
   VOXHOOD_HD void count(const EditCounters& totals, TableHeader& header) const {
     if (totals.tally.bounds.up[0] != 0) {
       const BrickTable table(&header);

@@ -13,7 +13,7 @@ struct InPlaceJob {
   EditScratch::Records* records;
   TableHeader* header;
   GridSource old;
-  GridSource brush;  ///< Empty for a shape, and for a carve but for its status.
+  GridSource brush;  ///< Empty for a shape. A carve uses only its status.
   TableLimits limits;
   std::uint32_t* locks;
 

@@ -26,7 +26,7 @@ struct NeighborhoodSource {
     return {key.level == 0 ? ~spread : own.cells, are_all_full};
   }
 
-  /// Its own, or else a neighbour's: across a face, an edge or a corner, in that order.
+  /// The voxel itself if it is set, or else a neighbour: across a face, an edge or a corner, in that order.
   [[nodiscard]] VOXHOOD_HD Origin origin(Int3 voxel) const {
     const int farthest = takes_corners ? 3 : 1;
     Origin found = a.origin(voxel);
@@ -72,7 +72,7 @@ struct NeighborhoodSource {
   }
 };
 
-/// Each octant of one of its bricks is a whole brick of the grid, at the same level.
+/// Each octant of a coarsened brick comes from one brick of the grid, at the same level.
 struct CoarsenedSource {
   GridSource a;
 
@@ -102,7 +102,7 @@ struct CoarsenedSource {
   }
 
  private:
-  /// Into the lowest octant.
+  /// Downsamples a mask into the lowest octant.
   VOXHOOD_HD static std::uint64_t halved(std::uint64_t cells) {
     constexpr std::uint64_t kOctant = 0x0033'0033;
     std::uint64_t half = 0;

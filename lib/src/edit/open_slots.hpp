@@ -13,7 +13,8 @@ namespace voxhood::detail {
 /// Shifts the entries after a new brick's place up to the next gap, under the map's locks.
 struct OpenSlotStep : InPlaceJob {
   [[nodiscard]] VOXHOOD_HD std::size_t limit() const {
-    // Half of the way from the load factor to a full table, where probes would have no end.
+    // An edit is refused once the load would pass (1 + load factor) / 2, because probes grow long beyond
+    // that.
     const double max_taken = (1 + limits.load_factor) / 2 * kBucketSlots * header->start.buckets;
     const double taken = static_cast<double>(header->bricks) + header->vacant_slots + counters().wanted_slots;
     return taken <= max_taken && !lacks_indices() ? listed() : 0;

@@ -39,7 +39,8 @@ void check(const Grid& result, const Operation& operation) {
   }
 }
 
-/// Gives the result each user's layer that it lacks. The second operand of a difference has no voxel in it.
+/// Adds to the result each user layer of the operands that it lacks. A difference's second operand is
+/// skipped, since none of its voxels remain.
 void adopt_layers(Grid& result, const Operation& operation, Stream stream) {
   std::vector<const Grid*> givers = operands_of(operation);
   if (std::holds_alternative<Difference>(operation)) givers.pop_back();

@@ -9,8 +9,10 @@ namespace voxhood::detail {
 template <class Convex>
 struct ShapeSource {
   Convex shape;
-  VoxelRange range;  ///< Of its bounds.
-  double skin;  ///< A full brick lies this deep within it. One voxel gives all of its surface attributes.
+  VoxelRange range;  ///< The shape's bounds, in voxels.
+  /// How deep inside the shape a brick must lie to count as full. With one voxel, the entire surface gets
+  /// attributes.
+  double skin;
 
   [[nodiscard]] VOXHOOD_HD Node look(BrickKey key) const {
     const Aabb box = Cube{key.voxel(0), key.level + 1}.box();

@@ -35,8 +35,8 @@ struct GridSource {
   [[nodiscard]] VOXHOOD_HD bool has_overflowed() const { return status != nullptr && status->overflowed; }
 };
 
-/// A grid as a brush. With a skin, only bricks amid full ones count as full, so that all of its surface gets
-/// attributes.
+/// A grid as a brush. With a skin, a brick counts as full only if its neighbours are full too, so that the
+/// entire surface gets attributes.
 struct BrushSource {
   GridSource a;
   bool has_skin;

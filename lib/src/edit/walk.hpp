@@ -1,9 +1,9 @@
-// Every edit and operation starts with this walk. It goes down a source and an old table together, level by
+// Every edit and operation starts with this walk. It descends a source and the old table together, level by
 // level, and lists the bricks that change with their new masks. It writes to no table. An operation adds its
-// source to an empty one. For portable sources.
+// source to an empty table. For portable sources.
 //
-// A child tells its parent whether it has any voxel and whether it is full. Both only ever set bits, and
-// whoever brings a parent news carries it on, so no pass goes back up.
+// A child tells its parent whether it has any voxel and whether it is full. Both reports only set bits, and
+// the thread that changes a parent propagates the change upwards, so no bottom-up pass is needed.
 #pragma once
 
 #include <cstdint>
@@ -18,7 +18,7 @@
 
 namespace voxhood::detail {
 
-/// Adds one to a counter that many threads want at once, and returns what it was.
+/// Increments a heavily contended counter, and returns its old value.
 VOXHOOD_HD inline std::uint32_t take_number(std::uint32_t& counter) {
 #ifdef __CUDA_ARCH__
   const cooperative_groups::coalesced_group lanes = cooperative_groups::coalesced_threads();
@@ -40,7 +40,7 @@ struct ChangeList {
             &scratch.records.data()->counters};
   }
 
-  /// Where a level ends. That may be past the capacity, and the walk is then lost.
+  /// Where a level ends in the list. An end past the capacity means that the walk has overflowed.
   [[nodiscard]] VOXHOOD_HD std::uint64_t end_of(std::uint32_t level) const {
     std::uint64_t end = 0;
     for (; level < kLevels; ++level) end += atomic_load(counters->changes[level]);
@@ -54,7 +54,7 @@ struct ChangeList {
 struct WalkRules {
   bool adds;
   bool is_solid;   ///< Full bricks are left out.
-  bool has_index;  ///< But not those that could have attributes.
+  bool has_index;  ///< Full bricks that could have attributes are kept.
 
   /// Whether all of the brush's surface needs bricks, to hold its attributes.
   [[nodiscard]] bool needs_skin() const { return adds && has_index; }
@@ -97,11 +97,11 @@ struct Walk {
  private:
   static constexpr std::uint32_t kNoParent = ~0U;
 
-  /// What becomes of a brick. Without cells to visit, it is settled.
+  /// What happens to a brick. It is final if there are no cells to visit.
   struct Verdict {
     std::uint64_t to_visit;
-    std::uint64_t cells;  ///< Among the others.
-    bool is_full;         ///< And so to be left out.
+    std::uint64_t cells;  ///< The set cells among those not to visit.
+    bool is_full;  ///< Full, and so left out of the table.
   };
 
   [[nodiscard]] VOXHOOD_HD Verdict judge(BrickKey key, const Node& was, const Node& brush) const {
@@ -180,7 +180,7 @@ void enqueue_walk(Cpu on, const Walk<Source>& walk, MaxAt /*max_at*/) {
 }
 
 #ifdef __CUDACC__
-/// Several levels only if there is one block.
+/// Walks several levels only when launched as a single block.
 template <class Source>
 __global__ __launch_bounds__(kStepThreads) void walk_kernel(const Walk<Source> walk, std::uint32_t top,
                                                             std::uint32_t bottom) {

@@ -1,4 +1,4 @@
-// A for_each whose steps' results are joined. For portable sources.
+// A for_each that sums its steps' results. For portable sources.
 #pragma once
 
 #include <cstdint>
@@ -11,8 +11,8 @@
 
 namespace voxhood::detail {
 
-/// A step may work on only the indices that it `selects`, which must fit in 32 bits. A GPU's block gathers
-/// those of `kTile` indices first, so that its warps are full.
+/// A step with `selects` works only on the indices that it selects, which must fit in 32 bits. On a GPU, a
+/// block first compacts the selected ones among `kTile` indices, so that its warps are full.
 template <class Step>
 concept Selects = requires(const Step& step) { step.selects(Step::kTile); };
 

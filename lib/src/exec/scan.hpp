@@ -1,5 +1,5 @@
-// An exclusive prefix sum. A step's value(index) gives the terms, and its sum(index) is the word that gets
-// the sum of those before. For portable sources.
+// An exclusive prefix sum. A step's value(index) gives a term, and its sum(index) is the word that receives
+// the sum of the earlier terms. For portable sources.
 #pragma once
 
 #include <cstddef>

@@ -6,7 +6,7 @@
 
 namespace voxhood::detail {
 
-/// The blocking form of a build. Throws for all that growing cannot cure.
+/// The blocking form of a build. Throws on any failure that growing cannot cure.
 template <class Enqueue>
 void build_until_it_fits(Grid& grid, Stream stream, Enqueue enqueue) {
   const Context context = context_of(grid, stream);
@@ -16,7 +16,7 @@ void build_until_it_fits(Grid& grid, Stream stream, Enqueue enqueue) {
     const BuildStatus status = grid.status(stream);
     if (status.ok()) return;
     if (!status.overflowed || status.too_large) throw Error(status.message());
-    // Growing by a share bounds the retries, and spares a swelling mesh one in every frame.
+    // Geometric growth bounds the retries, and spares a swelling mesh a retry in every frame.
     const std::uint32_t grown = std::min(grid.capacity() + grid.capacity() / 4, kMaxCapacity);
     grid.reserve(std::max(status.needed_capacity, grown), stream);
   }

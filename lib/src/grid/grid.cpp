@@ -138,7 +138,7 @@ void detail::GridAccess::copy_contents(const Grid& from, Grid& to, Stream stream
   context.copy_and_wait(to.status_.data(), &status, sizeof status);
   if (!status.overflowed || previous_header(from) == nullptr) return;
 
-  // The kept layers are waiting for the next whole build.
+  // The kept layers wait for the next build that does not overflow.
   const TableHeader previous = download_one(context, previous_header(from));
   context.copy_and_wait(previous_header(to), previous_header(from), table_bytes(previous));
   for (std::size_t number = 0; number < from.layers_.size(); ++number) {

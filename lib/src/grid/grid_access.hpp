@@ -9,7 +9,7 @@
 
 namespace voxhood::detail {
 
-/// The library's own way into a grid.
+/// The library's access to a grid's private members.
 struct GridAccess {
   /// These two throw if the grid has been moved from.
   static const TableHeader* header(const Grid& grid) { return grid.header(); }
@@ -37,8 +37,8 @@ struct GridAccess {
   /// Null unless a layer is kept across builds.
   static TableHeader* previous_header(const Grid& grid) { return grid.previous_table_.data<TableHeader>(); }
 
-  /// Allocates a layer, and leaves its elements to fill. The grid must keep an index. If it throws, the grid
-  /// is as it was.
+  /// Allocates a layer, and leaves its elements uninitialised. The grid must keep an index. If it throws, the
+  /// grid is as it was.
   static const Layer& append_layer(const Context& context, Grid& grid, const LayerInfo& info);
 
   /// Gives a channel that the grid keeps a name of its own.
@@ -58,7 +58,8 @@ struct GridAccess {
                      : header.indexed_voxels * grid.layers_.at(part - 1).info.type.bytes();
   }
 
-  /// Gives a grid that has another's channels the rest of its layers too, and leaves their elements to fill.
+  /// Adds the rest of `model`'s layers to a grid that has the same channels. Their elements are
+  /// uninitialised.
   static void add_layers_like(const Grid& model, Grid& grid, Stream stream);
 
   /// An empty grid on the current device, with another's layers. The settings must have its channels.

@@ -51,7 +51,7 @@ void place(const std::vector<BrickSlot>& sorted, const TableWriter<BrickSlot>& w
   }
 }
 
-/// Fills in the header's counts and bounds, and checks that each brick hangs from its parent.
+/// Fills in the header's counts and bounds, and checks that each brick's bit is set in its parent.
 void survey(const std::vector<BrickSlot>& bricks, TableHeader& header) {
   const BrickTable table(&header);
   VoxelBounds bounds{};

@@ -22,7 +22,7 @@ inline const TableHeader& header_of(const Buffer<std::byte>& table) {
 /// The table of an edited grid's bricks, freshly packed.
 Buffer<std::byte> repacked_table(const BrickTable& edited, const TableLimits& limits);
 
-/// Its capacity is what the table needs, and its layers are left to fill. Waits for the stream.
+/// A grid that holds this table, with just enough capacity and uninitialised layers. Waits for the stream.
 Grid grid_with(const Buffer<std::byte>& table, GridSettings settings, Stream stream);
 
 /// A copy of an edited grid on the CPU, as a build would leave it.

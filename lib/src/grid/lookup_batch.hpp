@@ -23,7 +23,7 @@ inline void check_answer_count(std::size_t queries, std::size_t answers) {
   }
 }
 
-/// The length of each query's row. Throws unless the rows are equal, and the back end can reach them.
+/// The length of each query's row. Throws unless the rows are equal, and the back end can access them.
 template <class Element>
 std::size_t row_length(const Context& context, std::span<Element> rows, std::size_t queries,
                        const std::string& name) {
@@ -36,7 +36,7 @@ std::size_t row_length(const Context& context, std::span<Element> rows, std::siz
   return rows.size() / queries;
 }
 
-/// Throws unless there is room for the answers, and the back end can reach both arrays.
+/// Throws unless there is an answer element for each query, and the back end can access both arrays.
 template <class Answer>
 LookupBatch<Answer> checked_batch(const Context& context, const Locations& queries,
                                   std::span<Answer> answers) {

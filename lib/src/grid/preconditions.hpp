@@ -8,7 +8,7 @@
 
 namespace voxhood::detail {
 
-/// An overflowed grid is empty, and an answer from it would pass for a true one. Waits for the stream.
+/// An overflowed grid is empty, so its answers would look valid but be wrong. Waits for the stream.
 inline void require_not_overflowed(const Grid& grid, Stream stream) {
   const BuildStatus status = grid.status(stream);
   if (status.overflowed) throw Error("cannot query a grid whose last build failed: " + status.message());

@@ -12,7 +12,7 @@ struct Brick {
   std::uint64_t mask;
 };
 
-/// Calls visit(Brick) for those of level 0, but for those within a full one that `skips`.
+/// Calls visit(Brick) for each level-0 brick, except those inside a full brick that `skips` accepts.
 template <class Skips, class Visit>
 void for_each_brick(const BrickTable& table, Skips skips, Visit visit) {
   if (table.slot_count() == 0) return;

@@ -19,7 +19,7 @@ struct Encoding {
                            : value_at<std::uint32_t>(file, 4 * number, is_big_endian);
   }
 
-  /// By its mark, or else by a start of plain letters.
+  /// Detects the encoding by its byte-order mark, or else by plain letters at the start.
   [[nodiscard]] bool fits(std::string_view file) const {
     const std::size_t units = std::min<std::size_t>(file.size() / unit_bytes, 64);
     std::size_t plain = 0;
@@ -72,7 +72,7 @@ std::string_view decoded(std::string_view file, std::string& room) {
 
 std::string_view without_padding(std::string_view text) {
   const std::size_t end = text.find_last_not_of(std::string_view("\0\x1a\r\n", 4)) + 1;
-  // Many zeros, or some within a line, are what a copy leaves that was broken off.
+  // An interrupted copy leaves many zeros, or zeros within a line.
   const std::string_view tail = text.substr(end);
   if (std::ranges::count(tail, '\0') <= (tail.starts_with('\0') ? 1 : 512)) text = text.substr(0, end);
   if (const std::size_t zero = text.find('\0'); zero != std::string_view::npos) {

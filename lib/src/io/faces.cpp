@@ -59,7 +59,8 @@ std::uint64_t count_faces(const BrickTable& table) {
   return count;
 }
 
-/// Faces of one colour share their corners. Those come slab by slab along x, so few need to be remembered.
+/// Faces of one colour share their corners. Faces arrive slab by slab along x, so few corners need to be
+/// remembered.
 class FaceMesh {
  public:
   FaceMesh(const HostGrid& grid, std::uint64_t faces) : grid_(&grid) { mesh_.indices.reserve(6 * faces); }

@@ -106,7 +106,7 @@ CleanObj clean_obj(std::string_view text, Progress& progress) {
     if (words.empty()) continue;
     const std::size_t line = lines.number();
     const std::string_view keyword = words.front();
-    // Only these take the next line in: others may just end in a Windows path.
+    // Only these statements continue on the next line: others may just end in a Windows path.
     const bool is_face = keyword == "f" || keyword == "fo";
     while ((keyword == "v" || is_face) && continues) continues = append_words(lines.take(), words);
     if (keyword == "v") {

@@ -120,7 +120,7 @@ class Reader {
   }
 
   void add_vertex(std::uint64_t number, const Property* red) {
-    // So a scanner marks a ray that met nothing.
+    // Scanners mark a ray that hit nothing with NaN coordinates.
     if (is_cloud_ && std::ranges::all_of(position_, [](double value) { return std::isnan(value); })) return;
     if (!std::ranges::all_of(position_, [](double value) { return std::isfinite(value); })) {
       values_.refuse("a coordinate of vertex " + std::to_string(number) + " is not a finite number");

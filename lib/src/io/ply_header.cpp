@@ -151,7 +151,7 @@ Header parse_header(std::string_view file) {
       add_property(words, lines.number(), header);
     } else if (!header.elements.empty() && !keyword.empty() && keyword != "end_header" &&
                keyword != "obj_info" && !keyword.starts_with("comment")) {
-      // Free text can be skipped before the elements. Among them it may be a mistyped one.
+      // Free text before the elements is skipped. Among them, it may be a mistyped element.
       refuse_line(lines.number(), in_quotes(keyword) + " is not a line of a PLY header");
     }
   }

@@ -44,7 +44,8 @@ struct Header {
   std::size_t bytes = 0;
 };
 
-/// Throws unless the elements have the properties that they need, and the file has room for their counts.
+/// Throws unless the elements have the properties that they need, and the file is long enough for their
+/// counts.
 Header parse_header(std::string_view file);
 
 }  // namespace voxhood::detail::ply

@@ -1,4 +1,4 @@
-// The values after a PLY header, as text or in binary. Both classes offer the same.
+// Reads the values after a PLY header, as text or in binary. The two classes have the same interface.
 #pragma once
 
 #include "io/bytes.hpp"

@@ -8,7 +8,7 @@
 
 namespace voxhood::detail {
 
-/// Passes on one report in many, so that a loop can make one in every round.
+/// Throttles progress reports, so that a loop can report in every iteration.
 class Progress {
  public:
   Progress() = default;
@@ -20,7 +20,7 @@ class Progress {
                  (last_.value_or(1) - first_) * static_cast<double>(done) / static_cast<double>(total));
   }
 
-  /// Later reports are of the job's next part, which ends at this share of the whole.
+  /// Starts the job's next part, which ends at this fraction of the job.
   void start_part(double end) { first_ = std::exchange(last_, end).value_or(0); }
 
  private:

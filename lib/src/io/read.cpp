@@ -18,7 +18,7 @@ std::string first_word(std::string_view text) { return lower_case(take_word(text
   throw Error(what + "; the formats that can be read are OBJ, STL, PLY, glTF, GLB, binvox and .vxh");
 }
 
-/// A damaged or padded one, whose size does not tell.
+/// Detects a damaged or padded binary STL, which its size does not identify.
 bool may_be_binary_stl(std::string_view file, const std::filesystem::path& path) {
   if (lower_case(path.extension().string()) == ".stl" || first_word(file).starts_with("solid")) return true;
   if (file.size() < 84) return false;
@@ -52,7 +52,7 @@ std::variant<io::Model, Grid> parse_any(std::string_view file, const std::filesy
   if (file.starts_with("glTF") && file.size() > 7 && file[7] == 0) {
     return parse_gltf(file, path.parent_path());
   }
-  // Its header may hold any text.
+  // A binary STL's header may hold any text.
   if (has_size_of_binary_stl(file)) return io::Model(parse_binary_stl(file, progress));
 
   std::string room;

@@ -1,4 +1,5 @@
-// Each triangle of an STL file has vertices of its own, and they stay so: the voxeliser joins them by place.
+// Each triangle of an STL file has its own vertices. They are not welded, since the voxeliser matches them by
+// position.
 #include <cmath>
 #include <numeric>
 #include <utility>
@@ -126,7 +127,7 @@ class TextStl {
                     (found.empty() ? ", but the file is truncated" : ", not " + in_quotes(found)));
   }
 
-  /// It takes the rest of the line, unless the file is all one line.
+  /// A name takes the rest of the line, unless the file is all one line.
   void skip_name() {
     for (std::string_view ahead = line_; !ahead.empty(); line_ = ahead) {
       if (lower_case(take_word(ahead)) != "facet") continue;

@@ -13,7 +13,7 @@ bool parse_plain(std::string_view word, double& number) {
   const auto [end, error] =
       std::from_chars(std::to_address(word.begin()), std::to_address(word.end()), number);
   if (end != std::to_address(word.end())) return false;
-  // Too small is as good as zero. With so few digits, only an exponent leaves the range.
+  // An underflow counts as zero. With so few digits, only an exponent can leave the range.
   const bool is_tiny = error == std::errc::result_out_of_range && word.size() < 100 &&
                        word[word.find_first_of("eE") + 1] == '-';
   if (is_tiny) number = 0;

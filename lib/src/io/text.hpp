@@ -14,7 +14,7 @@ namespace voxhood::detail {
 /// For a message: cut short, and without control codes.
 std::string in_quotes(std::string_view word);
 
-/// They end with CR, LF or both.
+/// Splits text into lines, which end with CR, LF or both.
 class Lines {
  public:
   explicit Lines(std::string_view text, std::size_t lines_before = 0) : rest_(text), number_(lines_before) {}
@@ -51,8 +51,8 @@ bool parse_integer(std::string_view word, Integer& integer) {
   return error == std::errc{} && end == std::to_address(word.end());
 }
 
-/// Reads one file's numbers. They may have decimal points or commas, but not both: commas would then be
-/// something else.
+/// Reads one file's numbers. A file may use decimal points or decimal commas, but not both, since the commas
+/// would then mean something else.
 class Decimals {
  public:
   /// It may be infinite, or NaN.

@@ -47,7 +47,7 @@ class Turned {
     return size;
   }
 
-  /// A model is placed by its middle. The whole stands on the ground, around the origin.
+  /// A model is placed by its centre. Together the models stand on the ground, around the origin.
   [[nodiscard]] std::string place_of(const Triple& tile) const {
     std::string place;
     for (std::size_t axis = 0; axis < 3; ++axis) {

@@ -10,7 +10,7 @@
 
 namespace voxhood::detail {
 
-/// The first stretch of the bricks in which `key_of` stays the same. It is taken off them.
+/// Removes and returns the leading bricks for which `key_of` is the same.
 template <class KeyOf>
 std::span<const Brick> take_run(std::span<const Brick>& bricks, KeyOf key_of) {
   const auto end =

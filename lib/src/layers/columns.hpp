@@ -1,5 +1,5 @@
-// Copies elements between layers whose types only the host knows. An element is cut into columns of a few
-// bytes, each of which carries its part of the fill value, so a kernel's arguments describe the whole copy.
+// Copies elements between layers whose types only the host knows. An element is split into columns of a few
+// bytes. Each column carries its part of the fill value, so a kernel's arguments describe the entire copy.
 #pragma once
 
 #include <cstddef>

@@ -9,7 +9,7 @@
 
 namespace voxhood::detail {
 
-/// In quotes, and with any character that a name may not have replaced, so that it is safe to print.
+/// The name in quotes, with forbidden characters replaced so that it is safe to print.
 std::string quoted_name(std::string_view name);
 
 /// These two give null if there is none. A built-in layer also answers to its channel's name.

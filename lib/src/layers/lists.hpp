@@ -47,7 +47,8 @@ struct ListWriter {
 
   VOXHOOD_HD void count(std::uint32_t owner) const { atomic_add(starts[owner + 1], 1U); }
 
-  /// The scan leaves each list's start where its end belongs, and adding moves it on to there.
+  /// The scan writes each list's start into the word for its end, and each add advances that word towards the
+  /// end.
   VOXHOOD_HD void add(std::uint32_t owner, std::uint32_t id) const {
     ids[atomic_add(starts[owner + 1], 1U)] = id;
   }

@@ -1,5 +1,5 @@
-// Aligned scalars within elements of any type. The host copies bytes, which may alias that type. A GPU would
-// do so byte by byte, so it loads and stores the scalar itself.
+// Loads and stores aligned scalars within elements of any type. The host copies bytes, which is safe from
+// aliasing. A GPU would copy byte by byte, so it accesses the scalar directly.
 #pragma once
 
 #include <cstddef>

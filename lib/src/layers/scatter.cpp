@@ -1,7 +1,6 @@
-// The values are sorted by element, and a thread reduces each element's list. So that a crowded voxel costs
-// no more than others, aligned blocks of 32, 32^2... sorted values are reduced first, and a list takes the
-// largest that fit. The order of all additions follows from the input alone, so both back ends give the same
-// bytes.
+// The values are sorted by element, and one thread reduces each element's list. To keep a crowded voxel
+// cheap, aligned blocks of 32, 32^2... sorted values are reduced first, and a list uses the largest blocks
+// that fit. The order of additions depends only on the input, so both back ends give the same bytes.
 #include "layers/scatter.hpp"
 
 #include "layers/find_layer.hpp"
@@ -17,14 +16,14 @@ static_assert(kNoOwner == kNoIndex);
 
 constexpr std::uint32_t kBlockBits = 5;
 
-/// The blocks of all levels from 1 up to, but without, `level`. Those of one level follow each other.
+/// The number of blocks in levels [1, level). The blocks of one level are contiguous.
 VOXHOOD_HD std::size_t blocks_below(std::uint32_t level, std::uint32_t values) {
   std::size_t blocks = 0;
   for (std::uint32_t lower = 1; lower < level; ++lower) blocks += values >> kBlockBits * lower;
   return blocks;
 }
 
-/// Level 0, the values themselves, is one of them.
+/// The count includes level 0, the values themselves.
 std::uint32_t level_count(std::uint32_t values) { return highest_bit(values | 1) / kBlockBits + 1; }
 
 struct SortedValues {
@@ -73,7 +72,7 @@ struct Reducer : SortedValues {
                   component];
   }
 
-  /// Of the positions from `begin` up to `end`, through blocks below `levels`.
+  /// The total of positions [begin, end), using blocks below `levels`.
   [[nodiscard]] VOXHOOD_HD Total total_of(std::uint32_t begin, std::uint32_t end, std::uint32_t component,
                                           std::uint32_t levels) const {
     Total total{};

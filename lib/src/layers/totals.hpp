@@ -11,8 +11,8 @@
 
 namespace voxhood::detail {
 
-/// Doubles make a float's sum and mean come out rounded once. There is one addition for each value that is
-/// read from memory, so even a GeForce does not wait for them.
+/// Summing in doubles rounds a float's sum and mean only once. There is one addition for each value read from
+/// memory, so even a GeForce's slow doubles are not the bottleneck.
 struct FloatTotal {
   double value;
 
@@ -30,7 +30,7 @@ struct FloatTotal {
   VOXHOOD_HD void store(ScalarType type, std::byte* element, std::uint32_t component,
                         std::uint32_t divisor) const {
     const double result = divisor == 1 ? value : value / divisor;
-    // The back ends make different NaNs, so one stands for all.
+    // The back ends produce different NaNs, so store a canonical one.
     if (type == ScalarType::float32 && std::isnan(result)) {
       store_raw(element, component, std::uint32_t{0x7fc0'0000});
     } else if (type == ScalarType::float32) {

@@ -1,4 +1,4 @@
-// Filling whole layers of a freshly packed table. All of it only enqueues.
+// Fills entire layers of a freshly packed table. All functions only enqueue.
 #pragma once
 
 #include <span>
@@ -24,7 +24,8 @@ void copy_matching_voxels(const Context& context, SizedTable table, const TableH
                           std::span<const LayerCopy> layers);
 
 /// Copies the table into `previous`, and the layers that are kept across builds into their `previous` arrays.
-/// After an overflow it does nothing, so the next build still finds the values of the last whole one.
+/// After an overflow it does nothing, so the next build still finds the values of the last build that did not
+/// overflow.
 void save_kept_layers(const Context& context, SizedTable table, const BuildStatus* status,
                       TableHeader* previous, std::span<const Layer> layers);
 

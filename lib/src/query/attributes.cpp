@@ -1,4 +1,4 @@
-// Queries on the whole of a grid's channels.
+// Queries over all elements of a grid's channels.
 #include "grid/grid_access.hpp"
 #include "grid/preconditions.hpp"
 #include "query/open_list.hpp"

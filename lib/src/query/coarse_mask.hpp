@@ -1,5 +1,5 @@
-// A dense copy of one coarse level of a grid, small enough for the nearest cache. A batch of lookups asks it
-// first, and so spares most lookups in empty space their trip to the table.
+// A dense copy of one coarse level of a grid, small enough for the L1 cache. A batch of lookups tests it
+// first, so most lookups in empty space never read the table.
 #pragma once
 
 #include <cstdint>
@@ -14,7 +14,8 @@ class CoarseMask {
   static constexpr std::uint32_t kBricks = 512;
   static constexpr std::uint32_t kWords = 2 * kBricks;
 
-  /// `words` is its room. It takes the lowest level above 0 at which the bounds span eight bricks at most.
+  /// `words` is the mask's storage. The mask copies the lowest level above 0 at which the bounds span at most
+  /// eight bricks.
   VOXHOOD_HD CoarseMask(const BrickTable& table, std::uint32_t* words) : words_(words) {
     const Int3 low = table.lowest_voxel();
     const Int3 high = table.highest_voxel();

@@ -1,5 +1,5 @@
-// A chunk of lookups goes through one short loop after another. Those have few branches to mispredict, and
-// their trips to memory overlap.
+// A chunk of lookups passes through several short loops. Each has few branches to mispredict, and its memory
+// reads overlap.
 #pragma once
 
 #include <array>

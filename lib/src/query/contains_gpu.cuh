@@ -8,7 +8,7 @@ namespace voxhood::detail::gpu {
 
 inline constexpr std::uint32_t kLookupThreads = 256;
 
-/// With more blocks, their coarse masks would take room from the L1 cache, which serves the guide words.
+/// With more blocks, their coarse masks would take capacity from the L1 cache, which serves the guide words.
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 750
 inline constexpr std::uint32_t kResidentLookupBlocks = 4;  // All that fit.
 #else

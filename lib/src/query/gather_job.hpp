@@ -6,8 +6,7 @@
 
 namespace voxhood::detail {
 
-/// Counts, and lists as far as they fit, the voxels that two tables share. A table shares all of its
-/// voxels with itself.
+/// Counts the voxels that two tables share, and lists as many as fit. To list one table, join it with itself.
 struct GatherJob {
   const TableHeader* a;
   const TableHeader* b;
@@ -36,9 +35,9 @@ VOXHOOD_HD inline Int3 voxel_in_cell(Int3 corner, std::uint32_t level, std::uint
   return {corner.x + offset(0), corner.y + offset(1), corner.z + offset(2)};
 }
 
-/// A hash join. It walks a table without full cells, the smaller if there is a choice; all are in the same
-/// order, so its lookups stream too. Two solids are both walked, since each may lie in the other's full
-/// cells.
+/// A hash join. It iterates over a table without full cells, the smaller one if there is a choice. All tables
+/// are in hash order, so the lookups stream through memory too. Two solids are both iterated, since each may
+/// lie in the other's full cells.
 class BrickJoin {
  public:
   VOXHOOD_HD explicit BrickJoin(const GatherJob& job)
@@ -51,8 +50,8 @@ class BrickJoin {
     return std::size_t{walked_.slot_count()} + (are_solids_ && !same_ ? probed_.slot_count() : 0);
   }
 
-  /// An item's share of the count, modulo 2^64. Between solids, a brick counts its cells as if they were
-  /// full, and takes back what its parent counted for it. That needs no search for the full ones.
+  /// An item's contribution to the count, modulo 2^64. Between solids, a brick counts its cells as if they
+  /// were full, and subtracts what its parent counted for it. That avoids a search for the full cells.
   [[nodiscard]] VOXHOOD_HD std::uint64_t voxels_of(std::size_t item) const {
     const Match match = match_of(item);
     const std::uint64_t voxels = match.block.voxel_count();

@@ -1,4 +1,4 @@
-// A whole Morton code has 66 bits, so the voxels are sorted by ten bits of each coordinate at a time.
+// A complete Morton code has 66 bits, so the voxels are sorted by ten bits of each coordinate at a time.
 #include "voxhood/detail/exec/sort.hpp"
 #include "voxhood/listing.hpp"
 #include "voxhood/queries.hpp"

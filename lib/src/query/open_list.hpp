@@ -11,7 +11,7 @@
 
 namespace voxhood::detail {
 
-/// A list that any number of threads append to. It counts on past its capacity.
+/// A list that any number of threads append to. The count keeps rising past the capacity.
 template <class Element>
 struct OpenList {
   Element* elements;

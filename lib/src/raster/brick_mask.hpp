@@ -14,7 +14,7 @@ namespace voxhood::detail {
 struct LocalTriangle {
   Triangle triangle{};
   Normal normal{};
-  bool has_short_edges;  ///< Their functions' values within the brick fit in 32 bits.
+  bool has_short_edges;  ///< Whether the edge functions' values within the brick fit in 32 bits.
 
   /// `brick` counts bricks from the grid's origin, and must be a candidate of the triangle's Footprint: that
   /// keeps it within the bounding box and near the plane, and so every value within its word.
@@ -155,7 +155,7 @@ VOXHOOD_HD std::uint64_t within_slab(const Normal& normal, std::int64_t start, s
 template <Target kTarget>
 VOXHOOD_HD std::uint64_t within_plane(const LocalTriangle& local) {
   const std::int64_t (&normal)[3] = local.normal.along;
-  // How far the first voxel's target reaches above and below the plane. Touching is settled as in HalfPlane.
+  // How far the first voxel's target extends above and below the plane. Touching is settled as in HalfPlane.
   std::int64_t above = 0;
   std::int64_t below = 0;
   if constexpr (kTarget == Target::cube) {

@@ -15,7 +15,7 @@ inline constexpr std::uint64_t kMaxColumns = std::uint64_t{1} << 31;
 
 inline constexpr std::uint32_t kCapsPerEdge = 3;
 
-/// Leaves room to number the caps, and a bit to spare.
+/// The limit leaves numbers for the caps, and one spare bit.
 inline constexpr std::uint32_t kMaxSolidTriangles = 1U << 27;
 
 constexpr bool is_solid(Mode mode) { return mode == Mode::solid || mode == Mode::filled; }
@@ -32,7 +32,7 @@ struct WorkTotal {
   [[nodiscard]] VOXHOOD_HD std::uint32_t footprints() const { return static_cast<std::uint32_t>(packed); }
 };
 
-/// Zero between builds, but for `finished`.
+/// All but `finished` are zero between builds.
 struct RasterCounters {
   WorkTotal work;
   WorkTotal finished;  ///< The last build's work if it left any voxel, for a pass after it.
@@ -40,8 +40,8 @@ struct RasterCounters {
   std::uint64_t sidedness;
   std::uint32_t open_edges;
 
-  /// Whether every face has a twin that is turned over. All winding numbers are then zero, so a solid takes
-  /// one of each pair, and what lies behind an odd number of faces.
+  /// Whether every face has a twin with the opposite winding. All winding numbers are then zero, so a solid
+  /// counts one face of each pair, and fills by parity.
   [[nodiscard]] VOXHOOD_HD bool is_double_sided() const { return sidedness == 0; }
 };
 
@@ -50,7 +50,7 @@ struct FootprintOrigin {
   std::uint32_t number;
 
   std::uint32_t windings;  ///< How many times it counts in a solid.
-  bool is_copy = false;    ///< Of another face, and so it does not count after all.
+  bool is_copy = false;  ///< A duplicate of another face, which does not count.
 };
 
 /// What a group of triangles adds up to.
@@ -68,7 +68,7 @@ struct BuildJob {
   TableJob table;
   RasterCounters* counters = nullptr;
   TriangleSource triangles{};
-  Footprint* footprints = nullptr;         ///< Room for one per triangle and cap.
+  Footprint* footprints = nullptr;  ///< Has capacity for one per triangle and cap.
   std::uint32_t* first_columns = nullptr;  ///< Each footprint's first column in the numbering of all; rising.
   FootprintOrigin* origins = nullptr;      ///< Null unless a solid or an attribute needs them.
   bool takes_bounds = false;               ///< Whether the triangles' bounds are the voxels'.

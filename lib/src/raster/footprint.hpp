@@ -1,9 +1,9 @@
 // Splits a triangle into equal pieces of work, in number proportional to the bricks that it meets.
 //
-// Seen along the axis w that it faces most, a triangle lies in a parallelogram of twice its area. That is cut
-// into rows along v and those into columns one brick wide along u, numbered so that any thread can find any
-// column. The plane rises by at most one brick per brick, so a column holds at most four candidates.
-// Rounding here only ever adds candidates; brick_mask decides.
+// Projected along its dominant axis w, a triangle lies in a parallelogram of twice its area. That is cut into
+// rows along v and those into columns one brick wide along u, numbered so that any thread can find any
+// column. The plane rises by at most one brick per brick, so a column holds at most four candidates. Rounding
+// here only ever adds candidates; brick_mask decides.
 #pragma once
 
 #include <cmath>

@@ -1,4 +1,5 @@
-// A build's first launch: a thread turns a triangle into a footprint, and all empty what later launches fill.
+// A build's first launch. Each thread turns a triangle into a footprint, and together they clear the arrays
+// that later launches fill.
 #pragma once
 
 #include <cub/block/block_reduce.cuh>

@@ -21,7 +21,7 @@ struct Column {
   std::uint32_t index;  ///< Within the footprint.
 };
 
-/// Deals a block's chunks to its warps as they ask. All lanes call everything together.
+/// Hands a block's chunks to its warps on demand. All lanes make every call together.
 class ColumnCursor {
  public:
   /// `turns_taken` is in shared memory, and starts at kRasterWarps.
@@ -75,7 +75,7 @@ class ColumnCursor {
 /// Brick x, y and z, and the footprint.
 using Candidate = int4;
 
-/// Room for what is left below a full warp's worth, and one more column from each lane.
+/// The queue holds a remainder of less than one warp's worth, and one more column from each lane.
 inline constexpr std::uint32_t kQueueCapacity = kWarpSize * (1 + kMaxBricksInColumn);
 
 /// Appends all lanes' candidates, and returns the queue's new size.
@@ -143,7 +143,7 @@ namespace voxhood::detail {
 
 template <class Pass>
 void rasterize(Gpu on, const Pass& pass) {
-  // Only the device knows the number of columns, so the launch just fills it.
+  // Only the device knows the number of columns, so the launch is sized to fill the device.
   const gpu::LaunchShape shape{gpu::multiprocessor_count() * gpu::kResidentRasterBlocks, gpu::kRasterThreads};
   gpu::launch<gpu::Start::early>("rasterise the triangles", gpu::rasterize_kernel<Pass>, shape, on.stream,
                                  pass);

@@ -13,7 +13,7 @@
 
 namespace voxhood::detail {
 
-// Explicit fused steps leave compilers no choice, so every back end rounds alike.
+// Explicit FMAs leave compilers no choice, so every back end rounds alike.
 
 /// a * b - c * d.
 VOXHOOD_HD inline double cross_term(double a, double b, double c, double d) {
@@ -80,7 +80,7 @@ class MeshSnapper {
     return finite ? InputFault::out_of_range : InputFault::not_finite;
   }
 
-  /// Of a sound triangle before it is snapped, which would tilt a small one.
+  /// The normal of a valid triangle before snapping, which would tilt a small one.
   [[nodiscard]] VOXHOOD_HD Float3 normal(std::uint32_t index) const {
     std::uint32_t vertex[3];
     read_indices(index, vertex);
@@ -94,12 +94,12 @@ class MeshSnapper {
     };
     const Double3 a = edge_to(1);
     const Double3 b = edge_to(2);
-    if (a == b) return {};  // Fused steps would leave a rounding error for it.
+    if (a == b) return {};  // The FMAs would leave a rounding error here.
     return unit_vector(
         {cross_term(a.y, b.z, a.z, b.y), cross_term(a.z, b.x, a.x, b.z), cross_term(a.x, b.y, a.y, b.x)});
   }
 
-  /// Of a sound triangle's corners.
+  /// The colours of a valid triangle's corners.
   VOXHOOD_HD void read_colors(std::uint32_t index, Color (&colors)[3]) const {
     std::uint32_t vertex[3];
     read_indices(index, vertex);

@@ -45,8 +45,8 @@ struct Triangle {
     return {{shadow_area(1, 2), shadow_area(2, 0), shadow_area(0, 1)}};
   }
 
-  /// The triangle's area once its corners are hashed into a plane. Modulo 2^64, these sum to zero over a
-  /// closed mesh, and over an open one by a chance of about 2^-60.
+  /// A checksum of open edges: the triangle's area once its corners are hashed into a plane. Modulo 2^64, the
+  /// sum is zero over a closed mesh, and over an open one with a probability of about 2^-60.
   [[nodiscard]] VOXHOOD_HD std::uint64_t openness() const {
     const std::uint64_t a = hash_of(position(0));
     const std::uint64_t b = hash_of(position(1));
@@ -78,7 +78,8 @@ struct HalfPlane {
     return {clockwise ? -a : a, clockwise ? -b : b, from[u], from[v]};
   }
 
-  /// Not negative exactly if the half-plane meets the half-open square from (u, v) with this side.
+  /// The edge function's maximum over the half-open square from (u, v) with this side. It is >= 0 exactly if
+  /// the half-plane meets the square.
   [[nodiscard]] VOXHOOD_HD std::int64_t reach(std::int32_t u, std::int32_t v, std::int32_t side) const {
     const std::int64_t at_best_corner = std::int64_t{a} * (u + (a > 0 ? side : 0) - through_u) +
                                         std::int64_t{b} * (v + (b > 0 ? side : 0) - through_v);

@@ -1,4 +1,5 @@
-// Packs a scratch table of bricks; see voxhood/detail/packing.hpp. It leaves out those whose mask is zero.
+// Packs a scratch table of bricks; see voxhood/detail/table/packing.hpp. It leaves out those whose mask is
+// zero.
 #pragma once
 
 #include <cstdint>
@@ -51,7 +52,8 @@ class BrickPacker {
     return count_bits(item.voxel_mask());
   }
 
-  /// Ends the table after the run of all buckets. Returns its slot count, which may exceed the room.
+  /// Ends the table after the run of all buckets. Returns its slot count, which may exceed the allocated
+  /// slots.
   [[nodiscard]] VOXHOOD_HD std::uint32_t close(Run all, std::uint32_t tail_slots) const {
     const std::uint32_t slots = larger(all.end + 1, buckets() * kBucketSlots + tail_slots);
     for (std::uint32_t slot = all.end; slot < smaller(slots, writer_.slot_capacity); ++slot) {
@@ -73,7 +75,7 @@ class BrickPacker {
             limits.max_slots()};
   }
 
-  /// At least every hash of the buckets before this one, and at most every hash from it on.
+  /// A hash that is >= every hash of the earlier buckets, and <= every hash from this bucket on.
   [[nodiscard]] VOXHOOD_HD std::uint32_t hash_at(std::uint32_t bucket) const {
     return bucket == buckets() ? ~0U : static_cast<std::uint32_t>((std::uint64_t{bucket} << 32) / buckets());
   }

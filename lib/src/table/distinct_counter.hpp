@@ -1,4 +1,4 @@
-// HyperLogLog (Flajolet, Fusy, Gandouet and Meunier 2007): counts the bricks that found no room.
+// HyperLogLog (Flajolet, Fusy, Gandouet and Meunier 2007): counts the bricks that did not fit.
 #pragma once
 
 #include <cstdint>
@@ -17,7 +17,7 @@ struct DistinctCounter {
 
   /// Any number of threads may add at once.
   VOXHOOD_HD void add(Order order) {
-    // Not the table's hash: the entries that overflow come from its crowded stretches.
+    // Rehash, because the entries that overflow come from crowded ranges of the table's own hash.
     const std::uint32_t hash = mix(hash_in(order) + static_cast<std::uint32_t>(order) * 0x2c1b3c6dU);
     const std::uint32_t stopped = hash | 1U << (32 - kIndexBits);
     const std::uint32_t rank = count_bits(stopped ^ (stopped - 1));
@@ -34,7 +34,7 @@ struct DistinctCounter {
     return static_cast<std::uint64_t>(kNumerator / static_cast<double>(scaled_sum));
   }
 
-  /// As far below the estimate.
+  /// The estimate minus the same margin.
   [[nodiscard]] VOXHOOD_HD std::uint64_t lower_estimate() const { return upper_estimate() * 3 / 5; }
 };
 

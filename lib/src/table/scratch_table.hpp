@@ -16,7 +16,7 @@ struct Spill {
   std::uint32_t happened;
   DistinctCounter bricks;
 
-  /// After one spill the build is lost, and long probes would only delay the report.
+  /// After one spill the build has overflowed, and long probes would only delay the report.
   VOXHOOD_HD bool ends_probe(std::uint32_t probes, std::uint32_t limit) {
     return probes == limit || (probes % 8 == 7 && atomic_load(happened) != 0);
   }
@@ -45,7 +45,7 @@ class ScratchTable {
   [[nodiscard]] VOXHOOD_HD BrickSlot* slots() const { return slots_; }
   [[nodiscard]] VOXHOOD_HD Spill& spill() const { return *spill_; }
 
-  /// The last slot is out of every probe's reach, and so stays empty.
+  /// No probe gets as far as the last slot, so it stays empty.
   [[nodiscard]] VOXHOOD_HD std::uint32_t slot_count() const { return homes_ + probe_limit_ + 1; }
 
   [[nodiscard]] VOXHOOD_HD std::uint32_t home_of(std::uint32_t hash) const {
@@ -79,7 +79,7 @@ class ScratchTable {
     return merged;
   }
 
-  /// A quick way to see that a merge would change nothing. It may say no even so.
+  /// A quick test that a merge would change nothing. It may give false negatives.
   [[nodiscard]] VOXHOOD_HD bool has_at_home(BrickKey key, std::uint64_t mask) const {
     const Order order = key.order();
     BrickSlot& slot = slots_[home_of(hash_in(order))];

@@ -6,13 +6,13 @@
 
 namespace voxhood::detail {
 
-/// Slots with a 64-bit `key` that is never zero, in a table that starts zeroed and should stay half empty.
-/// A key that finds no room loses the build, as a brick that finds none does.
+/// A hash set of slots with a non-zero 64-bit `key`. The table starts zeroed, and should stay half empty. A
+/// key that finds no slot overflows the build, as a brick does.
 template <class Slot>
 class SpillingSet {
  public:
   struct Claim {
-    Slot* slot;  ///< Null if there was no room.
+    Slot* slot;  ///< Null if the key found no slot.
     bool is_new;
   };
 

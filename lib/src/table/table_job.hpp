@@ -1,5 +1,5 @@
-// What every build ends with, whatever filled its scratch table: the table is packed, tile by tile, and then
-// one thread calls finish.
+// The end of every build, whatever filled its scratch table: the table is packed tile by tile, and then one
+// thread calls finish.
 #pragma once
 
 #include <cstdint>
@@ -15,7 +15,7 @@ struct Survey {
   std::uint64_t full_voxels;  ///< In full cells, which no level-0 brick holds.
   VoxelBounds bounds;
   std::uint32_t bricks;          ///< Added to the scratch table.
-  std::uint32_t dropped_bricks;  ///< Of those: given a mask of zero, and so not to be packed.
+  std::uint32_t dropped_bricks;  ///< Added bricks that got a mask of zero, and so are not packed.
 
   VOXHOOD_HD friend Survey operator+(const Survey& a, const Survey& b) {
     return {a.full_voxels + b.full_voxels, a.bounds + b.bounds, a.bricks + b.bricks,
@@ -23,14 +23,14 @@ struct Survey {
   }
 };
 
-/// Zero between builds: finish sees to that, which saves a launch.
+/// Zero between builds. `finish` resets them, which saves a launch.
 struct TableCounters {
   Survey survey;
   std::uint64_t brick_voxels;
   std::uint64_t first_fault;  ///< Inverted, so that a maximum finds the first.
   Run all_buckets;
   std::uint32_t skipped;
-  std::uint32_t min_capacity;  ///< What arrays other than the scratch table need.
+  std::uint32_t min_capacity;  ///< The capacity that arrays other than the scratch table need.
   std::uint32_t is_too_large;
 };
 
@@ -100,7 +100,7 @@ struct TableJob {
     TableHeader header;
     header.start.buckets = buckets;
     header.size.slots = slots;
-    // A table that has only room still needs bounds that queries can clip to.
+    // A table with only spare slots still needs bounds that queries can clip to.
     (kept_bricks() > 0 ? totals.survey.bounds : VoxelBounds::between({}, {})).put_into(header);
     header.is_edited = limits.spare_bricks > 0 ? 1 : 0;
     header.voxels = totals.brick_voxels + totals.survey.full_voxels;
@@ -134,7 +134,7 @@ struct TableJob {
   }
 };
 
-/// What steps over the scratch table's slots share. They have nothing to do after an overflow.
+/// The base of steps over the scratch table's slots. They do nothing after an overflow.
 struct SlotStep {
   TableJob job;
 

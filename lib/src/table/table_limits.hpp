@@ -19,7 +19,7 @@ struct TableLimits {
   std::uint32_t capacity;
   bool has_index;
   double load_factor;
-  std::uint32_t spare_bricks = 0;  ///< For edits in place. With any, the table also gets all of its tail.
+  std::uint32_t spare_bricks = 0;  ///< For edits in place. If not zero, the table also gets all tail slots.
 
   [[nodiscard]] VOXHOOD_HD std::uint32_t buckets_for(std::uint32_t bricks) const {
     return static_cast<std::uint32_t>(
@@ -35,12 +35,12 @@ struct TableLimits {
     return smaller<std::size_t>(std::size_t{capacity} * kIndicesPerBrick, kNoIndex);
   }
 
-  /// A capacity whose room has this many slots.
+  /// A capacity whose table has this many slots.
   [[nodiscard]] VOXHOOD_HD std::uint32_t capacity_for_slots(std::uint32_t slots) const {
     return static_cast<std::uint32_t>(std::ceil(slots * load_factor));
   }
 
-  /// More than any grid has, if the indices would not fit in 32 bits.
+  /// Exceeds every grid's capacity if the indices would not fit in 32 bits.
   VOXHOOD_HD static std::uint64_t capacity_for_indices(std::uint64_t indices) {
     return indices < kNoIndex ? divide_up<std::uint64_t>(indices, kIndicesPerBrick) : indices;
   }

@@ -7,8 +7,8 @@
 
 namespace voxhood::detail {
 
-/// Voxel bounds kept as distances from the far ends of the coordinate range, so that joining is a maximum
-/// on every side and zero is empty.
+/// Voxel bounds stored as distances from the far ends of the coordinate range, so that a union is a maximum
+/// on every side and all zeros is empty.
 struct VoxelBounds {
   std::uint32_t down[3];
   std::uint32_t up[3];

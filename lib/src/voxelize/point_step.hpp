@@ -25,7 +25,7 @@ struct PointStep {
     }
     const BrickKey key = BrickKey::of_voxel(voxel);
     const std::uint64_t bit = std::uint64_t{1} << cell_index(voxel);
-    // Many points may share a voxel, and atomics on one word take turns.
+    // Many points may share a voxel, and atomics on one word are serialised.
     if (job.scratch.has_at_home(key, bit)) return {};
     return {0, VoxelBounds::between(voxel, voxel), job.scratch.merge(key, bit).claimed, 0};
   }
@@ -33,11 +33,11 @@ struct PointStep {
   VOXHOOD_HD void commit(const Survey& survey) const { job.commit(survey); }
 };
 
-/// Drops the full bricks of one level, as a solid does. Those below have had their turn.
+/// Drops the full bricks of one level, as a solid does. The lower levels must be done.
 struct DropFullStep : SlotStep {
   static constexpr std::uint32_t kTile = 2048;
 
-  /// No build has the points to fill a brick of this level.
+  /// No build has enough points to fill a brick of this level.
   static constexpr std::uint32_t kEndLevel = 5;
 
   std::uint32_t level;

@@ -11,7 +11,7 @@
 
 namespace voxhood::detail {
 
-/// Where one build keeps what. Arrays that it does not need are null or empty.
+/// The scratch arrays of one build. Those that it does not need are null or empty.
 struct BuildArrays {
   Footprint* footprints;
   std::uint32_t* first_columns;
@@ -40,7 +40,7 @@ struct InputSize {
   bool needs_origins = false;  ///< Even if the grid does not.
 };
 
-/// A voxeliser's scratch memory, all in one place. It only grows.
+/// A Voxelizer's scratch memory. It only grows.
 class Workspace {
  public:
   /// All that outlasts a build.
@@ -50,7 +50,7 @@ class Workspace {
     Spill spill;
   };
 
-  /// Makes a new one unless `workspace` is in the context's place.
+  /// Returns `workspace`, after replacing it if it is null or belongs to another Place.
   static Workspace& in(const Context& context, std::unique_ptr<Workspace>& workspace);
 
   explicit Workspace(const Context& context);

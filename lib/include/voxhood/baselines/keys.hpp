@@ -1,4 +1,4 @@
-// The baselines' keys have 32 bits, as in their papers. These turn a cell of a volume into one.
+// The baselines have 32-bit keys, as in their papers. These functions turn a cell's coordinates into a key.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +7,7 @@
 
 namespace voxhood::baselines {
 
-/// A cell's coordinates run from 0 to below these.
+/// On each axis, a cell's coordinate lies in [0, kCellLimit).
 inline constexpr Int3 kCellLimit{2048, 2048, 1024};
 
 VOXHOOD_HD constexpr std::uint32_t packed_key(Int3 cell) {

@@ -12,8 +12,8 @@ namespace voxhood::baselines {
 
 enum class Search : std::uint8_t { bisection, css_tree };
 
-/// Pairs in the order of their keys; with morton_key, that is Morton order. Beyond what a Table does, it
-/// merges batches and answers ordered queries. Value is std::uint32_t or std::uint64_t. Move-only.
+/// Key-value pairs sorted by key; with morton_key, that is Morton order. Unlike a Table, it also merges
+/// batches and answers ordered queries. Value is std::uint32_t or std::uint64_t. Move-only.
 template <class Value>
 class SortedArray {
  public:
@@ -21,11 +21,11 @@ class SortedArray {
 
   SortedArray(Search search, MemoryResource& memory) : search_(search), place_(detail::place_of(memory)) {}
 
-  /// Both take host memory (or device memory, for CUDA), wait for the stream, and make earlier views invalid.
-  /// They throw if a key comes twice in the batch, and the array is then as it was.
+  /// `build` and `merge` take host memory (or device memory, for CUDA), wait for the stream, and invalidate
+  /// earlier views. They throw if the batch repeats a key, and leave the array unchanged.
   void build(Keys keys, std::span<const Value> values, Stream stream = nullptr);
 
-  /// The batch's values replace those of keys that are there.
+  /// Adds a batch. Where a key is already present, the batch's value replaces the old one.
   void merge(Keys keys, std::span<const Value> values, Stream stream = nullptr);
 
   [[nodiscard]] const SortedArrayView<Value>& view() const {
@@ -33,10 +33,10 @@ class SortedArray {
     return view_;
   }
 
-  /// All that lookups read.
+  /// The size of the memory that lookups read.
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
 
-  /// Batches of the view's queries. They only enqueue, and take the array's kind of memory.
+  /// Batch forms of the view's queries. They only enqueue, and take arrays in the back end's memory.
   void successor_async(Keys keys, std::span<std::uint32_t> positions, Stream stream = nullptr) const;
   void range_async(Keys firsts, Keys lasts, std::span<Range> ranges, Stream stream = nullptr) const;
 

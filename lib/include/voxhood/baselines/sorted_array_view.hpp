@@ -8,8 +8,8 @@
 
 namespace voxhood::detail {
 
-/// Each node is one memory sector of keys, the largest under each of its children. A child's place follows
-/// from its parent's, so there are no pointers.
+/// Each node is one 32-byte memory sector, and holds the largest key under each of its children. A child's
+/// position follows from its parent's, so there are no pointers.
 struct CssTree {
   static constexpr std::uint32_t kFanOut = 8;
   static constexpr std::uint32_t kMaxLevels = 11;
@@ -27,7 +27,7 @@ struct CssTree {
 
 namespace voxhood::baselines {
 
-/// Positions in a sorted array, from `begin` up to `end`.
+/// The positions [begin, end) of a sorted array.
 struct Range {
   std::uint32_t begin = 0;
   std::uint32_t end = 0;
@@ -35,7 +35,7 @@ struct Range {
   friend bool operator==(const Range&, const Range&) = default;
 };
 
-/// Its data members are for reading, but `largest_key` and `tree` are private.
+/// You may read `keys`, `values` and `size`. Treat `largest_key` and `tree` as private.
 template <class Value>
 struct SortedArrayView {
   const std::uint32_t* keys = nullptr;
@@ -51,13 +51,13 @@ struct SortedArrayView {
     return {true, detail::load_constant(values + position), reads + 1};
   }
 
-  /// The position of the smallest key from this one on; `size` if there is none.
+  /// The position of the smallest key >= `key`; `size` if there is none.
   [[nodiscard]] VOXHOOD_HD std::uint32_t lower_bound(std::uint32_t key) const {
     std::uint32_t reads = 0;
     return first_from(key, reads);
   }
 
-  /// The same for the smallest key above this one.
+  /// The position of the smallest key > `key`; `size` if there is none.
   [[nodiscard]] VOXHOOD_HD std::uint32_t successor(std::uint32_t key) const {
     return key == ~0U ? size : lower_bound(key + 1);
   }

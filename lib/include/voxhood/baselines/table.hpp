@@ -1,4 +1,4 @@
-// Static tables of 32-bit keys behind one interface, to be held against the Robin Hood table.
+// Static tables of 32-bit keys behind one interface, for comparison with the Robin Hood table.
 #pragma once
 
 #include <array>
@@ -28,7 +28,7 @@ namespace voxhood::baselines {
 
 enum class Method : std::uint8_t {
   robin_hood,       ///< A Map.
-  perfect,          ///< The fast construction. Both run on the CPU.
+  perfect,  ///< A perfect spatial hash by the fast construction. Both kinds are built on the CPU.
   perfect_compact,  ///< Searches for the smallest offset table, which takes many times as long.
   cuckoo,
   bisection,
@@ -63,13 +63,14 @@ struct TableSettings {
   Backend backend = Backend::automatic;
   MemoryResource* memory = nullptr;
 
-  /// A perfect hash calls this now and then with the share of keys that its current attempt has placed. To
-  /// cancel the build, throw.
+  /// A perfect hash's build calls this now and then, with the fraction of keys that its current attempt has
+  /// placed. Throw to cancel the build.
   std::function<void(double)> on_progress{};
 };
 
-/// Each is trivially copyable and has `Lookup<Value> find(std::uint32_t key)`, for one thread of the table's
-/// back end. Use std::visit to launch a kernel for whichever it is.
+/// The view of any method's table. Each is trivially copyable and has `Lookup<Value> find(std::uint32_t
+/// key)`, which one thread of the table's back end calls. Use std::visit to launch a kernel for the actual
+/// type.
 template <class Value>
 using AnyView =
     std::variant<MapView<std::uint32_t, Value>, detail::PerfectHashView<Value>, detail::CuckooHashView<Value>,
@@ -87,18 +88,19 @@ class Table {
   Table& operator=(Table&& other) noexcept;
   ~Table();
 
-  /// Replaces the contents from host memory (or device memory, for CUDA), waits for the stream, and makes
-  /// earlier views invalid. It throws if a key comes twice, and the table is then empty.
+  /// Replaces the contents from host memory (or device memory, for CUDA), waits for the stream, and
+  /// invalidates earlier views. Throws if a key is repeated; the table is then empty.
   void build(Keys keys, std::span<const Value> values, Stream stream = nullptr);
 
   [[nodiscard]] Method method() const { return method_; }
   [[nodiscard]] MemoryResource& memory() const { return *place_.memory; }
   [[nodiscard]] AnyView<Value> view() const;
 
-  /// All that lookups read.
+  /// The size of the memory that lookups read.
   [[nodiscard]] std::size_t bytes() const;
 
-  /// Both only enqueue, and take the table's kind of memory. Absent keys get the value `missing`.
+  /// This and count_reads_async only enqueue, and take arrays in the back end's memory. Absent keys get the
+  /// value `missing`.
   void find_async(Keys keys, std::span<Value> values, Value missing, Stream stream = nullptr) const;
 
   /// Gives each key's Lookup::reads.

@@ -1,4 +1,4 @@
-// A grid's voxels in any of the baselines, with the grid's own lookups.
+// Stores a grid's voxels in any baseline table, and answers the same lookups as the grid.
 #pragma once
 
 #include <cstddef>
@@ -25,7 +25,7 @@ template <class TableView>
 struct VoxelTableView {
   TableView table;
   Method method;
-  Int3 first_voxel;  ///< The lowest of cell 0, 0, 0.
+  Int3 first_voxel;  ///< The lowest voxel of cell (0, 0, 0).
   GridSpace space;
 
   [[nodiscard]] VOXHOOD_HD bool contains_voxel(Int3 voxel) const {
@@ -59,7 +59,7 @@ class VoxelTable {
   [[nodiscard]] MemoryResource& memory() const;
   [[nodiscard]] std::size_t bytes() const;
 
-  /// How long the table took to build, once its cells were listed.
+  /// How long the table took to build, not counting the listing of its cells.
   [[nodiscard]] double build_seconds() const { return build_seconds_; }
 
   /// Calls `use` with the VoxelTableView of whichever table this is.
@@ -90,7 +90,7 @@ class VoxelTable {
 /// linear probing. Waits for the stream.
 std::vector<std::uint32_t> glsl_block(const VoxelTable& table, Stream stream = nullptr);
 
-/// As for a Grid; see voxhood/queries.hpp.
+/// The same batch queries as on a Grid; see voxhood/queries.hpp.
 void contains_voxels_async(const VoxelTable& table, VoxelSpan voxels, std::span<std::uint8_t> answers,
                            Stream stream = nullptr);
 void contains_points_async(const VoxelTable& table, PointSpan points, std::span<std::uint8_t> answers,

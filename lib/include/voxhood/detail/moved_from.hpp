@@ -12,7 +12,7 @@ namespace voxhood::detail {
   throw Error(std::string(owner) + " has been moved from; assign a new one to it first");
 }
 
-/// What an owner's pointer to its state points to.
+/// Dereferences an owner's state pointer. Throws if the owner has been moved from.
 template <class Pointer>
 auto& state_of(const Pointer& state, const char* owner) {
   if (!state) refuse_moved_from(owner);

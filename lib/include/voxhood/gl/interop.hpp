@@ -1,6 +1,6 @@
-// Sharing buffers between OpenGL 4.3 and a back end. All of voxhood::gl, destructors included, needs the
-// context that the Interop was made in, or one that shares its objects, to be current. It loads no GL
-// library, and leaves the context's state as it finds it.
+// Shares buffers between OpenGL 4.3 and a back end. Every call in voxhood::gl, destructors included, needs a
+// current context: the one that the Interop was made in, or one that shares its objects. voxhood loads no GL
+// library, and leaves the context's state unchanged.
 #pragma once
 
 #include <functional>
@@ -44,7 +44,7 @@ struct InteropSettings {
   bool always_copy = false;
 };
 
-/// The link between a GL context and a back end. Copies of it are the same link.
+/// The link between a GL context and a back end. Copies share one link.
 class Interop {
  public:
   /// `load` finds a GL function by name, as glfwGetProcAddress, SDL_GL_GetProcAddress and eglGetProcAddress
@@ -63,9 +63,9 @@ class Interop {
   /// Why data is copied through host memory; empty if CUDA works in GL's buffers.
   [[nodiscard]] std::string_view why_copying() const;
 
-  /// Takes some grids and meshes from GL, calls `work`, and gives them back, also if it throws. GL's earlier
-  /// commands come before what `work` enqueues on the stream, and its later ones after. It waits only when it
-  /// copies, or a grid has grown.
+  /// Maps grids and meshes for the back end, calls `work`, and returns them to GL, even if `work` throws.
+  /// What `work` enqueues on the stream runs after GL's earlier commands and before its later ones. The call
+  /// waits only if data is copied through the host, or a grid has grown.
   void with_mapped(const std::vector<std::reference_wrapper<Shared>>& objects,
                    const std::function<void()>& work, Stream stream = nullptr) const;
 

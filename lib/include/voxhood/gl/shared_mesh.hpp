@@ -22,7 +22,7 @@ struct IndexArray {
   std::size_t index_bytes = 4;  ///< 2 or 4.
 };
 
-/// A mesh in the renderer's buffers, which may be one and the same, and may hold other meshes too.
+/// A mesh in the renderer's buffers. The arrays may share a buffer, with each other and with other meshes.
 struct MeshBuffers {
   std::size_t vertex_count = 0;
   VertexArray positions{};  ///< Three floats each.
@@ -34,10 +34,10 @@ struct MeshBuffers {
 /// contents may change, also through glBufferData. Move-only.
 class SharedMesh : public Shared {
  public:
-  /// Throws if a name is not a buffer's, or an array is misaligned or runs past its buffer's end.
+  /// Throws if a `buffer` names no GL buffer, or an array is misaligned or runs past its buffer's end.
   SharedMesh(const Interop& interop, const MeshBuffers& buffers);
 
-  /// Throws outside Interop::with_mapped, and is good only until that returns.
+  /// Throws outside Interop::with_mapped. The view is valid only until that call returns.
   [[nodiscard]] MeshView view() const;
 };
 

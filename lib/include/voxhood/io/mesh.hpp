@@ -14,11 +14,11 @@ struct Mesh {
   std::vector<std::uint32_t> indices;
   std::vector<Color> colors{};  ///< One for each vertex, in sRGB, or none.
 
-  /// Good only as long as this mesh.
+  /// The view borrows this mesh's arrays, and must not outlive it.
   [[nodiscard]] MeshView view() const { return {vertices, indices, colors}; }
 
-  /// Of the vertices that triangles use, or of all points of a cloud. Throws if there are none, or an index
-  /// is past the last vertex.
+  /// The bounds of the vertices that triangles use, or of all points of a cloud. Throws if there are none, or
+  /// an index is past the last vertex.
   [[nodiscard]] Box bounds() const;
 };
 

@@ -13,14 +13,14 @@ class Rig;
 
 namespace voxhood::io {
 
-/// A file's meshes and where they stand. A Scene takes the meshes' views and the instances. It starts in the
-/// file's rest pose.
+/// A file's meshes and their instances, initially in the rest pose. To voxelise it, make a Scene from the
+/// meshes' views and the instances.
 class Model {
  public:
-  /// One instance, where the mesh is.
+  /// A model with one untransformed instance of the mesh.
   explicit Model(Mesh mesh);
 
-  /// None is empty, and either all are point clouds or none is.
+  /// No mesh is empty, and either all are point clouds or none is.
   [[nodiscard]] std::span<const Mesh> meshes() const { return meshes_; }
 
   /// For glTF, an instance's id is the number of its node.
@@ -29,8 +29,8 @@ class Model {
   /// The length of its animation in seconds; zero if it has none.
   [[nodiscard]] double duration() const;
 
-  /// Moves the instances, and the vertices that skins and morph targets act on, to a time of the animation.
-  /// Times outside it give its ends. All arrays stay where they are, so a Scene may borrow them.
+  /// Evaluates the animation at a time, which is clamped to its ends. That moves the instances, and the
+  /// vertices that skins and morph targets act on. No array is reallocated, so a Scene may borrow them.
   void pose(double seconds);
 
   /// All instances as one mesh, in world space.

@@ -4,8 +4,7 @@
 
 namespace voxhood::io {
 
-/// Is called now and then during a long job, with the share that is done, from 0 to 1. It may throw to
-/// cancel.
+/// Called now and then during a long job with the fraction that is done, from 0 to 1. Throw to cancel.
 using OnProgress = std::function<void(double)>;
 
 }  // namespace voxhood::io

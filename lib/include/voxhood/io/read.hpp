@@ -1,6 +1,6 @@
-// Reading OBJ, STL, PLY, glTF and GLB as meshes, and binvox and .vxh as voxels. A file's content tells its
-// format. Each function throws if the file is faulty or past a limit, and names the file, the place in it and
-// the cause. docs/files.md has the details.
+// Reads OBJ, STL, PLY, glTF and GLB as meshes, and binvox and .vxh as voxels. The format is detected from the
+// content. Each function throws if the file is faulty or exceeds a limit; the message names the file, the
+// place in it and the cause. docs/files.md has the details.
 #pragma once
 
 #include <filesystem>
@@ -20,11 +20,12 @@ struct ReadSettings {
   OnProgress on_progress{};
 };
 
-/// Whatever the file holds. For a grid, it waits for the stream.
+/// Reads a model or a grid, whichever the file holds. For a grid, it waits for the stream.
 std::variant<Model, Grid> read(const std::filesystem::path& path, const ReadSettings& settings = {},
                                Stream stream = nullptr);
 
-/// These also throw if the file holds the other kind. A mesh is the model, merged.
+/// These also throw if the file holds voxels instead of meshes, or the reverse. read_mesh returns
+/// Model::merged.
 Mesh read_mesh(const std::filesystem::path& path, const ReadSettings& settings = {});
 Model read_model(const std::filesystem::path& path, const ReadSettings& settings = {});
 Grid read_voxels(const std::filesystem::path& path, const ReadSettings& settings = {},

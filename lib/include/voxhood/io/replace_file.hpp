@@ -6,7 +6,7 @@
 
 namespace voxhood::io {
 
-/// Has `write` fill a file beside the path, then renames that, so a failure leaves the old file whole.
+/// Calls `write` on a temporary file beside `path`, then renames it, so a failure leaves the old file intact.
 void replace_file(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write);
 
 }  // namespace voxhood::io

@@ -12,8 +12,8 @@ struct WriteSettings {
   OnProgress on_progress{};
 };
 
-/// Writes in the format of the path's extension. Waits for the stream. If it throws, any file at the path is
-/// as it was.
+/// Writes in the format of the path's extension. Waits for the stream. If it throws, an existing file at the
+/// path is unchanged.
 void write_voxels(const Grid& grid, const std::filesystem::path& path, const WriteSettings& settings = {},
                   Stream stream = nullptr);
 

@@ -32,7 +32,7 @@ class GlContext {
   [[nodiscard]] const std::string& why_copying() const { return why_copying_; }
   [[nodiscard]] bool is_copying() const { return !why_copying_.empty(); }
 
-  /// Null when copying. All who ask for one buffer get the same.
+  /// Null when copying. Callers that ask for the same buffer share one registration.
   Registration registered(GLuint buffer, bool is_read_only);
 
   /// A buffer may come twice, or be null.
@@ -50,7 +50,7 @@ class GlContext {
   Place place_;
 };
 
-/// A grid or a mesh, as Interop::with_mapped sees it. It calls these in order.
+/// A grid or a mesh as Interop::with_mapped sees it. with_mapped calls the virtual functions in order.
 class GlResident {
  public:
   explicit GlResident(std::shared_ptr<GlContext> context) : context_(std::move(context)) {}

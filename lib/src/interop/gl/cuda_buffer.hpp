@@ -21,10 +21,11 @@ class CudaBuffer {
   CudaBuffer& operator=(const CudaBuffer&) = delete;
   ~CudaBuffer();
 
-  /// One call for all, since each makes GL and CUDA wait for each other. None may come twice.
+  /// Takes all buffers in one call, since each call makes GL and CUDA wait for each other. No buffer may come
+  /// twice.
   static void set_mapped(std::span<CudaBuffer* const> buffers, bool is_mapped, Stream stream);
 
-  /// While it is mapped. It may differ from one time to the next.
+  /// Valid while the buffer is mapped. The address may change from one mapping to the next.
   [[nodiscard]] std::span<std::byte> bytes() const;
 
  private:

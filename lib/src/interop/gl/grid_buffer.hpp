@@ -1,4 +1,4 @@
-// A GL buffer with room for a grid: its space and its table in one storage block, and then its layers.
+// A GL buffer sized for a grid: its space and its table in one storage block, followed by its layers.
 #pragma once
 
 #include <cstddef>

@@ -16,8 +16,8 @@ Grid grid_for(const detail::GlContext& context, GridSettings settings, Stream st
   return Grid(settings, stream);
 }
 
-/// With interop the grid borrows the buffer's memory. Growing, changing its layers or being assigned to gives
-/// it memory of its own again, from which it then moves into a buffer that suits it.
+/// With interop, the grid borrows the buffer's memory. When it grows, changes its layers or is assigned to,
+/// it gets memory of its own, and later moves into a buffer of the right size.
 class ResidentGrid final : public detail::GlResident {
  public:
   ResidentGrid(std::shared_ptr<detail::GlContext> shared_context, const GridSettings& settings, Stream stream)

@@ -49,7 +49,7 @@ std::string unescaped(std::string_view uri) {
   return name;
 }
 
-/// tinygltf would look in the current folder too, and wants the size to the byte.
+/// Replaces tinygltf's loader, which would also search the current folder and demands the exact size.
 std::string load_buffer(const std::string& uri, const std::filesystem::path& folder) {
   if (uri.starts_with("data:")) {
     const std::size_t start = uri.find(";base64,");
@@ -85,7 +85,7 @@ Document::Document(std::string_view file, const std::filesystem::path& folder) {
     } catch (const Error& error) {
       refuse("buffers", std::ssize(buffers), error.what());
     }
-    // One without any data stands in for compressed data, and may not be needed.
+    // A buffer without data is a placeholder for compressed data, and may not be needed.
     if (buffer.size() < bytes && (!uri.empty() || !buffer.empty())) {
       refuse("buffers", std::ssize(buffers),
              "it is truncated: expected " + std::to_string(bytes) + " bytes, not " +

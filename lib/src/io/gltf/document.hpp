@@ -10,7 +10,7 @@
 
 namespace voxhood::detail::gltf {
 
-/// A glTF file in which every reference to an element of a top-level list is good, and every value has the
+/// A glTF file in which every reference to an element of a top-level list is valid, and every value has the
 /// right type and length. It borrows the bytes of a GLB file.
 class Document {
  public:

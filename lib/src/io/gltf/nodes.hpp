@@ -12,16 +12,17 @@ namespace voxhood::detail::gltf {
 /// Fills the rig's `nodes` and `parents_first`. Throws unless the nodes form trees.
 void read_nodes(const tinygltf::Model& model, Rig& rig);
 
-/// Those with a mesh in the default scene, or else in the first; without scenes, all.
+/// The nodes with a mesh in the default scene, or else in the first scene; all of them if there are no
+/// scenes.
 std::vector<std::size_t> shown_nodes(const tinygltf::Model& model, const Rig& rig);
 
 /// The size of copies_of, without reading them.
 std::size_t copy_count(const Document& document, const tinygltf::Node& node);
 
-/// Where the node's mesh stands within it: once, unless it is instanced.
+/// The transforms of the node's mesh relative to the node: one, unless the mesh is instanced.
 std::vector<glm::dmat4> copies_of(const Document& document, const tinygltf::Node& node);
 
-/// Those of the skin with this number. Throws if the shape needs more.
+/// The joints of the skin with this number. Throws if the shape needs more.
 std::vector<Rig::Joint> joints_of(const Document& document, int number, const Shape& shape);
 
 }  // namespace voxhood::detail::gltf

@@ -14,7 +14,7 @@ namespace voxhood::detail {
 
 class Rig {
  public:
-  /// By Path. An empty one has its default.
+  /// Indexed by Path. An empty property has its default value.
   using Properties = std::array<std::vector<double>, 4>;
 
   struct Node {

@@ -1,5 +1,5 @@
-// tinygltf passes over a value of the wrong type, and over a primitive that it cannot read, without a word.
-// So it only gets JSON that was checked here.
+// tinygltf silently skips values of the wrong type and primitives that it cannot read, so it only gets JSON
+// that was checked here.
 #pragma once
 
 #include <string>

@@ -28,7 +28,7 @@ struct Shape {
   std::vector<Offset> offsets;  ///< Of the morph targets.
 };
 
-/// What a mesh's primitives claim, before anything is allocated for them.
+/// The sizes that a mesh's primitives declare, known before anything is allocated for them.
 struct Claim {
   std::uint64_t vertices = 0;
   std::uint64_t triangles = 0;

@@ -22,8 +22,8 @@ struct Track {
   [[nodiscard]] std::vector<double> at_time(double seconds) const;
 };
 
-/// Those of the first animation, and of each later one that shares no property with those taken. So a file's
-/// first clip plays, and so do objects that each have their own.
+/// The tracks of the first animation, and of each later one that shares no property with those already taken.
+/// So a file's first clip plays, and so do objects that each have their own clip.
 std::vector<Track> read_tracks(const Document& document);
 
 }  // namespace voxhood::detail::gltf

@@ -1,4 +1,4 @@
-// A checksum finds damage, but anybody can compute one. So the reader packs the file's bricks anew, and takes
+// A checksum detects damage, but not a crafted file. So the reader packs the file's bricks again, and accepts
 // the table only if that gives the same bytes.
 #include <utility>
 

@@ -1,4 +1,4 @@
-// Version 1: a header, the table, and the channels that it names. It is read, and no longer written.
+// Version 1: a header, the table, and the channels that it names. It is only read.
 #include "io/bytes.hpp"
 #include "io/vxh/format.hpp"
 #include "io/vxh/stored_grid.hpp"

@@ -113,7 +113,7 @@ StoredLayer layer_in(const Chunk& chunk, std::uint32_t indices) {
           values.substr(padded(type.bytes()))};
 }
 
-/// A built-in layer may have another name, but nothing else of its own.
+/// A built-in layer may differ from its channel only in its name.
 void check_channel(const Chunk& chunk, const StoredLayer& layer, const StoredLayer* before) {
   LayerInfo expected = layer_info_for(layer.channel);
   if (layer.info.name != expected.name) check_layer_name(layer.info.name);

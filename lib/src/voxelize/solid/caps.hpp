@@ -1,5 +1,5 @@
-// Gives each loop a cap. The mesh is then closed exactly, whatever the loops, so a winding number is the same
-// along every path to a voxel.
+// Gives each loop a cap. That closes the mesh exactly, whatever the loops are, so a winding number is the
+// same along every path to a voxel.
 #pragma once
 
 #include <cstdint>
@@ -8,8 +8,8 @@
 
 namespace voxhood::detail {
 
-/// A loop's cap is a fan around its middle, unless it is a slit, whose fan could cut through the solid.
-/// One thread zips a slit up: it cuts off corner after corner, those with the shortest cut first.
+/// A loop's cap is a fan around its centre, unless the loop is a slit, whose fan could cut through the solid.
+/// One thread closes a slit by ear clipping, shortest cut first.
 struct ZipSlitsStep : RimStep {
   VOXHOOD_HD void operator()(std::size_t index) const {
     const Loop& loop = rims[index].loop;

@@ -1,5 +1,5 @@
-// Finds the edges at which a snapped mesh is open. All is matched by position, so vertices need not be
-// shared.
+// Finds the rims: the boundary edges of a snapped mesh. Edges are matched by position, so vertices need not
+// be shared.
 #pragma once
 
 #include <cstdint>
@@ -12,8 +12,8 @@ VOXHOOD_HD constexpr std::uint32_t next_corner(std::uint32_t corner) {
   return corner % 3 == 2 ? corner - 2 : corner + 1;
 }
 
-/// Counts each edge's uses; one thread for each corner. Of identical faces only one counts, in the edges and
-/// in the solid, since doubled faces would look like a hole.
+/// Counts each edge's uses; one thread for each corner. Identical faces count once, both here and in the
+/// solid, since doubled faces would look like a hole.
 struct CountEdgesStep : RimJob {
   [[nodiscard]] VOXHOOD_HD std::size_t limit() const {
     return needs_closing() ? std::size_t{3} * build.work().footprints() : 0;

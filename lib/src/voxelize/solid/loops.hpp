@@ -14,9 +14,9 @@ struct LoopLinkOf {
   VOXHOOD_HD std::uint32_t& operator()(std::uint32_t rim) const { return rims[rim].loop_link; }
 };
 
-/// Pairs each rim that arrives at a joint with one that leaves it, sharpest turns first. So the cracks of a
-/// network, such as T-junctions leave, each become a loop. Rims without a partner are all joined. As many
-/// windings arrive as leave in each group, which keeps every loop closed.
+/// Pairs each rim that arrives at a joint with one that leaves it, sharpest turns first, so that each crack
+/// in a network (as T-junctions leave) becomes its own loop. Rims without a partner are all joined. In each
+/// group as many windings arrive as leave, which keeps every loop closed.
 struct JoinRimsStep : EndStep {
   VOXHOOD_HD void operator()(std::size_t index) const {
     const EndNumber last = end_number(index);

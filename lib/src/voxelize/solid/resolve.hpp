@@ -123,7 +123,7 @@ struct ResolveFineStep : BrickStep {
   }
 
  private:
-  /// Goes only as far as it brings news: whoever set a bit first carries it on.
+  /// Propagates upwards only while it sets new bits; the thread that set a bit first carries it further.
   VOXHOOD_HD void report(BrickKey key, std::uint32_t parent, std::uint32_t contents) const {
     for (; contents != 0 && !key.is_root(); key = key.parent()) {
       const std::uint32_t next = windings[parent].parent_slot;

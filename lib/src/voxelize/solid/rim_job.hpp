@@ -1,6 +1,6 @@
-// What the steps that close a mesh share. They find its rims (find_rims.hpp), weld them across narrow gaps
-// (welds.hpp), and sort them into loops (loops.hpp), which get caps (caps.hpp). A closed mesh skips all of
-// it.
+// The data shared by the steps that close a mesh. They find its boundary edges, called rims (find_rims.hpp),
+// weld them across narrow gaps (welds.hpp), sort them into loops (loops.hpp), and cap the loops (caps.hpp). A
+// closed mesh skips all of this.
 #pragma once
 
 #include <cmath>
@@ -11,12 +11,12 @@
 
 namespace voxhood::detail {
 
-/// Its example is a footprint.
+/// A TagTable slot whose example is a footprint.
 struct FaceSlot {
   std::uint64_t tag;
 };
 
-/// Its example is a corner, of which each footprint has three.
+/// A TagTable slot whose example is a corner, of which each footprint has three.
 struct EdgeSlot {
   std::uint64_t tag;
   std::uint32_t balance;     ///< Uses from the lower end to the higher, less the others; modulo 2^32.
@@ -26,7 +26,7 @@ struct EdgeSlot {
 /// 1 + 2 * rim + side; zero ends a list.
 using EndNumber = std::uint32_t;
 
-/// A position at which rims end. Its example is a corner.
+/// A joint is a position at which rims end. The slot's example is a corner.
 struct JointSlot {
   std::uint64_t tag;
   std::uint32_t weld_link;
@@ -71,7 +71,7 @@ struct Loop {
     return {mean(0), mean(1), mean(2)};
   }
 
-  /// Whether it encloses little for its length, and one thread can walk it in good time.
+  /// Whether the loop encloses little area for its length, and is short enough for one thread.
   [[nodiscard]] VOXHOOD_HD bool is_slit() const {
     constexpr std::uint32_t kMaxRims = 1 << 16;
     constexpr double kMinLengthSquaredPerArea = 48;  // A square has 16.
@@ -84,7 +84,7 @@ struct Loop {
   }
 };
 
-/// An edge that the faces use more often in one direction.
+/// A boundary edge: the faces use it more often in one direction than in the other.
 struct Rim {
   RimEnd ends[2];
   std::uint32_t windings;
@@ -131,7 +131,7 @@ VOXHOOD_HD inline double turn_back(const Rim& a, const Rim& b, Int3 RimEnd::* pl
   return -dot(a, b) / std::sqrt(dot(a, a) * dot(b, b));
 }
 
-/// How many of each a build needs room for. No table can fill up.
+/// The capacities of a build's arrays and tables for rims. No table can fill up.
 struct RimLimits {
   /// A rim takes about as much scratch memory as this many bricks.
   static constexpr std::uint32_t kCapacityPerRim = 8;

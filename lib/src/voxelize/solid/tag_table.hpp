@@ -1,5 +1,6 @@
-// A hash table for keys that are stored elsewhere. It starts zeroed, and must have more slots than keys.
-// A slot's `tag` holds 32 bits of its key's hash, above one more than the number of an example of that key.
+// A hash table for keys that are stored elsewhere. It starts zeroed, and must have more slots than keys. A
+// slot refers to its key by an example: the number of some element that has the key. Its `tag` holds 32 bits
+// of the key's hash in the high word, and example + 1 in the low.
 #pragma once
 
 #include <cstdint>

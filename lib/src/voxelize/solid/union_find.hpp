@@ -1,5 +1,5 @@
-// Disjoint sets that any number of threads may search and join at once. `link_of(member)` is a word that
-// holds zero for a set's root, and else one more than a member nearer to it.
+// A concurrent union-find. `link_of(member)` is a word that holds zero for a set's root, and otherwise 1 + a
+// member that is nearer to the root.
 #pragma once
 
 #include <cstdint>
@@ -20,7 +20,7 @@ VOXHOOD_HD std::uint32_t find_root(std::uint32_t member, LinkOf link_of) {
   }
 }
 
-/// The root that `is_before` the other stays one.
+/// Of the two roots, the one that `is_before` the other remains the root.
 template <class LinkOf, class IsBefore>
 VOXHOOD_HD void join_sets(std::uint32_t a, std::uint32_t b, LinkOf link_of, IsBefore is_before) {
   while (true) {

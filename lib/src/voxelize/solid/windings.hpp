@@ -1,7 +1,8 @@
 // For each brick in the scratch table, how often each step of its tree enters and leaves the solid.
 //
-// The 64 counts are binary numbers laid out in bit planes, so that one atomic XOR adds to any of them, and
-// shows which carry. The lowest plane is all that most bricks need. The others are in a small hash table.
+// The 64 counts are binary numbers laid out in bit planes, so that one atomic XOR adds to any subset of them,
+// and reveals the carries. The lowest plane is all that most bricks need. The others are in a small hash
+// table.
 #pragma once
 
 #include <cstdint>
@@ -112,7 +113,7 @@ class Windings {
     return std::uint64_t{slot} << 6 | plane << 1 | (enters ? 1 : 0);
   }
 
-  /// Null if there is no room.
+  /// Null if the table of planes is full.
   [[nodiscard]] VOXHOOD_HD std::uint64_t* claim(std::uint32_t slot, bool enters, std::uint32_t plane) const {
     const auto [claimed, is_new] = planes_.claim(key_of(slot, enters, plane));
     if (is_new) {

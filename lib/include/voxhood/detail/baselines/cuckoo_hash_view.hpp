@@ -33,7 +33,8 @@ struct CuckooHashFunction {
   }
 };
 
-/// The bucket's seed, then three probes at most. An unused slot repeats an entry that lies elsewhere.
+/// A lookup reads the bucket's seed, then probes at most three slots. An unused slot repeats an entry that
+/// lies elsewhere.
 template <class Value>
 struct CuckooHashView {
   CuckooHashFunction function;

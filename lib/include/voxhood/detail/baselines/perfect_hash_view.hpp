@@ -9,7 +9,7 @@
 
 namespace voxhood::detail {
 
-/// A cube that space wraps around.
+/// A cubic table whose coordinates wrap around.
 class Torus {
  public:
   constexpr Torus() : Torus(1) {}

@@ -9,7 +9,7 @@
 
 namespace voxhood::detail {
 
-/// The slots that a key tries. Their count is prime, so every step reaches all of them.
+/// The slots that a key probes. The number of slots is prime, so every step size visits all of them.
 class ProbeSequence {
  public:
   VOXHOOD_HD ProbeSequence(std::uint32_t key, std::uint32_t slot_count, bool is_linear)

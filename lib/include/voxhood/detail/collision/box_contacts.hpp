@@ -1,5 +1,6 @@
-// The contacts of a box with one voxel. Its normal is the separating axis with the widest gap, among those
-// that the voxel is open along. For a face, the points are the corners of the box's part that lies over it.
+// The contacts of a box with one voxel. The normal is the separating axis with the widest gap, among the axes
+// along which the voxel has no neighbour. For a face, the points are the corners of the part of the box that
+// lies over it.
 #pragma once
 
 #include "voxhood/detail/collision/contact_finder.hpp"
@@ -44,7 +45,8 @@ class BoxContacts : public ContactFinder<TurnedBox::kMaxContactsInPlane> {
                      kFirstOtherPart);
         return;
       }
-      // A wider gap lies along a closed axis, so a neighbour most likely has the true contact.
+      // A wider gap lies along an axis that a neighbour blocks, so that neighbour most likely has the true
+      // contact.
       keep_as_spare(voxel, part_facing(box, edge.normal).nearest_to(shape_.center), edge, gap);
     } else if (has_face) {
       add_face(voxel, face.normal);
@@ -52,7 +54,8 @@ class BoxContacts : public ContactFinder<TurnedBox::kMaxContactsInPlane> {
     if (has_face) keep_as_spare(voxel, lowest, face, gap);
   }
 
-  /// A box that overlaps gets a contact, even where it passes through a wall with none of its corners.
+  /// An overlapping box always gets a contact, even if it passes through a wall that none of its corners
+  /// touches.
   VOXHOOD_HD void finish() {
     if (spare_.gap.distance > -DBL_MAX && !manifold.penetrates()) {
       add_by_voxel(spare_.voxel, spare_.point, spare_.gap, kFirstOtherPart + 1);
@@ -64,7 +67,7 @@ class BoxContacts : public ContactFinder<TurnedBox::kMaxContactsInPlane> {
   static constexpr int kFirstEdge = kFirstOtherPart + 2;
   static constexpr int kBottom = kFirstEdge + 24;
 
-  /// Of the box's part that lies over a face.
+  /// A corner of the part of the box that lies over a face.
   struct Corner {
     Vec point;  ///< On the face.
     double height;

@@ -17,7 +17,8 @@ VOXHOOD_HD Nearest nearest_cube(const Tree& tree, const Vec& center, double most
     const Vec away = center - box.nearest_to(center);
     return dot(away, away);
   };
-  // The walk is in no order of distance, so a wide search could take much of the grid before it narrows.
+  // The traversal is not ordered by distance, so a wide search could visit much of the grid before it
+  // narrows.
   const double to_bounds = std::sqrt(squared_to(tree.bounds()));
   Nearest nearest{};
   double radius = -1;

@@ -1,5 +1,5 @@
-// A voxel makes a contact only with a normal that points at empty neighbours. So the seams between voxels
-// make none, and what remains are the planes, edges and corners of their union.
+// A voxel makes a contact only if the normal points at empty neighbours. The seams between voxels therefore
+// make none, which leaves the planes, edges and corners of their union.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +10,7 @@
 
 namespace voxhood::detail {
 
-/// Smaller parts of a normal count as zero.
+/// Smaller components of a normal count as zero.
 inline constexpr double kFlat = 1e-6;
 
 /// A shape's vertices are numbered below this, and its other parts from here on.
@@ -33,7 +33,7 @@ VOXHOOD_HD inline Aabb part_facing(const Aabb& box, const Vec& normal) {
           Vec::from([&](int axis) { return normal[axis] < -kFlat ? box.low[axis] : box.high[axis]; })};
 }
 
-/// All that lies above and below a face.
+/// A face, extruded both ways along its normal.
 VOXHOOD_HD inline Aabb column_of(const Aabb& square, const Vec& normal) {
   const Vec reach = absolute(normal) * (64 * kFarthest);
   return {square.low - reach, square.high + reach};
@@ -59,13 +59,13 @@ struct ContactFinder {
     return true;
   }
 
-  /// An open face can push a shape only if that has its centre in front.
+  /// An open face can push a shape only if the shape's centre is in front of it.
   [[nodiscard]] VOXHOOD_HD bool can_push(Int3 voxel, const Vec& normal, const Vec& center) const {
     return dot(center - Cube{voxel, 0}.box().center(), normal) >= 0.5 && is_open(voxel, normal);
   }
 
-  /// A contact is named by the shape's part, and by the voxel's sides and coordinates along the axes of
-  /// `place`.
+  /// Makes a contact. Its feature id hashes the shape's part with the voxel's side and coordinate on each
+  /// axis where `place` is not zero.
   VOXHOOD_HD static Manifold<kInPlane>::Entry entry(Int3 voxel, const Vec& point, const Gap& gap,
                                                     std::uint32_t part, const Vec& place) {
     const auto name = [](std::int32_t side, std::int32_t coordinate) {
@@ -79,7 +79,7 @@ struct ContactFinder {
     return {point, normal, gap.distance, feature, {voxel.x, voxel.y, voxel.z}, part < kFirstOtherPart};
   }
 
-  /// For a contact that only its voxel and its normal tell from others.
+  /// Adds a contact that only its voxel and its normal distinguish from others.
   VOXHOOD_HD void add_by_voxel(Int3 voxel, const Vec& point, const Gap& gap, std::uint32_t part) {
     const Int3 sides = step_along(gap.normal);
     const auto direction = static_cast<std::uint32_t>(13 + sides.x + 3 * sides.y + 9 * sides.z);

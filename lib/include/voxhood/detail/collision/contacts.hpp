@@ -48,7 +48,8 @@ VOXHOOD_HD bool add_way_out(const Convex& shape, Finder& finder) {
   return true;
 }
 
-/// False if the sphere is too large for this, or its centre lies between two layers, which both face it.
+/// The fast path for a small sphere. Returns false if the sphere is too large, or if its centre lies on the
+/// plane between two layers of voxels, since both layers then face it.
 VOXHOOD_HD inline bool add_small_sphere(const Round<PointCore>& sphere, const Aabb& around,
                                         RoundContacts<PointCore>& finder) {
   const VoxelTree& tree = *finder.tree;
@@ -70,8 +71,8 @@ VOXHOOD_HD inline bool add_small_sphere(const Round<PointCore>& sphere, const Aa
   return true;
 }
 
-/// A shape that swallows much of a grid would take long over contacts that are of no use. So after
-/// kMaxDeepVoxels that lie kDeep within its reach, the walk only looks for still deeper ones.
+/// A shape that engulfs much of a grid would spend long on useless contacts. So once kMaxDeepVoxels voxels
+/// lie more than kDeep inside the shape and its margin, the traversal looks only for deeper ones.
 inline constexpr std::uint32_t kMaxDeepVoxels = 4096;
 inline constexpr double kDeep = 16;
 

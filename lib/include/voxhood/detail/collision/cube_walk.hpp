@@ -78,9 +78,9 @@ VOXHOOD_HD bool walk_below(const Tree& tree, const VoxelRange& range, BrickKey k
   }
 }
 
-/// Calls visit(Cube, bool is_full) for the cubes that hold voxels near the box, and for the parts of each
-/// that it enters. A cube that is not full may turn out to be empty. Those that a line in `direction` meets
-/// come about in its order.
+/// Calls visit(Cube, bool is_full) for the cubes that hold voxels near the box, and for the children of each
+/// cube that `visit` enters. A cube that is not full may turn out to be empty. Cubes along a line in
+/// `direction` come roughly front to back.
 template <class Tree, class Visit>
 VOXHOOD_HD void walk_cubes(const Tree& tree, const Aabb& box, const Vec& direction, Visit visit) {
   const VoxelRange range = VoxelRange::touching(tree, box);

@@ -1,4 +1,4 @@
-// A small sphere meets eight bricks at most. Read once, their masks answer for all of its voxels together.
+// A small sphere meets at most eight bricks. Their masks are read once, and serve all of its voxels.
 #pragma once
 
 #include <cstdint>
@@ -67,7 +67,7 @@ class EightBricks {
     return {first_.x + (brick & 1), first_.y + (brick >> 1 & 1), first_.z + (brick >> 2), 0};
   }
 
-  /// Adds the cells whose next one towards a layer is set or hidden.
+  /// Adds to `hidden` each cell whose neighbour towards `layer` is set or hidden.
   template <int Axis>
   VOXHOOD_HD void hide(std::uint64_t (&hidden)[8], std::int32_t layer) const {
     const auto before = [](std::int32_t end) { return end > 0 ? cells_between<Axis>(0, end - 1) : 0; };

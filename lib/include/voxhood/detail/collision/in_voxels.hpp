@@ -1,5 +1,5 @@
-// Takes a caller's shape to voxel space. A faulty one comes out unsound, and an enormous one small enough
-// that nothing overflows.
+// Converts a caller's shape to voxel space. A faulty shape fails is_valid() afterwards, and an enormous one
+// is clamped so that nothing overflows.
 #pragma once
 
 #include <concepts>
@@ -13,7 +13,7 @@ template <class T>
 concept Shape = std::same_as<T, Sphere> || std::same_as<T, Capsule> || std::same_as<T, Box> ||
                 std::same_as<T, OrientedBox>;
 
-/// Negative for a length that is not sound.
+/// Negative if the length is negative or not finite.
 VOXHOOD_HD inline double length_in_voxels(const GridSpace& space, double length) {
   return length >= 0 && length <= DBL_MAX ? smaller(length / space.voxel_size, 4 * kFarthest) : -1;
 }
@@ -28,7 +28,7 @@ VOXHOOD_HD inline Round<SegmentCore> in_voxels(const GridSpace& space, const Cap
 }
 
 VOXHOOD_HD inline TurnedBox in_voxels(const GridSpace& space, const Box& box) {
-  // A centre between ends that are farther out would lose the near end's place.
+  // Clamp the corners, or a distant one would round the near one away when the centre is computed.
   const Aabb reach{Vec::all(-0x1p36), Vec::all(0x1p36)};
   const Aabb clipped{reach.nearest_to(to_voxels(space, box.min)),
                      reach.nearest_to(to_voxels(space, box.max))};

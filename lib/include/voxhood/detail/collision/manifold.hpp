@@ -8,7 +8,7 @@
 
 namespace voxhood::detail {
 
-/// Keeps up to kInPlane contacts of each plane: those that span the most of it.
+/// Keeps up to kInPlane contacts in each plane: those that span the largest patch.
 template <std::uint32_t kInPlane>
 class Manifold {
  public:
@@ -19,10 +19,11 @@ class Manifold {
     double separation;
     std::uint64_t feature;
     std::int32_t voxel[3];
-    bool is_at_vertex;  ///< Of the shape. Such a contact is the better of two at one place.
+    bool is_at_vertex;  ///< At a vertex of the shape. Of two contacts at one point, such a one wins.
   };
 
-  /// An array within the object would keep all of its owner out of a GPU's registers.
+  /// The entries are outside the object, because an array member would keep the owner out of a GPU's
+  /// registers.
   VOXHOOD_HD explicit Manifold(Entry (&entries)[kMaxContacts]) : entries_(entries) {}
 
   [[nodiscard]] VOXHOOD_HD bool penetrates() const { return penetrates_; }
@@ -57,7 +58,7 @@ class Manifold {
     }
   }
 
-  /// Writes the deepest first, and returns how many there were. That empties it.
+  /// Writes the contacts, deepest first, empties the manifold, and returns how many there were.
   VOXHOOD_HD std::uint32_t write(const GridSpace& space, Contact* contacts, std::uint32_t room) {
     const std::uint32_t count = size_ + dropped_;
     for (std::uint32_t written = 0; written < room && size_ > 0; ++written) {
@@ -82,7 +83,7 @@ class Manifold {
     return best;
   }
 
-  /// Grows with the length of two points, and with the area and the length of four.
+  /// A measure of a patch: it grows with the distance of two points, and with the area and length of four.
   VOXHOOD_HD static double span_of(const Vec (&points)[kInPlane]) {
     double length = 0;
     double area = 0;  // NOLINT(misc-const-correctness): it changes for four points.
@@ -98,7 +99,7 @@ class Manifold {
     return area + length / 1024;
   }
 
-  /// Lets an entry take the place of one in its plane if that spans more, or if it is the deepest.
+  /// Replaces a contact in the entry's plane if that widens the patch, or if the entry is the deepest.
   VOXHOOD_HD void widen(const std::uint32_t (&plane)[kInPlane], const Entry& entry) {
     Vec points[kInPlane];
     std::uint32_t deepest = plane[0];

@@ -1,4 +1,4 @@
-// Another grid as a shape: a cube of the queried grid is a turned box in that one.
+// Another grid as a shape. Each cube of the queried grid becomes an oriented box in the other grid.
 #pragma once
 
 #include "voxhood/detail/collision/overlap.hpp"
@@ -18,7 +18,7 @@ VOXHOOD_HD inline bool is_rigid(const Transform& transform) {
   return true;
 }
 
-/// It has as much of a shape's members as the overlaps need.
+/// Has only those members of a shape that overlap queries need.
 class OtherGrid {
  public:
   VOXHOOD_HD OtherGrid(const GridSpace& space, const PlacedGrid& placed)

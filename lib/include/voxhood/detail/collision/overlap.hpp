@@ -21,7 +21,7 @@ VOXHOOD_HD bool encloses(const Convex& shape, const Aabb& box) {
   return true;
 }
 
-/// Calls visit(Cube) for the full cubes that a shape meets; it says what then.
+/// Calls visit(Cube) for the full cubes that a shape meets. `visit` returns a TraversalAction.
 template <class Tree, class Convex, class Visit>
 VOXHOOD_HD void walk_overlaps(const Tree& tree, const Convex& shape, Visit visit) {
   if (!shape.is_sound()) return;

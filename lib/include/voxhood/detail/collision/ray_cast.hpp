@@ -1,4 +1,4 @@
-// Casts a ray in world space: cuts it down to the bounds, walks it, and describes what it hit.
+// Casts a ray in world space: clips it to the bounds, traverses the grid, and describes the hit.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +7,7 @@
 
 namespace voxhood::detail {
 
-/// Cuts a ray, given as a piece that starts at its origin, down to a box of voxels. False if it misses.
+/// Clips a ray, given as a piece that starts at its origin, to a box of voxels. False if it misses.
 VOXHOOD_HD inline bool clip(RayPiece& piece, const Aabb& box) {
   double enters = 0;
   double leaves = 4 * kFarthest;
@@ -35,13 +35,13 @@ VOXHOOD_HD inline bool clip(RayPiece& piece, const Aabb& box) {
   return true;
 }
 
-/// Finds the part of a ray that lies within the bounds. False if there is none, or the ray is not sound.
+/// Finds the part of a ray that lies within the bounds. False if there is none, or the ray is invalid.
 VOXHOOD_HD inline bool enter(const VoxelTree& tree, const Ray& ray, RayPiece& piece) {
   const Vec origin = to_voxels(tree.space(), ray.origin);
   const Heading heading = Heading::of(Vec::of(ray.direction));
   const bool is_sound = is_within(origin, kFarthest) && is_within(heading.unit, 2) && ray.max_distance >= 0;
   if (!is_sound || tree.is_empty()) return false;
-  // The walk rounds, so it goes a little farther, and the hit is held against the limit afterwards.
+  // The traversal rounds, so it goes a little farther, and the hit is checked against the limit afterwards.
   const double reach =
       ray.max_distance > DBL_MAX ? HUGE_VAL : ray.max_distance / tree.space().voxel_size * (1 + 1e-6) + 1e-6;
   piece = {origin, heading.unit, {}, heading.length > 0 ? reach : 0, -1};

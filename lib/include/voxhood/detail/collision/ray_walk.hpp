@@ -8,7 +8,7 @@
 
 namespace voxhood::detail {
 
-/// Along an axis with less of a slope, a ray moves by less than a double can show before it is too far away.
+/// With a smaller slope along an axis, a ray leaves the range before its movement shows in a double.
 inline constexpr double kMinSlope = 1e-30;
 
 /// The part of a ray that lies within a grid's bounds, in voxel space.
@@ -32,10 +32,12 @@ struct RayEnd {
 // NOLINTNEXTLINE(performance-enum-size): a GPU would spend an instruction on masking a byte.
 enum class RayState : std::uint32_t { walking, hit, missed };
 
-/// The bricks that a walk has come down through, by level. Apart from it, so that it can stay in registers.
+/// The masks of the bricks above the ray's position, by level. They are kept outside RayWalk so that RayWalk
+/// can stay in registers.
 using BricksAbove = std::uint64_t[kLevels];
 
-/// Walks in mirrored coordinates, in which the ray rises along every axis. Real holds offsets from its start.
+/// Works in mirrored coordinates, in which the ray rises along every axis. Real is the type of offsets from
+/// the ray's start.
 template <class Real>
 class RayWalk {
  public:
@@ -144,8 +146,8 @@ class RayWalk {
     return {lanes_[0].cell(level + 1), lanes_[1].cell(level + 1), lanes_[2].cell(level + 1), level};
   }
 
-  /// Steps out of the aligned cube of 2^bits voxels around the position. Returns the bits of it that changed,
-  /// or zero if the ray ends.
+  /// Steps out of the aligned cube of 2^bits voxels around the position. Returns the bits of the position
+  /// that changed, or zero if the ray ends.
   VOXHOOD_HD std::uint32_t leave(std::uint32_t bits) {
     std::int32_t ends[3];
     Real times[3];

@@ -37,7 +37,7 @@ class RoundContacts : public ContactFinder<Core::kMaxContactsInPlane> {
   VOXHOOD_HD static void finish() {}
 
  private:
-  /// Whether the core is.
+  /// Whether the shape's core is outside the voxel.
   [[nodiscard]] VOXHOOD_HD bool is_outside(const Gap& gap) const {
     return gap.distance > 1e-9 - shape_.radius;
   }
@@ -69,7 +69,7 @@ class RoundContacts : public ContactFinder<Core::kMaxContactsInPlane> {
     }
   }
 
-  /// The core meets the voxel, so it leaves through the face that the whole shape is least far behind.
+  /// The core intersects the voxel, so the contact is on the face that the shape penetrates least.
   VOXHOOD_HD void add_pierced(Int3 voxel) {
     const Aabb box = Cube{voxel, 0}.box();
     const Vec center = shape_.middle();

@@ -1,7 +1,7 @@
 // Spheres and capsules in voxel space. They and TurnedBox have the same members:
 //   is_sound()                 whether it can meet anything
 //   bounds(), contains(point), moved(offset)
-//   middle(), reach_along(n)   its centre, and how far it reaches from there in a direction
+//   middle(), reach_along(n)   its centre, and its extent from there in a direction
 //   gap_to(box)                how far it is from a box
 //   shrunk(), skin_along(n)    it without its skin, and how thick that is in a direction
 //   point_shared_with(box)     a point of a box that it meets

@@ -1,5 +1,5 @@
-// Sweeps a shape without its skin, so that one which touches a floor passes over the seams between its
-// voxels, and then backs off by the skin.
+// Sweeps a shape through a grid. The shape is shrunk by a skin, so that one resting on a floor slides over
+// the seams between voxels. The result then backs off by the skin.
 #pragma once
 
 #include "voxhood/detail/collision/cube_walk.hpp"
@@ -36,7 +36,7 @@ VOXHOOD_HD Hit sweep(const VoxelTree& tree, const Convex& shape, const Double3& 
   if (!shape.is_sound() || !is_within(Vec::of(motion), DBL_MAX) || tree.is_empty()) return {};
   const Heading heading = Heading::of(Vec::of(motion));
   const Vec& direction = heading.unit;
-  // Above zero, so that a shape which stays is still tested where it is.
+  // The length stays above zero, so that a stationary shape is still tested where it is.
   const double length = smaller(larger(heading.length / tree.space().voxel_size, DBL_MIN), 16 * kFarthest);
 
   // Starting next to the grid keeps the precision of a shape that comes from far away.

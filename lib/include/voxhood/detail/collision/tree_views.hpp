@@ -1,4 +1,4 @@
-// Other sets of voxels than a grid's own, for walk_cubes.
+// Sets of voxels derived from a grid, which walk_cubes can traverse in its place.
 #pragma once
 
 #include <cstdint>
@@ -27,8 +27,8 @@ struct EmptyVoxels {
   }
 };
 
-/// Leaves out voxels whose neighbour towards a point is there too, and so is nearer to it; as far as one
-/// brick shows that.
+/// Omits each voxel that has a set neighbour towards a point, since the neighbour is nearer to it. Only
+/// neighbours in the same brick are considered.
 template <class Tree>
 struct VoxelsFacing {
   const Tree* tree;

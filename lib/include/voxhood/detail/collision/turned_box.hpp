@@ -59,7 +59,8 @@ struct TurnedBox {
     return widest_gap(box, [](const Vec& /*normal*/) { return true; });
   }
 
-  /// Along those of the 15 axes that can separate two boxes whose normal is allowed.
+  /// The widest gap along the 15 separating axes of two boxes, counting only normals that `is_allowed`
+  /// accepts.
   template <class IsAllowed>
   [[nodiscard]] VOXHOOD_HD Gap widest_gap(const Aabb& box, IsAllowed is_allowed) const {
     Gap widest{-DBL_MAX, {}};

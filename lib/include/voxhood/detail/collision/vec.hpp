@@ -14,7 +14,7 @@ struct Vec {
   VOXHOOD_HD static Vec of(const Double3& vector) { return {{vector.x, vector.y, vector.z}}; }
   VOXHOOD_HD static Vec all(double value) { return {{value, value, value}}; }
 
-  /// Of value_on(axis).
+  /// The vector whose components are value_on(axis).
   template <class ValueOn>
   VOXHOOD_HD static Vec from(ValueOn value_on) {
     return {{value_on(0), value_on(1), value_on(2)}};
@@ -44,7 +44,7 @@ VOXHOOD_HD inline Vec cross(const Vec& a, const Vec& b) {
   return {{a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]}};
 }
 
-/// False for what is not a number.
+/// False if a component is NaN.
 VOXHOOD_HD inline bool is_within(const Vec& a, double limit) {
   return std::fabs(a[0]) <= limit && std::fabs(a[1]) <= limit && std::fabs(a[2]) <= limit;
 }
@@ -52,8 +52,8 @@ VOXHOOD_HD inline bool is_within(const Vec& a, double limit) {
 /// Farther away than this, in voxels, a double cannot tell one voxel from the next.
 inline constexpr double kFarthest = 0x1p52;
 
-/// A vector as a unit vector and a length, without overflow. Zero stays zero, and what is not finite becomes
-/// not a number.
+/// A vector split into a unit vector and a length, without overflow. Zero stays zero, and a vector that is
+/// not finite gives NaN.
 struct Heading {
   Vec unit;
   double length;
@@ -93,7 +93,7 @@ struct Aabb {
             Vec::from([&](int axis) { return larger(high[axis], other.high[axis]); })};
   }
 
-  /// The voxel of a box of whole voxels that is nearest to a point.
+  /// The voxel of this box that is nearest to a point. The box's corners must be integers.
   [[nodiscard]] VOXHOOD_HD Int3 voxel_near(const Vec& point) const {
     const Vec within = Aabb{low, high - Vec::all(1)}.nearest_to(point);
     const auto cell = [&](int axis) { return static_cast<std::int32_t>(std::floor(within[axis])); };
@@ -101,7 +101,7 @@ struct Aabb {
   }
 };
 
-/// A piece of a segment, in shares of its length.
+/// A part of a segment, as parameters from 0 to 1.
 struct Shares {
   double first;
   double last;
@@ -109,7 +109,7 @@ struct Shares {
   [[nodiscard]] VOXHOOD_HD bool exist() const { return first <= last; }
 };
 
-/// The piece that lies in a box, or within `slack` of it.
+/// The part of a segment that lies in a box, or within `slack` of it.
 VOXHOOD_HD inline Shares shares_within(const Aabb& box, const Vec& from, const Vec& to, double slack) {
   Shares shares{0, 1};
   VOXHOOD_UNROLL

@@ -23,10 +23,10 @@ struct Cube {
 
 struct Node {
   std::uint64_t cells;
-  bool is_full;  ///< So are all the bricks below it, of which the table has none.
+  bool is_full;  ///< If so, all bricks below it are full too, and the table stores none of them.
 };
 
-/// Any brick in range, of a table that is not empty.
+/// The key may be any brick in range. The table must not be empty.
 VOXHOOD_HD inline Node node_in(const BrickTable& table, BrickKey key) {
   const std::uint64_t cells = table.mask_of(key.order());
   const bool is_full = cells == 0 && table.lies_in_full_cell(key);
@@ -51,7 +51,7 @@ class VoxelTree {
     return {corner_of(table_.lowest_voxel()), corner_of(table_.highest_voxel()) + Vec::all(1)};
   }
 
-  /// Zero for a brick that the table does not hold, which may be full unless there is a filter.
+  /// Zero for a brick that the table does not hold. Without a filter, such a brick may be full.
   [[nodiscard]] VOXHOOD_HD std::uint64_t stored_cells(BrickKey key) const {
     return is_filtered() ? filtered(key) : table_.mask_of(key.order());
   }
@@ -81,7 +81,7 @@ class VoxelTree {
     return index != kNoIndex && passes(instance_ids_[index]);
   }
 
-  /// From voxel space.
+  /// Converts a hit from voxel space to world space.
   [[nodiscard]] VOXHOOD_HD Hit hit(double distance, const Vec& point, const Vec& normal, Int3 voxel,
                                    bool started_inside) const {
     return {distance * space_.voxel_size,

@@ -11,7 +11,7 @@
 
 namespace voxhood::detail {
 
-/// An owned, untyped block from a memory resource. It remembers its place.
+/// An owned, untyped block from a memory resource. It remembers its Place.
 class Allocation {
  public:
   Allocation() = default;
@@ -32,7 +32,7 @@ class Allocation {
     static_cast<void>(context.checked_access(block_.get(), "the block from the memory resource"));
   }
 
-  /// Stands for a block that somebody else owns.
+  /// Wraps a block without owning it.
   static Allocation borrowed(void* block, std::size_t bytes, const Place& place) {
     Allocation allocation;
     if (bytes > 0) allocation.block_ = {block, Release{place, bytes, nullptr, /*is_borrowed=*/true}};

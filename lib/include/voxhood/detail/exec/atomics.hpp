@@ -1,5 +1,5 @@
-// Relaxed atomics on plain unsigned words, for code that both back ends run. Each returns the word as it was,
-// if anything.
+// Relaxed atomics on plain unsigned words, for code that both back ends run. Those that return a value return
+// the word's old one.
 #pragma once
 
 #include <atomic>

@@ -36,7 +36,7 @@ class Context {
   [[nodiscard]] bool is_capturing() const { return place_.runtime->is_capturing(stream_); }
   void synchronize() const { place_.runtime->synchronize(stream_); }
 
-  /// Waits for the stream. `purpose` completes the error that a capturing stream gets instead.
+  /// Waits for the stream. Throws if the stream is being captured, with `purpose` in the message.
   void wait_to(std::string_view purpose) const {
     // Waiting would fail anyway, and would spoil the user's capture as well.
     if (is_capturing()) {

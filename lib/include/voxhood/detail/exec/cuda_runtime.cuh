@@ -80,7 +80,8 @@ inline Runtime& cuda_runtime() {
 template <class Caller>
 __global__ void probe_kernel() {}
 
-/// Why the GPU cannot run the caller's kernels; empty if it can. Callers differ in what they were built for.
+/// Why the GPU cannot run the caller's kernels; empty if it can. Each caller may be built for different
+/// architectures.
 template <class Caller>
 std::string_view cuda_obstacle() {
   static std::atomic<const char*> settled = nullptr;

@@ -30,8 +30,9 @@ void for_each(Cpu /*cpu*/, std::size_t count, const Step& step) {
 #ifdef __CUDACC__
 inline constexpr std::uint32_t kStepThreads = 256;
 
-/// A step whose threads take unequal times gets smaller blocks, since a block waits for its slowest. It says
-/// how many of those must fit on a multiprocessor, which limits its registers. Zero leaves that open.
+/// A step whose threads take unequal times gets smaller blocks, since a block waits for its slowest thread.
+/// Its kResidentBlocks is how many blocks must fit on a multiprocessor, which limits its registers; zero sets
+/// no limit.
 template <class Step>
 concept Uneven = requires { Step::kResidentBlocks; };
 
@@ -70,7 +71,7 @@ void for_each(Gpu on, std::size_t count, const Step& step) {
 
 inline namespace VOXHOOD_COMPILED {
 
-/// Enqueues step(index) for each index below `count`, in any order and at once.
+/// Enqueues step(index) for each index below `count`. The calls run in parallel, in any order.
 template <class Step>
 void for_each(const Context& context, std::size_t count, const Step& step) {
   if (count > 0) on_backend(context, [&](auto backend) { detail::for_each(backend, count, step); });

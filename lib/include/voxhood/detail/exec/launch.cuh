@@ -45,7 +45,8 @@ __device__ inline void admit_next_kernel() {
 #endif
 }
 
-/// An early kernel is set up while the one before it ends, which saves over a microsecond.
+/// Start::early is programmatic dependent launch: the kernel is set up while the previous one ends, which
+/// saves over a microsecond.
 enum class Start : std::uint8_t { in_turn, early };
 
 /// What counts is the architecture that the kernel was compiled for, which may be older than the GPU.

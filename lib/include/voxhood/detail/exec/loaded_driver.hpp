@@ -1,6 +1,6 @@
-// Tells device memory from host memory without starting CUDA, which would cost a CPU program a second and
-// its right to fork. Only a process that has loaded NVIDIA's driver can hold device memory, so this asks the
-// driver if it is there, and never loads it.
+// Tells device memory from host memory without initialising CUDA, which would cost a CPU program a second and
+// make fork unsafe. Only a process that has loaded NVIDIA's driver can hold device memory, so this asks the
+// driver if it is loaded, and never loads it.
 #pragma once
 
 #include <dlfcn.h>

@@ -1,5 +1,5 @@
-// The one place where work is given to the CPU or to a GPU. What nvcc compiles has both; what a host compiler
-// does has the CPU alone.
+// The one place that dispatches work to the CPU or a GPU. Code compiled by nvcc has both back ends, and code
+// compiled by a host compiler has only the CPU.
 #pragma once
 
 #include <string>
@@ -8,7 +8,8 @@
 #include "voxhood/detail/exec/context.hpp"
 #include "voxhood/detail/exec/host_runtime.hpp"
 
-// The two compilers make different code of the same names. Separate namespaces keep a linker from mixing it.
+// The two compilers generate different code for the same names. Separate namespaces keep the linker from
+// mixing them.
 #ifdef __CUDACC__
 #include "voxhood/detail/exec/cuda_runtime.cuh"
 #define VOXHOOD_COMPILED with_nvcc
@@ -18,8 +19,8 @@
 
 namespace voxhood::detail {
 
-/// A primitive or a tuned kernel has an overload for each of these. The CPU's returns when the work is done,
-/// and the GPU's only enqueues it.
+/// Dispatch tags: a primitive or a tuned kernel has an overload for each. The CPU's returns when the work is
+/// done, and the GPU's only enqueues it.
 struct Cpu {};
 
 struct Gpu {

@@ -1,4 +1,5 @@
-// Where an object lives. An owner keeps its Place, and makes a Context of it for each call.
+// Where an object lives: its back end, device and memory resource. An owner keeps a Place, and makes a
+// Context from it for each call.
 #pragma once
 
 #include <string>

@@ -29,7 +29,7 @@
 
 namespace voxhood::detail {
 
-// std::min and its kin are host functions, and users should not need a compiler flag to call ours.
+// std::min and its kin are host functions, so device code would need a compiler flag to call them.
 template <class T>
 VOXHOOD_HD constexpr T smaller(T a, T b) {
   return b < a ? b : a;
@@ -100,7 +100,8 @@ VOXHOOD_HD inline std::uint32_t bit_of_rank(std::uint64_t bits, std::uint32_t ra
   return position;
 }
 
-/// The first index below `count` at which `holds` does not; it must hold at all before, and none after.
+/// The first index below `count` at which `holds` is false. It must be true before that index and false
+/// after.
 template <class Predicate>
 VOXHOOD_HD std::uint32_t partition_point(std::uint32_t count, Predicate holds) {
   std::uint32_t first = 0;
@@ -123,7 +124,7 @@ using WordOf = std::conditional_t<
 
 enum class Caching : std::uint8_t {
   keep,
-  once,  ///< A GPU's caches give this line up first.
+  once,  ///< Evict-first: a GPU's caches drop this line before others.
 };
 
 /// Loads a value that nothing writes while the kernel runs, in the widest words that its alignment allows.

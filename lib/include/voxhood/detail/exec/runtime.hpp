@@ -48,7 +48,7 @@ class Runtime {
 
   virtual void synchronize(Stream stream) = 0;
 
-  /// Whether work on the stream is being recorded in a graph, when nothing may wait for it.
+  /// Whether the stream is being captured in a graph, during which nothing may wait for it.
   virtual bool is_capturing(Stream stream) = 0;
 };
 

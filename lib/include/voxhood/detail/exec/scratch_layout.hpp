@@ -8,8 +8,8 @@
 
 namespace voxhood::detail {
 
-/// Hands out the parts of a block of scratch memory. Without a block it only measures them, so one function
-/// can size a block and then divide it.
+/// A bump allocator over a block of scratch memory. Without a block it only adds up sizes, so one function
+/// can first size a block and then divide it.
 class ScratchLayout {
  public:
   /// The parts start at multiples of `alignment` from the block's start.

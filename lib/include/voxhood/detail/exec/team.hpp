@@ -25,12 +25,13 @@ struct Solo {
 };
 
 #ifdef __CUDACC__
-/// A warp reads and moves slots in whole memory sectors. Smaller teams lose: those of one warp take turns.
+/// A warp reads and moves slots in whole memory sectors. Smaller teams are slower, because teams within one
+/// warp are serialised.
 struct Warp {
   static constexpr std::uint32_t kSize = 32;
 
-  /// Slots that a lane loads at once. Edits in a long run of slots take turns, so the longest sets a batch's
-  /// time.
+  /// How many slots a lane loads at once. Edits in one long run of slots are serialised, so the longest run
+  /// sets a batch's time.
   static constexpr std::uint32_t kBurst = 4;
 
   __device__ static std::uint32_t rank() { return threadIdx.x % kSize; }

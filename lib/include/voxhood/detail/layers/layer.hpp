@@ -14,7 +14,7 @@ namespace voxhood::detail {
 /// The member of Channels that a built-in layer stands for.
 enum class Channel : std::uint8_t { none, voxels, instance_ids, triangle_ids, normals, colors };
 
-/// An element for each index that a grid has capacity for.
+/// A layer's storage: an element for each index within the grid's capacity.
 struct Layer {
   LayerInfo info;
   Channel channel = Channel::none;

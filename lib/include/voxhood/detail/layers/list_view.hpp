@@ -6,8 +6,8 @@
 
 namespace voxhood::detail {
 
-/// A list of ids for each slot of a table, or for each of its indexed voxels: the list's owner. The lists
-/// follow each other in one array. lib/src/layers/lists.hpp builds them.
+/// Lists of ids in compressed sparse row form. Each list has an owner: a slot of a table, or an indexed
+/// voxel. lib/src/layers/lists.hpp builds them.
 struct ListView {
   const std::uint32_t* starts;  ///< One more than there are owners.
   const std::uint32_t* ids;

@@ -1,4 +1,4 @@
-// Finds out whether a type is a row of equal numbers.
+// Detects whether a type is an array of numbers of one type.
 #pragma once
 
 #include <array>

@@ -85,7 +85,7 @@ inline namespace VOXHOOD_COMPILED {
 template <class Table>
 class BulkBuild {
  public:
-  /// Without scratch memory, it can only tell how much it needs.
+  /// With null `scratch`, it only computes how much scratch memory it needs.
   BulkBuild(const Context& context, const Table& table, std::size_t count, std::byte* scratch = nullptr)
       : table_(table),
         count_(checked_count(count)),

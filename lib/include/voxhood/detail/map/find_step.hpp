@@ -11,7 +11,7 @@
 
 namespace voxhood::detail {
 
-/// Throws unless an array of a batch has an element for each key, in memory that the back end can reach.
+/// Throws unless an array of a batch has an element for each key, in memory that the back end can access.
 template <class T>
 void check_batch_array(const Context& context, std::span<T> array, std::size_t keys, const char* name) {
   if (array.size() < keys) {
@@ -33,7 +33,8 @@ void check_pairs(const Context& context, std::span<const Key> keys, std::span<co
   if (!rejected.empty()) check_batch_array(context, rejected, keys.size(), "the array of rejections");
 }
 
-/// A batch of lookups on any view with `find`. Keys and answers pass once, and leave the caches to the table.
+/// A batch of lookups on any view with `find`. Keys and answers are streamed, which leaves the caches to the
+/// table.
 template <class View, class Key, class Answer, class AnswerOf>
 struct FindStep {
   View view;

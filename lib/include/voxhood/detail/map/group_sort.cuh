@@ -12,7 +12,8 @@ namespace voxhood::detail::gpu {
 inline constexpr std::uint32_t kGroupThreads = 256;
 inline constexpr std::uint32_t kGroupTurns = 6;
 
-/// The most pairs that a block sorts in shared memory, and an average that distinct keys keep well below it.
+/// The most pairs that a block sorts in shared memory, and a mean group size at which distinct keys stay well
+/// below that.
 inline constexpr std::uint32_t kGroupRoom = kGroupThreads * kGroupTurns;
 inline constexpr std::uint32_t kMaxAverageGroup = 1280;
 
@@ -70,7 +71,7 @@ __device__ bool sort_through_bins(PairArrays<Value> pairs, std::uint32_t size, s
   const auto bin_of = [&](std::uint32_t turn) -> std::uint32_t& {
     return bins[hashes[turn] << group_bits >> (32 - kBinBits)];
   };
-  // A group has at least one top bit, which leaves room for the index that keeps equal hashes in order.
+  // A group shares at least one top bit, which frees a bit for the index that keeps equal hashes in order.
   const auto order_of = [&](std::uint32_t turn, std::uint32_t index) {
     return hashes[turn] << kIndexBits | index;
   };
@@ -88,7 +89,7 @@ __device__ bool sort_through_bins(PairArrays<Value> pairs, std::uint32_t size, s
   });
   if (__syncthreads_or(static_cast<int>(is_crowded)) != 0) return false;
 
-  // A bin's word becomes its start above its size.
+  // Each bin's word now packs its start (high bits) and its size (low bits).
   OwnBins own = storage.bins[threadIdx.x];
   std::uint32_t starts[kBinsPerThread];
   GroupScan(scan_storage).ExclusiveSum(own.words, starts);

@@ -7,7 +7,7 @@
 
 namespace voxhood::detail {
 
-/// Counts a map's entries, and lists them as far as there is room.
+/// Counts a map's entries, and lists as many as fit.
 template <class View, class Key, class Value>
 struct ListStep {
   View view;

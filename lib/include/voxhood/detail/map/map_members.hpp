@@ -105,7 +105,7 @@ void VOXHOOD_MAP::insert(Keys keys, Values values, Stream stream) {
       throw Error(std::to_string(left) +
                   " pairs were not inserted: the hash gives too many keys nearly the same high bits");
     }
-    // What is left may be duplicates of a few keys, so grow in steps.
+    // The remaining pairs may be duplicates of a few keys, so grow in steps.
     reserve(std::clamp(after.size + left, capacity() + capacity() / 2, 4 * capacity() + 16), stream);
   }
 }

@@ -1,6 +1,6 @@
-// Packs a map's input once it is sorted by hash; see detail/packing.hpp. The first item of each stretch of
-// equal hashes stands for all of its keys. It reduces their values in input order, so the result is the same
-// on every run, whatever the reduction.
+// Packs a map's input once it is sorted by hash; see detail/table/packing.hpp. The first item of each stretch
+// of equal hashes stands for all of its keys. It reduces their values in input order, so the result is the
+// same on every run, whatever the reduction.
 #pragma once
 
 #include <cstdint>
@@ -15,12 +15,12 @@ namespace voxhood::detail {
 template <class Table>
 using Payload = std::conditional_t<Table::kStoresHashes, typename Table::ValueType, typename Table::Slot>;
 
-/// Both the job and its packer.
+/// Serves as both the job and the packer that packing.hpp describes.
 template <class Table, class Reduce>
 struct SortedPacker {
   using Slot = Table::Slot;
 
-  /// More keys of one hash than this fail the packing, which would take quadratic time.
+  /// Packing fails if more keys than this share a hash, because they would take quadratic time.
   static constexpr std::uint32_t kMaxKeysOfHash = 32;
 
   struct Item {
@@ -83,7 +83,7 @@ struct SortedPacker {
   [[nodiscard]] VOXHOOD_HD std::uint32_t place(const Item& item, std::uint32_t source,
                                                const BucketTally& tally, const Tile& tile) const {
     if (!item.is_first) return 0;
-    // Before the walk in entries_ahead, which this bounds.
+    // This check comes first because it bounds the loop in entries_ahead.
     const bool is_crowded =
         tally.first_slot + tally.count > table.shape.home_of(item.hash) + table.longest_probe + 1;
     if (is_crowded) fail();

@@ -63,7 +63,7 @@ struct alignas(64) MapState {
   // The digest starts here.
   std::uint32_t size;
 
-  /// The one key whose tag would look like an empty slot has its entry here, so that no key is reserved.
+  /// The one key whose tag would look like an empty slot is kept aside here, so that no key is reserved.
   std::uint32_t has_aside;
   std::uint32_t aside_value[2];
 };
@@ -73,8 +73,8 @@ static_assert(sizeof(MapState) == 64);
 /// A lookup reads up to this many slots at once, so the table has a multiple of it.
 inline constexpr std::uint32_t kWidestGroup = 8;
 
-/// What a large GPU's L2 cache keeps of the slots, and of the guide. These must not follow the machine, or
-/// tables would differ between back ends.
+/// How many bytes of slots, and of guide words, a large GPU's L2 cache keeps. These are constants, not device
+/// queries, so that tables are the same on every back end.
 inline constexpr std::size_t kCachedSlotBytes = 24 << 20;
 inline constexpr std::size_t kCachedGuideBytes = 14 << 20;
 
@@ -149,8 +149,8 @@ struct MapTable {
     const Tag tag = tag_of(key);
     if (is_aside(tag)) return find_aside();
     if (slot_count <= kCachedSlotBytes / sizeof(Slot)) return find_tag<kIsNarrow ? 2 : 1, Caching::keep>(tag);
-    // Slots of a larger table would only drive the guide out of the cache. In a wide bucket the guide points
-    // less exactly, and it pays to read all that one trip to memory brings.
+    // Caching the slots of a larger table would only evict the guide words. In a wide bucket the guide is
+    // less exact, so it pays to read all slots that one memory access brings.
     if (kIsNarrow && shape.bucket_slots > kWidestGroup) {
       return find_tag<kIsNarrow ? kWidestGroup : 1, Caching::once>(tag);
     }
@@ -168,7 +168,8 @@ struct MapTable {
     return {true, result.slot.value(), result.reads};
   }
 
-  /// Iteration jumps about the table. In hash order, any part of a listing would crowd another map.
+  /// Iteration visits the slots in a scattered order. In hash order, any part of a listing would cluster when
+  /// inserted into another map.
   [[nodiscard]] VOXHOOD_HD std::size_t slot_at_position(std::size_t position) const {
     return position / kWidestGroup * listing_stride % (slot_count / kWidestGroup) * kWidestGroup +
            position % kWidestGroup;

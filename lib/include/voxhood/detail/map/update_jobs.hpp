@@ -41,8 +41,8 @@ enum class InsertScope : std::uint8_t {
 
 template <class Table, class Reduce>
 struct InsertJob {
-  /// A crowded key costs a long probe, and all of them queue at the same locks. Past this many, the rest of
-  /// a share is handed back untried.
+  /// A crowded key costs a long probe, and all such keys queue at the same locks. After this many, the rest
+  /// of a team's keys are rejected untried.
   static constexpr std::uint64_t kMaxCrowded = 1024;
 
   Table table;
@@ -57,7 +57,7 @@ struct InsertJob {
   VOXHOOD_HD void run(Share share) const {
     MapState& state = *table.state;
     if (scope == InsertScope::if_packing_failed && state.packing_failed == 0) return;
-    // Any team that sees room for the whole batch has proved it for all.
+    // If any team sees capacity for the entire batch, the batch fits for all teams.
     Updater<Table, Team> updater(
         table, Team::first_where(atomic_load(state.size) + count > table.capacity) == Team::kSize);
     std::uint64_t rejections = 0;

@@ -18,8 +18,8 @@ class Updater {
   using Slot = Table::Slot;
 
  public:
-  /// With `defers_count`, the caller knows that there is room, and calls flush_count when it is done. That
-  /// spares each key an atomic on the one word that all share.
+  /// With `defers_count`, the caller knows that the keys fit the capacity, and calls flush_count at the end.
+  /// That saves each key an atomic on the map's size.
   VOXHOOD_HD Updater(const Table& table, bool defers_count) : table_(table), defers_count_(defers_count) {}
 
   VOXHOOD_HD void flush_count() const {
@@ -72,8 +72,8 @@ class Updater {
     const std::uint32_t hash = table_.hash_of(tag);
     const std::uint32_t home = table_.shape.home_of(hash);
     Scanner<Table, Team> scanner(table_, home);
-    // Entries with the same guide bit lie side by side, so the key shares its bit if it is not the first of
-    // them, or the next entry has it too.
+    // Entries with the same guide bit are adjacent. So another entry shares the key's bit if the key is not
+    // the first with it, or if the next entry has it too.
     const std::uint32_t first_of_part = scanner.find(home, [&](const Slot& slot, std::uint32_t /*index*/) {
       return has_same_part(slot, hash) || !table_.is_before(slot, tag, hash);
     });
@@ -88,7 +88,8 @@ class Updater {
     });
     shift_down(place, end);
     update_guide(hash, part_stays, end - 1, [&](std::uint32_t push, std::uint32_t later_home) {
-      // A saturated push may have been longer. It still is if an earlier bucket reaches that far.
+      // A saturated push may stand for a longer one. It stays saturated if an earlier bucket's entries extend
+      // that far.
       const std::uint32_t far = later_home + kLongestGuidedPush - 1;
       const bool stays =
           push == kLongestGuidedPush && table_.distance_from_home(table_.slots[far], far) >= push;
@@ -164,7 +165,7 @@ class Updater {
     return shape.bucket_of(other) == shape.bucket_of(hash) && shape.guide_bit(other) == shape.guide_bit(hash);
   }
 
-  /// Has the first thread call `decide`, and tells all.
+  /// The team's first thread calls `decide`, and broadcasts the result.
   template <class Decide>
   VOXHOOD_HD static bool first_decides(Decide decide) {
     return Team::first_where(Team::rank() == 0 && decide()) == 0;

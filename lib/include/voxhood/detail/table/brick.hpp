@@ -10,7 +10,7 @@
 
 namespace voxhood::detail {
 
-/// A brick's place in the table's order: its hash above the rest of its key.
+/// A brick's sort key in the table: its hash in the high 32 bits, and the high word of its key below.
 using Order = std::uint64_t;
 inline constexpr Order kEmptyOrder = ~Order{0};
 
@@ -31,7 +31,7 @@ VOXHOOD_HD constexpr std::uint32_t cell_index(Int3 voxel) {
 
 inline constexpr std::uint64_t kAllCells = ~std::uint64_t{0};
 
-/// The 32 cells from one on, which is in the lowest bit.
+/// The 32 bits of a mask from cell `first` on, with that cell in the lowest bit.
 VOXHOOD_HD inline std::uint32_t cells_from(std::uint64_t cells, std::uint32_t first) {
 #ifdef __CUDA_ARCH__
   // One instruction. The compiler would shift the bit that is tested instead, which takes four.
@@ -106,8 +106,8 @@ struct BrickKey {
     return {low & 0xfffff, low >> 20 | (high & 0xff) << 12, high >> 8 & 0xfffff, high >> 28};
   }
 
-  /// The hash above the key's high word. That determines the key, so slots store nothing else of it.
-  /// No level is 15, so no order is kEmptyOrder.
+  /// The hash, followed by the key's high word. The two determine the key, so a slot stores nothing else of
+  /// it. No level is 15, so no order equals kEmptyOrder.
   [[nodiscard]] VOXHOOD_HD constexpr Order order() const {
     const std::uint32_t low = x | y << 20;
     const std::uint32_t high = y >> 12 | z << 8 | level << 28;

@@ -11,7 +11,7 @@
 
 namespace voxhood::detail {
 
-/// A value-initialised header is a whole, empty table: no voxel passes its bounds.
+/// A value-initialised header is a complete empty table: no voxel lies within its bounds.
 struct TableHeader {
   // A lookup reads each of these two halves with one load.
   struct alignas(16) Start {
@@ -31,7 +31,7 @@ struct TableHeader {
 
   // After an edit in place the bounds may be too wide, and the buckets need not suit the bricks.
   std::uint32_t is_edited = 0;
-  std::uint32_t vacant_slots = 0;  ///< They hold a key, and a mask of zero.
+  std::uint32_t vacant_slots = 0;  ///< Slots that hold a key with a mask of zero.
   std::uint32_t reserved = 0;
 };
 
@@ -117,7 +117,7 @@ class BrickTable {
     return found.slot.is_empty() ? kNoSlot : found.last_group;
   }
 
-  /// For a brick that the table does not hold.
+  /// The brick must be absent from the table.
   [[nodiscard]] VOXHOOD_HD bool lies_in_full_cell(BrickKey key) const {
     if (!has_full_cells()) return false;
     for (; !key.is_root(); key = key.parent()) {

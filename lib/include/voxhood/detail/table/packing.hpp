@@ -6,7 +6,7 @@
 //   3. place the items.
 //
 // They take a job with:
-//   tiles, tile_states          how many tiles there are, and room for their scan
+//   tiles, tile_states          how many tiles there are, and scratch for their scan
 //   can_pack(), packer()        evaluated on the back end, where the counts are
 //   end_packing(run), add_weight(sum)   to take the run of all buckets, and the sums of what place returns
 // and its packer has:
@@ -24,7 +24,8 @@ namespace voxhood::detail {
 
 inline constexpr std::uint32_t kMaxTileBuckets = 512;
 
-/// Consecutive buckets: how many entries they hold, and the first free slot after them if nothing pushes.
+/// A run of consecutive buckets: how many entries it holds, and the first free slot after it if no earlier
+/// entries push it.
 struct alignas(8) Run {
   std::uint32_t count;
   std::uint32_t end;
@@ -91,7 +92,7 @@ struct TableWriter {
     for (std::uint32_t slot = before.end; slot < home; ++slot) slots[slot] = Slot{};
   }
 
-  /// Drops an entry that was pushed out of the room; the run of all buckets shows that.
+  /// Drops an entry that is pushed past the last slot. The run of all buckets reveals that overflow.
   VOXHOOD_HD void put(const BucketTally& tally, std::uint32_t rank, const Slot& entry) const {
     if (tally.first_slot + rank < slot_capacity) slots[tally.first_slot + rank] = entry;
   }

@@ -43,7 +43,7 @@ struct TableShape {
     return 1U << scale_hash(hash * buckets, kGuideParts);
   }
 
-  /// Where to look first, given the bucket's guide word. Each lower bit of that stands for at least one
+  /// Where to look first, given the bucket's guide word. Each lower bit that is set stands for at least one
   /// smaller entry, so this never overshoots.
   [[nodiscard]] VOXHOOD_HD std::uint32_t first_slot(std::uint32_t hash, std::uint32_t word) const {
     return home_of(hash) + push_in(word) + count_bits(word & (guide_bit(hash) - 1));
@@ -72,9 +72,9 @@ VOXHOOD_HD inline Probe<Slot> probe_from(const Slot* slots, std::uint32_t first,
   Slot found{};
   for (std::uint32_t reads = 1;; ++reads, ++next) {
     const SlotGroup<Slot, kGroupSlots> group = load_constant<kCaching>(next);
-    // Only the last slot is sure not to be a gap before the home.
+    // Only the group's last slot is tested, because the others may be gaps before the home.
     const bool goes_on = is_before(group.slots[kGroupSlots - 1]);
-    // A larger group is compared either way, which keeps the compiler from loading it in two trips.
+    // A larger group is always compared, which keeps the compiler from splitting its load in two.
     if (kGroupSlots == 1 && goes_on) continue;
     VOXHOOD_UNROLL
     for (const Slot& slot : group.slots) {

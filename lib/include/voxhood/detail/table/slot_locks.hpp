@@ -13,8 +13,8 @@ namespace voxhood::detail {
 /// One lock guards this many slots, and the guide words of the buckets that start in them.
 inline constexpr std::uint32_t kSlotsPerLock = 256;
 
-/// Holds a growing stretch of slots. Probes never wrap, so all take their locks in rising order, and a wait
-/// always ends. That needs lanes that are scheduled independently, which all GPUs from sm_70 on have.
+/// Locks a growing range of slots. Probes never wrap, so all teams take locks in ascending order and cannot
+/// deadlock. Waiting relies on independent thread scheduling, which all GPUs from sm_70 on have.
 template <class Team>
 class HeldSlots {
  public:
@@ -44,8 +44,8 @@ class HeldSlots {
   VOXHOOD_HD static void acquire(std::uint32_t& word) {
 #ifdef __CUDA_ARCH__
     const cuda::atomic_ref<std::uint32_t, cuda::thread_scope_device> lock(word);
-    // Backing off keeps thousands of waiters from slowing the one thread that they wait for. It grows slowly,
-    // because a lock stands idle while its few waiters oversleep.
+    // Backing off keeps thousands of waiters from slowing the lock's holder. The pause grows slowly, because
+    // a lock with few waiters stands idle while they sleep.
     for (unsigned pause = 128; lock.exchange(1, cuda::memory_order_acquire) != 0;
          pause = smaller(pause + pause / 32, 1U << 16)) {
       __nanosleep(pause);
@@ -68,8 +68,8 @@ class HeldSlots {
   std::uint32_t end_;
 };
 
-/// Reads on from a home slot, a slot to a thread, and holds all that it has passed. It keeps the latest slots
-/// in registers: taking any lock empties a GPU's first cache, so each new read is a trip to the second.
+/// Reads forward from a home slot, one slot for each thread, and locks every slot that it passes. The latest
+/// slots stay in registers, because taking a lock invalidates a GPU's L1 cache and every new read goes to L2.
 template <class Table, class Team>
 class Scanner {
   using Slot = Table::Slot;
