@@ -106,8 +106,8 @@ class CollisionRun {
     return {center.x, center.y, center.z};
   }
 
-  Point any_point(double reach) {
-    std::uniform_real_distribution any(-reach, reach);
+  Point any_point(double extent) {
+    std::uniform_real_distribution any(-extent, extent);
     return Point{any(random_), any(random_), any(random_)};
   }
 
@@ -126,10 +126,10 @@ class CollisionRun {
 
   template <class Answer, class Query, class AskHost, class Enqueue>
   void time(const std::string& name, const std::vector<Query>& queries, AskHost ask_host, Enqueue enqueue) {
-    Buffer<Answer> room(queries.size(), grid_.memory());
+    Buffer<Answer> output(queries.size(), grid_.memory());
     const Timing& timing = section_.timings.emplace_back(
-        stopwatch_.time(name, queries.size(), "queries", [&] { enqueue(std::span<Answer>(room)); }));
-    const std::vector<Answer> answers = room.download(stream_);
+        stopwatch_.time(name, queries.size(), "queries", [&] { enqueue(std::span<Answer>(output)); }));
+    const std::vector<Answer> answers = output.download(stream_);
     for (std::size_t index = 0; index < queries.size(); index += 101) {
       const auto expected = ask_host(queries[index]);
       if constexpr (std::is_same_v<Answer, Hit>) {

@@ -84,11 +84,11 @@ class SubjectRun {
     const Timing& counting = time("count shared with a moved copy", list.voxels().size(), "voxels",
                                   [&] { count_shared_voxels_async(grid_, moved, count.data(), stream_); });
     require_right(count.download().front() == shared.size(), counting);
-    time_listing("list shared with a moved copy", shared, [&](std::span<Int3> room) {
-      list_shared_voxels_async(grid_, moved, room, count.data(), stream_);
+    time_listing("list shared with a moved copy", shared, [&](std::span<Int3> output) {
+      list_shared_voxels_async(grid_, moved, output, count.data(), stream_);
     });
     time_listing("list all voxels", list.voxels(),
-                 [&](std::span<Int3> room) { list_voxels_async(grid_, room, count.data(), stream_); });
+                 [&](std::span<Int3> output) { list_voxels_async(grid_, output, count.data(), stream_); });
   }
 
  private:
@@ -105,9 +105,9 @@ class SubjectRun {
 
   template <class List>
   void time_listing(std::string name, const std::vector<Int3>& expected, List list) {
-    Buffer<Int3> room(std::vector<Int3>(expected.size()), grid_.memory());
-    const Timing& timing = time(std::move(name), result_.table.voxels, "voxels", [&] { list(room); });
-    require_right(VoxelList(room.download()).voxels() == expected, timing);
+    Buffer<Int3> output(std::vector<Int3>(expected.size()), grid_.memory());
+    const Timing& timing = time(std::move(name), result_.table.voxels, "voxels", [&] { list(output); });
+    require_right(VoxelList(output.download()).voxels() == expected, timing);
   }
 
   const Subject* subject_;

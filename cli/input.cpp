@@ -22,12 +22,12 @@ Double3 moved(Double3 point, Double3 offset) {
 
 /// Whether the voxels of one space, once moved, are voxels of another.
 bool is_aligned(const GridSpace& from, Double3 offset, const GridSpace& to) {
-  const auto is_whole = [&](double distance) {
+  const auto is_integral = [&](double distance) {
     return std::abs(std::remainder(distance / to.voxel_size, 1)) < 1e-3;
   };
   const Double3 start = moved(from.origin, offset);
-  return is_same_size(from.voxel_size, to.voxel_size) && is_whole(start.x - to.origin.x) &&
-         is_whole(start.y - to.origin.y) && is_whole(start.z - to.origin.z);
+  return is_same_size(from.voxel_size, to.voxel_size) && is_integral(start.x - to.origin.x) &&
+         is_integral(start.y - to.origin.y) && is_integral(start.z - to.origin.z);
 }
 
 Grid grid_of_points(voxhood::io::Mesh cloud, Double3 offset, voxhood::GridSettings settings) {

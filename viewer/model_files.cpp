@@ -81,8 +81,8 @@ Model model_of_voxels(const std::string& name, const Grid& grid) {
   if (table.voxels == 0) throw Error(name + ": it has no voxels");
   const glm::ivec3 size = vector_of(table.max_voxel) - vector_of(table.min_voxel) + 1;
   // Even sides put its centre between voxels.
-  const glm::dvec3 room = (size + 1) / 2 * 2;
-  Model model = model_of(name, points_of(grid, table), {{}, room}, std::max({room.x, room.y, room.z}));
+  const glm::dvec3 sides = (size + 1) / 2 * 2;
+  Model model = model_of(name, points_of(grid, table), {{}, sides}, std::max({sides.x, sides.y, sides.z}));
   model.own_resolution = std::max({size.x, size.y, size.z, kLeastResolution});
   return model;
 }

@@ -48,18 +48,18 @@ glm::dvec3 on_ring(double along, double around) {
 Model model_of(std::string name, io::Mesh mesh, const Box& box, double size) {
   const glm::dvec3 half = vector_of(box.max) / 2.0 - vector_of(box.min) / 2.0;
   const glm::dvec3 center = vector_of(box.min) + half;
-  const double reach = std::max({half.x, half.y, half.z});
-  if (reach == 0) throw Error(name + ": all of its vertices lie at one point");
+  const double extent = std::max({half.x, half.y, half.z});
+  if (extent == 0) throw Error(name + ": all of its vertices lie at one point");
 
   Model model{.name = std::move(name),
               .vertices = {},
               .indices = std::move(mesh.indices),
-              .half_size = half / reach * (size / 2)};
+              .half_size = half / extent * (size / 2)};
   model.is_cloud = model.indices.empty();
   model.vertices.reserve(mesh.vertices.size());
   for (std::uint32_t number = 0; number < mesh.vertices.size(); ++number) {
     // A vertex that no triangle uses may lie anywhere, and an animation may leave its box a little.
-    const glm::dvec3 at = glm::clamp((vector_of(mesh.vertices[number]) - center) / reach, -2.0, 2.0);
+    const glm::dvec3 at = glm::clamp((vector_of(mesh.vertices[number]) - center) / extent, -2.0, 2.0);
     const glm::u8vec3 paint(165.0 + 80.0 * glm::cos(2.2 * at.y + at.x + glm::dvec3(0, 1.7, 3.2)));
     model.vertices.push_back(
         {at * (size / 2), mesh.colors.empty() ? Color{paint.r, paint.g, paint.b, 255} : mesh.colors[number]});

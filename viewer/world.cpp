@@ -47,9 +47,9 @@ Bounds World::bounds() const {
   for (const Body& body : bodies_) {
     const Model& model = body.model;
     const glm::vec3 half = model.half_size;
-    const glm::vec3 reach =
+    const glm::vec3 extent =
         model.sway + (model.spin == 0 ? half : glm::vec3(0.82F * std::max({half.x, half.y, half.z})));
-    bounds = {glm::min(bounds.low, model.place - reach), glm::max(bounds.high, model.place + reach)};
+    bounds = {glm::min(bounds.low, model.place - extent), glm::max(bounds.high, model.place + extent)};
   }
   return bounds;
 }

@@ -50,7 +50,7 @@ double milliseconds_of(voxhood::Backend backend, Work work) {
   return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 }
 
-void sweep(const Options& options) {
+void animate(const Options& options) {
   const voxhood::io::Mesh fixed_mesh = voxhood::io::read_mesh(options.fixed_mesh);
   const voxhood::io::Mesh moving_mesh = voxhood::io::read_mesh(options.moving_mesh);
   const voxhood::Box fixed_box = fixed_mesh.bounds();
@@ -110,7 +110,7 @@ int main(int argc, char** argv) try {
       ->capture_default_str();
   add_backend_option(app, options.backend);
   CLI11_PARSE(app, argc, argv);
-  sweep(options);
+  animate(options);
   return 0;
 } catch (const std::exception& error) {
   std::cerr << "voxhood-demo: " << error.what() << '\n';

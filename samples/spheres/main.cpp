@@ -19,7 +19,7 @@ constexpr double kRadius = 3;
 constexpr double kCoreRadius = 1.5;
 
 /// The rim is high enough that no sphere flies over it.
-constexpr double kReach = 300;
+constexpr double kExtent = 300;
 constexpr std::uint32_t kSide = 101;
 
 struct Options {
@@ -46,7 +46,7 @@ std::vector<glm::dvec3> bowl_vertices(int step) {
   std::vector<glm::dvec3> vertices;
   for (std::uint32_t row = 0; row < kSide; ++row) {
     for (std::uint32_t column = 0; column < kSide; ++column) {
-      const glm::dvec2 at = (glm::dvec2(column, row) * 2.0 / (kSide - 1.0) - 1.0) * kReach;
+      const glm::dvec2 at = (glm::dvec2(column, row) * 2.0 / (kSide - 1.0) - 1.0) * kExtent;
       vertices.emplace_back(at, height_at(at.x, at.y, step));
     }
   }

@@ -11,7 +11,7 @@ bool is_shown(ivec3 voxel) {
   return dot(clip.xyz, vec3(voxel) + 0.5) < clip.w && voxhood_contains_voxel(0, voxel);
 }
 
-VoxhoodHit cast_ray(vec3 origin, vec3 direction, float reach) {
+VoxhoodHit cast_ray(vec3 origin, vec3 direction, float max_distance) {
   const float margin = 0.01;
   float height = dot(clip.xyz, origin) - clip.w + margin;
   float climb = dot(clip.xyz, direction);
@@ -19,10 +19,10 @@ VoxhoodHit cast_ray(vec3 origin, vec3 direction, float reach) {
   if (height > 0.0) {
     skipped = climb < 0.0 ? -height / climb : 2.0 * FAR;
   } else if (climb > 0.0) {
-    reach = min(reach, -height / climb);
+    max_distance = min(max_distance, -height / climb);
   }
-  VoxhoodHit hit =
-      voxhood_cast_ray_in_voxels(0, ivec3(0), origin + direction * skipped, direction, reach - skipped);
+  VoxhoodHit hit = voxhood_cast_ray_in_voxels(0, ivec3(0), origin + direction * skipped, direction,
+                                              max_distance - skipped);
   hit.distance += skipped;
   if (hit.started_inside) hit.normal = skipped > 0.0 ? clip.xyz : -direction;
   return hit;

@@ -116,9 +116,9 @@ Pixel trace(ivec2 pixel) {
   // One loop, so that the shader holds one more copy of the walk and not two.
   for (int ray = casts_occlusion ? 0 : 1; ray < (casts_shadows && dot(normal, sun) > -0.1 ? 2 : 1); ++ray) {
     vec3 aim = normalize(ray == 0 ? normal + 0.98 * spread : sun + 0.07 * spread);
-    float reach = ray == 0 ? (hit.is_hit ? 0.16 : 0.6) * resolution : FAR;
-    VoxhoodHit blocker = cast_ray(start, aim, reach);
-    float seen = blocker.is_hit && !blocker.started_inside ? pow(blocker.distance / reach, 2.0) : 1.0;
+    float max_distance = ray == 0 ? (hit.is_hit ? 0.16 : 0.6) * resolution : FAR;
+    VoxhoodHit blocker = cast_ray(start, aim, max_distance);
+    float seen = blocker.is_hit && !blocker.started_inside ? pow(blocker.distance / max_distance, 2.0) : 1.0;
     result.light.yz = ray == 0 ? vec2(seen, 1.0) : vec2(result.light.y, seen);
   }
   if (casts_shadows && dot(normal, sun) <= -0.1) result.light.z = 0.0;

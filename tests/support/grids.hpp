@@ -57,9 +57,9 @@ inline bool has(const std::vector<Int3>& ascending, Int3 voxel) {
 }
 
 /// Up to `count` different voxels with coordinates in [-extent, extent), in ascending order.
-inline std::vector<Int3> random_voxels(std::size_t count, std::int32_t reach, std::uint32_t seed) {
+inline std::vector<Int3> random_voxels(std::size_t count, std::int32_t extent, std::uint32_t seed) {
   std::mt19937 random(seed);
-  std::uniform_int_distribution<std::int32_t> coordinate(-reach, reach - 1);
+  std::uniform_int_distribution<std::int32_t> coordinate(-extent, extent - 1);
   std::vector<Int3> voxels(count);
   for (Int3& voxel : voxels) voxel = {coordinate(random), coordinate(random), coordinate(random)};
   std::sort(voxels.begin(), voxels.end());

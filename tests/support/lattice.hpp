@@ -31,7 +31,7 @@ class Dice {
   }
 
   /// A random voxel corner, far enough from the range's ends for a triangle of this extent.
-  LatticePoint place(std::int64_t reach) { return near({}, (kRangeEnd - reach) / kUnits - 1, kUnits); }
+  LatticePoint place(std::int64_t extent) { return near({}, (kRangeEnd - extent) / kUnits - 1, kUnits); }
 
  private:
   std::mt19937_64 random_;

@@ -26,8 +26,8 @@ class Playground {
   std::vector<Int3> voxels;
 
   double between(double low, double high) { return std::uniform_real_distribution(low, high)(random_); }
-  Point offset(double reach) {
-    return Point{between(-reach, reach), between(-reach, reach), between(-reach, reach)};
+  Point offset(double extent) {
+    return Point{between(-extent, extent), between(-extent, extent), between(-extent, extent)};
   }
 
   template <class Shape>
@@ -62,12 +62,14 @@ class Playground {
 };
 
 /// One voxel thick, with its top at z = 0, from -extent to extent.
-inline Grid floor_of(double reach) {
-  return voxelize(
-      io::Mesh{{{-reach, -reach, -0.5}, {reach, -reach, -0.5}, {reach, reach, -0.5}, {-reach, reach, -0.5}},
-               {0, 1, 2, 0, 2, 3}}
-          .view(),
-      unit_settings());
+inline Grid floor_of(double extent) {
+  return voxelize(io::Mesh{{{-extent, -extent, -0.5},
+                            {extent, -extent, -0.5},
+                            {extent, extent, -0.5},
+                            {-extent, extent, -0.5}},
+                           {0, 1, 2, 0, 2, 3}}
+                      .view(),
+                  unit_settings());
 }
 
 }  // namespace voxhood::test

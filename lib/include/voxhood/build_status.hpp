@@ -27,7 +27,7 @@ struct BuildStatus {
   /// Faulty triangles and points are left out, and the others are voxelised.
   std::uint32_t skipped_triangles = 0;
   std::uint32_t skipped_points = 0;
-  std::uint32_t first_skipped = 0;  ///< The first one's number within its mesh, from 0.
+  std::uint32_t first_skipped = 0;               ///< The first one's number within its mesh, from 0.
   std::uint32_t first_skipped_instance = kNoId;  ///< Its position in the scene's list of instances.
   InputFault first_fault = InputFault::none;
 

@@ -65,10 +65,10 @@ VOXHOOD_HD Hit sweep(const GridView& grid, const Shape& shape, Double3 motion,
 /// voxel.
 template <detail::Shape Shape>
 VOXHOOD_HD std::uint32_t find_contacts(const GridView& grid, const Shape& shape, double margin,
-                                       Contact* contacts, std::uint32_t room,
+                                       Contact* contacts, std::uint32_t capacity,
                                        const InstanceFilter& filter = {}) {
   return detail::find_contacts(detail::VoxelTree(grid, filter), detail::in_voxels(grid.space(), shape),
-                               margin, contacts, room);
+                               margin, contacts, capacity);
 }
 
 /// The point on any voxel that is nearest to the sphere's centre, if it lies within the radius. The radius

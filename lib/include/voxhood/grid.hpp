@@ -32,9 +32,9 @@ inline constexpr std::uint32_t kMaxCapacity = 1U << 29;
 /// Which voxels a mesh sets.
 enum class Mode : std::uint8_t {
   conservative,  ///< Every voxel that a triangle meets.
-  thin,  ///< A 6-separating subset: no path through voxel faces crosses the surface.
-  solid,  ///< Voxels whose centre is inside, by non-zero winding, once holes are capped.
-  filled,  ///< The union of `solid` and `conservative`.
+  thin,          ///< A 6-separating subset: no path through voxel faces crosses the surface.
+  solid,         ///< Voxels whose centre is inside, by non-zero winding, once holes are capped.
+  filled,        ///< The union of `solid` and `conservative`.
 };
 
 constexpr std::string_view name_of(Mode mode) {

@@ -75,7 +75,7 @@ inline constexpr ElementType kElementType{detail::scalar_type_of<typename detail
 /// What happens to a layer's values when its grid is rebuilt.
 enum class OnRebuild : std::uint8_t {
   reset,  ///< Every voxel gets the fill value.
-  keep,  ///< Voxels that remain keep their values, and new ones get the fill value.
+  keep,   ///< Voxels that remain keep their values, and new ones get the fill value.
 };
 
 struct LayerInfo {
@@ -90,8 +90,8 @@ struct LayerInfo {
 /// How several values for one voxel are combined. All but `first` work component by component.
 enum class Reduction : std::uint8_t {
   first,  ///< The first in input order. The only reduction for opaque elements.
-  mean,  ///< Integers round to nearest, with ties rounded up.
-  min,  ///< `min` and `max` ignore NaN, unless all values are NaN.
+  mean,   ///< Integers round to nearest, with ties rounded up.
+  min,    ///< `min` and `max` ignore NaN, unless all values are NaN.
   max,
   sum,  ///< Integers wrap around.
 };

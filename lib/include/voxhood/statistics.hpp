@@ -14,7 +14,7 @@ struct Statistics {
   std::uint32_t slots = 0;
   double load_factor = 0;  ///< Bricks per slot.
 
-  std::size_t bytes = 0;  ///< The memory that queries read: header, guide words, slots and index.
+  std::size_t bytes = 0;           ///< The memory that queries read: header, guide words, slots and index.
   std::size_t reserved_bytes = 0;  ///< What the grid has allocated for its capacity, channels included.
 
   /// The corners of the voxels' bounding box, both included. Zero for an empty grid.

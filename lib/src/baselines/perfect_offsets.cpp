@@ -52,7 +52,7 @@ class Attempt {
   Attempt(std::span<const std::uint32_t> keys, const PerfectHashFunction& function, std::uint32_t seed)
       : function_(function),
         scale_(static_cast<std::uint32_t>(function.scale)),
-        reach_(divide_up(function.table.side(), scale_)),
+        offsets_per_axis_(divide_up(function.table.side(), scale_)),
         starts_(function.offset_table.volume() + 1),
         cells_(keys.size()),
         offsets_(function.offset_table.volume(), kUnset),
@@ -168,10 +168,10 @@ class Attempt {
   /// Tries all offsets from a random one on, 64 along x at a time.
   std::uint32_t any_offset(std::span<const Int3> cells) {
     const auto start = static_cast<std::uint32_t>(random_());
-    for (std::uint32_t turn_z = 0; turn_z < reach_; ++turn_z) {
-      const std::uint32_t z = (start / reach_ + turn_z) % reach_;
-      for (std::uint32_t turn_y = 0, y = start % reach_; turn_y < reach_;
-           ++turn_y, y = y + 1 == reach_ ? 0 : y + 1) {
+    for (std::uint32_t turn_z = 0; turn_z < offsets_per_axis_; ++turn_z) {
+      const std::uint32_t z = (start / offsets_per_axis_ + turn_z) % offsets_per_axis_;
+      for (std::uint32_t turn_y = 0, y = start % offsets_per_axis_; turn_y < offsets_per_axis_;
+           ++turn_y, y = y + 1 == offsets_per_axis_ ? 0 : y + 1) {
         for (std::uint32_t word = 0; word < allowed_x_.size(); ++word) {
           const std::uint64_t fits = fitting_x(cells, word, y, z);
           if (fits == 0) continue;
@@ -199,7 +199,7 @@ class Attempt {
 
   PerfectHashFunction function_;
   std::uint32_t scale_;
-  std::uint32_t reach_;  ///< How many offsets there are to try on each axis.
+  std::uint32_t offsets_per_axis_;  ///< How many offsets there are to try on each axis.
   std::vector<std::uint32_t> starts_;
   std::vector<Int3> cells_;
   std::vector<std::uint32_t> offsets_;

@@ -1,8 +1,8 @@
 // One grid against another under a rigid transform.
 #include "collision/batch.hpp"
 #include "grid/grid_access.hpp"
+#include "query/append_buffer.hpp"
 #include "query/gather_job.hpp"
-#include "query/open_list.hpp"
 #include "voxhood/detail/exec/atomics.hpp"
 
 namespace voxhood {
@@ -15,7 +15,7 @@ struct PartOfGrid {
   const detail::OtherGrid* grid;
   Aabb cube;
 
-  [[nodiscard]] VOXHOOD_HD static bool is_sound() { return true; }
+  [[nodiscard]] VOXHOOD_HD static bool is_valid() { return true; }
   [[nodiscard]] VOXHOOD_HD Aabb bounds() const {
     return {cube.low + detail::Vec::all(0.5), cube.high - detail::Vec::all(0.5)};
   }
@@ -70,7 +70,7 @@ struct ListVoxelsStep {
     if (cells == 0 || key.level > 0) return;
     if (!filter.passes_all()) cells &= detail::VoxelTree(listing.view, filter).stored_cells(key);
     const detail::OtherGrid other(listing.view.space(), listing.placed);
-    if (!other.is_sound() || !other.meets(detail::Cube{key.voxel(0), 1}.box())) return;
+    if (!other.is_valid() || !other.meets(detail::Cube{key.voxel(0), 1}.box())) return;
     for (; cells != 0; cells &= cells - 1) {
       const detail::Cube voxel{key.voxel(detail::lowest_bit(cells)), 0};
       if (other.meets(voxel.box())) listing.add(voxel);
@@ -92,7 +92,7 @@ struct ListFullCellsStep {
     auto [key, cells] = listing.share_of(index);
     if (cells == 0 || key.level == 0) return;
     const detail::OtherGrid other(listing.view.space(), listing.placed);
-    if (!other.is_sound()) return;
+    if (!other.is_valid()) return;
     for (; cells != 0; cells &= cells - 1) {
       const Aabb cell = detail::Cube{key.voxel(detail::lowest_bit(cells)), key.level}.box();
       if (other.meets(cell)) add_overlaps({&other, cell});
@@ -141,7 +141,7 @@ void list_overlaps_async(const Grid& grid, const Grid& other, const Transform& p
     throw Error("the transform is not rigid: it scales or shears, or is not finite");
   }
   const detail::Context context = detail::context_of(grid, stream);
-  const auto list = detail::OpenList<Int3>::cleared(context, voxels, count, "the array of voxels");
+  const auto list = detail::AppendBuffer<Int3>::cleared(context, voxels, count, "the array of voxels");
   const detail::TableHeader* const table = detail::GridAccess::header(grid);
   const std::uint32_t slots = detail::GridAccess::limits(grid).max_slots();
   const OverlapListing listing{

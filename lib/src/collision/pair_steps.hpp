@@ -29,7 +29,7 @@ struct PairJob {
   InstancePair* ended;
 
   /// Valid once the table is finished.
-  [[nodiscard]] VOXHOOD_HD bool is_whole() const { return !table.status->overflowed; }
+  [[nodiscard]] VOXHOOD_HD bool has_overflowed() const { return table.status->overflowed; }
 };
 
 /// Puts each entry into its brick's list; one thread for each slot of the entries.
@@ -73,7 +73,7 @@ struct CompareStep : PairJob {
   MapView<std::uint64_t, std::uint32_t> before;
 
   VOXHOOD_HD void operator()(std::size_t index) const {
-    if (!is_whole()) {
+    if (has_overflowed()) {
       if (index == 0) counts->touching = 0;
       return;
     }

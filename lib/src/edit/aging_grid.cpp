@@ -53,7 +53,7 @@ AgingGrid::AgingGrid(const GridSettings& settings, std::uint32_t lifetime, Strea
       grid_(with_ages(settings, lifetime), stream),
       seen_(with_only(grid_, {.index = true}), stream),
       survivors_(with_only(grid_, {.instance_ids = true}), stream) {
-  // The ages are also offered as instance ids, so the layer answers to both names.
+  // The released API offers the ages as instance ids, so the layer answers to both names.
   GridAccess::rename_channel(grid_, detail::Channel::instance_ids, kAges);
   reserve(grid_.capacity(), stream);
 }

@@ -52,9 +52,9 @@ struct EditCounters {
 
 /// How an edit in place ended.
 struct EditOutcome {
-  enum class Lack : std::uint8_t { none, whole_grid, whole_brush, list, table };
+  enum class Overflow : std::uint8_t { none, grid, brush, list, table };
 
-  Lack lack;
+  Overflow overflow;
   std::uint32_t wanted_slots;
   std::uint64_t wanted_indices;
 };

@@ -121,13 +121,13 @@ void edit_until_it_fits(const Context& context, EditScratch& scratch, Grid& grid
   for (std::uint64_t margin = 2;;) {
     detail::enqueue_edit(context, scratch, grid, edit);
     const EditOutcome outcome = scratch.records.download(context.stream()).front().last;
-    if (outcome.lack == EditOutcome::Lack::none) break;
-    if (outcome.lack == EditOutcome::Lack::list) {
+    if (outcome.overflow == EditOutcome::Overflow::none) break;
+    if (outcome.overflow == EditOutcome::Overflow::list) {
       if (scratch.changes.size() > kMaxCapacity) {
         throw Error("the edit is too large: it touches over " + std::to_string(kMaxCapacity) + " bricks");
       }
       scratch.grow_list(context, 2 * scratch.changes.size());
-    } else if (outcome.lack == EditOutcome::Lack::whole_brush) {
+    } else if (outcome.overflow == EditOutcome::Overflow::brush) {
       throw Error("the brush is a grid whose last build overflowed");
     } else {
       // Spare capacity in proportion to the grid spreads the cost of repacking over many edits.

@@ -28,7 +28,7 @@ Size size_of(const TurnedBox& box) {
 
 template <class Convex>
 ShapeSource<Convex> checked_source(const Convex& shape, const WalkRules& rules) {
-  if (!shape.is_sound()) {
+  if (!shape.is_valid()) {
     throw Error("the shape has a negative size, or a number that is not finite or far out of range");
   }
   const Aabb range{Vec::all(-kCoordinateLimit), Vec::all(kCoordinateLimit)};

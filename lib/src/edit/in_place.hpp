@@ -37,7 +37,7 @@ struct MoveElementsStep : InPlaceJob {
   ColumnBatch batch;
 
   [[nodiscard]] VOXHOOD_HD std::size_t limit() const {
-    return lack() == EditOutcome::Lack::none ? list.size() * batch.count : 0;
+    return overflow() == EditOutcome::Overflow::none ? list.size() * batch.count : 0;
   }
 
   VOXHOOD_HD void operator()(std::size_t item) const {
@@ -57,7 +57,7 @@ struct MoveElementsStep : InPlaceJob {
 
 struct WriteStep : InPlaceJob {
   [[nodiscard]] VOXHOOD_HD std::size_t limit() const {
-    return lack() == EditOutcome::Lack::none ? list.size() : 0;
+    return overflow() == EditOutcome::Overflow::none ? list.size() : 0;
   }
 
   /// Returns the bricks that it adds, modulo 2^32.
@@ -81,15 +81,15 @@ struct FinishEditStep {
 
   VOXHOOD_HD void operator()(std::size_t /*index*/) const {
     const EditCounters totals = job.counters();
-    const EditOutcome::Lack lack = job.lack();
+    const EditOutcome::Overflow overflow = job.overflow();
     TableHeader& header = *job.header;
-    const bool is_done = lack == EditOutcome::Lack::none;
+    const bool is_done = overflow == EditOutcome::Overflow::none;
     if (totals.opened_slots != 0 || (is_done && (totals.tally.voxels != 0 || totals.added_bricks != 0))) {
       header.is_edited = 1;
     }
     header.vacant_slots += totals.opened_slots - totals.added_bricks;
     if (is_done && header.is_edited != 0) count(totals, header);
-    job.records->last = {lack, totals.wanted_slots, totals.wanted_indices};
+    job.records->last = {overflow, totals.wanted_slots, totals.wanted_indices};
     if (job.counts_in_status) {
       job.records->status.refused_edits += is_done ? 0 : 1;
       if (const BuildStatus* const built = job.brush.status) {

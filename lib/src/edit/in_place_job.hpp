@@ -28,24 +28,24 @@ struct InPlaceJob {
     return const_cast<std::uint32_t*>(BrickTable(header).first_indices());
   }
 
-  [[nodiscard]] VOXHOOD_HD EditOutcome::Lack lack_after_walk() const {
-    if (old.has_overflowed()) return EditOutcome::Lack::whole_grid;
-    if (brush.has_overflowed()) return EditOutcome::Lack::whole_brush;
-    return list.fits() ? EditOutcome::Lack::none : EditOutcome::Lack::list;
+  [[nodiscard]] VOXHOOD_HD EditOutcome::Overflow overflow_after_walk() const {
+    if (old.has_overflowed()) return EditOutcome::Overflow::grid;
+    if (brush.has_overflowed()) return EditOutcome::Overflow::brush;
+    return list.fits() ? EditOutcome::Overflow::none : EditOutcome::Overflow::list;
   }
 
   [[nodiscard]] VOXHOOD_HD bool lacks_indices() const {
     return limits.has_index && header->indexed_voxels + counters().wanted_indices > limits.max_indices();
   }
 
-  [[nodiscard]] VOXHOOD_HD EditOutcome::Lack lack() const {
+  [[nodiscard]] VOXHOOD_HD EditOutcome::Overflow overflow() const {
     const bool is_short = counters().opened_slots < counters().wanted_slots || lacks_indices();
-    const EditOutcome::Lack earlier = lack_after_walk();
-    return earlier == EditOutcome::Lack::none && is_short ? EditOutcome::Lack::table : earlier;
+    const EditOutcome::Overflow earlier = overflow_after_walk();
+    return earlier == EditOutcome::Overflow::none && is_short ? EditOutcome::Overflow::table : earlier;
   }
 
   [[nodiscard]] VOXHOOD_HD std::size_t listed() const {
-    return lack_after_walk() == EditOutcome::Lack::none ? list.size() : 0;
+    return overflow_after_walk() == EditOutcome::Overflow::none ? list.size() : 0;
   }
 };
 

@@ -101,7 +101,7 @@ struct Walk {
   struct Verdict {
     std::uint64_t to_visit;
     std::uint64_t cells;  ///< The set cells among those not to visit.
-    bool is_full;  ///< Full, and so left out of the table.
+    bool is_full;         ///< Full, and so left out of the table.
   };
 
   [[nodiscard]] VOXHOOD_HD Verdict judge(BrickKey key, const Node& was, const Node& brush) const {

@@ -60,11 +60,11 @@ void widen(std::string_view file, Encoding encoding, std::string& text) {
 
 }  // namespace
 
-std::string_view decoded(std::string_view file, std::string& room) {
+std::string_view decoded(std::string_view file, std::string& scratch) {
   for (const Encoding encoding : {Encoding{4, false}, {4, true}, {2, false}, {2, true}}) {
     if (!encoding.fits(file)) continue;
-    widen(file, encoding, room);
-    file = room;
+    widen(file, encoding, scratch);
+    file = scratch;
     break;
   }
   return file.substr(file.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);

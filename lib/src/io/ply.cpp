@@ -34,7 +34,7 @@ struct Contents {
   std::vector<std::uint32_t> face_sizes;
   Colors vertex_colors;
   Colors face_colors;
-  bool are_face_colors_sound = true;
+  bool are_face_colors_valid = true;
 };
 
 template <class Values>
@@ -83,7 +83,7 @@ class Reader {
     if (extra < 6 || element.kind == Kind::vertices || element.properties.back().role == Role::corners) {
       values_.refuse("there are more values than the header gives properties");
     }
-    contents_.are_face_colors_sound = false;
+    contents_.are_face_colors_valid = false;
   }
 
   [[noreturn]] void refuse_value(const char* before, double value, const std::string& after) const {
@@ -183,7 +183,7 @@ void spread_face_colors(Contents& contents, io::Mesh& mesh) {
 io::Mesh mesh_of(Contents contents) {
   if (contents.vertices.empty()) throw Error("it has no vertices that are numbers");
   io::Mesh mesh{std::move(contents.vertices), {}, contents.vertex_colors.finished()};
-  if (mesh.colors.empty() && contents.are_face_colors_sound && !contents.face_colors.values.empty()) {
+  if (mesh.colors.empty() && contents.are_face_colors_valid && !contents.face_colors.values.empty()) {
     spread_face_colors(contents, mesh);
   }
   mesh.indices.reserve(3 * (contents.corners.size() - 2 * contents.face_sizes.size()));

@@ -55,8 +55,8 @@ std::variant<io::Model, Grid> parse_any(std::string_view file, const std::filesy
   // A binary STL's header may hold any text.
   if (has_size_of_binary_stl(file)) return io::Model(parse_binary_stl(file, progress));
 
-  std::string room;
-  const std::string_view text = decoded(file, room);
+  std::string scratch;
+  const std::string_view text = decoded(file, scratch);
   const std::string word = first_word(text);
   if (word == "ply") return io::Model(parse_ply(text, progress));
   if (is_binary(text)) {

@@ -48,13 +48,13 @@ std::size_t checked_count(std::string_view file, bool is_big_endian) {
   if (file.size() < kHeaderBytes) {
     refuse_offset(file.size(), "it is truncated within the header of a binary STL");
   }
-  const std::size_t room = (file.size() - kHeaderBytes) / kTriangleBytes;
+  const std::size_t max_count = (file.size() - kHeaderBytes) / kTriangleBytes;
   std::size_t count = value_at<std::uint32_t>(file, kCountOffset, is_big_endian);
   // A program that writes to a pipe cannot go back to fill the count in.
-  if (count == 0 && kHeaderBytes + room * kTriangleBytes == file.size()) count = room;
-  if (count > room) {
+  if (count == 0 && kHeaderBytes + max_count * kTriangleBytes == file.size()) count = max_count;
+  if (count > max_count) {
     refuse_offset(file.size(), "it is truncated: the header claims " + std::to_string(count) +
-                                   " triangles, but there are bytes for " + std::to_string(room));
+                                   " triangles, but there are bytes for " + std::to_string(max_count));
   }
   const std::size_t end = kHeaderBytes + count * kTriangleBytes;
   check_ends(file.substr(0, end), file.substr(end));

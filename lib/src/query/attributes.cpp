@@ -1,7 +1,7 @@
 // Queries over all elements of a grid's channels.
 #include "grid/grid_access.hpp"
 #include "grid/preconditions.hpp"
-#include "query/open_list.hpp"
+#include "query/append_buffer.hpp"
 #include "voxhood/attribute_queries.hpp"
 #include "voxhood/detail/exec/for_each.hpp"
 #include "voxhood/listing.hpp"
@@ -9,15 +9,15 @@
 namespace voxhood {
 namespace {
 
+using detail::AppendBuffer;
 using detail::BrickKey;
 using detail::BrickTable;
 using detail::GridAccess;
-using detail::OpenList;
 
 struct JoinStep {
   const detail::TableHeader* a;
   const detail::TableHeader* b;
-  OpenList<JoinedVoxel> list;
+  AppendBuffer<JoinedVoxel> list;
 
   [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return b->size.slots == 0 ? 0 : a->size.slots; }
 
@@ -113,7 +113,7 @@ void join_attributes_async(const Grid& a, const Grid& b, std::span<JoinedVoxel> 
   detail::require_index(b);
   const detail::Context context = detail::context_of(a, stream);
   const JoinStep step{GridAccess::header(a), GridAccess::header(b),
-                      OpenList<JoinedVoxel>::cleared(context, joined, count)};
+                      AppendBuffer<JoinedVoxel>::cleared(context, joined, count)};
   detail::for_each(context, GridAccess::limits(a).max_slots(), step);
 }
 

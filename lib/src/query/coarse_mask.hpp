@@ -19,8 +19,8 @@ class CoarseMask {
   VOXHOOD_HD CoarseMask(const BrickTable& table, std::uint32_t* words) : words_(words) {
     const Int3 low = table.lowest_voxel();
     const Int3 high = table.highest_voxel();
-    const std::int32_t reach = larger(high.x - low.x, larger(high.y - low.y, high.z - low.z));
-    level_ = highest_bit(static_cast<std::uint32_t>(larger(reach / 7, 4))) / 2;
+    const std::int32_t extent = larger(high.x - low.x, larger(high.y - low.y, high.z - low.z));
+    level_ = highest_bit(static_cast<std::uint32_t>(larger(extent / 7, 4))) / 2;
   }
 
   /// Must have run for each brick below kBricks.

@@ -2,9 +2,9 @@
 
 #include "grid/grid_access.hpp"
 #include "grid/preconditions.hpp"
+#include "query/append_buffer.hpp"
 #include "query/gather_cpu.hpp"
 #include "query/gather_job.hpp"
-#include "query/open_list.hpp"
 #include "voxhood/queries.hpp"
 
 #ifdef __CUDACC__
@@ -19,7 +19,7 @@ void list_shared_voxels_async(const Grid& a, const Grid& b, std::span<Int3> voxe
                               Stream stream) {
   detail::require_alike(a, b);
   const detail::Context context = detail::context_of(a, stream);
-  const auto list = detail::OpenList<Int3>::cleared(context, voxels, count, "the array of voxels");
+  const auto list = detail::AppendBuffer<Int3>::cleared(context, voxels, count, "the array of voxels");
   const std::uint32_t max_slots =
       std::max(GridAccess::limits(a).max_slots(), GridAccess::limits(b).max_slots());
   const detail::GatherJob job{GridAccess::header(a), GridAccess::header(b), max_slots,

@@ -1,7 +1,7 @@
 // Lists the voxels in a box.
 #include "grid/grid_access.hpp"
 #include "grid/preconditions.hpp"
-#include "query/open_list.hpp"
+#include "query/append_buffer.hpp"
 #include "voxhood/detail/collision/cube_walk.hpp"
 #include "voxhood/detail/exec/atomics.hpp"
 #include "voxhood/detail/exec/for_each.hpp"
@@ -10,10 +10,10 @@
 namespace voxhood {
 namespace {
 
+using detail::AppendBuffer;
 using detail::BrickKey;
 using detail::BrickTable;
 using detail::GridAccess;
-using detail::OpenList;
 
 VOXHOOD_HD VoxelBox clipped(const VoxelBox& box, Int3 low, std::int32_t side) {
   using detail::larger;
@@ -30,7 +30,7 @@ VOXHOOD_HD bool is_empty(const VoxelBox& box) {
 struct BoxStep {
   const detail::TableHeader* header;
   VoxelBox box;
-  OpenList<Int3> list;
+  AppendBuffer<Int3> list;
 
   VOXHOOD_HD void append(BrickKey key, std::uint64_t cells) const {
     list.append(cells & detail::VoxelRange{box.min, box.max, false}.cells_of(key),
@@ -98,7 +98,7 @@ void list_voxels_in_async(const Grid& grid, const VoxelBox& box, std::span<Int3>
   const BoxStep step{
       GridAccess::header(grid),
       clipped(box, {-kCoordinateLimit, -kCoordinateLimit, -kCoordinateLimit}, 2 * kCoordinateLimit),
-      OpenList<Int3>::cleared(context, voxels, count)};
+      AppendBuffer<Int3>::cleared(context, voxels, count)};
   if (is_empty(step.box)) return;
   const BrickKey first = BrickKey::of_voxel(step.box.min);
   const BrickKey last = BrickKey::of_voxel(step.box.max);

@@ -94,7 +94,7 @@ VOXHOOD_HD std::uint64_t within_shadow(const Triangle& local, bool clockwise) {
   for (int edge = 0; edge < 3; ++edge) {
     const HalfPlane inside = HalfPlane::of_edge(local, edge, U, V, clockwise);
     // A step of one voxel adds a multiple of kUnitsPerVoxel, so the low bits never change a sign.
-    start[edge] = static_cast<Word>(inside.reach<kTarget>() >> kVoxelShift);
+    start[edge] = static_cast<Word>(inside.max_value<kTarget>() >> kVoxelShift);
     step_u[edge] = inside.a;
     step_v[edge] = inside.b;
   }

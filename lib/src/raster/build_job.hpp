@@ -50,7 +50,7 @@ struct FootprintOrigin {
   std::uint32_t number;
 
   std::uint32_t windings;  ///< How many times it counts in a solid.
-  bool is_copy = false;  ///< A duplicate of another face, which does not count.
+  bool is_copy = false;    ///< A duplicate of another face, which does not count.
 };
 
 /// What a group of triangles adds up to.
@@ -68,7 +68,7 @@ struct BuildJob {
   TableJob table;
   RasterCounters* counters = nullptr;
   TriangleSource triangles{};
-  Footprint* footprints = nullptr;  ///< Has capacity for one per triangle and cap.
+  Footprint* footprints = nullptr;         ///< Has capacity for one per triangle and cap.
   std::uint32_t* first_columns = nullptr;  ///< Each footprint's first column in the numbering of all; rising.
   FootprintOrigin* origins = nullptr;      ///< Null unless a solid or an attribute needs them.
   bool takes_bounds = false;               ///< Whether the triangles' bounds are the voxels'.

@@ -68,7 +68,7 @@ class alignas(16) Footprint {
     std::int64_t signs = 0;
     VOXHOOD_UNROLL
     for (int edge = 0; edge < 3; ++edge) {
-      signs |= HalfPlane::of_edge(seen, edge, 0, 1, clockwise_ != 0).reach(low_u, low_v, kUnitsPerBrick);
+      signs |= HalfPlane::of_edge(seen, edge, 0, 1, clockwise_ != 0).max_value(low_u, low_v, kUnitsPerBrick);
     }
     if (signs < 0) return {};
 

@@ -39,24 +39,24 @@ __device__ inline void prepare_triangles(const BuildJob& job) {
 
   Triangle triangle{};
   FootprintOrigin origin{};
-  const bool is_sound =
+  const bool is_valid =
       thread_index() < job.triangles.count() && job.read_triangle(thread_index(), triangle, origin);
   const Footprint footprint(triangle);
 
   std::uint64_t before = 0;
   std::uint64_t total = 0;
   WorkScan(scan_storage)
-      .ExclusiveSum(is_sound ? footprint.column_count() << kFootprintBits | 1 : 0, before, total);
+      .ExclusiveSum(is_valid ? footprint.column_count() << kFootprintBits | 1 : 0, before, total);
   if (threadIdx.x == 0) block_start = job.reserve_work(total >> kFootprintBits, total & kFootprintMask);
 
   const TriangleTotal block_total =
       TotalReduce(reduce_storage)
-          .Reduce(is_sound ? job.total_of(triangle, origin) : TriangleTotal{},
+          .Reduce(is_valid ? job.total_of(triangle, origin) : TriangleTotal{},
                   [](const TriangleTotal& a, const TriangleTotal& b) { return a + b; });
   if (threadIdx.x == 0) job.commit(block_total);
   __syncthreads();
 
-  if (!is_sound) return;
+  if (!is_valid) return;
   const std::uint32_t index = block_start.footprints() + static_cast<std::uint32_t>(before & kFootprintMask);
   job.store(index, footprint, block_start.columns() + static_cast<std::uint32_t>(before >> kFootprintBits),
             origin);

@@ -80,7 +80,7 @@ struct HalfPlane {
 
   /// The edge function's maximum over the half-open square from (u, v) with this side. It is >= 0 exactly if
   /// the half-plane meets the square.
-  [[nodiscard]] VOXHOOD_HD std::int64_t reach(std::int32_t u, std::int32_t v, std::int32_t side) const {
+  [[nodiscard]] VOXHOOD_HD std::int64_t max_value(std::int32_t u, std::int32_t v, std::int32_t side) const {
     const std::int64_t at_best_corner = std::int64_t{a} * (u + (a > 0 ? side : 0) - through_u) +
                                         std::int64_t{b} * (v + (b > 0 ? side : 0) - through_v);
     // Of the corners only the lowest belongs to the square, so touching any other is not enough.
@@ -89,12 +89,12 @@ struct HalfPlane {
 
   /// The same for the shadow of a target in the voxel at (0, 0).
   template <Target kTarget>
-  [[nodiscard]] VOXHOOD_HD std::int64_t reach() const {
+  [[nodiscard]] VOXHOOD_HD std::int64_t max_value() const {
     constexpr std::int32_t kHalf = kUnitsPerVoxel / 2;
     const std::int64_t at_center =
         std::int64_t{a} * (kHalf - through_u) + std::int64_t{b} * (kHalf - through_v);
     if constexpr (kTarget == Target::cube) {
-      return reach(0, 0, kUnitsPerVoxel);
+      return max_value(0, 0, kUnitsPerVoxel);
     } else if constexpr (kTarget == Target::octahedron) {
       const std::int32_t rise = larger(a, b);
       const std::int32_t fall = -smaller(a, b);

@@ -28,7 +28,7 @@ namespace voxhood::baselines {
 
 enum class Method : std::uint8_t {
   robin_hood,       ///< A Map.
-  perfect,  ///< A perfect spatial hash by the fast construction. Both kinds are built on the CPU.
+  perfect,          ///< A perfect spatial hash by the fast construction. Both kinds are built on the CPU.
   perfect_compact,  ///< Searches for the smallest offset table, which takes many times as long.
   cuckoo,
   bisection,

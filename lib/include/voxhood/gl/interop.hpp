@@ -1,6 +1,6 @@
-// Shares buffers between OpenGL 4.3 and a back end. Every call in voxhood::gl, destructors included, needs a
-// current context: the one that the Interop was made in, or one that shares its objects. voxhood loads no GL
-// library, and leaves the context's state unchanged.
+// Interval buffers between OpenGL 4.3 and a back end. Every call in voxhood::gl, destructors included, needs
+// a current context: the one that the Interop was made in, or one that shares its objects. voxhood loads no
+// GL library, and leaves the context's state unchanged.
 #pragma once
 
 #include <functional>

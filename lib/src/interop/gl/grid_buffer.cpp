@@ -145,7 +145,7 @@ void GridBuffer::fill_from(const Grid& grid, Stream stream) {
   GlContext::set_mapped({&registration_, 1}, false, stream);
 }
 
-void GridBuffer::house(Grid& grid) const {
+void GridBuffer::lend_to(Grid& grid) const {
   std::byte* const first = GlContext::mapped_bytes(registration_).data();
   for (std::size_t part = 0; part < sections_.size(); ++part) {
     GridAccess::part(grid, part) =

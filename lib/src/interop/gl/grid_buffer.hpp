@@ -35,7 +35,7 @@ class GridBuffer {
   void read_back(Grid& grid, Stream stream);
 
   /// Replaces the grid's memory with the buffer's, which must be mapped.
-  void house(Grid& grid) const;
+  void lend_to(Grid& grid) const;
 
  private:
   /// The table, or a layer.

@@ -31,24 +31,25 @@ class ResidentGrid final : public detail::GlResident {
   }
 
   void enter(Stream stream) override {
-    housed_table_ = nullptr;
+    lent_table_ = nullptr;
     if (!is_in_buffer_) return;
     if (context().is_copying()) {
       buffer_->read_back(grid_, stream);
     } else {
-      buffer_->house(grid_);
-      housed_table_ = GridAccess::table(grid_).data();
+      buffer_->lend_to(grid_);
+      lent_table_ = GridAccess::table(grid_).data();
     }
   }
 
   /// After a swap or a change of layers, the grid borrows from a buffer that is about to be overwritten or
   /// freed.
   void settle(Stream stream) override {
-    if (GridAccess::table(grid_).is_borrowed() && !is_housed()) grid_ = grid_.copy_to(grid_.memory(), stream);
+    if (GridAccess::table(grid_).is_borrowed() && !is_in_buffer())
+      grid_ = grid_.copy_to(grid_.memory(), stream);
   }
 
   void leave(Stream stream) override {
-    if (is_housed()) return;
+    if (is_in_buffer()) return;
     is_in_buffer_ = false;
     if (GridAccess::table(grid_).data() == nullptr)
       throw Error("a shared grid has been moved from; use Grid::copy_to");
@@ -86,18 +87,18 @@ class ResidentGrid final : public detail::GlResident {
   }
 
   /// Whether all of the grid still lies where `enter` put it.
-  [[nodiscard]] bool is_housed() const {
+  [[nodiscard]] bool is_in_buffer() const {
     const auto is_borrowed = [](const detail::Layer& layer) {
       return layer.elements.is_borrowed() || layer.elements.bytes() == 0;
     };
-    return housed_table_ != nullptr && GridAccess::table(grid_).data() == housed_table_ &&
+    return lent_table_ != nullptr && GridAccess::table(grid_).data() == lent_table_ &&
            buffer_->suits(grid_) && std::ranges::all_of(GridAccess::layers(grid_), is_borrowed);
   }
 
   Grid grid_;
   std::unique_ptr<detail::GridBuffer> buffer_;
   bool is_in_buffer_ = false;
-  const void* housed_table_ = nullptr;
+  const void* lent_table_ = nullptr;
 };
 
 void bind_range(const detail::GlFunctions& gl, std::uint32_t binding, const BufferRange& range) {

@@ -107,17 +107,17 @@ class BoxContacts : public ContactFinder<TurnedBox::kMaxContactsInPlane> {
       if (start == end) continue;
       const Vec from = shape_.corner(start);
       const Vec to = shape_.corner(end);
-      const Shares over = shares_within(column, from, to, 1e-9);
+      const Interval over = interval_within(column, from, to, 1e-9);
       if (!over.exist()) continue;
       visit_at(from + (to - from) * over.first, over.first == 0 ? start : kFirstEdge + edge);
       visit_at(from + (to - from) * over.last, over.last == 1 ? end : kFirstEdge + edge);
     }
-    const double depth = shape_.reach_along(normal) + 1;
+    const double depth = shape_.extent_along(normal) + 1;
     for (int corner = 0; corner < 8; ++corner) {
       const Vec foot = box.corner(corner);
       if (dot(foot - square.low, normal) != 0) continue;
       const Vec from = foot + normal * (dot(shape_.center - foot, normal) - depth);
-      const Shares within = shape_.shares_of(from, from + normal * (2 * depth), 1e-9);
+      const Interval within = shape_.interval_of(from, from + normal * (2 * depth), 1e-9);
       if (within.exist()) visit_at(from + normal * (2 * depth * within.first), kBottom);
     }
   }

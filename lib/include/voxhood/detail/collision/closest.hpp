@@ -41,7 +41,7 @@ VOXHOOD_HD Nearest nearest_cube(const Tree& tree, const Vec& center, double most
 VOXHOOD_HD inline Hit closest_point(const VoxelTree& tree, const Sphere& around) {
   const Round<PointCore> sphere =
       in_voxels(tree.space(), Sphere{around.center, smaller(around.radius, DBL_MAX)});
-  if (!sphere.is_sound() || tree.is_empty()) return {};
+  if (!sphere.is_valid() || tree.is_empty()) return {};
   const Nearest nearest = nearest_cube(tree, sphere.core.center, sphere.radius);
   if (!nearest.exists) return {};
   const Aabb box = nearest.cube.box();

@@ -35,8 +35,8 @@ VOXHOOD_HD inline Aabb part_facing(const Aabb& box, const Vec& normal) {
 
 /// A face, extruded both ways along its normal.
 VOXHOOD_HD inline Aabb column_of(const Aabb& square, const Vec& normal) {
-  const Vec reach = absolute(normal) * (64 * kFarthest);
-  return {square.low - reach, square.high + reach};
+  const Vec extent = absolute(normal) * (64 * kFarthest);
+  return {square.low - extent, square.high + extent};
 }
 
 /// What the contacts of all shapes share.

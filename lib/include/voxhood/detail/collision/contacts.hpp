@@ -44,7 +44,7 @@ VOXHOOD_HD bool add_way_out(const Convex& shape, Finder& finder) {
   const auto [normal, depth] = Heading::of(exit - center);
   if (depth == 0) return false;  // It lies on the surface.
   const Int3 voxel = tree.bounds().voxel_near(exit - normal * smaller(depth, 1e-3));
-  finder.manifold.add(finder.entry(voxel, exit, {-depth - shape.reach_along(normal), normal}, 0, normal));
+  finder.manifold.add(finder.entry(voxel, exit, {-depth - shape.extent_along(normal), normal}, 0, normal));
   return true;
 }
 
@@ -55,17 +55,17 @@ VOXHOOD_HD inline bool add_small_sphere(const Round<PointCore>& sphere, const Aa
   const VoxelTree& tree = *finder.tree;
   const VoxelRange range = VoxelRange::touching(tree, around);
   if (!EightBricks::can_hold(range)) return false;
-  const double reach = (sphere.radius + finder.margin) * (1 + 1e-9);
+  const double outer_radius = (sphere.radius + finder.margin) * (1 + 1e-9);
   for (int axis = 0; axis < 3; ++axis) {
     const double at = sphere.middle()[axis];
-    if (std::fabs(at - std::rint(at)) <= kFlat * reach + 1e-8) return false;
+    if (std::fabs(at - std::rint(at)) <= kFlat * outer_radius + 1e-8) return false;
   }
   EightBricks bricks(tree, range);
   bricks.keep_open_towards(tree.bounds().voxel_near(sphere.middle()));
   bricks.for_each(
       [&](Int3 voxel) {
         const Vec away = sphere.middle() - Cube{voxel, 0}.box().nearest_to(sphere.middle());
-        return dot(away, away) <= reach * reach;
+        return dot(away, away) <= outer_radius * outer_radius;
       },
       [&](Int3 voxel) { finder.add_open(voxel); });
   return true;
@@ -97,9 +97,9 @@ VOXHOOD_HD void add_voxels(const Tree& candidates, const Convex& shape, const Aa
 
 template <class Convex>
 VOXHOOD_HD std::uint32_t find_contacts(const VoxelTree& tree, const Convex& shape, double world_margin,
-                                       Contact* contacts, std::uint32_t room) {
+                                       Contact* contacts, std::uint32_t capacity) {
   const double margin = length_in_voxels(tree.space(), world_margin);
-  if (!shape.is_sound() || margin < 0 || tree.is_empty()) return 0;
+  if (!shape.is_valid() || margin < 0 || tree.is_empty()) return 0;
   using Kept = Manifold<Convex::kMaxContactsInPlane>;
   typename Kept::Entry entries[kMaxContacts];
   auto finder = contacts_of({&tree, margin, Kept(entries)}, shape);
@@ -112,7 +112,7 @@ VOXHOOD_HD std::uint32_t find_contacts(const VoxelTree& tree, const Convex& shap
       add_voxels(facing(tree, shape.middle()), shape, around, finder);
     }
   }
-  return finder.manifold.write(tree.space(), contacts, room);
+  return finder.manifold.write(tree.space(), contacts, capacity);
 }
 
 }  // namespace voxhood::detail

@@ -29,20 +29,20 @@ VOXHOOD_HD inline Round<SegmentCore> in_voxels(const GridSpace& space, const Cap
 
 VOXHOOD_HD inline TurnedBox in_voxels(const GridSpace& space, const Box& box) {
   // Clamp the corners, or a distant one would round the near one away when the centre is computed.
-  const Aabb reach{Vec::all(-0x1p36), Vec::all(0x1p36)};
-  const Aabb clipped{reach.nearest_to(to_voxels(space, box.min)),
-                     reach.nearest_to(to_voxels(space, box.max))};
-  const bool is_sound = is_within(Vec::of(box.min), DBL_MAX) && is_within(Vec::of(box.max), DBL_MAX);
+  const Aabb limits{Vec::all(-0x1p36), Vec::all(0x1p36)};
+  const Aabb clipped{limits.nearest_to(to_voxels(space, box.min)),
+                     limits.nearest_to(to_voxels(space, box.max))};
+  const bool is_valid = is_within(Vec::of(box.min), DBL_MAX) && is_within(Vec::of(box.max), DBL_MAX);
   return {clipped.center(),
-          is_sound ? clipped.half_size() : Vec::all(-1),
+          is_valid ? clipped.half_size() : Vec::all(-1),
           {{{1, 0, 0}}, {{0, 1, 0}}, {{0, 0, 1}}}};
 }
 
 VOXHOOD_HD inline TurnedBox in_voxels(const GridSpace& space, const OrientedBox& box) {
   const auto [x, y, z, w] = box.rotation;
   const double squared = x * x + y * y + z * z + w * w;
-  const bool is_sound = squared >= DBL_MIN && squared <= DBL_MAX;
-  if (!is_sound) return {{}, Vec::all(-1), {}};
+  const bool is_valid = squared >= DBL_MIN && squared <= DBL_MAX;
+  if (!is_valid) return {{}, Vec::all(-1), {}};
   const double scale = 2 / squared;
   const Vec half_size = Vec::of(box.half_size);
   return {to_voxels(space, box.center),

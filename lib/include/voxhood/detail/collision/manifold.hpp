@@ -59,9 +59,9 @@ class Manifold {
   }
 
   /// Writes the contacts, deepest first, empties the manifold, and returns how many there were.
-  VOXHOOD_HD std::uint32_t write(const GridSpace& space, Contact* contacts, std::uint32_t room) {
+  VOXHOOD_HD std::uint32_t write(const GridSpace& space, Contact* contacts, std::uint32_t capacity) {
     const std::uint32_t count = size_ + dropped_;
-    for (std::uint32_t written = 0; written < room && size_ > 0; ++written) {
+    for (std::uint32_t written = 0; written < capacity && size_ > 0; ++written) {
       Entry& entry = entries_[extreme(1)];
       contacts[written] = {to_world(space, entry.point),
                            entry.separation * space.voxel_size,

@@ -35,7 +35,7 @@ class OtherGrid {
     origin_ = to_voxels(tree_.space(), {origin[0], origin[1], origin[2]});
   }
 
-  [[nodiscard]] VOXHOOD_HD bool is_sound() const {
+  [[nodiscard]] VOXHOOD_HD bool is_valid() const {
     return is_rigid_ && !tree_.is_empty() && is_within(origin_, kFarthest);
   }
 
@@ -44,18 +44,18 @@ class OtherGrid {
     const Vec away = tree_.bounds().center() - origin_;
     const double slack = 1e-3 * (largest(absolute(away)) + largest(tree_.bounds().half_size()));
     const Vec center = Vec::from([&](int axis) { return dot(axes_[axis], away) / scale_; });
-    const Vec reach = Vec::from(
+    const Vec extent = Vec::from(
         [&](int axis) { return (dot(absolute(axes_[axis]), tree_.bounds().half_size()) + slack) / scale_; });
-    return {center - reach, center + reach};
+    return {center - extent, center + extent};
   }
 
   [[nodiscard]] VOXHOOD_HD bool meets(const Aabb& box) const { return overlaps(tree_, turned(box)); }
 
   [[nodiscard]] VOXHOOD_HD bool encloses(const Aabb& box) const {
     const TurnedBox shape = turned(box);
-    const Aabb reach = shape.bounds();
-    return smallest(reach.low - tree_.bounds().low) >= 0 && smallest(tree_.bounds().high - reach.high) >= 0 &&
-           !overlaps(EmptyVoxels{&tree_}, shape);
+    const Aabb around = shape.bounds();
+    return smallest(around.low - tree_.bounds().low) >= 0 &&
+           smallest(tree_.bounds().high - around.high) >= 0 && !overlaps(EmptyVoxels{&tree_}, shape);
   }
 
  private:

@@ -24,7 +24,7 @@ VOXHOOD_HD bool encloses(const Convex& shape, const Aabb& box) {
 /// Calls visit(Cube) for the full cubes that a shape meets. `visit` returns a TraversalAction.
 template <class Tree, class Convex, class Visit>
 VOXHOOD_HD void walk_overlaps(const Tree& tree, const Convex& shape, Visit visit) {
-  if (!shape.is_sound()) return;
+  if (!shape.is_valid()) return;
   walk_cubes(tree, shape.bounds(), {}, [&](const Cube& cube, bool is_full) {
     if (!meets(shape, cube.box())) return TraversalAction::skip;
     return is_full ? visit(cube) : TraversalAction::enter;
@@ -43,7 +43,7 @@ VOXHOOD_HD bool overlaps(const Tree& tree, const Convex& shape) {
 
 template <class Convex>
 VOXHOOD_HD std::uint64_t count_overlaps(const VoxelTree& tree, const Convex& shape) {
-  if (!shape.is_sound() || tree.is_empty()) return 0;
+  if (!shape.is_valid() || tree.is_empty()) return 0;
   if (!tree.is_filtered() && encloses(shape, tree.bounds())) return tree.table().voxel_count();
   std::uint64_t count = 0;
   walk_cubes(tree, shape.bounds(), {}, [&](const Cube& cube, bool is_full) {

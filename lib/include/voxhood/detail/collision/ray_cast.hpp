@@ -39,12 +39,12 @@ VOXHOOD_HD inline bool clip(RayPiece& piece, const Aabb& box) {
 VOXHOOD_HD inline bool enter(const VoxelTree& tree, const Ray& ray, RayPiece& piece) {
   const Vec origin = to_voxels(tree.space(), ray.origin);
   const Heading heading = Heading::of(Vec::of(ray.direction));
-  const bool is_sound = is_within(origin, kFarthest) && is_within(heading.unit, 2) && ray.max_distance >= 0;
-  if (!is_sound || tree.is_empty()) return false;
+  const bool is_valid = is_within(origin, kFarthest) && is_within(heading.unit, 2) && ray.max_distance >= 0;
+  if (!is_valid || tree.is_empty()) return false;
   // The traversal rounds, so it goes a little farther, and the hit is checked against the limit afterwards.
-  const double reach =
+  const double max_length =
       ray.max_distance > DBL_MAX ? HUGE_VAL : ray.max_distance / tree.space().voxel_size * (1 + 1e-6) + 1e-6;
-  piece = {origin, heading.unit, {}, heading.length > 0 ? reach : 0, -1};
+  piece = {origin, heading.unit, {}, heading.length > 0 ? max_length : 0, -1};
   return clip(piece, tree.bounds());
 }
 

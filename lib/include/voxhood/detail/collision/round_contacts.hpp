@@ -59,7 +59,8 @@ class RoundContacts : public ContactFinder<Core::kMaxContactsInPlane> {
     const SegmentCore& core = shape_.core;
     const Aabb box = Cube{voxel, 0}.box();
     const Vec run = core.end - core.start;
-    const Shares over = shares_within(column_of(part_facing(box, normal), normal), core.start, core.end, 0);
+    const Interval over =
+        interval_within(column_of(part_facing(box, normal), normal), core.start, core.end, 0);
     if (largest(absolute(normal)) > 1 - kFlat &&
         std::fabs(dot(run, normal)) <= kFlat * largest(absolute(run)) && over.exist()) {
       add_ball(voxel, core.start + run * over.first, kFirstOtherPart);
@@ -76,7 +77,7 @@ class RoundContacts : public ContactFinder<Core::kMaxContactsInPlane> {
     Gap best{-DBL_MAX, {}};
     for (int face = 0; face < 6; ++face) {
       const Vec normal = face_normal(face);
-      const double gap = dot(center - box.center(), normal) - 0.5 - shape_.reach_along(normal);
+      const double gap = dot(center - box.center(), normal) - 0.5 - shape_.extent_along(normal);
       if (gap > best.distance && this->can_push(voxel, normal, center)) best = {gap, normal};
     }
     if (best.distance == -DBL_MAX) return;

@@ -1,7 +1,7 @@
 // Spheres and capsules in voxel space. They and TurnedBox have the same members:
-//   is_sound()                 whether it can meet anything
+//   is_valid()                 whether it can meet anything
 //   bounds(), contains(point), moved(offset)
-//   middle(), reach_along(n)   its centre, and its extent from there in a direction
+//   middle(), extent_along(n)  its centre, and its extent from there in a direction
 //   gap_to(box)                how far it is from a box
 //   shrunk(), skin_along(n)    it without its skin, and how thick that is in a direction
 //   point_shared_with(box)     a point of a box that it meets
@@ -28,7 +28,7 @@ struct PointCore {
 
   Vec center;
 
-  [[nodiscard]] VOXHOOD_HD bool is_sound() const { return is_within(center, kFarthest); }
+  [[nodiscard]] VOXHOOD_HD bool is_valid() const { return is_within(center, kFarthest); }
   [[nodiscard]] VOXHOOD_HD Aabb bounds() const { return {center, center}; }
   [[nodiscard]] VOXHOOD_HD static Vec half_run() { return {}; }
   [[nodiscard]] VOXHOOD_HD PointCore moved(const Vec& offset) const { return {center + offset}; }
@@ -41,7 +41,7 @@ struct SegmentCore {
   Vec start;
   Vec end;
 
-  [[nodiscard]] VOXHOOD_HD bool is_sound() const {
+  [[nodiscard]] VOXHOOD_HD bool is_valid() const {
     return is_within(start, kFarthest) && is_within(end, kFarthest);
   }
   [[nodiscard]] VOXHOOD_HD Aabb bounds() const { return Aabb{start, start}.joined({end, end}); }
@@ -84,10 +84,10 @@ struct Round {
   Core core;
   double radius;
 
-  [[nodiscard]] VOXHOOD_HD bool is_sound() const { return core.is_sound() && radius >= 0; }
+  [[nodiscard]] VOXHOOD_HD bool is_valid() const { return core.is_valid() && radius >= 0; }
   [[nodiscard]] VOXHOOD_HD Round moved(const Vec& offset) const { return {core.moved(offset), radius}; }
   [[nodiscard]] VOXHOOD_HD Vec middle() const { return core.bounds().center(); }
-  [[nodiscard]] VOXHOOD_HD double reach_along(const Vec& normal) const {
+  [[nodiscard]] VOXHOOD_HD double extent_along(const Vec& normal) const {
     return std::fabs(dot(core.half_run(), normal)) + radius;
   }
   [[nodiscard]] VOXHOOD_HD Round shrunk() const { return {core, larger(radius - kSkin, kSkin)}; }

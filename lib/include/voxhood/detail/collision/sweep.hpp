@@ -33,7 +33,7 @@ VOXHOOD_HD Impact first_impact(const Convex& shape, const Vec& direction, const 
 
 template <class Convex>
 VOXHOOD_HD Hit sweep(const VoxelTree& tree, const Convex& shape, const Double3& motion) {
-  if (!shape.is_sound() || !is_within(Vec::of(motion), DBL_MAX) || tree.is_empty()) return {};
+  if (!shape.is_valid() || !is_within(Vec::of(motion), DBL_MAX) || tree.is_empty()) return {};
   const Heading heading = Heading::of(Vec::of(motion));
   const Vec& direction = heading.unit;
   // The length stays above zero, so that a stationary shape is still tested where it is.

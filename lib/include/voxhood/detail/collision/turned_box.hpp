@@ -12,7 +12,7 @@ struct TurnedBox {
   Vec half_size;
   Vec axes[3];
 
-  [[nodiscard]] VOXHOOD_HD bool is_sound() const {
+  [[nodiscard]] VOXHOOD_HD bool is_valid() const {
     return is_within(center, kFarthest) && smallest(half_size) >= 0;
   }
   [[nodiscard]] VOXHOOD_HD TurnedBox moved(const Vec& offset) const {
@@ -23,7 +23,7 @@ struct TurnedBox {
   [[nodiscard]] VOXHOOD_HD Vec corner(int number) const {
     return in_world(Aabb{half_size * -1, half_size}.corner(number));
   }
-  [[nodiscard]] VOXHOOD_HD double reach_along(const Vec& normal) const {
+  [[nodiscard]] VOXHOOD_HD double extent_along(const Vec& normal) const {
     return dot(absolute(in_own_axes(normal)), half_size);
   }
 
@@ -41,18 +41,18 @@ struct TurnedBox {
   }
 
   [[nodiscard]] VOXHOOD_HD Aabb bounds() const {
-    const Vec reach = absolute(axes[0]) * half_size[0] + absolute(axes[1]) * half_size[1] +
-                      absolute(axes[2]) * half_size[2];
-    return {center - reach, center + reach};
+    const Vec extent = absolute(axes[0]) * half_size[0] + absolute(axes[1]) * half_size[1] +
+                       absolute(axes[2]) * half_size[2];
+    return {center - extent, center + extent};
   }
 
-  [[nodiscard]] VOXHOOD_HD Shares shares_of(const Vec& from, const Vec& to, double slack) const {
-    return shares_within({half_size * -1, half_size}, in_own_axes(from - center), in_own_axes(to - center),
-                         slack);
+  [[nodiscard]] VOXHOOD_HD Interval interval_of(const Vec& from, const Vec& to, double slack) const {
+    return interval_within({half_size * -1, half_size}, in_own_axes(from - center), in_own_axes(to - center),
+                           slack);
   }
 
   [[nodiscard]] VOXHOOD_HD double gap_along(const Aabb& box, const Vec& normal) const {
-    return dot(normal, center - box.center()) - dot(absolute(normal), box.half_size()) - reach_along(normal);
+    return dot(normal, center - box.center()) - dot(absolute(normal), box.half_size()) - extent_along(normal);
   }
 
   [[nodiscard]] VOXHOOD_HD Gap gap_to(const Aabb& box) const {
@@ -91,7 +91,7 @@ struct TurnedBox {
     constexpr double kSlack = 1e-5;
     Vec sum{};
     double pieces = 0;
-    const auto add_piece = [&](const Vec& from, const Vec& to, Shares piece) {
+    const auto add_piece = [&](const Vec& from, const Vec& to, Interval piece) {
       if (!piece.exist()) return;
       sum = sum + from + (to - from) * ((piece.first + piece.last) / 2);
       ++pieces;
@@ -101,10 +101,10 @@ struct TurnedBox {
         if ((first & step) != 0) continue;
         const Vec from = corner(first);
         const Vec to = corner(first + step);
-        add_piece(from, to, shares_within(box, from, to, kSlack));
+        add_piece(from, to, interval_within(box, from, to, kSlack));
         const Vec start = box.corner(first);
         const Vec end = box.corner(first + step);
-        add_piece(start, end, shares_of(start, end, kSlack));
+        add_piece(start, end, interval_of(start, end, kSlack));
       }
     }
     return box.nearest_to(pieces > 0 ? sum / pieces : center);

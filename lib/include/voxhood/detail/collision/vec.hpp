@@ -102,7 +102,7 @@ struct Aabb {
 };
 
 /// A part of a segment, as parameters from 0 to 1.
-struct Shares {
+struct Interval {
   double first;
   double last;
 
@@ -110,8 +110,8 @@ struct Shares {
 };
 
 /// The part of a segment that lies in a box, or within `slack` of it.
-VOXHOOD_HD inline Shares shares_within(const Aabb& box, const Vec& from, const Vec& to, double slack) {
-  Shares shares{0, 1};
+VOXHOOD_HD inline Interval interval_within(const Aabb& box, const Vec& from, const Vec& to, double slack) {
+  Interval interval{0, 1};
   VOXHOOD_UNROLL
   for (int axis = 0; axis < 3; ++axis) {
     const double below = box.low[axis] - from[axis] - slack;
@@ -119,10 +119,10 @@ VOXHOOD_HD inline Shares shares_within(const Aabb& box, const Vec& from, const V
     const double run = to[axis] - from[axis];
     if (run == 0 && (below > 0 || above < 0)) return {1, 0};
     if (run == 0) continue;
-    shares.first = larger(shares.first, smaller(below / run, above / run));
-    shares.last = smaller(shares.last, larger(below / run, above / run));
+    interval.first = larger(interval.first, smaller(below / run, above / run));
+    interval.last = smaller(interval.last, larger(below / run, above / run));
   }
-  return shares;
+  return interval;
 }
 
 VOXHOOD_HD inline Vec corner_of(Int3 voxel) {

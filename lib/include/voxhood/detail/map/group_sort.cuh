@@ -14,7 +14,7 @@ inline constexpr std::uint32_t kGroupTurns = 6;
 
 /// The most pairs that a block sorts in shared memory, and a mean group size at which distinct keys stay well
 /// below that.
-inline constexpr std::uint32_t kGroupRoom = kGroupThreads * kGroupTurns;
+inline constexpr std::uint32_t kGroupCapacity = kGroupThreads * kGroupTurns;
 inline constexpr std::uint32_t kMaxAverageGroup = 1280;
 
 template <class Value>
@@ -39,8 +39,8 @@ struct alignas(16) OwnBins {
 template <class Value>
 struct BinStorage {
   OwnBins bins[kGroupThreads];
-  std::uint32_t words[kGroupRoom];
-  alignas(Value) std::byte values[kGroupRoom * sizeof(Value)];
+  std::uint32_t words[kGroupCapacity];
+  alignas(Value) std::byte values[kGroupCapacity * sizeof(Value)];
 };
 
 /// For each warp, where the next pair with each byte goes.
@@ -53,7 +53,7 @@ __device__ bool sort_through_bins(PairArrays<Value> pairs, std::uint32_t size, s
                                   BinStorage<Value>& storage, GroupScan::TempStorage& scan_storage) {
   constexpr std::uint32_t kMaxInBin = 64;
   constexpr std::uint32_t kIndexBits = kBinBits + 1;
-  static_assert(kGroupRoom <= 1U << kIndexBits);
+  static_assert(kGroupCapacity <= 1U << kIndexBits);
   auto* const bins = reinterpret_cast<std::uint32_t*>(storage.bins);
   auto* const staged_values = reinterpret_cast<Value*>(storage.values);
   std::uint32_t* const words = storage.words;
@@ -184,7 +184,7 @@ __global__ __launch_bounds__(kGroupThreads) void sort_groups_kernel(const PairAr
   const std::uint32_t first = starts[blockIdx.x];
   const std::uint32_t size = starts[blockIdx.x + 1] - first;
   if (size < 2) return;
-  if (size <= kGroupRoom &&
+  if (size <= kGroupCapacity &&
       sort_through_bins(pairs.from(first), size, group_bits, storage.bins, scan_storage)) {
     return;
   }

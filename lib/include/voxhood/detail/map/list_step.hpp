@@ -13,7 +13,7 @@ struct ListStep {
   View view;
   Key* keys;
   Value* values;
-  std::size_t room;
+  std::size_t capacity;
   std::uint64_t* count;
 
   VOXHOOD_HD void operator()(std::size_t position) const {
@@ -21,7 +21,7 @@ struct ListStep {
     Value value{};
     if (!view.entry_at(position, key, value)) return;
     const std::uint64_t index = atomic_add(*count, std::uint64_t{1});
-    if (index >= room) return;
+    if (index >= capacity) return;
     keys[index] = key;
     values[index] = value;
   }

@@ -125,9 +125,9 @@ struct SortedPacker {
     while (source > 0 && table.shape.bucket_of(hashes[source - 1]) == bucket) {
       const std::uint32_t earlier = hashes[--source];
       // Duplicates may run to millions, so find where they start by galloping.
-      std::uint32_t reach = 1;
-      while (reach <= source && hashes[source - reach] == earlier) reach *= 2;
-      source -= partition_point(smaller(reach - 1, source),
+      std::uint32_t stride = 1;
+      while (stride <= source && hashes[source - stride] == earlier) stride *= 2;
+      source -= partition_point(smaller(stride - 1, source),
                                 [&](std::uint32_t back) { return hashes[source - 1 - back] == earlier; });
       entries += entries_of({earlier, true}, source);
     }

@@ -56,7 +56,7 @@ class Updater {
       return slot.is_empty() || (index - home >= limit && table_.distance_from_home(slot, index) >= limit);
     });
     if (place - home > limit || !scanner.found(gap).is_empty()) return InsertResult::crowded;
-    if (!take_room()) return InsertResult::full;
+    if (!take_capacity()) return InsertResult::full;
 
     shift_up(place, gap);
     if (Team::rank() == 0) table_.slots[place] = {tag, value};
@@ -95,7 +95,7 @@ class Updater {
           push == kLongestGuidedPush && table_.distance_from_home(table_.slots[far], far) >= push;
       return stays ? push : push - 1;
     });
-    give_room_back();
+    return_capacity();
     return true;
   }
 
@@ -176,17 +176,17 @@ class Updater {
            first_decides([&] { return atomic_load(table_.state->size) >= table_.capacity; });
   }
 
-  VOXHOOD_HD bool take_room() {
+  VOXHOOD_HD bool take_capacity() {
     if (defers_count_) {
       ++growth_;
       return true;
     }
     if (first_decides([&] { return atomic_add(table_.state->size, 1U) < table_.capacity; })) return true;
-    give_room_back();
+    return_capacity();
     return false;
   }
 
-  VOXHOOD_HD void give_room_back() {
+  VOXHOOD_HD void return_capacity() {
     if (defers_count_) {
       --growth_;
     } else if (Team::rank() == 0) {
@@ -206,7 +206,7 @@ class Updater {
   VOXHOOD_HD InsertResult insert_aside(const Value& value, const Reduce& reduce) {
     HeldSlots<Team> held(table_.locks, 0);
     const Lookup<Value> resident = hold_aside(held);
-    if (!resident.found && !take_room()) return InsertResult::full;
+    if (!resident.found && !take_capacity()) return InsertResult::full;
     if (Team::rank() == 0) table_.put_aside(resident.found ? reduce(resident.value, value) : value);
     return resident.found ? InsertResult::merged : InsertResult::inserted;
   }
@@ -215,7 +215,7 @@ class Updater {
     HeldSlots<Team> held(table_.locks, 0);
     if (!hold_aside(held).found) return false;
     if (Team::rank() == 0) table_.clear_aside();
-    give_room_back();
+    return_capacity();
     return true;
   }
 

@@ -13,13 +13,13 @@ namespace voxhood::detail {
 
 /// A list that any number of threads append to. The count keeps rising past the capacity.
 template <class Element>
-struct OpenList {
+struct AppendBuffer {
   Element* elements;
   std::uint64_t capacity;
   std::uint64_t* count;
 
-  static OpenList cleared(const Context& context, std::span<Element> elements, std::uint64_t* count,
-                          std::string_view name = "the list") {
+  static AppendBuffer cleared(const Context& context, std::span<Element> elements, std::uint64_t* count,
+                              std::string_view name = "the list") {
     context.require_reachable(count, "the count");
     if (!elements.empty()) context.require_reachable(elements.data(), name);
     context.fill(count, 0, sizeof *count);
