@@ -1,6 +1,8 @@
 #include "commands.hpp"
 
+#include <CLI/CLI.hpp>
 #include <csignal>
+#include <iostream>
 
 #include "input.hpp"
 #include "measures.hpp"
@@ -42,6 +44,18 @@ void write(const voxhood::Grid& grid, const std::string& path) {
   voxhood::io::write_voxels(grid, path, {on_progress});
 }
 
+/// Only a .vxh file holds layers other than colours, and resampling keeps no others either.
+void warn_of_lost_layers(const std::vector<voxhood::LayerInfo>& read, const voxhood::Grid& written,
+                         const std::string& path) {
+  const bool holds_layers = CLI::detail::to_lower(path).ends_with(".vxh");
+  for (const voxhood::LayerInfo& layer : read) {
+    if (layer.name == "colors" || (holds_layers && written.has_layer(layer.name))) continue;
+    std::cerr << "voxhood: warning: " << path << " lacks the layer \"" << layer.name
+              << "\": " << (holds_layers ? "resampling keeps only colours" : "its format cannot hold it")
+              << '\n';
+  }
+}
+
 }  // namespace
 
 void voxelize(const VoxelizeOptions& options) {
@@ -51,8 +65,12 @@ void voxelize(const VoxelizeOptions& options) {
   const voxhood::GridSpace space = options.resolution
                                        ? input.space_for(*options.resolution)
                                        : space_for(options, input, "--resolution or --voxel-size");
+  const std::vector layers = input.grid ? input.grid->layers() : std::vector<voxhood::LayerInfo>();
   const voxhood::Grid grid = std::move(input).into_grid(space, options, keeps_colors);
-  if (options.output) write(grid, *options.output);
+  if (options.output) {
+    write(grid, *options.output);
+    warn_of_lost_layers(layers, grid, *options.output);
+  }
   Report report = table_facts(grid, options);
   report["triangles"] = triangles;
   report.update(grid_facts(grid, options));

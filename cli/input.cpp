@@ -99,10 +99,6 @@ Grid Input::into_grid(const GridSpace& space, const GridOptions& options, bool k
   try {
     const ProgressLine progress("voxelising " + path);
     if (grid) {
-      for (const voxhood::LayerInfo& layer : grid->layers()) {
-        if (keeps_colors && layer.name != "colors")
-          warn(" has the layer \"" + layer.name + "\", which is not carried into another space");
-      }
       mesh = voxhood::io::visible_faces(*grid);
       settings.mode = is_aligned(grid->space(), offset, space) ? voxhood::Mode::solid : voxhood::Mode::filled;
     }

@@ -88,10 +88,10 @@ TEST_CASE("Thrust and CUB select, map, reduce, gather and scatter over a grid's 
   thrust::gather(thrust::device, indices.begin(), indices.end(), ranges.voxels.data(), gathered.begin());
   CHECK(std::ranges::equal(gathered.download(), std::span(voxels).first(3)));
 
-  Buffer<std::byte> room(1 << 16, grid.memory());
-  std::size_t bytes = room.size();
-  check_cuda(
-      cub::DeviceReduce::Sum(room.data(), bytes, ranges.instance_ids.data(), ids.data(), ranges.index_count));
+  Buffer<std::byte> scratch(1 << 16, grid.memory());
+  std::size_t bytes = scratch.size();
+  check_cuda(cub::DeviceReduce::Sum(scratch.data(), bytes, ranges.instance_ids.data(), ids.data(),
+                                    ranges.index_count));
   CHECK(ids.download().at(0) == 765);
 }
 

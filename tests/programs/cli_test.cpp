@@ -27,6 +27,18 @@ TEST_CASE("voxelize fits a resolution and writes CSV", "[cli]") {
   CHECK(shell.file("out.csv") == "x,y,z\n0,0,0\n0,0,1\n0,1,0\n0,1,1\n1,0,0\n1,0,1\n1,1,0\n1,1,1\n");
 }
 
+TEST_CASE("The tool lists a file's layers, keeps them where it can, and else says so", "[cli]") {
+  const Shell shell;
+  const std::string voxelize = "voxhood voxelize '" VOXHOOD_FIXTURES "/version2-layers.vxh' ";
+  CHECK(shell.json(voxelize + "-o same.VXH").at("layers").at("bytes") == "uint8[3]");
+  CHECK(shell.file("errors").empty());
+  CHECK(shell.json("voxhood info same.VXH").at("layers").at("x") == "float32");
+  CHECK(shell.json(voxelize + "--voxel-size 1 -o coarse.vxh").at("layers").size() == 1);
+  CHECK_THAT(shell.file("errors"), says("coarse.vxh lacks the layer \"x\": resampling"));
+  CHECK(shell.json(voxelize + "-o out.csv").at("layers").size() == 7);
+  CHECK_THAT(shell.file("errors"), says("out.csv lacks the layer \"x\": its format"));
+}
+
 TEST_CASE("collide moves the second mesh", "[cli]") {
   const Shell shell;
   CHECK(shell.json("voxhood collide cube.obj cube.obj --voxel-size 1").at("voxels") == 386);

@@ -154,12 +154,12 @@ TEST_CASE("A short list is filled, and the count says how many there were", "[qu
   const std::vector<Int3> voxels = random_voxels(50'000, 30, 5);
   const Grid grid = grid_of(voxels);
   const Int3 untouched{999, 999, 999};
-  Buffer<Int3> room(std::vector(1100, untouched), grid.memory());
+  Buffer<Int3> output(std::vector(1100, untouched), grid.memory());
   Buffer<std::uint64_t> count(std::vector<std::uint64_t>{12345}, grid.memory());
-  list_voxels_async(grid, std::span(room).first(1000), count.data());
+  list_voxels_async(grid, std::span(output).first(1000), count.data());
 
   CHECK(count.download().front() == voxels.size());
-  const std::vector<Int3> listed = sorted(room.download());
+  const std::vector<Int3> listed = sorted(output.download());
   CHECK(std::ranges::count(listed, untouched) == 100);
   CHECK(std::includes(voxels.begin(), voxels.end(), listed.begin(), listed.begin() + 1000));
 }

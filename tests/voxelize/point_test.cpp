@@ -6,7 +6,7 @@
 namespace voxhood::test {
 
 TEST_CASE("A grid of points holds their voxels, and gives each point its voxel's index", "[points]") {
-  // The smaller cloud fills its bricks, so the index needs more room than they do.
+  // The smaller cloud fills its bricks, so the index needs more capacity than they do.
   const float reach = GENERATE(2.0F, 50.0F);
   std::mt19937 random(7);
   std::uniform_real_distribution<float> any(-reach, reach);

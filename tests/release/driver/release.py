@@ -27,7 +27,7 @@ def differences(expected, found, place=""):
             else:
                 yield f"{place}/{key} is missing"
     elif isinstance(expected, list) and isinstance(found, list) and len(expected) == len(found):
-        for index, (value, other) in enumerate(zip(expected, found)):
+        for index, (value, other) in enumerate(zip(expected, found, strict=True)):
             yield from differences(value, other, f"{place}[{index}]")
     elif not is_same(expected, found):
         yield f"{place} is {json.dumps(found)}, but the release gave {json.dumps(expected)}"
