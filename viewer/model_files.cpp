@@ -59,9 +59,9 @@ io::Mesh points_of(const Grid& grid, const Statistics& table) {
       const glm::dvec3 outward = glm::normalize(glm::cross(corner(1) - corner(0), corner(2) - corner(0)));
       behind.push_back((corner(0) + corner(1) + corner(2)) / 3.0 - outward * (grid.space().voxel_size / 2));
     }
-    Grid layer({.space = grid.space(), .backend = Backend::cpu});
-    Voxelizer().build_points(layer, behind);
-    voxels = list_voxels(layer);
+    Grid outermost({.space = grid.space(), .backend = Backend::cpu});
+    Voxelizer().build_points(outermost, behind);
+    voxels = list_voxels(outermost);
   }
   io::Mesh points;
   const GridView view = grid.view();

@@ -11,6 +11,8 @@ namespace voxhood::detail {
 
 /// The library's access to a grid's private members.
 struct GridAccess {
+  static void check_not_moved(const Grid& grid) { grid.check_not_moved(); }
+
   /// These two throw if the grid has been moved from.
   static const TableHeader* header(const Grid& grid) { return grid.header(); }
   static const Place& place(const Grid& grid) {

@@ -15,6 +15,7 @@ inline void require_not_overflowed(const Grid& grid, Stream stream) {
 }
 
 inline void require_index(const Grid& grid) {
+  GridAccess::check_not_moved(grid);
   if (!grid.channels().index) throw Error("the grid keeps no index; ask for one in GridSettings::channels");
 }
 

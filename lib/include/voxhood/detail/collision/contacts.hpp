@@ -49,7 +49,7 @@ VOXHOOD_HD bool add_way_out(const Convex& shape, Finder& finder) {
 }
 
 /// The fast path for a small sphere. Returns false if the sphere is too large, or if its centre lies on the
-/// plane between two layers of voxels, since both layers then face it.
+/// plane between two slices of voxels, since both slices then face it.
 VOXHOOD_HD inline bool add_small_sphere(const Round<PointCore>& sphere, const Aabb& around,
                                         RoundContacts<PointCore>& finder) {
   const VoxelTree& tree = *finder.tree;

@@ -40,9 +40,9 @@ VOXHOOD_HD inline std::uint32_t first_cell(std::uint64_t cells, std::uint32_t mi
   const auto end = [&](std::uint64_t bits, std::uint32_t axis_bits) {
     return ((mirror & axis_bits) != 0 ? highest_bit(bits) : lowest_bit(bits));
   };
-  const std::uint32_t layer = end(cells, 48) & 48;
-  const std::uint32_t row = end(cells >> layer & 0xffff, 12) & 12;
-  return layer + row + end(cells >> (layer + row) & 0xf, 3);
+  const std::uint32_t slice = end(cells, 48) & 48;
+  const std::uint32_t row = end(cells >> slice & 0xffff, 12) & 12;
+  return slice + row + end(cells >> (slice + row) & 0xf, 3);
 }
 
 /// Returns false if the visitor stopped.

@@ -67,9 +67,9 @@ class EightBricks {
     return {first_.x + (brick & 1), first_.y + (brick >> 1 & 1), first_.z + (brick >> 2), 0};
   }
 
-  /// Adds to `hidden` each cell whose neighbour towards `layer` is set or hidden.
+  /// Adds to `hidden` each cell whose neighbour towards `slice` is set or hidden.
   template <int Axis>
-  VOXHOOD_HD void hide(std::uint64_t (&hidden)[8], std::int32_t layer) const {
+  VOXHOOD_HD void hide(std::uint64_t (&hidden)[8], std::int32_t slice) const {
     const auto before = [](std::int32_t end) { return end > 0 ? cells_between<Axis>(0, end - 1) : 0; };
     constexpr int kStep = kStride<Axis>;
     const std::uint64_t bottom = cells_between<Axis>(0, 0);
@@ -80,10 +80,10 @@ class EightBricks {
       if (near == far) continue;
       const std::uint64_t low = cells_[near] | hidden[near];
       const std::uint64_t high = cells_[far] | hidden[far];
-      hidden[near] |= (before(layer) & ((low & ~bottom) >> kStep | (high & bottom) << 3 * kStep)) |
-                      (~before(layer + 1) & (low & ~top) << kStep);
-      hidden[far] |= (before(layer - 4) & (high & ~bottom) >> kStep) |
-                     (~before(layer - 3) & ((high & ~top) << kStep | (low & top) >> 3 * kStep));
+      hidden[near] |= (before(slice) & ((low & ~bottom) >> kStep | (high & bottom) << 3 * kStep)) |
+                      (~before(slice + 1) & (low & ~top) << kStep);
+      hidden[far] |= (before(slice - 4) & (high & ~bottom) >> kStep) |
+                     (~before(slice - 3) & ((high & ~top) << kStep | (low & top) >> 3 * kStep));
     }
   }
 

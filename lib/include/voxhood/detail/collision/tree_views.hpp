@@ -41,9 +41,9 @@ struct VoxelsFacing {
 
  private:
   template <int Axis>
-  VOXHOOD_HD static std::uint64_t hidden(std::uint64_t cells, std::int32_t layer) {
-    const std::uint64_t below = layer > 0 ? cells_between<Axis>(0, smaller(layer - 1, 2)) : 0;
-    const std::uint64_t above = layer < 3 ? cells_between<Axis>(larger(layer + 1, 1), 3) : 0;
+  VOXHOOD_HD static std::uint64_t hidden(std::uint64_t cells, std::int32_t slice) {
+    const std::uint64_t below = slice > 0 ? cells_between<Axis>(0, smaller(slice - 1, 2)) : 0;
+    const std::uint64_t above = slice < 3 ? cells_between<Axis>(larger(slice + 1, 1), 3) : 0;
     return (below & cells >> kStride<Axis>) | (above & cells << kStride<Axis>);
   }
 

@@ -58,21 +58,21 @@ VOXHOOD_HD void for_each_cell(std::uint64_t cells, Visit visit) {
 template <int Axis>
 inline constexpr int kStride = 1 << 2 * Axis;
 
-/// Multiplying by this repeats a brick's lowest layer along the axis.
+/// Multiplying by this repeats a brick's lowest slice along the axis.
 template <int Axis>
 inline constexpr std::uint64_t kExtrude =
     1 | 1ULL << kStride<Axis> | 1ULL << 2 * kStride<Axis> | 1ULL << 3 * kStride<Axis>;
 
-/// The cells of the layers from `first` to `last` along an axis. That range must meet 0 to 3.
+/// The cells of the slices from `first` to `last` along an axis. That range must meet 0 to 3.
 template <int Axis>
 VOXHOOD_HD constexpr std::uint64_t cells_between(int first, int last) {
-  // Unsigned wrap-around makes this right for the top layer too.
+  // Unsigned wrap-around makes this right for the top slice too.
   using Word = std::conditional_t<Axis == 2, std::uint64_t, std::uint32_t>;
-  const Word layers = (Word{1} << kStride<Axis> << kStride<Axis> * smaller(last, 3)) -
+  const Word slices = (Word{1} << kStride<Axis> << kStride<Axis> * smaller(last, 3)) -
                       (Word{1} << kStride<Axis> * larger(first, 0));
-  if constexpr (Axis == 0) return layers * kExtrude<1> * kExtrude<2>;
-  if constexpr (Axis == 1) return layers * kExtrude<2>;
-  return layers;
+  if constexpr (Axis == 0) return slices * kExtrude<1> * kExtrude<2>;
+  if constexpr (Axis == 1) return slices * kExtrude<2>;
+  return slices;
 }
 
 /// The voxels in a cell of this level, modulo 2^64.
