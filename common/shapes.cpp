@@ -49,6 +49,18 @@ io::Mesh dots_mesh(std::span<const Int3> voxels) {
   return mesh;
 }
 
+io::Mesh loose_triangles_mesh(std::size_t count, double side) {
+  std::mt19937 random(static_cast<std::uint32_t>(count));
+  std::uniform_real_distribution any(0.0, side);
+  io::Mesh mesh;
+  for (std::uint32_t corner = 0; corner < 3 * count; ++corner) {
+    const Double3 vertex{any(random), any(random), any(random)};
+    mesh.vertices.push_back(vertex);
+    mesh.indices.push_back(corner);
+  }
+  return mesh;
+}
+
 io::Mesh transformed(io::Mesh mesh, const Transform& transform) {
   for (Double3& vertex : mesh.vertices) {
     const auto along = [&](const double (&row)[4]) {

@@ -18,6 +18,9 @@ io::Mesh torus_mesh(double radius, double thickness, std::uint32_t segments);
 /// For each voxel of size 1, a triangle collapsed to its centre.
 io::Mesh dots_mesh(std::span<const Int3> voxels);
 
+/// Triangles whose corners lie anywhere in a cube from the origin.
+io::Mesh loose_triangles_mesh(std::size_t count, double side);
+
 /// Each vertex is moved, and the triangles stay as they are.
 io::Mesh transformed(io::Mesh mesh, const Transform& transform);
 

@@ -38,6 +38,7 @@ voxhood_source_group(voxhood_part_build build_kernels PORTABLE
   src/raster/build_steps.cpp
   src/grid/index.cpp
   src/voxelize/pipeline.cpp)
+voxhood_source_group(voxhood_part_build repair PORTABLE src/voxelize/solid/repair.cpp)
 voxhood_source_group(voxhood_part_build query PORTABLE
   src/grid/layer_queries.cpp
   src/query/attributes.cpp
@@ -54,6 +55,7 @@ voxhood_source_group(voxhood_part_build grid
   src/grid/grid_layers.cpp
   src/grid/grid_space.cpp
   src/grid/host_table.cpp
+  src/grid/sharer_list.cpp
   src/grid/statistics.cpp
   src/voxelize/scene.cpp
   src/voxelize/voxelizer.cpp

@@ -370,6 +370,20 @@ bool voxhood_detail_walk(int grid, inout VoxhoodDetailWalk walk, inout uint read
   }
 }
 
+// With a slope near zero, the walk may step along an axis long before or after the ray does. This finds where
+// the ray comes within the tolerance of a voxel instead, from how far ahead each of the voxel's near faces is.
+float voxhood_detail_entry_within(inout VoxhoodDetailWalk walk, vec3 ahead, float tolerance) {
+  vec3 nearly = (ahead - tolerance) * walk.per_voxel;
+  vec3 leaves = (ahead + 1.0 + tolerance) * walk.per_voxel;
+  float latest = max(nearly.x, max(nearly.y, nearly.z));
+  if (latest <= 0.0) return 0.0;
+  bool is_x = nearly.x == latest;
+  bool is_y = !is_x && nearly.y == latest;
+  walk.entered = bvec3(is_x, is_y, !is_x && !is_y);
+  float enters = dot(mix(vec3(0.0), ahead * walk.per_voxel, walk.entered), vec3(1.0));
+  return max(min(min(enters, leaves.x), min(leaves.y, leaves.z)), 0.0);
+}
+
 // Casts a ray in voxel space. `origin` and the hit's point are relative to the lowest corner of voxel `base`.
 // A base near the ray keeps it precise anywhere in the coordinate range.
 VoxhoodHit voxhood_cast_ray_in_voxels(int grid, ivec3 base, vec3 origin, vec3 direction, float max_distance) {
@@ -415,7 +429,12 @@ VoxhoodHit voxhood_cast_ray_in_voxels(int grid, ivec3 base, vec3 origin, vec3 di
   ivec3 voxel = (walk.position ^ walk.mirror) - VOXHOOD_COORDINATE_LIMIT;
   vec3 corner = vec3(voxel - base);
   vec3 face = corner + vec3(falls);
-  float travelled = dot(mix(vec3(0.0), abs(face - origin) * walk.per_voxel, walk.entered), vec3(1.0));
+  vec3 ahead = mix(face - origin, origin - face, falls);
+  float travelled = max(dot(mix(vec3(0.0), ahead * walk.per_voxel, walk.entered), vec3(1.0)), 0.0);
+  float tolerance = 1.0 / 256.0 + 1e-6 * (enters + walk.reach);
+  if (any(greaterThan(abs(walk.slope * travelled - ahead - 0.5), vec3(0.5 + tolerance)))) {
+    travelled = voxhood_detail_entry_within(walk, ahead, tolerance);
+  }
   if (travelled > max_distance) return hit;
   vec3 point = mix(clamp(origin + direction * travelled, corner, corner + 1.0), face, walk.entered);
   vec3 normal = mix(vec3(0.0), vec3(falls) * 2.0 - 1.0, walk.entered);

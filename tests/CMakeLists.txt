@@ -25,12 +25,15 @@ voxhood_source_group(voxhood-tests voxelize_tests
   voxelize/hole_test.cpp
   voxelize/point_test.cpp
   voxelize/real_mesh_test.cpp
+  voxelize/repair_test.cpp
   voxelize/scene_test.cpp
   voxelize/solid_test.cpp
   voxelize/thin_test.cpp
   voxelize/voxelize_test.cpp)
 voxhood_source_group(voxhood-tests collision_tests
   collision/contact_test.cpp
+  collision/degenerate_test.cpp
+  collision/filter_test.cpp
   collision/grid_pair_test.cpp
   collision/ray_test.cpp
   collision/shape_test.cpp
@@ -49,7 +52,7 @@ voxhood_source_group(voxhood-tests io_tests
   io/voxel_file_test.cpp
   io/vxh_test.cpp
   programs/cli_test.cpp)
-set(kernel_tests map/map_test.cpp map/map_types_test.cpp)
+set(kernel_tests exec/failed_allocation_test.cpp map/map_test.cpp map/map_types_test.cpp)
 if(VOXHOOD_WITH_CUDA)
   list(APPEND kernel_tests
     cuda/cuda_edit_test.cu cuda/cuda_layer_test.cu cuda/cuda_scene_test.cu cuda/cuda_test.cu)

@@ -86,7 +86,9 @@ TEST_CASE("Instances have their positions as ids, and a list of overlaps takes a
     if (attributes.instance_ids[index] == 1) of_second.push_back(attributes.voxels[index]);
   }
   CHECK(of_second.size() > 1000);
-  CHECK((sorted(list_overlaps(grid, grid, {}, InstanceFilter::only(1))) == sorted(of_second)));
+  const std::vector<Int3> met_by_second = voxels_of(voxelize(ring.view(), unit_settings()));
+  CHECK(std::ranges::includes(met_by_second, sorted(of_second), std::less{}));
+  CHECK((sorted(list_overlaps(grid, grid, {}, InstanceFilter::only(1))) == met_by_second));
   CHECK_THROWS_WITH(list_overlaps(Grid(unit_settings()), grid, {}, InstanceFilter::only(1)),
                     says("instance ids"));
 

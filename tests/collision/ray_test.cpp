@@ -171,13 +171,13 @@ TEST_CASE("A filter hides instances from every query", "[collision]") {
   const auto [filter, ids] = GENERATE(std::pair(InstanceFilter::only(5), std::vector{5U}),
                                       std::pair(InstanceFilter::except(4), std::vector{5U, 6U}),
                                       std::pair(InstanceFilter{1, 0, false}, std::vector{4U, 6U}));
-  const Attributes attributes = read_attributes(grid);
-  std::vector<Int3> seen;
-  for (std::uint32_t index = 0; index < attributes.index_count; ++index) {
-    if (std::ranges::count(ids, attributes.instance_ids[index]) > 0) seen.push_back(attributes.voxels[index]);
-  }
+  std::vector<Instance> passing = instances;
+  std::erase_if(passing, [&](const Instance& instance) { return std::ranges::count(ids, instance.id) == 0; });
+  Grid surfaces(unit_settings());
+  Voxelizer().build(surfaces, Scene(std::vector{ring.view()}, passing, grid.memory()));
+  const std::vector<Int3> seen = voxels_of(surfaces);
   Playground dice(Mode::thin, 0);
-  check_rays(grid, sorted(seen), rays_through(dice, 300), filter);
+  check_rays(grid, seen, rays_through(dice, 300), filter);
 
   const Grid alone = grid_of(seen);
   const std::vector<Sphere> spheres = dice.shapes<Sphere>(100, 4);

@@ -101,7 +101,7 @@ TEST_CASE("Objects on the CPU refuse device memory instead of faulting", "[cuda]
   CHECK_THROWS_WITH(AgingGrid({.backend = Backend::cpu}, 2).add_frame(points), names_both);
   CHECK_THROWS_WITH(map.insert(words, words), names_both);
   CHECK_THROWS_WITH(map.find(words), names_both);
-  CHECK_THROWS_WITH(count_shared_voxels(grid, Grid({.backend = Backend::cuda})), says("CUDA device 0"));
+  CHECK_THROWS_WITH(count_shared_voxels(grid, Grid({.backend = Backend::cuda})), says("different back ends"));
   CHECK(digest_of(grid) == cpu_digest(box.view(), {.channels = {.index = true}}));
 }
 

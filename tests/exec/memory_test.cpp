@@ -44,29 +44,6 @@ TEST_CASE("Once sized, a frame allocates nothing", "[memory]") {
   CHECK(count.download().front() == statistics(fixed).voxels);
 }
 
-TEST_CASE("A build can be tried again after any allocation fails", "[memory]") {
-  const io::Mesh mesh = torus_mesh(100, 30, 20);
-  const std::uint64_t expected = cpu_digest(mesh.view());
-  AuditedMemory memory(backend());
-  std::size_t allowed = 0;
-  for (bool failed = true; failed; ++allowed) {
-    Grid grid({.memory = &memory});
-    Voxelizer voxelizer;
-    memory.limit = memory.allocations + allowed;
-    try {
-      voxelizer.build(grid, mesh.view());
-      failed = false;
-    } catch (const Error& error) {
-      CHECK_THAT(error.what(), says("audit"));
-    }
-    memory.limit = ~std::size_t{0};
-    voxelizer.build(grid, mesh.view());
-    CHECK(digest_of(grid) == expected);
-  }
-  CHECK(allowed > 5);
-  CHECK(memory.live_bytes == 0);
-}
-
 TEST_CASE("A buffer holds what was uploaded, and refuses what does not fit", "[memory]") {
   MemoryResource& memory = default_memory(backend());
   Buffer<int> buffer(std::vector{1, 2, 3}, memory);

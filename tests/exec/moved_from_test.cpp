@@ -4,6 +4,7 @@
 #include "voxhood/baselines/voxel_table.hpp"
 #include "voxhood/map.hpp"
 
+// NOLINTBEGIN(bugprone-use-after-move,clang-analyzer-cplusplus.Move): that is what these tests do.
 namespace voxhood::test {
 namespace {
 
@@ -83,8 +84,9 @@ TEST_CASE("Owners of mere scratch memory are as new once moved from", "[memory]"
     tools.first.build_voxels(grid, voxels);
     tools.second.carve(grid, std::span(voxels).first(1));
     CHECK(voxels_of(grid) == std::vector<Int3>{{4, 5, 6}});
-    const std::pair<Voxelizer, Editor> taken = std::move(tools);  // NOLINT(bugprone-use-after-move)
+    const std::pair<Voxelizer, Editor> taken = std::move(tools);
   }
 }
 
 }  // namespace voxhood::test
+// NOLINTEND(bugprone-use-after-move,clang-analyzer-cplusplus.Move)

@@ -35,8 +35,9 @@ TEST_CASE("A new layer holds its fill value, and gives the grid the index that a
   CHECK(grid.channels().index);
   CHECK((voxels_of(grid) == voxels));
   require_layer<Particle>(grid, "particle", {}, {2.5, 7});
-  if (mode < Mode::solid)
+  if (mode < Mode::solid) {
     CHECK(digest_of(grid) == cpu_digest(mesh.view(), unit_settings(mode, {.index = true})));
+  }
 }
 
 TEST_CASE("Views, gathers and whole arrays see the same elements", "[layers]") {

@@ -39,6 +39,23 @@ TEST_CASE("The tool lists a file's layers, keeps them where it can, and else say
   CHECK_THAT(shell.file("errors"), says("out.csv lacks the layer \"x\": its format"));
 }
 
+TEST_CASE("The tool says what it repaired, and warns of an empty solid", "[cli]") {
+  const Shell shell;
+  shell.write("turned.obj", shell.file("no_lid.obj") + "f 7 8 6 5\nf 1 3 4\n");
+  CHECK(shell.json("voxhood voxelize turned.obj --voxel-size 1 --mode solid").at("voxels") == 512);
+  CHECK_THAT(shell.file("errors"), says("doubled triangles: 1") && says("turned over: 2"));
+  shell.write("flat.obj", "v 0 0 0\nv 8 0 0\nv 0 8 0\nf 1 2 3\n");
+  CHECK(shell.json("voxhood voxelize flat.obj --voxel-size 1 --mode solid").at("voxels") == 0);
+  CHECK_THAT(shell.file("errors"), says("its solid is empty"));
+}
+
+TEST_CASE("The tool refuses a grid that cannot fit, and a bad output path, before it builds", "[cli]") {
+  const Shell shell;
+  const std::string huge = "voxhood voxelize cube.obj --resolution 60000";
+  CHECK_THAT(shell.refusal(huge), says("million bricks"));
+  CHECK_THAT(shell.refusal(huge + " -o absent/out.vxh"), says("absent/out.vxh: cannot write"));
+}
+
 TEST_CASE("collide moves the second mesh", "[cli]") {
   const Shell shell;
   CHECK(shell.json("voxhood collide cube.obj cube.obj --voxel-size 1").at("voxels") == 386);

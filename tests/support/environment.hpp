@@ -3,6 +3,7 @@
 
 #include <cstdlib>
 #include <filesystem>
+#include <string>
 #include <string_view>
 
 #include "voxhood/grid.hpp"
@@ -27,6 +28,12 @@ inline GridSettings unit_settings(Mode mode = Mode::conservative, Channels chann
 }
 
 inline constexpr Channels kAllChannels{true, true, true, true, true, true};
+
+/// How many cases a property test draws: VOXHOOD_TEST_REPEATS times the usual number.
+inline std::size_t cases(std::size_t usual) {
+  const std::string repeats(environment("VOXHOOD_TEST_REPEATS"));
+  return repeats.empty() ? usual : usual * std::stoul(repeats);
+}
 
 /// The folder of other people's meshes, which the repository does not hold.
 inline std::filesystem::path real_meshes() { return environment("VOXHOOD_TEST_MESHES"); }

@@ -19,8 +19,8 @@ class AgingGrid {
   /// The channel `instance_ids` is the same array.
   [[nodiscard]] const Grid& grid() const;
 
-  /// Adds a frame's points, waits, and grows the map as needed. Throws if a point is faulty; the frame then
-  /// does not count.
+  /// Adds a frame's points, waits, and grows the map as needed. If it throws, as it does for a faulty point,
+  /// the frame does not count and the map keeps its voxels.
   void add_frame(PointSpan points, Stream stream = nullptr);
 
   /// Only enqueues, and can be captured in a graph. The points must be in the memory of the grid's back end;

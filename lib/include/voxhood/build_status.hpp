@@ -21,7 +21,7 @@ struct BuildStatus {
   /// is the exact number of bricks, unless the grid was far too small; then it is an estimate with a margin.
   std::uint32_t needed_capacity = 0;
 
-  /// In the solid modes, the number of edges around the holes that were capped. Holes are not an error.
+  /// In the solid modes, the number of edges at which the surface ends. Holes are not an error.
   std::uint32_t open_edges = 0;
 
   /// Faulty triangles and points are left out, and the others are voxelised.
@@ -36,6 +36,16 @@ struct BuildStatus {
 
   /// The grid overflowed and no capacity would be enough. Use larger voxels.
   bool too_large = false;
+
+  /// The grid is complete, but the further ids of the voxels that several instances share did not fit. Until
+  /// it is built with `needed_capacity`, a filter sees only each voxel's first instance. Blocking builds
+  /// grow.
+  bool lacks_shared_ids = false;
+
+  /// What else the solid modes repaired; docs/modes.md has the rules. None of it is an error.
+  std::uint32_t doubled_triangles = 0;  ///< Those that repeat another face, or lie back to back with one.
+  std::uint32_t turned_triangles = 0;   ///< Those that were turned over to agree with their neighbours.
+  std::uint32_t sealing_triangles = 0;  ///< Those that bound no body, so that they only seal space off.
 
   [[nodiscard]] VOXHOOD_HD bool ok() const { return !overflowed && first_fault == InputFault::none; }
 

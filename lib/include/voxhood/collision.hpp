@@ -50,7 +50,8 @@ VOXHOOD_HD void for_each_overlap(const GridView& grid, const Shape& shape, Visit
 /// enter.
 ///
 /// A shape that penetrates by less than 1/256 of a voxel can still slide or move away; a deeper one reports
-/// Hit::started_inside. A radius or a half size below 1/128 of a voxel is raised to that.
+/// Hit::started_inside. A radius or a half size below 1/128 of a voxel is raised to that. A grazing shape
+/// stops less than one voxel before it touches.
 template <detail::Shape Shape>
 VOXHOOD_HD Hit sweep(const GridView& grid, const Shape& shape, Double3 motion,
                      const InstanceFilter& filter = {}) {
@@ -60,9 +61,10 @@ VOXHOOD_HD Hit sweep(const GridView& grid, const Shape& shape, Double3 motion,
 /// Writes up to `capacity` of a shape's contacts, deepest first, and returns how many the shape has. A
 /// contact may have a gap of up to `margin`, in world units.
 ///
-/// Faces between two set voxels make no contacts. In one plane, a sphere has at most one contact, a capsule
-/// two and a box four. A shape whose centre is inside a voxel has a single contact, towards the nearest empty
-/// voxel.
+/// A shape that overlaps a voxel has a penetrating contact, which no margin removes, and the deepest
+/// contact's depth changes no faster than the shape moves. Faces between two set voxels make no contacts. In
+/// one plane, a sphere has at most one contact, a capsule two and a box four. A shape whose centre is inside
+/// a voxel has a single contact, towards its way out.
 template <detail::Shape Shape>
 VOXHOOD_HD std::uint32_t find_contacts(const GridView& grid, const Shape& shape, double margin,
                                        Contact* contacts, std::uint32_t capacity,

@@ -33,7 +33,7 @@ inline constexpr std::uint32_t kMaxCapacity = 1U << 29;
 enum class Mode : std::uint8_t {
   conservative,  ///< Every voxel that a triangle meets.
   thin,          ///< A 6-separating subset: no path through voxel faces crosses the surface.
-  solid,         ///< Voxels whose centre is inside, by non-zero winding, once holes are capped.
+  solid,         ///< Voxels whose centre the surface encloses, once it is repaired; see docs/modes.md.
   filled,        ///< The union of `solid` and `conservative`.
 };
 
@@ -162,6 +162,7 @@ class Grid {
   detail::Allocation table_;
   detail::Allocation previous_table_;  ///< The table before the last build, if a layer has OnRebuild::keep.
   std::vector<detail::Layer> layers_;
+  detail::Allocation sharers_;  ///< If it keeps instance ids.
   Buffer<BuildStatus> status_;
 };
 

@@ -4,6 +4,7 @@
 
 #include "voxhood/attributes.hpp"
 #include "voxhood/detail/table/brick_table.hpp"
+#include "voxhood/detail/table/sharers.hpp"
 #include "voxhood/grid_space.hpp"
 
 namespace voxhood {
@@ -46,12 +47,14 @@ class GridView {
   friend class Grid;
   friend class detail::VoxelTree;
 
-  GridView(const detail::TableHeader* header, const GridSpace& space, const AttributeArrays& attributes)
-      : header_(header), space_(space), attributes_(attributes) {}
+  GridView(const detail::TableHeader* header, const GridSpace& space, const AttributeArrays& attributes,
+           const detail::Sharers* sharers)
+      : header_(header), space_(space), attributes_(attributes), sharers_(sharers) {}
 
   const detail::TableHeader* header_;
   GridSpace space_;
   AttributeArrays attributes_;
+  const detail::Sharers* sharers_;
 };
 
 }  // namespace voxhood

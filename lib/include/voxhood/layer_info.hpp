@@ -69,7 +69,7 @@ constexpr ScalarType scalar_type_of() {
 /// The ElementType of T. Numbers, std::arrays of numbers, Color, and vectors with members x, y and optionally
 /// z and w consist of scalars; every other type is opaque. Specialise this to describe a type of your own.
 template <class T>
-inline constexpr ElementType kElementType{detail::scalar_type_of<typename detail::ScalarsOf<T>::Scalar>(),
+inline constexpr ElementType kElementType{detail::scalar_type_of<detail::ScalarWithin<T>>(),
                                           detail::ScalarsOf<T>::kCount};
 
 /// What happens to a layer's values when its grid is rebuilt.

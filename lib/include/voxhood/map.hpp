@@ -28,7 +28,8 @@ inline namespace VOXHOOD_COMPILED {
 ///
 /// Plain calls take host memory (or device memory, for a CUDA map), wait for the stream, and grow the map as
 /// needed. Calls ending in _async only enqueue, can be captured in a graph, and take the back end's memory.
-/// Calls that read may run concurrently; a call that writes must run alone.
+/// If an allocation fails, the map keeps its entries. Calls that read may run concurrently; a call that
+/// writes must run alone.
 template <detail::MapKey Key, detail::MapValue Value, class Reduce = Replace, class Hash = Mixer>
 class Map {
  public:
@@ -119,7 +120,14 @@ class Map {
 
   /// These two take the back end's memory, and wait.
   detail::MapState pack(const detail::Context& context, Keys keys, Values values);
-  std::pair<detail::Allocation, detail::Allocation> entries(const detail::Context& context) const;
+  [[nodiscard]] std::pair<detail::Allocation, detail::Allocation> entries(
+      const detail::Context& context) const;
+
+  /// A batch learns that it has to grow the map only after it has changed it. So one that may grow it takes a
+  /// backup first, which `grow` restores if it throws.
+  [[nodiscard]] std::optional<Map> backup_if(const detail::Context& context, bool may_grow) const;
+  template <class Grow>
+  void grow_or_restore(const detail::Context& context, std::optional<Map>& backup, Grow grow);
 
   detail::MoveGuard move_guard_;
   detail::Place place_;

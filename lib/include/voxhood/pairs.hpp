@@ -16,6 +16,8 @@ struct InstancePair {
   std::uint32_t first = 0;
   std::uint32_t second = 0;
 
+  // nvcc does not define the == that <=> implies.
+  friend bool operator==(const InstancePair&, const InstancePair&) = default;
   friend auto operator<=>(const InstancePair&, const InstancePair&) = default;
 };
 

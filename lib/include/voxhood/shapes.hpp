@@ -41,7 +41,7 @@ struct OrientedBox {
 };
 
 /// Which instances a query sees; by default all. Any other filter needs the channel `instance_ids`, and sees
-/// only voxels that have an id, which excludes a solid's interior.
+/// the voxels that any instance which passes it meets. That excludes a solid's interior.
 struct InstanceFilter {
   /// An id passes if (id & mask) == value. `excludes` inverts the test.
   std::uint32_t mask = 0;

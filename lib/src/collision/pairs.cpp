@@ -51,8 +51,9 @@ struct PairTracker::State {
   detail::BuildArrays reserve(const detail::Context& context, const detail::SceneTables& scene) {
     scene.check_place(context);
     before.reserve(grid.capacity(), context.stream());
-    for (Buffer<InstancePair>* list : {&touching, &began, &ended})
+    for (Buffer<InstancePair>* list : {&touching, &began, &ended}) {
       detail::grow_keeping(context, *list, grid.capacity());
+    }
     detail::grow(context, entries, detail::SpillingSet<detail::InstanceBrick>::slots_for(homes()));
     detail::grow(context, list_ids, entries.size());
     detail::grow(context, list_starts, std::size_t{scratch_slots()} + 1);

@@ -79,9 +79,16 @@ void AgingGrid::add_frame(PointSpan points, Stream stream) {
   const detail::Context context = detail::context_of(grid(), stream);
   voxelizer_.build_points(seen_, points, {}, stream);
   editor_.build(survivors_, enqueue_survivors(context), stream);
+  // All memory comes first: a union that overflowed and then failed to grow would leave the map empty.
+  const std::uint32_t needed = std::min(
+      seen_.status(stream).needed_capacity + survivors_.status(stream).needed_capacity, kMaxCapacity);
+  if (needed > grid_.capacity()) {
+    reserve(std::min(needed + needed / 4, kMaxCapacity), stream);
+  } else if (seen_.capacity() != grid_.capacity() || survivors_.capacity() != grid_.capacity()) {
+    reserve(0, stream);
+  }
   editor_.build(grid_, Union{seen_, survivors_}, stream);
   enqueue_aging(context);
-  if (seen_.capacity() != grid_.capacity() || survivors_.capacity() != grid_.capacity()) reserve(0, stream);
   context.synchronize();
 }
 
@@ -96,8 +103,9 @@ void AgingGrid::add_frame_async(PointSpan points, Stream stream) {
 void AgingGrid::reserve(std::uint32_t capacity, Stream stream) {
   const detail::Context context = detail::context_of(grid(), stream);
   capacity = std::max({capacity, grid_.capacity(), seen_.capacity(), survivors_.capacity()});
-  if (grid_.status(stream).overflowed)
+  if (grid_.status(stream).overflowed) {
     grid_ = GridAccess::empty_like(grid_, GridAccess::settings(grid_), stream);
+  }
   for (Grid* const part : {&grid_, &seen_, &survivors_}) part->reserve(capacity, stream);
   // These change no voxel of the map, and grow the scratch memory for the frames to come.
   voxelizer_.reserve_points(seen_, stream);

@@ -79,6 +79,7 @@ class EditRun {
         job_{.list = ChangeList::in(scratch),
              .records = scratch.records.data(),
              .header = GridAccess::header(grid),
+             .sharers = GridAccess::sharers(grid),
              .old = GridSource::of(grid),
              .brush = {},
              .limits = GridAccess::limits(grid),

@@ -1,4 +1,5 @@
 // An operation's changes go through a build's scratch table, and are packed as a build's bricks are.
+#include "edit/carry_sharers.hpp"
 #include "edit/enqueue.hpp"
 #include "edit/morphology.hpp"
 #include "edit/walk.hpp"
@@ -148,6 +149,22 @@ class OperationRun {
     }
     if (second != nullptr) copy_matching_voxels(*context_, table, GridAccess::header(*second), from_second);
     restore_layers(*context_, *result_, not_given);
+    if (result_->channels().instance_ids) {
+      carry_sharers(first, second, std::is_same_v<Source, CoarsenedSource>);
+    }
+  }
+
+  void carry_sharers(const Grid& first, const Grid* second, bool coarsens) const {
+    const SharerWriter sharers(*context_, *result_, scratch_->packing.counters()->spill);
+    for (const Grid* const operand : {&first, second}) {
+      if (operand == nullptr || !operand->channels().instance_ids) continue;
+      const bool may_lose_ids = coarsens || operand != &first;
+      for_each(
+          *context_, GridAccess::limits(*operand).max_slots(),
+          CarrySharersStep{sharers, GridAccess::header(*operand), GridAccess::sharers(*operand),
+                           may_lose_ids ? GridAccess::channels(*operand).instance_ids : nullptr, coarsens});
+    }
+    for_each(*context_, 1, sharers);
   }
 
   const Context* context_;

@@ -17,8 +17,9 @@ struct PlanStep : InPlaceJob {
     Change& change = list.changes[index];
     if (change.needs_slot()) take_number(counters().wanted_slots);
     const std::uint64_t voxels = BrickSlot{change.order, change.mask()}.voxel_mask();
-    if (!limits.has_index || (voxels & ~(change.slot == kNoSlot ? 0 : slots()[change.slot].mask)) == 0)
+    if (!limits.has_index || (voxels & ~(change.slot == kNoSlot ? 0 : slots()[change.slot].mask)) == 0) {
       return;
+    }
     change.first_index = static_cast<std::uint32_t>(
         header->indexed_voxels + atomic_add<std::uint64_t>(counters().wanted_indices, count_bits(voxels)));
   }
@@ -67,6 +68,7 @@ struct WriteStep : InPlaceJob {
     BrickSlot& slot = slots()[change.slot];
     const std::uint64_t old_mask = slot.mask;
     slot.mask = change.mask();
+    for_each_sharer(sharers, change.order, [&](Sharer& sharer) { sharer.cells &= change.mask(); });
     if (change.first_index != kNoIndex) first_indices()[change.slot] = change.first_index;
     return (change.mask() != 0 ? 1U : 0U) - (old_mask != 0 ? 1U : 0U);
   }

@@ -12,6 +12,7 @@ struct InPlaceJob {
   ChangeList list;
   EditScratch::Records* records;
   TableHeader* header;
+  Sharers* sharers;
   GridSource old;
   GridSource brush;  ///< Empty for a shape. A carve uses only its status.
   TableLimits limits;

@@ -47,8 +47,9 @@ void adopt_layers(Grid& result, const Operation& operation, Stream stream) {
   // Types are compared first, so that a clash changes nothing.
   for (const Grid* const grid : {&std::as_const(result), givers.front(), givers.back()}) {
     for (const detail::Layer& layer : detail::GridAccess::layers(*grid)) {
-      for (const Grid* const giver : givers)
+      for (const Grid* const giver : givers) {
         detail::find_counterpart(detail::GridAccess::layers(*giver), layer);
+      }
     }
   }
   for (const Grid* const giver : givers) {

@@ -8,8 +8,8 @@
 
 #include "grid/grid_access.hpp"
 #include "layers/columns.hpp"
-#include "table/beside.hpp"
 #include "voxhood/detail/collision/voxel_tree.hpp"
+#include "voxhood/detail/table/faces.hpp"
 
 namespace voxhood::detail {
 
@@ -43,8 +43,8 @@ struct BrushSource {
 
   [[nodiscard]] VOXHOOD_HD Node look(BrickKey key) const {
     Node node = a.look(key);
-    for (std::uint32_t face = 0; has_skin && node.is_full && face < 6; ++face) {
-      node.is_full = a.look(beside(key, face)).is_full;
+    for (int face = 0; has_skin && node.is_full && face < kFaces; ++face) {
+      node.is_full = a.look(brick_beyond(key, face)).is_full;
     }
     return node;
   }

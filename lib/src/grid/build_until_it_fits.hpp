@@ -14,8 +14,9 @@ void build_until_it_fits(Grid& grid, Stream stream, Enqueue enqueue) {
   while (true) {
     enqueue();
     const BuildStatus status = grid.status(stream);
-    if (status.ok()) return;
-    if (!status.overflowed || status.too_large) throw Error(status.message());
+    const bool must_grow = status.overflowed || (status.lacks_shared_ids && grid.capacity() < kMaxCapacity);
+    if (status.ok() && !must_grow) return;
+    if (!must_grow || status.too_large) throw Error(status.message());
     // Geometric growth bounds the retries, and spares a swelling mesh a retry in every frame.
     const std::uint32_t grown = std::min(grid.capacity() + grid.capacity() / 4, kMaxCapacity);
     grid.reserve(std::max(status.needed_capacity, grown), stream);

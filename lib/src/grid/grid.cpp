@@ -85,6 +85,10 @@ Grid::Grid(const GridSettings& settings, Stream stream)
                                      detail::layer_info_for(entry.channel));
     layers_.back().channel = entry.channel;
   }
+  if (!channels_.instance_ids) return;
+  sharers_ = detail::Allocation(detail::Context(place_, stream), detail::sharers_for(capacity_).bytes());
+  const detail::Sharers none{};
+  sharers_.write(&none, sizeof none, stream);
 }
 
 void Grid::check_not_moved() const {
@@ -104,13 +108,15 @@ GridView Grid::view() const& {
   const detail::ChannelArrays arrays = detail::GridAccess::channels(*this);
   return {header(),
           space_,
-          {arrays.voxels, arrays.instance_ids, arrays.triangle_ids, arrays.normals, arrays.colors}};
+          {arrays.voxels, arrays.instance_ids, arrays.triangle_ids, arrays.normals, arrays.colors},
+          detail::GridAccess::sharers(*this)};
 }
 
 void Grid::reserve(std::uint32_t capacity, Stream stream) {
   const detail::Context context = detail::context_of(*this, stream);
-  if (checked_capacity(capacity) > capacity_)
+  if (checked_capacity(capacity) > capacity_) {
     *this = copy_with_capacity(*this, context.memory(), capacity, stream);
+  }
 }
 
 BuildStatus Grid::status(Stream stream) const {
@@ -133,6 +139,9 @@ void detail::GridAccess::copy_contents(const Grid& from, Grid& to, Stream stream
   for (std::size_t number = 0; number < part_count(from); ++number) {
     context.copy_and_wait(part(to, number).data(), part(from, number).data(),
                           used_bytes(from, header, number));
+  }
+  if (const Sharers* const block = sharers(from)) {
+    context.copy_and_wait(sharers(to), block, download_one(context, block).bytes());
   }
   const BuildStatus status = from.status(stream);
   context.copy_and_wait(to.status_.data(), &status, sizeof status);

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "grid/sharer_list.hpp"
 #include "layers/channels.hpp"
 #include "layers/transfer.hpp"
 #include "table/table_limits.hpp"
@@ -35,6 +36,9 @@ struct GridAccess {
 
   static std::span<const Layer> layers(const Grid& grid) { return grid.layers_; }
   static ChannelArrays channels(const Grid& grid) { return channel_arrays_of(grid.layers_); }
+
+  /// Null unless the grid keeps instance ids.
+  static Sharers* sharers(const Grid& grid) { return grid.sharers_.data<Sharers>(); }
 
   /// Null unless a layer is kept across builds.
   static TableHeader* previous_header(const Grid& grid) { return grid.previous_table_.data<TableHeader>(); }
@@ -72,7 +76,7 @@ struct GridAccess {
   static void copy_contents(const Grid& from, Grid& to, Stream stream);
 
   static std::size_t reserved_bytes(const Grid& grid) {
-    std::size_t bytes = grid.table_.bytes() + grid.previous_table_.bytes();
+    std::size_t bytes = grid.table_.bytes() + grid.previous_table_.bytes() + grid.sharers_.bytes();
     for (const Layer& layer : grid.layers_) bytes += layer.elements.bytes() + layer.previous.bytes();
     return bytes;
   }

@@ -144,8 +144,9 @@ Grid repacked_on_host(const Grid& edited) {
   Grid packed = grid_with(repacked_table(BrickTable(header), GridAccess::limits(edited)), settings, nullptr);
   GridAccess::add_layers_like(edited, packed, nullptr);
   std::vector<LayerCopy> copies;
-  for (const Layer& layer : GridAccess::layers(packed))
+  for (const Layer& layer : GridAccess::layers(packed)) {
     copies.push_back(LayerCopy::into(layer, &GridAccess::layers(edited)[copies.size()]));
+  }
   copy_matching_voxels(context, GridAccess::sized_table(packed), header, copies);
   return packed;
 }

@@ -1,4 +1,6 @@
 // The faces between set and empty voxels, as a mesh.
+#include "voxhood/detail/table/faces.hpp"
+
 #include <algorithm>
 #include <bit>
 #include <unordered_map>
@@ -7,7 +9,6 @@
 #include "io/brick_walk.hpp"
 #include "io/limits.hpp"
 #include "io/writers.hpp"
-#include "table/beside.hpp"
 
 namespace voxhood {
 namespace detail {
@@ -16,34 +17,21 @@ namespace {
 /// In the order of `beside`.
 using FaceMasks = std::array<std::uint64_t, 6>;
 
-template <int Axis>
-void find_faces(const BrickTable& table, const Brick& brick, FaceMasks& faces) {
-  const auto cells_beside = [&](std::size_t face) {
-    const BrickKey key = beside(brick.key, face);
-    return key.is_in_range() ? table.cells_of(key) : 0;
-  };
-  constexpr std::size_t kDown = std::size_t{2} * Axis;
-  constexpr int kStep = kStride<Axis>;
-  constexpr std::uint64_t kBottom = cells_between<Axis>(0, 0);
-  constexpr std::uint64_t kTop = cells_between<Axis>(3, 3);
-  faces[kDown] = brick.mask & ~((brick.mask & ~kTop) << kStep | (cells_beside(kDown) & kTop) >> 3 * kStep);
-  faces[kDown + 1] =
-      brick.mask & ~((brick.mask & ~kBottom) >> kStep | (cells_beside(kDown + 1) & kBottom) << 3 * kStep);
-}
-
 FaceMasks open_faces(const BrickTable& table, const Brick& brick) {
   FaceMasks faces{};
-  find_faces<0>(table, brick, faces);
-  find_faces<1>(table, brick, faces);
-  find_faces<2>(table, brick, faces);
+  for (int face = 0; face < kFaces; ++face) {
+    const BrickKey key = brick_beyond(brick.key, face);
+    faces[static_cast<std::size_t>(face)] =
+        brick.mask & ~cells_next_to(brick.mask, key.is_in_range() ? table.cells_of(key) : 0, face);
+  }
   return faces;
 }
 
 template <class Visit>
 void for_each_outer_brick(const BrickTable& table, Visit visit) {
   const auto is_buried = [&](BrickKey full) {
-    return std::ranges::all_of(std::array<std::size_t, 6>{0, 1, 2, 3, 4, 5}, [&](std::size_t face) {
-      const BrickKey key = beside(full, face);
+    return std::ranges::all_of(std::array{0, 1, 2, 3, 4, 5}, [&](int face) {
+      const BrickKey key = brick_beyond(full, face);
       return key.is_in_range() && table.mask_of(key.order()) == 0 && table.lies_in_full_cell(key);
     });
   };

@@ -24,8 +24,9 @@ bool is_channel_name(std::string_view name) {
 
 void check_element_type(const LayerInfo& info) {
   const std::string layer = "the layer " + quoted_name(info.name);
-  if (info.type.scalar > ScalarType::float64)
+  if (info.type.scalar > ScalarType::float64) {
     throw Error(layer + " has a scalar type that ScalarType does not name");
+  }
   if (info.type.count == 0 || info.type.bytes() > kMaxElementBytes) {
     throw Error(layer + " has elements of " + std::to_string(info.type.bytes()) +
                 " bytes; they must have from 1 to " + std::to_string(kMaxElementBytes));
@@ -34,8 +35,9 @@ void check_element_type(const LayerInfo& info) {
     throw Error(layer + " has a fill value of " + std::to_string(info.fill.size()) +
                 " bytes for elements of " + std::to_string(info.type.bytes()));
   }
-  if (info.on_rebuild > OnRebuild::keep)
+  if (info.on_rebuild > OnRebuild::keep) {
     throw Error(layer + " has a rule for rebuilds that OnRebuild does not name");
+  }
 }
 
 }  // namespace
@@ -62,8 +64,9 @@ const Layer* find_layer(std::span<const Layer> layers, Channel channel) {
 const Layer& layer_named(std::span<const Layer> layers, std::string_view name) {
   if (const Layer* const layer = find_layer(layers, name)) return *layer;
   std::string known;
-  for (const Layer& layer : layers)
+  for (const Layer& layer : layers) {
     known += (known.empty() ? "it has " : ", ") + quoted_name(layer.info.name);
+  }
   if (known.empty()) known = "it has none";
   throw Error("the grid has no layer " + quoted_name(name) + "; " +
               (is_channel_name(name) ? "ask for it in GridSettings::channels" : known));
@@ -104,10 +107,12 @@ void check_layer_name(std::string_view name) {
 void check_new_layer(std::span<const Layer> layers, const LayerInfo& info) {
   check_layer_name(info.name);
   check_element_type(info);
-  if (find_layer(layers, info.name) != nullptr)
+  if (find_layer(layers, info.name) != nullptr) {
     throw Error("the grid already has a layer " + quoted_name(info.name));
-  if (layers.size() >= kMaxLayers)
+  }
+  if (layers.size() >= kMaxLayers) {
     throw Error("a grid can have at most " + std::to_string(kMaxLayers) + " layers");
+  }
 }
 
 }  // namespace detail

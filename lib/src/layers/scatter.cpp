@@ -113,7 +113,7 @@ struct ReduceListsStep : Reducer<Total> {
     std::byte* const element = this->element_starting_at(begin);
     if (element == nullptr) return;
     const std::uint32_t end = this->sorted.end_of_list(begin);
-    const std::uint32_t divisor = this->reduction == Reduction::mean ? end - begin : 1;
+    const std::uint32_t divisor = this->reduction == Reduction::mean ? larger(end - begin, 1U) : 1;
     for (std::uint32_t component = 0; component < this->type.count; ++component) {
       this->total_of(begin, end, component, levels).store(this->type.scalar, element, component, divisor);
     }

@@ -110,8 +110,9 @@ void contains_all(const ContainsJob& job) {
   for (std::uint32_t brick = 0; brick < CoarseMask::kBricks; ++brick) coarse_mask.fill(table, brick);
   parallel_chunks(count, kStepsPerChunk, [&](std::size_t begin, std::size_t end) {
     ChunkLookup lookup(table, coarse_mask);
-    for (std::size_t first = begin; first < end; first += ChunkLookup::kChunk)
+    for (std::size_t first = begin; first < end; first += ChunkLookup::kChunk) {
       lookup.answer<Scalar>(job, first);
+    }
   });
 }
 

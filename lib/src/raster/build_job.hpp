@@ -13,7 +13,7 @@ namespace voxhood::detail {
 /// Bounds the time that a build can take, and a triangle's area, on which brick_mask's 64-bit words rely.
 inline constexpr std::uint64_t kMaxColumns = std::uint64_t{1} << 31;
 
-inline constexpr std::uint32_t kCapsPerEdge = 3;
+inline constexpr std::uint32_t kCapsPerEdge = 4;
 
 /// The limit leaves numbers for the caps, and one spare bit.
 inline constexpr std::uint32_t kMaxSolidTriangles = 1U << 27;
@@ -32,16 +32,40 @@ struct WorkTotal {
   [[nodiscard]] VOXHOOD_HD std::uint32_t footprints() const { return static_cast<std::uint32_t>(packed); }
 };
 
+/// What a triangle is to the flood that finds sealed space; see voxelize/solid/flood.hpp.
+enum class Wall : std::uint8_t { none, of_sheet, of_body };
+
+/// What the repair of a solid's mesh has found.
+struct RepairCounters {
+  std::uint64_t regions[2];
+  std::uint32_t is_suspect;
+  std::uint32_t folds;
+  std::uint32_t has_twists;
+  std::uint32_t doubled_triangles;
+  std::uint32_t turned_triangles;
+  std::uint32_t sealing_triangles;
+  std::uint32_t open_edges;
+  std::uint32_t rims;
+  std::uint32_t caps;
+  std::uint32_t walls;  ///< A bit for each kind.
+
+  VOXHOOD_HD void add(Wall kind) {
+    const std::uint32_t bit = 1U << static_cast<int>(kind);
+    if ((atomic_load(walls) & bit) == 0) atomic_or(walls, bit);
+  }
+
+  [[nodiscard]] VOXHOOD_HD bool has(Wall kind) const { return (walls >> static_cast<int>(kind) & 1) != 0; }
+};
+
 /// All but `finished` are zero between builds.
 struct RasterCounters {
   WorkTotal work;
   WorkTotal finished;  ///< The last build's work if it left any voxel, for a pass after it.
   std::uint64_t openness;
   std::uint64_t sidedness;
-  std::uint32_t open_edges;
+  RepairCounters repair;
 
-  /// Whether every face has a twin with the opposite winding. All winding numbers are then zero, so a solid
-  /// counts one face of each pair, and fills by parity.
+  /// Whether every face has a twin with the opposite winding.
   [[nodiscard]] VOXHOOD_HD bool is_double_sided() const { return sidedness == 0; }
 };
 
@@ -49,15 +73,21 @@ struct FootprintOrigin {
   /// The triangle's number. Caps follow the triangles, in the order of the edges that they start at.
   std::uint32_t number;
 
-  std::uint32_t windings;  ///< How many times it counts in a solid.
-  bool is_copy = false;    ///< A duplicate of another face, which does not count.
+  std::int8_t winding;  ///< How it counts in a solid: 1, 0, or -1 if it is turned over.
+  Wall wall = Wall::none;
+  bool has_rim = false;
 };
+
+/// A hash of a face, from its openness, that changes sign when the face is turned over.
+VOXHOOD_HD inline std::uint64_t sidedness_of(std::uint64_t openness) {
+  return mix64(openness) - mix64(0 - openness);
+}
 
 /// What a group of triangles adds up to.
 struct TriangleTotal {
   VoxelBounds bounds;
   std::uint64_t openness;
-  std::uint64_t sidedness;  ///< A hash of each face that changes sign when it is turned over.
+  std::uint64_t sidedness;
 
   VOXHOOD_HD friend TriangleTotal operator+(const TriangleTotal& a, const TriangleTotal& b) {
     return {a.bounds + b.bounds, a.openness + b.openness, a.sidedness + b.sidedness};
@@ -79,20 +109,20 @@ struct BuildJob {
     InputFault fault = InputFault::none;
     triangles.visit(number, [&](const MeshSnapper& mesh, TrianglePlace place) {
       fault = mesh.snap(place.triangle, triangle);
-      origin = {number, place.encloses ? 1U : 0U};
+      origin = {number, static_cast<std::int8_t>(place.encloses ? 1 : 0)};
     });
     if (fault != InputFault::none) table.add_fault(number, fault);
     return fault == InputFault::none;
   }
 
   [[nodiscard]] VOXHOOD_HD TriangleTotal total_of(const Triangle& triangle, FootprintOrigin origin) const {
-    const std::uint64_t openness = takes_openness && origin.windings != 0 ? triangle.openness() : 0;
+    const std::uint64_t openness = takes_openness && origin.winding != 0 ? triangle.openness() : 0;
     const auto voxel = [](std::int32_t x, std::int32_t y, std::int32_t z) {
       return Int3{x >> kVoxelShift, y >> kVoxelShift, z >> kVoxelShift};
     };
     return {VoxelBounds::between(voxel(triangle.lowest(0), triangle.lowest(1), triangle.lowest(2)),
                                  voxel(triangle.highest(0), triangle.highest(1), triangle.highest(2))),
-            openness, takes_openness ? mix64(openness) - mix64(0 - openness) : 0};
+            openness, takes_openness ? sidedness_of(openness) : 0};
   }
 
   VOXHOOD_HD void commit(const TriangleTotal& total) const {
@@ -127,11 +157,19 @@ struct BuildJob {
     return origin.number >= triangles.count();
   }
 
+  /// Three times the number of the triangle that a cap starts at, plus that of its edge.
+  [[nodiscard]] VOXHOOD_HD std::uint32_t edge_of_cap(FootprintOrigin origin) const {
+    return (origin.number - triangles.count()) / kCapsPerEdge;
+  }
+
   /// On one thread, once the table is packed.
   VOXHOOD_HD void finish() const {
     const RasterCounters totals = *counters;
     BuildStatus status = table.finish();
-    status.open_edges = totals.open_edges;
+    status.open_edges = totals.repair.open_edges;
+    status.doubled_triangles = totals.repair.doubled_triangles;
+    status.turned_triangles = totals.repair.turned_triangles;
+    status.sealing_triangles = totals.repair.sealing_triangles;
     if (triangles.count() > 0 && status.skipped_points > 0) {
       status.skipped_triangles = status.skipped_points;
       status.skipped_points = 0;
@@ -141,7 +179,7 @@ struct BuildJob {
       });
     }
     *table.status = status;
-    *counters = {{}, table.table->bricks > 0 ? totals.work : WorkTotal{}, 0, 0, 0};
+    *counters = {{}, table.table->bricks > 0 ? totals.work : WorkTotal{}, 0, 0, {}};
   }
 };
 

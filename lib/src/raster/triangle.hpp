@@ -58,8 +58,9 @@ struct Triangle {
 /// The part of a voxel that a triangle has to meet. Like the voxel, it includes its lower ends only.
 enum class Target : std::uint8_t {
   cube,
-  octahedron,  ///< Between the centres of the faces.
-  center,      ///< With ties broken as solid/crossings.hpp says.
+  octahedron,   ///< Between the centres of the faces.
+  center,       ///< With ties broken as solid/crossings.hpp says.
+  near_center,  ///< Within two units of the centre on each axis.
 };
 
 /// The inner side of one edge of a triangle's shadow: a * (u - through_u) + b * (v - through_v) >= 0.
@@ -99,6 +100,8 @@ struct HalfPlane {
       const std::int32_t rise = larger(a, b);
       const std::int32_t fall = -smaller(a, b);
       return at_center + std::int64_t{kHalf} * larger(rise, fall) - (rise > fall ? 1 : 0);
+    } else if constexpr (kTarget == Target::near_center) {
+      return at_center + 2 * (std::int64_t{magnitude(a)} + magnitude(b));
     } else {
       return at_center - ((a != 0 ? a : b) < 0 ? 1 : 0);
     }

@@ -42,6 +42,7 @@ class TriangleSource {
       : scene_(scene), lattice_(Lattice::of(space)), count_(triangles) {}
 
   [[nodiscard]] VOXHOOD_HD std::uint32_t count() const { return count_; }
+  [[nodiscard]] bool has_several_instances() const { return scene_.instances > 1; }
 
   /// Calls visit(const MeshSnapper&, TrianglePlace) for a triangle.
   template <class Visit>

@@ -95,6 +95,14 @@ class ScratchTable {
     return index;
   }
 
+  /// The same for any brick; kNoSlot if it is absent.
+  [[nodiscard]] VOXHOOD_HD std::uint32_t try_find(BrickKey key) const {
+    const Order order = key.order();
+    std::uint32_t index = home_of(hash_in(order));
+    while (slots_[index].order != order && !slots_[index].is_empty()) ++index;
+    return slots_[index].is_empty() ? kNoSlot : index;
+  }
+
  private:
   // The limit rises with the capacity so that growing cures any crowding, even of equal hashes.
   static constexpr std::uint32_t probe_limit_for(std::uint32_t capacity) { return 256 + capacity / 2048; }

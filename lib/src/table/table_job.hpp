@@ -78,8 +78,9 @@ struct TableJob {
       const BrickPacker packed = packer();
       const std::uint32_t slots =
           packed.close(totals.all_buckets, limits.spare_bricks > 0 ? TableLimits::kTailSlots : 1);
-      if (slots > limits.max_slots())
+      if (slots > limits.max_slots()) {
         needed = larger<std::uint64_t>(needed, limits.capacity_for_slots(slots));
+      }
       if (limits.has_index) needed = larger(needed, TableLimits::capacity_for_indices(totals.brick_voxels));
       if (needed <= limits.capacity) header = header_for(totals, packed.buckets(), slots);
     }

@@ -118,7 +118,7 @@ struct ShadeStep {
   [[nodiscard]] VOXHOOD_HD Shade shade_of(std::uint32_t footprint, Int3 voxel) const {
     const FootprintOrigin origin = job.origins[footprint];
     const bool is_cap = job.is_cap(origin);
-    const std::uint32_t edge = (origin.number - job.triangles.count()) / kCapsPerEdge;
+    const std::uint32_t edge = job.edge_of_cap(origin);
     Shade shade;
     job.triangles.visit(is_cap ? edge / 3 : origin.number, [&](const MeshSnapper& mesh, TrianglePlace place) {
       shade.instance_id = place.id;

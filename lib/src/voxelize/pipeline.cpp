@@ -7,11 +7,10 @@
 #include "raster/rasterize.hpp"
 #include "table/index_scan.hpp"
 #include "voxelize/point_step.hpp"
-#include "voxelize/solid/caps.hpp"
-#include "voxelize/solid/find_rims.hpp"
+#include "voxelize/share_pass.hpp"
+#include "voxelize/solid/repair.hpp"
 #include "voxelize/solid/resolve.hpp"
 #include "voxelize/solid/solid_pass.hpp"
-#include "voxelize/solid/welds.hpp"
 #include "voxelize/surface_pass.hpp"
 
 namespace voxhood::detail {
@@ -39,8 +38,8 @@ class Pipeline {
       rasterize(*context_, SurfacePass<Target::octahedron>{job_});
       for_each_slot(MeasureStep{{job_.table}});
     } else {
-      context_->fill(arrays_.to_zero.data(), 0, arrays_.to_zero.size());
-      cap_holes();
+      repair_mesh(*context_, job_, arrays_.solid);
+      find_sealed_space(*context_, job_, arrays_.solid);
       fill_solid();
     }
   }
@@ -71,6 +70,7 @@ class Pipeline {
     if (grid_->channels().voxels || needs_triangles(grid_->channels())) {
       for_each(*context_, limits.max_indices(), ShadeStep{job_, arrays_.bids, channels_});
     }
+    if (grid_->channels().instance_ids) find_sharers();
     restore_layers(*context_, *grid_, user_layers(*grid_));
   }
 
@@ -80,34 +80,30 @@ class Pipeline {
     reduce(*context_, job_.table.scratch.slot_count(), step);
   }
 
-  void cap_holes() {
-    const RimLimits limits = RimLimits::of(job_.triangles.count(), job_.table.limits.capacity);
-    const RimJob rims{job_,
-                      {arrays_.faces, limits.faces()},
-                      {arrays_.edges, limits.edges()},
-                      {arrays_.joints, limits.joints()},
-                      {arrays_.cells, limits.cells()},
-                      arrays_.rims,
-                      limits.rims};
-    const std::size_t ends = std::size_t{2} * limits.rims;
-    for_each(*context_, std::size_t{3} * limits.triangles, CountEdgesStep{rims});
-    for_each(*context_, limits.edges(), FindRimsStep{rims});
-    for_each(*context_, ends, WeldStep{{{rims}}});
-    for_each(*context_, ends, MoveEndsStep{{{rims}}});
-    for_each(*context_, ends, JoinRimsStep{{rims}});
-    for_each(*context_, limits.rims, MeasureLoopsStep{{rims}});
-    for_each(*context_, limits.rims, ZipSlitsStep{{rims}});
-    for_each(*context_, limits.rims, AddCapsStep{{rims}});
+  void find_sharers() {
+    if (!job_.triangles.has_several_instances() || job_.triangles.count() == 0) {
+      context_->fill(GridAccess::sharers(*grid_), 0, sizeof(Sharers));
+      return;
+    }
+    const SharerWriter sharers(*context_, *grid_, job_.table.scratch.spill());
+    if (mode_ == Mode::thin) {
+      rasterize(*context_, SharePass<Target::octahedron>{job_, sharers});
+    } else {
+      rasterize(*context_, SharePass<Target::cube>{job_, sharers});
+    }
+    for_each(*context_, 1, sharers);
   }
 
   void fill_solid() {
-    const Windings windings(job_, arrays_.windings, arrays_.planes);
+    const SolidArrays& arrays = arrays_.solid;
+    context_->fill(arrays.winding_tables.data(), 0, arrays.winding_tables.size());
+    const Windings windings(job_, arrays.windings, arrays.planes);
     if (mode_ == Mode::filled || job_.table.limits.has_index) {
       rasterize(*context_, SolidPass<true>{job_, windings, mode_ == Mode::filled});
     } else {
       rasterize(*context_, SolidPass<false>{job_, windings, false});
     }
-    const WindingStep step{{job_.table}, windings};
+    const WindingStep step{{job_.table}, windings, arrays.seals, &job_.counters->repair};
     for_each_slot(LinkStep{{step}});
     for_each_slot(ResolveCoarseStep{{step}});
     for_each_slot(ResolveFineStep{{step}});
@@ -115,7 +111,7 @@ class Pipeline {
   }
 
   const Context* context_;
-  const Grid* grid_;
+  Grid* grid_;
   Mode mode_;
   ChannelArrays channels_;
   BuildArrays arrays_;

@@ -1,5 +1,6 @@
 #include "voxelize/workspace.hpp"
 
+#include <algorithm>
 #include <vector>
 
 #include "exec/buffers.hpp"
@@ -11,12 +12,43 @@
 namespace voxhood::detail {
 namespace {
 
+SolidArrays lay_out_solid(const RepairLimits& limits, std::uint32_t capacity, ScratchLayout& layout) {
+  const std::uint32_t slots = ScratchTable::slots_for(capacity);
+  SolidArrays arrays{};
+  arrays.seals = {layout.take<std::uint64_t>(slots), layout.take<std::uint32_t>(slots)};
+  const std::size_t start = layout.bytes();
+
+  arrays.seen = ScratchLayout(layout).take_bytes(limits.seen_edges() * sizeof(std::uint64_t));
+
+  ScratchLayout repair = layout;
+  arrays.faces = repair.take<Face>(limits.triangles);
+  arrays.face_slots = repair.take<FaceSlot>(limits.face_slots());
+  arrays.edges = repair.take<EdgeSlot>(limits.edges());
+  arrays.joints = repair.take<JointSlot>(limits.joints());
+  arrays.cells = repair.take<CellSlot>(limits.cells());
+  arrays.repair_tables = repair.since(start);
+  arrays.rims = repair.take<Rim>(limits.rims);
+
+  ScratchLayout flood = layout;
+  arrays.walls = flood.take_bytes(slots * sizeof(BrickWalls));
+  arrays.region_links = flood.take<std::uint32_t>(std::size_t{kRegionsPerCapacity} * capacity + 1);
+
+  ScratchLayout count = layout;
+  arrays.windings = count.take<BrickWinding>(slots);
+  arrays.planes = count.take<HigherPlane>(Windings::plane_slots_for(capacity));
+  arrays.winding_tables = count.since(start);
+
+  layout.take_bytes(std::max({repair.bytes(), flood.bytes(), count.bytes()}) - start);
+  return arrays;
+}
+
 BuildArrays lay_out(const Context& context, const Grid& grid, InputSize input, ScratchLayout& layout) {
   const TableLimits limits = GridAccess::limits(grid);
   const bool makes_solid = is_solid(grid.mode()) && input.triangles > 0;
   const bool paints = needs_triangles(grid.channels()) && input.triangles > 0;
-  const RimLimits rim_limits = makes_solid ? RimLimits::of(input.triangles, limits.capacity) : RimLimits{};
-  const std::size_t footprints = std::size_t{input.triangles} + std::size_t{kCapsPerEdge} * rim_limits.rims;
+  const RepairLimits repair =
+      makes_solid ? RepairLimits::of(input.triangles, limits.capacity) : RepairLimits{};
+  const std::size_t footprints = std::size_t{input.triangles} + repair.caps;
   const std::uint32_t slots = ScratchTable::slots_for(limits.capacity);
 
   BuildArrays arrays{};
@@ -28,19 +60,8 @@ BuildArrays lay_out(const Context& context, const Grid& grid, InputSize input, S
   arrays.tile_states = layout.take<std::byte>(tile_state_bytes(context, limits));
   arrays.bids = layout.take<Bid>(paints ? limits.max_indices() : 0);
   arrays.upload_scratch = layout.take<std::byte>(input.upload_bytes);
-  arrays.rims = layout.take<Rim>(rim_limits.rims);
-
   arrays.scan_scratch = layout.take_bytes(limits.has_index ? index_scan_bytes(context, limits) : 0);
-  if (!makes_solid) return arrays;
-
-  const std::size_t zero_start = layout.bytes();
-  arrays.windings = layout.take<BrickWinding>(slots);
-  arrays.planes = layout.take<HigherPlane>(Windings::plane_slots_for(limits.capacity));
-  arrays.faces = layout.take<FaceSlot>(rim_limits.faces());
-  arrays.edges = layout.take<EdgeSlot>(rim_limits.edges());
-  arrays.joints = layout.take<JointSlot>(rim_limits.joints());
-  arrays.cells = layout.take<CellSlot>(rim_limits.cells());
-  arrays.to_zero = layout.since(zero_start);
+  if (makes_solid) arrays.solid = lay_out_solid(repair, limits.capacity, layout);
   return arrays;
 }
 

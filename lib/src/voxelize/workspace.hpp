@@ -6,10 +6,33 @@
 
 #include "voxelize/paint.hpp"
 #include "voxelize/solid/rim_job.hpp"
+#include "voxelize/solid/seals.hpp"
 #include "voxelize/solid/windings.hpp"
 #include "voxhood/buffer.hpp"
 
 namespace voxhood::detail {
+
+/// A solid's stages come one after the other, so their arrays share one block.
+struct SolidArrays {
+  Seals seals;  ///< Outside that block.
+
+  std::span<std::byte> seen;
+
+  Rim* rims;
+  Face* faces;
+  FaceSlot* face_slots;
+  EdgeSlot* edges;
+  JointSlot* joints;
+  CellSlot* cells;
+  std::span<std::byte> repair_tables;  ///< The last five.
+
+  std::span<std::byte> walls;
+  std::uint32_t* region_links;
+
+  BrickWinding* windings;
+  HigherPlane* planes;
+  std::span<std::byte> winding_tables;  ///< The last two.
+};
 
 /// The scratch arrays of one build. Those that it does not need are null or empty.
 struct BuildArrays {
@@ -21,16 +44,7 @@ struct BuildArrays {
   std::span<std::byte> scan_scratch;
   Bid* bids;
   std::byte* upload_scratch;
-
-  // For a solid.
-  Rim* rims;
-  BrickWinding* windings;
-  HigherPlane* planes;
-  FaceSlot* faces;
-  EdgeSlot* edges;
-  JointSlot* joints;
-  CellSlot* cells;
-  std::span<std::byte> to_zero;  ///< The last six.
+  SolidArrays solid;
 };
 
 /// What a build's scratch memory depends on, beside the grid.

@@ -32,8 +32,9 @@ SpaceBlock block_of(const GridSpace& space) {
 
 std::vector<GridBuffer::Section> GridBuffer::sections_of(const Grid& grid) {
   std::vector<Section> sections{{{.name = "table"}, Channel::none, GridAccess::table(grid).bytes()}};
-  for (const Layer& layer : GridAccess::layers(grid))
+  for (const Layer& layer : GridAccess::layers(grid)) {
     sections.push_back({layer.info, layer.channel, layer.elements.bytes()});
+  }
   return sections;
 }
 
@@ -94,8 +95,9 @@ gl::BufferRange GridBuffer::range(gl::Part part) const {
 gl::BufferRange GridBuffer::layer_range(const Grid& grid, std::string_view name) {
   const std::span<const Layer> layers = GridAccess::layers(grid);
   Section& section = sections_.at(1 + static_cast<std::size_t>(&layer_named(layers, name) - layers.data()));
-  if (section.bytes == 0)
+  if (section.bytes == 0) {
     throw Error("the layer " + quoted_name(name) + " has no elements, since the grid's capacity is zero");
+  }
   section.may_be_written = section.channel != Channel::voxels;
   return range_of(section);
 }

@@ -44,15 +44,17 @@ class ResidentGrid final : public detail::GlResident {
   /// After a swap or a change of layers, the grid borrows from a buffer that is about to be overwritten or
   /// freed.
   void settle(Stream stream) override {
-    if (GridAccess::table(grid_).is_borrowed() && !is_in_buffer())
+    if (GridAccess::table(grid_).is_borrowed() && !is_in_buffer()) {
       grid_ = grid_.copy_to(grid_.memory(), stream);
+    }
   }
 
   void leave(Stream stream) override {
     if (is_in_buffer()) return;
     is_in_buffer_ = false;
-    if (GridAccess::table(grid_).data() == nullptr)
+    if (GridAccess::table(grid_).data() == nullptr) {
       throw Error("a shared grid has been moved from; use Grid::copy_to");
+    }
     if (grid_.backend() != context().backend()) {
       throw Error("the grid's back end is " + std::string(name_of(grid_.backend())) +
                   ", but the interop's is " + std::string(name_of(context().backend())));

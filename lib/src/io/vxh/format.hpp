@@ -40,6 +40,7 @@ using Tag = std::array<char, 4>;
 inline constexpr Tag kGridTag{'G', 'R', 'I', 'D'};
 inline constexpr Tag kTableTag{'T', 'A', 'B', 'L'};
 inline constexpr Tag kLayerTag{'L', 'A', 'Y', 'R'};
+inline constexpr Tag kSharersTag{'S', 'H', 'A', 'R'};
 
 struct ChunkHeader {
   Tag tag;

@@ -105,6 +105,7 @@ Grid parse_vxh(std::string_view file, const io::ReadSettings& read_settings, Str
     }
     GridAccess::part(grid, ++part).write(layer.elements.data(), layer.elements.size(), stream);
   }
+  set_sharers(grid, BrickTable(&header_of(table)), stored.sharers, stream);
   return grid;
 }
 

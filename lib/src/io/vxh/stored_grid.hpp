@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "grid/sharer_list.hpp"
 #include "voxhood/grid.hpp"
 
 namespace voxhood::detail::vxh {
@@ -21,6 +22,7 @@ struct StoredGrid {
   std::string_view table;
   std::size_t table_offset;
   std::vector<StoredLayer> layers;  ///< The channels come first, in their order.
+  std::vector<ListedSharer> sharers{};
 };
 
 StoredGrid parse_version_1(std::string_view file);

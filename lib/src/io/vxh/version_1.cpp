@@ -23,8 +23,9 @@ constexpr std::uint32_t kChannelsOfVersion1 = 5;
 }  // namespace
 
 StoredGrid parse_version_1(std::string_view file) {
-  if (file.size() < sizeof(HeaderOfVersion1) + sizeof(TableHeader))
+  if (file.size() < sizeof(HeaderOfVersion1) + sizeof(TableHeader)) {
     refuse_offset(file.size(), "it is truncated within the header");
+  }
   const auto header = value_at<HeaderOfVersion1>(file, 0);
   const bool has_index = header.channels % 2 == 1;
   const bool are_channels_known =

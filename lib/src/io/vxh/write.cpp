@@ -46,8 +46,13 @@ std::vector<OutgoingChunk> chunks_of(const HostGrid& host) {
   std::vector<OutgoingChunk> chunks{{vxh::kGridTag, std::string(bytes_of(settings))},
                                     {vxh::kTableTag, {}, array_at(0)}};
   std::size_t part = 0;
-  for (const Layer& layer : GridAccess::layers(grid))
+  for (const Layer& layer : GridAccess::layers(grid)) {
     chunks.push_back({vxh::kLayerTag, record_of(layer), array_at(++part)});
+  }
+  if (const std::span sharers = host.sharers(); !sharers.empty()) {
+    chunks.push_back(
+        {vxh::kSharersTag, {}, {reinterpret_cast<const char*>(sharers.data()), sharers.size_bytes()}});
+  }
   return chunks;
 }
 
@@ -59,8 +64,9 @@ void write_vxh(const HostGrid& grid, Output& output, Progress& /*progress*/) {
                          0,
                          sizeof(vxh::FileHeader) + sizeof(vxh::Checksum),
                          0};
-  for (const OutgoingChunk& chunk : chunks)
+  for (const OutgoingChunk& chunk : chunks) {
     header.file_bytes += sizeof(vxh::ChunkHeader) + vxh::padded(chunk.content_bytes());
+  }
   check_limit(header.file_bytes, kMaxFileBytes, "bytes", "; use larger voxels or fewer layers");
 
   vxh::Checksum checksum = 0;

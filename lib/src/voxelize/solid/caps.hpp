@@ -1,4 +1,4 @@
-// Gives each loop a cap. That closes the mesh exactly, whatever the loops are, so a winding number is the
+// Gives each loop a cap. That closes a body exactly, whatever the loops are, so a winding number is the
 // same along every path to a voxel.
 #pragma once
 
@@ -10,11 +10,11 @@ namespace voxhood::detail {
 
 /// A loop's cap is a fan around its centre, unless the loop is a slit, whose fan could cut through the solid.
 /// One thread closes a slit by ear clipping, shortest cut first.
-struct ZipSlitsStep : RimStep {
-  VOXHOOD_HD void operator()(std::size_t index) const {
+struct ZipSlitsStep : RimJob {
+  VOXHOOD_HD void operator()(std::uint32_t index) const {
     const Loop& loop = rims[index].loop;
     if (!loop.is_slit()) return;
-    std::uint32_t at = lowest_rim(static_cast<std::uint32_t>(index));
+    std::uint32_t at = lowest_rim(index);
     std::uint32_t left = loop.rims;
     for (std::uint64_t longest_cut = loop.length / loop.rims + 1; left > 2;
          longest_cut += longest_cut / 2 + 1) {
@@ -74,26 +74,44 @@ struct ZipSlitsStep : RimStep {
   }
 };
 
-/// Two triangles lead from a rim to where it was welded, and a third is its share of the loop's cap.
-struct AddCapsStep : RimStep {
-  VOXHOOD_HD void operator()(std::size_t index) const {
-    const Rim& rim = rims[index];
-    const Loop& loop = loop_of(index);
+/// Each rim has up to kCapsPerEdge caps. Two lead to where it was welded, and the others are its share of its
+/// loop's cap.
+struct CapStep : RimJob {
+  /// False if the rim has no such cap, or if it has collapsed.
+  VOXHOOD_HD bool find_cap(std::uint32_t number, Triangle& cap) const {
+    const Rim& rim = rims[number / kCapsPerEdge];
     const auto& [from, to] = rim.ends;
-    add_cap(rim, 0, to.position, from.position, from.welded);
-    add_cap(rim, 1, to.position, from.welded, to.welded);
-    const bool is_zipped = loop.is_slit();
-    add_cap(rim, 2, is_zipped ? rim.cap_base : to.welded, from.welded,
-            is_zipped ? rim.cap_tip : loop.middle());
+    const std::uint32_t kind = number % kCapsPerEdge;
+    if (kind == 0) {
+      cap = triangle_of(to.position, from.position, from.welded);
+    } else if (kind == 1) {
+      cap = triangle_of(to.position, from.welded, to.welded);
+    } else if (const Loop& loop = rims[loop_root(number / kCapsPerEdge)].loop; loop.stop != 0) {
+      cap = cap_of_chain(rim, loop, /*is_second=*/kind == 3);
+    } else if (kind == 3) {
+      return false;
+    } else if (loop.is_slit()) {
+      cap = triangle_of(rim.cap_base, from.welded, rim.cap_tip);
+    } else {
+      cap = triangle_of(to.welded, from.welded, loop.middle());
+    }
+    return cap.position(0) != cap.position(1) && cap.position(1) != cap.position(2) &&
+           cap.position(2) != cap.position(0);
   }
 
  private:
-  VOXHOOD_HD void add_cap(const Rim& rim, std::uint32_t part, Int3 a, Int3 b, Int3 c) const {
-    if (a == b || b == c || c == a) return;
-    const Footprint cap(Triangle{{{a.x, a.y, a.z}, {b.x, b.y, b.z}, {c.x, c.y, c.z}}});
-    const WorkTotal start = build.reserve_work(cap.column_count(), 1);
-    build.store(start.footprints(), cap, start.columns(),
-                {build.triangles.count() + kCapsPerEdge * rim.first_user + part, rim.windings});
+  /// A chain is a loop that stops, as a hole's rim does at an inner wall. A fan around one end also covers
+  /// the gap to the other. The second cap joins that other end to where it was welded. Or else, since the gap
+  /// may as well lie at a branch, it is part of a fan around one.
+  [[nodiscard]] VOXHOOD_HD Triangle cap_of_chain(const Rim& rim, const Loop& loop, bool is_second) const {
+    const auto& [from, to] = rim.ends;
+    const Int3 apex = end_at(static_cast<EndNumber>(loop.stop)).position;
+    if (!is_second) return triangle_of(to.welded, from.welded, apex);
+    const RimEnd& other = from.is_stop && from.position != apex ? from : to;
+    if (other.is_stop && other.position != other.welded)
+      return triangle_of(other.position, other.welded, apex);
+    if (loop.branch == 0) return {};
+    return triangle_of(to.welded, from.welded, end_at(static_cast<EndNumber>(loop.branch)).position);
   }
 };
 

@@ -53,6 +53,14 @@ struct Crossings {
   [[nodiscard]] VOXHOOD_HD bool any() const {
     return (entering | leaving) != 0 || lines[0].exists || lines[1].exists || lines[2].exists;
   }
+
+  VOXHOOD_HD void turn_over() {
+    const std::uint64_t crossed = entering | leaving;
+    entering ^= crossed;
+    leaving ^= crossed;
+    VOXHOOD_UNROLL
+    for (LineCrossing& line : lines) line.enters = !line.enters;
+  }
 };
 
 namespace mask {

@@ -4,39 +4,39 @@
 #include <cstdint>
 
 #include "voxelize/solid/rim_job.hpp"
-#include "voxelize/solid/union_find.hpp"
 
 namespace voxhood::detail {
 
-struct LoopLinkOf {
-  Rim* rims;
-
-  VOXHOOD_HD std::uint32_t& operator()(std::uint32_t rim) const { return rims[rim].loop_link; }
-};
-
 /// Pairs each rim that arrives at a joint with one that leaves it, sharpest turns first, so that each crack
-/// in a network (as T-junctions leave) becomes its own loop. Rims without a partner are all joined. In each
-/// group as many windings arrive as leave, which keeps every loop closed.
-struct JoinRimsStep : EndStep {
-  VOXHOOD_HD void operator()(std::size_t index) const {
-    const EndNumber last = end_number(index);
+/// in a network (as T-junctions leave) becomes its own loop. In a body as many rims arrive as leave, which
+/// keeps every loop closed. Where they do not, all are joined, so that no hole is cut in two. One step for
+/// each end.
+struct JoinRimsStep : RimJob {
+  VOXHOOD_HD void operator()(std::uint32_t index) const {
+    const EndNumber last = index + 1;
     if (joints.slots[end_at(last).welded_joint].last_end != last) return;
-    // Pairing takes cubic time.
+    // Pairing takes at least quadratic time.
     constexpr std::uint32_t kMaxEnds = 96;
     std::uint32_t ends = 0;
-    for (EndNumber end = last; end != 0; end = earlier(end)) ++ends;
-    for (std::uint32_t pairs = ends <= kMaxEnds ? ends / 2 : 0; pairs > 0; --pairs) {
-      const Turn turn = sharpest_turn(last);
-      if (turn.arriving == 0) break;
-      end_at(turn.arriving).partner = turn.leaving;
-      end_at(turn.leaving).partner = turn.arriving;
-      join(turn.arriving, turn.leaving);
-    }
-    EndNumber single = 0;
+    std::uint32_t arriving = 0;
     for (EndNumber end = last; end != 0; end = earlier(end)) {
-      if (end_at(end).partner != 0) continue;
-      if (single != 0) join(single, end);
-      single = end;
+      ++ends;
+      arriving += side_of(end);
+    }
+    if (ends > kMaxEnds || ends != 2 * arriving) {
+      for (EndNumber end = last; end != 0; end = earlier(end)) {
+        end_at(end).is_stop = ends % 2 != 0;
+        join(last, end);
+      }
+      return;
+    }
+    for (EndNumber end = last; end != 0; end = earlier(end)) {
+      while (end_at(end).partner == 0) {
+        const Turn turn = find_mutual_turn(last, end);
+        end_at(turn.arriving).partner = turn.leaving;
+        end_at(turn.leaving).partner = turn.arriving;
+        join(turn.arriving, turn.leaving);
+      }
     }
   }
 
@@ -50,24 +50,40 @@ struct JoinRimsStep : EndStep {
   [[nodiscard]] VOXHOOD_HD EndNumber earlier(EndNumber end) const { return end_at(end).earlier_at_joint; }
 
   VOXHOOD_HD void join(EndNumber a, EndNumber b) const {
-    join_sets(rim_number(a), rim_number(b), LoopLinkOf{rims},
-              [](std::uint32_t first, std::uint32_t second) { return first < second; });
+    join_sets(rim_number(a), rim_number(b), LoopLinkOf{rims});
   }
 
-  [[nodiscard]] VOXHOOD_HD Turn sharpest_turn(EndNumber last) const {
+  /// A turn that is the sharpest for both of its ends. Taking these in any order gives the pairs that taking
+  /// the sharpest of all first does.
+  [[nodiscard]] VOXHOOD_HD Turn find_mutual_turn(EndNumber last, EndNumber end) const {
+    EndNumber previous = 0;
+    while (true) {
+      const Turn turn = sharpest_turn(last, end);
+      const EndNumber other = turn.arriving == end ? turn.leaving : turn.arriving;
+      if (other == previous) return turn;
+      previous = end;
+      end = other;
+    }
+  }
+
+  [[nodiscard]] VOXHOOD_HD Turn sharpest_turn(EndNumber last, EndNumber end) const {
     Turn sharpest{};
-    for (EndNumber arriving = last; arriving != 0; arriving = earlier(arriving)) {
-      if (side_of(arriving) == 0 || end_at(arriving).partner != 0) continue;
-      for (EndNumber leaving = last; leaving != 0; leaving = earlier(leaving)) {
-        if (side_of(leaving) == 1 || end_at(leaving).partner != 0 ||
-            rim_of(arriving).windings != rim_of(leaving).windings) {
-          continue;
-        }
-        const Turn turn{arriving, leaving, turn_back(rim_of(arriving), rim_of(leaving), &RimEnd::welded)};
-        if (sharpest.arriving == 0 || comes_first(turn, sharpest)) sharpest = turn;
-      }
+    for (EndNumber other = last; other != 0; other = earlier(other)) {
+      if (side_of(other) == side_of(end) || end_at(other).partner != 0) continue;
+      const EndNumber arriving = side_of(end) == 1 ? end : other;
+      const EndNumber leaving = side_of(end) == 1 ? other : end;
+      const Turn turn{arriving, leaving, sharpness_of(rim_of(arriving), rim_of(leaving))};
+      if (sharpest.arriving == 0 || comes_first(turn, sharpest)) sharpest = turn;
     }
     return sharpest;
+  }
+
+  /// Only a crack leads from one part to another. Parts that merely touch keep their own loops.
+  [[nodiscard]] VOXHOOD_HD double sharpness_of(const Rim& arriving, const Rim& leaving) const {
+    constexpr double kCrack = 0.95;
+    const double cosine = turn_back(arriving, leaving, &RimEnd::welded);
+    const bool is_touch = cosine < kCrack && &part_of(arriving.corner / 3) != &part_of(leaving.corner / 3);
+    return is_touch ? cosine - 2 : cosine;
   }
 
   /// Positions break ties, since the order of the lists differs from run to run.
@@ -78,31 +94,30 @@ struct JoinRimsStep : EndStep {
   }
 };
 
-/// A step for each rim.
-struct RimStep : RimJob {
-  [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return rim_count(); }
-  [[nodiscard]] VOXHOOD_HD Loop& loop_of(std::size_t rim) const {
-    return rims[find_root(static_cast<std::uint32_t>(rim), LoopLinkOf{rims})].loop;
-  }
-};
-
-struct MeasureLoopsStep : RimStep {
-  VOXHOOD_HD void operator()(std::size_t index) const {
+/// Also joins the parts that a loop connects. One step for each rim.
+struct MeasureLoopsStep : RimJob {
+  VOXHOOD_HD void operator()(std::uint32_t index) const {
     const auto& [from, to] = rims[index].ends;
     const auto biased = [](std::int32_t coordinate) {
       return static_cast<std::uint64_t>(std::int64_t{coordinate} + Loop::kBias);
     };
     const std::uint64_t a[3] = {biased(from.welded.x), biased(from.welded.y), biased(from.welded.z)};
     const std::uint64_t b[3] = {biased(to.welded.x), biased(to.welded.y), biased(to.welded.z)};
-    Loop& loop = loop_of(index);
+    Rim& root = rims[loop_root(index)];
+    join_parts(rims[index].corner / 3, root.corner / 3);
+    Loop& loop = root.loop;
     VOXHOOD_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
       atomic_add(loop.position_sums[axis], a[axis] + b[axis]);
       atomic_add(loop.shadows[axis], a[axis] * b[(axis + 1) % 3] - b[axis] * a[(axis + 1) % 3]);
     }
-    atomic_add(loop.length, static_cast<std::uint64_t>(Rim::distance(from.welded, to.welded)));
+    atomic_add(loop.length, static_cast<std::uint64_t>(distance_between(from.welded, to.welded)));
     atomic_add(loop.rims, 1U);
-    if (from.partner == 0 || to.partner == 0) atomic_or(loop.has_branches, 1U);
+    VOXHOOD_NO_UNROLL
+    for (EndNumber end = 2 * index + 1; end <= 2 * index + 2; ++end) {
+      if (end_at(end).partner != 0) continue;
+      atomic_max(end_at(end).is_stop ? loop.stop : loop.branch, hash_of(end_at(end).position) << 32 | end);
+    }
   }
 };
 

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "voxelize/solid/seals.hpp"
 #include "voxelize/solid/windings.hpp"
 
 namespace voxhood::detail {
@@ -14,8 +15,34 @@ inline constexpr std::uint32_t kHasUnset = 2;
 
 struct WindingStep : SlotStep {
   Windings windings;
+  Seals seals;
+  const RepairCounters* repair;
 
   [[nodiscard]] VOXHOOD_HD BrickSlot& slot(std::uint32_t index) const { return job.scratch.slots()[index]; }
+
+  /// Being sealed off adds one to a cell's winding number, so a cavity in sealed space stays empty.
+  [[nodiscard]] VOXHOOD_HD std::uint64_t solid_cells(std::uint32_t own, std::uint32_t base) const {
+    const std::uint64_t sealed = repair->has(Wall::of_sheet) ? sealed_cells(own) : 0;
+    std::uint64_t solid = 0;
+    VOXHOOD_NO_UNROLL
+    for (std::uint32_t added = 0; added < (sealed != 0 ? 2U : 1U); ++added) {
+      solid |= (added == 0 ? ~sealed : sealed) & windings.inside(own, base + added);
+    }
+    return solid;
+  }
+
+ private:
+  /// A brick that the flood did not see lies within one cell of an ancestor that it did.
+  [[nodiscard]] VOXHOOD_HD std::uint64_t sealed_cells(std::uint32_t own) const {
+    if (seals.first_regions[own] != 0) return seals.cells[own];
+    for (BrickKey key = BrickKey::of_order(slot(own).order); !key.is_root(); key = key.parent()) {
+      own = windings[own].parent_slot;
+      if (seals.first_regions[own] != 0) {
+        return has_cell(seals.cells[own], key.cell_in_parent()) ? kAllCells : 0;
+      }
+    }
+    return 0;
+  }
 };
 
 /// A step for every brick.
@@ -93,7 +120,7 @@ struct ResolveCoarseStep : CoarseStep {
       base += windings.change_at(above, below.cell_in_parent());
     }
     const std::uint64_t uniform = ~slot(own).mask;
-    const std::uint64_t full = uniform & windings.inside(own, base);
+    const std::uint64_t full = uniform & solid_cells(own, base);
     slot(own).mask = full;
     windings[own].coarse = {base, (full != 0 ? kHasSet : 0) | (full != uniform ? kHasUnset : 0)};
     return {count_bits(full) * voxels_in_cell(key.level), VoxelBounds::of(key, full), 0, 0};
@@ -112,7 +139,7 @@ struct ResolveFineStep : BrickStep {
     } else {
       const std::uint32_t base =
           windings[parent].coarse.base + windings.change_at(parent, key.cell_in_parent());
-      const std::uint64_t voxels = slot(own).mask | windings.inside(own, base);
+      const std::uint64_t voxels = slot(own).mask | solid_cells(own, base);
       const bool is_full = voxels == kAllCells && !job.limits.has_index;
       slot(own).mask = is_full ? 0 : voxels;
       contents = (voxels != 0 ? kHasSet : 0) | (is_full ? 0 : kHasUnset);

@@ -1,27 +1,15 @@
-// The data shared by the steps that close a mesh. They find its boundary edges, called rims (find_rims.hpp),
-// weld them across narrow gaps (welds.hpp), sort them into loops (loops.hpp), and cap the loops (caps.hpp). A
-// closed mesh skips all of this.
+// The data shared by the steps that close a mesh's holes. They find its boundary edges, called rims
+// (find_rims.hpp), weld them across narrow gaps (welds.hpp), sort them into loops (loops.hpp), and cap the
+// loops (caps.hpp).
 #pragma once
 
 #include <cmath>
 #include <cstdint>
 
-#include "raster/build_job.hpp"
-#include "voxelize/solid/tag_table.hpp"
+#include "voxelize/solid/face_job.hpp"
+#include "voxelize/solid/normals.hpp"
 
 namespace voxhood::detail {
-
-/// A TagTable slot whose example is a footprint.
-struct FaceSlot {
-  std::uint64_t tag;
-};
-
-/// A TagTable slot whose example is a corner, of which each footprint has three.
-struct EdgeSlot {
-  std::uint64_t tag;
-  std::uint32_t balance;     ///< Uses from the lower end to the higher, less the others; modulo 2^32.
-  std::uint32_t first_user;  ///< Three times a triangle's number, plus the edge's; inverted, for a maximum.
-};
 
 /// 1 + 2 * rim + side; zero ends a list.
 using EndNumber = std::uint32_t;
@@ -36,7 +24,7 @@ struct JointSlot {
 /// Twice an end's number, plus 0 for its place in a cell of its rim's scale, or 1 for one of the next finer.
 using CellLink = std::uint32_t;
 
-/// A cube of space, for finding the ends near another.
+/// The starts or the ends of rims in a cube of space, for finding those near another.
 struct alignas(16) CellSlot {
   std::uint64_t tag;
   CellLink last_end;
@@ -51,6 +39,7 @@ struct RimEnd {
   EndNumber earlier_at_joint;
   EndNumber partner;  ///< Where its loop goes on, unless that branches here.
   CellLink earlier_in_cell[2];
+  bool is_stop;  ///< An odd number of rims end at its joint.
 };
 
 /// Sums over a loop's welded rims. Integers make them the same in any order.
@@ -62,7 +51,11 @@ struct Loop {
   std::uint64_t shadows[3];  ///< Twice their signed areas.
   std::uint64_t length;
   std::uint32_t rims;
-  std::uint32_t has_branches;
+
+  // In the low words, an end at which it stops and one at which it branches; zero if it has none. A hash in
+  // the high word decides which.
+  std::uint64_t stop;
+  std::uint64_t branch;
 
   [[nodiscard]] VOXHOOD_HD Int3 middle() const {
     const auto mean = [&](int axis) {
@@ -75,7 +68,7 @@ struct Loop {
   [[nodiscard]] VOXHOOD_HD bool is_slit() const {
     constexpr std::uint32_t kMaxRims = 1 << 16;
     constexpr double kMinLengthSquaredPerArea = 48;  // A square has 16.
-    if (rims == 0 || rims > kMaxRims || has_branches != 0) return false;
+    if (rims == 0 || rims > kMaxRims || (stop | branch) != 0) return false;
     const auto area = [&](int axis) {
       return magnitude(static_cast<double>(static_cast<std::int64_t>(shadows[axis]))) / 2;
     };
@@ -84,11 +77,9 @@ struct Loop {
   }
 };
 
-/// A boundary edge: the faces use it more often in one direction than in the other.
 struct Rim {
   RimEnd ends[2];
-  std::uint32_t windings;
-  std::uint32_t first_user;
+  std::uint32_t corner;  ///< Of the first face that uses it.
 
   std::uint32_t loop_link;
   Loop loop;  ///< Only in the root of its loop's set.
@@ -104,7 +95,7 @@ struct Rim {
 
   /// Ends this near, along each axis, may be welded.
   [[nodiscard]] VOXHOOD_HD std::int32_t tolerance() const {
-    return distance(ends[0].position, ends[1].position) / 8;
+    return distance_between(ends[0].position, ends[1].position) / 8;
   }
 
   /// Cells are twice this power of 8 wide, so eight of them hold all that is within the tolerance.
@@ -113,10 +104,12 @@ struct Rim {
     while (tolerance() > 1 << bits) bits += 3;
     return bits;
   }
+};
 
-  VOXHOOD_HD static std::int32_t distance(Int3 a, Int3 b) {
-    return larger(magnitude(a.x - b.x), larger(magnitude(a.y - b.y), magnitude(a.z - b.z)));
-  }
+struct LoopLinkOf {
+  Rim* rims;
+
+  VOXHOOD_HD std::uint32_t& operator()(std::uint32_t rim) const { return rims[rim].loop_link; }
 };
 
 /// The cosine between one rim and the reverse of another, before they are welded or after.
@@ -131,44 +124,42 @@ VOXHOOD_HD inline double turn_back(const Rim& a, const Rim& b, Int3 RimEnd::* pl
   return -dot(a, b) / std::sqrt(dot(a, a) * dot(b, b));
 }
 
-/// The capacities of a build's arrays and tables for rims. No table can fill up.
-struct RimLimits {
-  /// A rim takes about as much scratch memory as this many bricks.
-  static constexpr std::uint32_t kCapacityPerRim = 8;
+/// The capacities of a repair's arrays and tables. No table can fill up.
+struct RepairLimits {
+  /// Rims and caps get their memory from the grid's capacity, so that a closed mesh pays little for them.
+  static constexpr std::uint32_t kCapacityPerRim = 2;
 
   std::uint32_t triangles = 0;
   std::uint32_t rims = 0;
+  std::uint32_t caps = 0;
 
-  static constexpr RimLimits of(std::uint32_t triangles, std::uint32_t capacity) {
-    return {triangles, smaller(3 * triangles, capacity / kCapacityPerRim)};
+  static constexpr RepairLimits of(std::uint32_t triangles, std::uint32_t capacity) {
+    const std::uint32_t rims = smaller(3 * triangles, capacity / kCapacityPerRim);
+    return {triangles, rims, smaller(kCapsPerEdge * rims, capacity / kCapacityPerRim)};
   }
 
-  [[nodiscard]] constexpr std::uint32_t faces() const { return 3 * triangles; }
-  [[nodiscard]] constexpr std::uint32_t edges() const { return 6 * triangles; }
+  /// A closed mesh has half as many edges as corners.
+  [[nodiscard]] constexpr std::uint32_t seen_edges() const { return 3 * triangles + 1; }
+  [[nodiscard]] constexpr std::uint32_t face_slots() const { return 2 * triangles; }
+  [[nodiscard]] constexpr std::uint32_t edges() const { return 4 * triangles; }
   [[nodiscard]] constexpr std::uint32_t joints() const { return 3 * rims; }
   [[nodiscard]] constexpr std::uint32_t cells() const { return 5 * rims; }
 };
 
-struct RimJob {
-  BuildJob build;
-  TagTable<FaceSlot> faces;
-  TagTable<EdgeSlot> edges;
+struct RimJob : FaceJob {
   TagTable<JointSlot> joints;
   TagTable<CellSlot> cells;
   Rim* rims;
-  std::uint32_t rim_limits;
+  std::uint32_t rim_limit;
+  std::uint32_t cap_limit;
 
-  [[nodiscard]] VOXHOOD_HD bool needs_closing() const {
-    return build.counters->openness != 0 || build.counters->is_double_sided();
+  /// A number for a corner's edge that is the same on every run.
+  [[nodiscard]] VOXHOOD_HD std::uint32_t edge_number(std::uint32_t corner) const {
+    return 3 * triangle_number(corner / 3) + corner % 3;
   }
 
-  /// Zero if they did not fit.
-  [[nodiscard]] VOXHOOD_HD std::uint32_t rim_count() const {
-    return build.counters->open_edges <= rim_limits ? build.counters->open_edges : 0;
-  }
-
-  [[nodiscard]] VOXHOOD_HD Int3 position(std::uint32_t corner) const {
-    return build.footprints[corner / 3].triangle().position(corner % 3);
+  [[nodiscard]] VOXHOOD_HD std::uint32_t loop_root(std::uint32_t rim) const {
+    return find_root(rim, LoopLinkOf{rims});
   }
 
   VOXHOOD_HD static std::uint32_t rim_number(EndNumber end) { return (end - 1) / 2; }
@@ -176,17 +167,11 @@ struct RimJob {
   [[nodiscard]] VOXHOOD_HD Rim& rim_of(EndNumber end) const { return rims[rim_number(end)]; }
   [[nodiscard]] VOXHOOD_HD RimEnd& end_at(EndNumber end) const { return rim_of(end).ends[side_of(end)]; }
 
-  VOXHOOD_HD static std::uint64_t cell_hash(Int3 position, std::int32_t scale_bits) {
+  VOXHOOD_HD static std::uint64_t cell_hash(Int3 position, std::int32_t scale_bits, std::uint32_t side) {
     const std::int32_t shift = scale_bits + 1;
     return mix64(hash_of({position.x >> shift, position.y >> shift, position.z >> shift}) +
-                 static_cast<std::uint64_t>(scale_bits));
+                 2 * static_cast<std::uint64_t>(scale_bits) + side);
   }
-};
-
-/// A step for each end of a rim.
-struct EndStep : RimJob {
-  [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return std::size_t{2} * rim_count(); }
-  VOXHOOD_HD static EndNumber end_number(std::size_t index) { return static_cast<EndNumber>(index) + 1; }
 };
 
 }  // namespace voxhood::detail

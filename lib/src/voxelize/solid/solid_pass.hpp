@@ -21,13 +21,14 @@ struct SolidPass {
 
   VOXHOOD_HD std::uint32_t operator()(std::uint32_t footprint, const Triangle& triangle, Int3 brick) const {
     const FootprintOrigin origin = job.origins[footprint];
-    const std::uint32_t times = origin.is_copy ? 0 : origin.windings;
+    const std::uint32_t times = origin.winding != 0 ? 1 : 0;
     const bool has_index = kFindsShell && job.table.limits.has_index;
     const bool adds_shell = kFindsShell && is_filled && !job.is_cap(origin);
     const LocalTriangle local(triangle, brick);
     const std::uint64_t met = adds_shell || has_index ? brick_mask<Target::cube>(local) : 0;
-    const Crossings crossings = crossings_of(local);
-    if (met == 0 && !crossings.any()) return 0;
+    Crossings crossings = crossings_of(local);
+    if (origin.winding < 0) crossings.turn_over();
+    if (met == 0 && (times == 0 || !crossings.any())) return 0;
 
     const BrickKey key = BrickKey::of_brick(brick);
     const Merged merged = job.table.scratch.merge(key, adds_shell ? met : 0);

@@ -41,8 +41,7 @@ class Windings {
   Windings(const BuildJob& job, BrickWinding* bricks, HigherPlane* planes)
       : bricks_(bricks),
         planes_(planes, job.table.limits.capacity, &job.table.scratch.spill()),
-        least_capacity_(&job.table.counters->min_capacity),
-        counters_(job.counters) {}
+        least_capacity_(&job.table.counters->min_capacity) {}
 
   static constexpr std::uint32_t plane_slots_for(std::uint32_t capacity) {
     return SpillingSet<HigherPlane>::slots_for(capacity);
@@ -82,7 +81,6 @@ class Windings {
     const std::uint64_t leaving = bits_of(slot, false, 0);
     const std::uint64_t changes = entering ^ leaving;
     const std::uint64_t odd = parity_along_paths(changes);
-    if (counters_->is_double_sided()) return base % 2 != 0 ? ~odd : odd;
     const bool only_rises = ((entering ^ odd) & changes) == 0;
     const bool only_falls = ((leaving ^ odd) & changes) == 0;
     if (bricks_[slot].highest_plane > 0 || !(only_rises || only_falls)) return inside_by_counting(slot, base);
@@ -132,7 +130,6 @@ class Windings {
   BrickWinding* bricks_;
   SpillingSet<HigherPlane> planes_;
   std::uint32_t* least_capacity_;
-  const RasterCounters* counters_;
 };
 
 }  // namespace voxhood::detail

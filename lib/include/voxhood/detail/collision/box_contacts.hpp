@@ -16,49 +16,30 @@ class BoxContacts : public ContactFinder<TurnedBox::kMaxContactsInPlane> {
   VOXHOOD_HD void add(Int3 voxel, const Gap& gap) {
     const Aabb box = Cube{voxel, 0}.box();
     Gap face{-DBL_MAX, {}};
-    Vec lowest{};
     int open_faces = 0;
     for (int number = 0; number < 6; ++number) {
       const Vec normal = face_normal(number);
       if (!is_open(voxel, normal)) continue;
       ++open_faces;
       if (!can_push(voxel, normal, shape_.center)) continue;
-      Corner least{{}, DBL_MAX, 0};
-      for_each_corner_over(box, normal, [&](const Corner& corner) {
-        if (corner.height < least.height) least = corner;
-      });
+      double lowest = DBL_MAX;
+      for_each_corner_over(box, normal,
+                           [&](const Corner& corner) { lowest = smaller(lowest, corner.height); });
       // A box that is over the face but passes the voxel by is not behind it.
-      if (least.height == DBL_MAX || least.height <= face.distance ||
-          (least.height < 0 && gap.distance > 0)) {
-        continue;
-      }
-      face = {least.height, normal};
-      lowest = least.point;
+      if (lowest == DBL_MAX || lowest <= face.distance || (lowest < 0 && gap.distance > 0)) continue;
+      face = {lowest, normal};
     }
 
     const Gap edge = open_faces > 1 ? widest_open_gap(voxel) : Gap{-DBL_MAX, {}};
     const bool has_face = face.distance > -DBL_MAX;
     if (edge.distance > -DBL_MAX &&
         (!has_face || edge.distance > shape_.gap_along(box, face.normal) + kFlat)) {
-      if (edge.distance >= gap.distance - kSkin) {
-        add_by_voxel(voxel, shape_.moved(edge.normal * -edge.distance).point_shared_with(box), edge,
-                     kFirstOtherPart);
-        return;
-      }
-      // A wider gap lies along an axis that a neighbour blocks, so that neighbour most likely has the true
-      // contact.
-      keep_as_spare(voxel, part_facing(box, edge.normal).nearest_to(shape_.center), edge, gap);
+      // If a wider gap lies along an axis that a neighbour blocks, that neighbour has the true contact.
+      if (edge.distance < gap.distance - kSkin) return;
+      add_by_voxel(voxel, shape_.moved(edge.normal * -edge.distance).point_shared_with(box), edge,
+                   kFirstOtherPart);
     } else if (has_face) {
       add_face(voxel, face.normal);
-    }
-    if (has_face) keep_as_spare(voxel, lowest, face, gap);
-  }
-
-  /// An overlapping box always gets a contact, even if it passes through a wall that none of its corners
-  /// touches.
-  VOXHOOD_HD void finish() {
-    if (spare_.gap.distance > -DBL_MAX && !manifold.penetrates()) {
-      add_by_voxel(spare_.voxel, spare_.point, spare_.gap, kFirstOtherPart + 1);
     }
   }
 
@@ -73,18 +54,6 @@ class BoxContacts : public ContactFinder<TurnedBox::kMaxContactsInPlane> {
     double height;
     std::uint32_t part;
   };
-
-  struct Spare {
-    Int3 voxel;
-    Vec point{};
-    Gap gap{-DBL_MAX, {}};
-  };
-
-  VOXHOOD_HD void keep_as_spare(Int3 voxel, const Vec& point, const Gap& open, const Gap& gap) {
-    if (gap.distance < -kFlat && open.distance < 0 && open.distance > spare_.gap.distance) {
-      spare_ = {voxel, point, open};
-    }
-  }
 
   /// Axes within half a degree of a face's are left to that face, so that a resting box keeps its contacts.
   [[nodiscard]] VOXHOOD_HD Gap widest_open_gap(Int3 voxel) const {
@@ -145,7 +114,6 @@ class BoxContacts : public ContactFinder<TurnedBox::kMaxContactsInPlane> {
   }
 
   TurnedBox shape_;
-  Spare spare_;
 };
 
 }  // namespace voxhood::detail

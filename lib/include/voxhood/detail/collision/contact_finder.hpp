@@ -7,6 +7,7 @@
 #include "voxhood/detail/collision/manifold.hpp"
 #include "voxhood/detail/collision/round_shapes.hpp"
 #include "voxhood/detail/collision/voxel_tree.hpp"
+#include "voxhood/detail/table/faces.hpp"
 
 namespace voxhood::detail {
 
@@ -15,6 +16,9 @@ inline constexpr double kFlat = 1e-6;
 
 /// A shape's vertices are numbered below this, and its other parts from here on.
 inline constexpr std::uint32_t kFirstOtherPart = 8;
+
+/// For a deepest contact that no single voxel gave.
+inline constexpr std::uint32_t kDeepestPart = 63;
 
 VOXHOOD_HD inline Vec face_normal(int face) {
   return Vec::from([&](int axis) { return axis == face / 2 ? face % 2 * 2.0 - 1 : 0; });

@@ -80,16 +80,19 @@ VOXHOOD_HD bool walk_below(const Tree& tree, const VoxelRange& range, BrickKey k
 
 /// Calls visit(Cube, bool is_full) for the cubes that hold voxels near the box, and for the children of each
 /// cube that `visit` enters. A cube that is not full may turn out to be empty. Cubes along a line in
-/// `direction` come roughly front to back.
+/// `direction` come roughly front to back. For a small box the walk starts at the voxels, unless
+/// `visits_bricks`.
 template <class Tree, class Visit>
-VOXHOOD_HD void walk_cubes(const Tree& tree, const Aabb& box, const Vec& direction, Visit visit) {
+VOXHOOD_HD void walk_cubes(const Tree& tree, const Aabb& box, const Vec& direction, Visit visit,
+                           bool visits_bricks = false) {
   const VoxelRange range = VoxelRange::touching(tree, box);
   if (range.is_empty) return;
   const std::uint32_t mirror =
       cell_index(direction[0] < 0 ? 3U : 0U, direction[1] < 0 ? 3U : 0U, direction[2] < 0 ? 3U : 0U);
   BrickKey low = BrickKey::of_voxel(range.low);
   BrickKey high = BrickKey::of_voxel(range.high);
-  while (high.x - low.x > 1 || high.y - low.y > 1 || high.z - low.z > 1) {
+  while (high.x - low.x > 1 || high.y - low.y > 1 || high.z - low.z > 1 ||
+         (visits_bricks && low.level == 0)) {
     low = low.parent();
     high = high.parent();
   }

@@ -19,17 +19,38 @@ class Manifold {
     double separation;
     std::uint64_t feature;
     std::int32_t voxel[3];
-    bool is_at_vertex;  ///< At a vertex of the shape. Of two contacts at one point, such a one wins.
+    bool has_priority;  ///< As a corner of the shape has. Of two contacts at one point, such a one wins.
   };
 
   /// The entries are outside the object, because an array member would keep the owner out of a GPU's
   /// registers.
   VOXHOOD_HD explicit Manifold(Entry (&entries)[kMaxContacts]) : entries_(entries) {}
 
-  [[nodiscard]] VOXHOOD_HD bool penetrates() const { return penetrates_; }
+  [[nodiscard]] VOXHOOD_HD double least_separation() const {
+    return size_ > 0 ? entries_[extreme(1)].separation : DBL_MAX;
+  }
+
+  /// Gives the deepest contact this separation, and any that would then be deeper.
+  VOXHOOD_HD void set_least_separation(double separation) {
+    if (size_ > 0) entries_[extreme(1)].separation = separation;
+    for (std::uint32_t index = 0; index < size_; ++index) {
+      entries_[index].separation = larger(entries_[index].separation, separation);
+    }
+  }
+
+  template <class IsUnwanted>
+  VOXHOOD_HD void remove_if(IsUnwanted is_unwanted) {
+    for (std::uint32_t index = size_; index-- > 0;) {
+      if (is_unwanted(entries_[index])) entries_[index] = entries_[--size_];
+    }
+    if (size_ < kMaxContacts) dropped_ = 0;  // A count must not promise contacts that are not written.
+  }
+
+  /// Keeps the contacts that it has, and from now on ignores any that touches.
+  VOXHOOD_HD void take_only_gaps() { settled_ = size_; }
 
   VOXHOOD_HD void add(const Entry& entry) {
-    penetrates_ |= entry.separation < 0;
+    if (settled_ > 0 && entry.separation <= 0) return;
     std::uint32_t plane[kInPlane] = {};
     std::uint32_t in_plane = 0;
     for (std::uint32_t index = 0; index < size_ && in_plane < kInPlane; ++index) {
@@ -39,10 +60,9 @@ class Manifold {
         continue;
       }
       if (kInPlane == 1 || is_within(other.point - entry.point, 1e-3)) {
-        if (entry.is_at_vertex == other.is_at_vertex ? entry.separation < other.separation
-                                                     : entry.is_at_vertex) {
-          other = entry;
-        }
+        const bool wins = entry.has_priority == other.has_priority ? entry.separation < other.separation
+                                                                   : entry.has_priority;
+        if (wins && index >= settled_) other = entry;
         return;
       }
       plane[in_plane++] = index;
@@ -103,20 +123,20 @@ class Manifold {
   VOXHOOD_HD void widen(const std::uint32_t (&plane)[kInPlane], const Entry& entry) {
     Vec points[kInPlane];
     std::uint32_t deepest = plane[0];
-    bool are_vertices = true;
+    bool all_have_priority = true;
     for (std::uint32_t place = 0; place < kInPlane; ++place) {
       points[place] = entries_[plane[place]].point;
-      are_vertices = are_vertices && entries_[plane[place]].is_at_vertex;
+      all_have_priority = all_have_priority && entries_[plane[place]].has_priority;
       if (entries_[plane[place]].separation < entries_[deepest].separation) deepest = plane[place];
     }
-    if (are_vertices && !entry.is_at_vertex) return;
+    if (all_have_priority && !entry.has_priority) return;
     constexpr double kLevel = 1e-6;
     const double deeper = entries_[deepest].separation - entry.separation;
-    double widest = deeper > kLevel || (entry.is_at_vertex && !are_vertices) ? -1 : span_of(points);
+    double widest = deeper > kLevel || (entry.has_priority && !all_have_priority) ? -1 : span_of(points);
     std::uint32_t replaced = kMaxContacts;
     for (std::uint32_t place = 0; place < kInPlane; ++place) {
-      const bool outranks = entries_[plane[place]].is_at_vertex && !are_vertices;
-      if (outranks || (plane[place] == deepest && deeper < -kLevel)) continue;
+      const bool outranks = entries_[plane[place]].has_priority && !all_have_priority;
+      if (plane[place] < settled_ || outranks || (plane[place] == deepest && deeper < -kLevel)) continue;
       points[place] = entry.point;
       if (const double span = span_of(points); span > widest) {
         widest = span;
@@ -130,7 +150,7 @@ class Manifold {
   Entry* entries_;
   std::uint32_t size_ = 0;
   std::uint32_t dropped_ = 0;
-  bool penetrates_ = false;
+  std::uint32_t settled_ = 0;  ///< This many of the first entries are never replaced.
 };
 
 }  // namespace voxhood::detail

@@ -55,7 +55,8 @@ class OtherGrid {
     const TurnedBox shape = turned(box);
     const Aabb around = shape.bounds();
     return smallest(around.low - tree_.bounds().low) >= 0 &&
-           smallest(tree_.bounds().high - around.high) >= 0 && !overlaps(EmptyVoxels{&tree_}, shape);
+           smallest(tree_.bounds().high - around.high) >= 0 &&
+           !overlaps(EmptyVoxels{&tree_, surroundings_of(tree_)}, shape);
   }
 
  private:

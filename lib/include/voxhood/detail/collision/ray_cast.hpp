@@ -53,26 +53,58 @@ VOXHOOD_HD inline bool walks_in_floats(const VoxelTree& tree) {
   return longest_side(tree.table().lowest_voxel(), tree.table().highest_voxel()) <= 4096;
 }
 
+/// How near a ray must pass to a voxel for the walk's rounding to hit it.
+inline constexpr double kRayTolerance = 1.0 / 256;
+
+struct RayEntry {
+  int axis;
+  double distance;
+};
+
+/// Where a ray enters a voxel that it meets within the tolerance. The axis stays if it starts that near.
+VOXHOOD_HD inline RayEntry entry_within_tolerance(const Aabb& voxel, const Vec& origin, const Vec& direction,
+                                                  int walk_axis) {
+  RayEntry entry{walk_axis, 0};
+  double latest = 0;
+  double leaves = DBL_MAX;
+  VOXHOOD_UNROLL
+  for (int axis = 0; axis < 3; ++axis) {
+    if (std::fabs(direction[axis]) < kMinSlope) continue;
+    const double per_voxel = 1 / std::fabs(direction[axis]);
+    const double ahead =
+        direction[axis] < 0 ? origin[axis] - voxel.high[axis] : voxel.low[axis] - origin[axis];
+    leaves = smaller(leaves, (ahead + 1 + kRayTolerance) * per_voxel);
+    if ((ahead - kRayTolerance) * per_voxel <= latest) continue;
+    latest = (ahead - kRayTolerance) * per_voxel;
+    entry = {axis, ahead * per_voxel};
+  }
+  return {entry.axis, larger(smaller(entry.distance, leaves), 0.0)};
+}
+
 /// No hit if the voxel lies past the ray's limit. Without kDescribes, only Hit::is_hit is filled in.
 template <bool kDescribes>
 VOXHOOD_HD Hit hit_at(const VoxelTree& tree, const Ray& ray, const RayEnd& end) {
   if (!kDescribes && (end.axis < 0 || ray.max_distance > DBL_MAX)) return {.is_hit = true};
   const Vec origin = to_voxels(tree.space(), ray.origin);
-  const Heading heading = Heading::of(Vec::of(ray.direction));
+  const Vec direction = Heading::of(Vec::of(ray.direction)).unit;
+  const Aabb voxel = Cube{end.voxel, 0}.box();
   const auto on_axis = [&](const Vec& vector) {
     const double on_y_or_z = end.axis == 1 ? vector[1] : vector[2];
     return end.axis == 0 ? vector[0] : on_y_or_z;
   };
-  const Vec corner = corner_of(end.voxel);
-  const double slope = on_axis(heading.unit);
-  const double face = on_axis(corner) + (slope < 0 ? 1 : 0);
-  const double distance = end.axis < 0 ? 0 : larger((face - on_axis(origin)) / slope, 0.0);
-  if (distance * tree.space().voxel_size > ray.max_distance) return {};
+  const Vec faces = Vec::from([&](int axis) { return voxel.low[axis] + (direction[axis] < 0 ? 1 : 0); });
+  RayEntry entry{end.axis, end.axis < 0 ? 0 : larger(on_axis(faces - origin) / on_axis(direction), 0.0)};
+  // With a slope near zero, the walk may step along an axis long before or after the ray does.
+  if (!is_within(origin + direction * entry.distance - voxel.center(), 0.5 + kRayTolerance)) {
+    entry = entry_within_tolerance(voxel, origin, direction, end.axis);
+  }
+  if (entry.distance * tree.space().voxel_size > ray.max_distance) return {};
   if (!kDescribes) return {.is_hit = true};
-  const Vec reached = Aabb{corner, corner + Vec::all(1)}.nearest_to(origin + heading.unit * distance);
-  const Vec point = Vec::from([&](int axis) { return axis == end.axis ? face : reached[axis]; });
-  const Vec normal = Vec::from([&](int axis) { return axis == end.axis ? std::copysign(1.0, -slope) : 0; });
-  return tree.hit(distance, point, normal, end.voxel, /*started_inside=*/end.axis < 0);
+  const Vec reached = voxel.nearest_to(origin + direction * entry.distance);
+  const Vec point = Vec::from([&](int axis) { return axis == entry.axis ? faces[axis] : reached[axis]; });
+  const Vec normal =
+      Vec::from([&](int axis) { return axis == entry.axis ? std::copysign(1.0, -direction[axis]) : 0; });
+  return tree.hit(entry.distance, point, normal, end.voxel, /*started_inside=*/entry.axis < 0);
 }
 
 template <class Real>

@@ -34,8 +34,6 @@ class RoundContacts : public ContactFinder<Core::kMaxContactsInPlane> {
     }
   }
 
-  VOXHOOD_HD static void finish() {}
-
  private:
   /// Whether the shape's core is outside the voxel.
   [[nodiscard]] VOXHOOD_HD bool is_outside(const Gap& gap) const {
@@ -59,10 +57,11 @@ class RoundContacts : public ContactFinder<Core::kMaxContactsInPlane> {
     const SegmentCore& core = shape_.core;
     const Aabb box = Cube{voxel, 0}.box();
     const Vec run = core.end - core.start;
+    const Int3 sides = step_along(normal);
     const Interval over =
-        interval_within(column_of(part_facing(box, normal), normal), core.start, core.end, 0);
-    if (largest(absolute(normal)) > 1 - kFlat &&
-        std::fabs(dot(run, normal)) <= kFlat * largest(absolute(run)) && over.exist()) {
+        interval_within(column_of(part_facing(box, normal), corner_of(sides)), core.start, core.end, 0);
+    const bool is_over_face = magnitude(sides.x) + magnitude(sides.y) + magnitude(sides.z) == 1;
+    if (is_over_face && std::fabs(dot(run, normal)) <= kFlat * largest(absolute(run)) && over.exist()) {
       add_ball(voxel, core.start + run * over.first, kFirstOtherPart);
       add_ball(voxel, core.start + run * over.last, kFirstOtherPart + 1);
     } else {

@@ -3,7 +3,11 @@
 //   bounds(), contains(point), moved(offset)
 //   middle(), extent_along(n)  its centre, and its extent from there in a direction
 //   gap_to(box)                how far it is from a box
+//   separation_from(box)       the same, but with the whole depth of a penetration
+//   corner(number)             one of kCorners points, whose hull it surrounds by corner_radius()
+//   inner_radius()             of the largest ball around its centre
 //   shrunk(), skin_along(n)    it without its skin, and how thick that is in a direction
+//   skin_towards(n)            how far shrunk() can move in a direction and stay within it
 //   point_shared_with(box)     a point of a box that it meets
 #pragma once
 
@@ -25,6 +29,7 @@ struct Gap {
 
 struct PointCore {
   static constexpr std::uint32_t kMaxContactsInPlane = 1;
+  static constexpr int kCorners = 1;
 
   Vec center;
 
@@ -37,6 +42,7 @@ struct PointCore {
 
 struct SegmentCore {
   static constexpr std::uint32_t kMaxContactsInPlane = 2;
+  static constexpr int kCorners = 2;
 
   Vec start;
   Vec end;
@@ -45,6 +51,7 @@ struct SegmentCore {
     return is_within(start, kFarthest) && is_within(end, kFarthest);
   }
   [[nodiscard]] VOXHOOD_HD Aabb bounds() const { return Aabb{start, start}.joined({end, end}); }
+  [[nodiscard]] VOXHOOD_HD Vec corner(int number) const { return number == 0 ? start : end; }
   [[nodiscard]] VOXHOOD_HD Vec half_run() const { return (end - start) * 0.5; }
   [[nodiscard]] VOXHOOD_HD SegmentCore moved(const Vec& offset) const {
     return {start + offset, end + offset};
@@ -80,6 +87,7 @@ struct SegmentCore {
 template <class Core>
 struct Round {
   static constexpr std::uint32_t kMaxContactsInPlane = Core::kMaxContactsInPlane;
+  static constexpr int kCorners = Core::kCorners;
 
   Core core;
   double radius;
@@ -87,11 +95,15 @@ struct Round {
   [[nodiscard]] VOXHOOD_HD bool is_valid() const { return core.is_valid() && radius >= 0; }
   [[nodiscard]] VOXHOOD_HD Round moved(const Vec& offset) const { return {core.moved(offset), radius}; }
   [[nodiscard]] VOXHOOD_HD Vec middle() const { return core.bounds().center(); }
+  [[nodiscard]] VOXHOOD_HD Vec corner(int number) const { return core.corner(number); }
+  [[nodiscard]] VOXHOOD_HD double corner_radius() const { return radius; }
+  [[nodiscard]] VOXHOOD_HD double inner_radius() const { return radius; }
   [[nodiscard]] VOXHOOD_HD double extent_along(const Vec& normal) const {
     return std::fabs(dot(core.half_run(), normal)) + radius;
   }
   [[nodiscard]] VOXHOOD_HD Round shrunk() const { return {core, larger(radius - kSkin, kSkin)}; }
   [[nodiscard]] VOXHOOD_HD double skin_along(const Vec& /*normal*/) const { return kSkin; }
+  [[nodiscard]] VOXHOOD_HD Vec skin_towards(const Vec& direction) const { return direction * kSkin; }
   [[nodiscard]] VOXHOOD_HD bool contains(const Vec& point) const {
     return gap_to({point, point}).distance <= 0;
   }
@@ -99,10 +111,7 @@ struct Round {
     return box.nearest_to(core.nearest_to(box));
   }
 
-  [[nodiscard]] VOXHOOD_HD Aabb bounds() const {
-    const Aabb box = core.bounds();
-    return {box.low - Vec::all(radius), box.high + Vec::all(radius)};
-  }
+  [[nodiscard]] VOXHOOD_HD Aabb bounds() const { return core.bounds().widened(radius); }
 
   /// The normal is zero if the core meets the box.
   [[nodiscard]] VOXHOOD_HD Gap gap_to(const Aabb& box) const {
@@ -110,6 +119,28 @@ struct Round {
     const Vec away = nearest - box.nearest_to(nearest);
     const double length = std::sqrt(dot(away, away));
     return {length - radius, length > 0 ? away * (1 / length) : away};
+  }
+
+  [[nodiscard]] VOXHOOD_HD Gap separation_from(const Aabb& box) const {
+    const Gap apart = gap_to(box);
+    // Rounding can leave a little distance to a core that passes through the box.
+    if (apart.distance + radius > 1e-3) return apart;
+    Gap widest{-DBL_MAX, {}};
+    const auto try_axis = [&](const Vec& axis) {
+      const double offset = dot(axis, middle() - box.center());
+      const double distance =
+          std::fabs(offset) - dot(absolute(axis), box.half_size()) - std::fabs(dot(core.half_run(), axis));
+      if (distance > widest.distance) widest = {distance, axis * std::copysign(1.0, offset)};
+    };
+    for (int fixed = 0; fixed < 3; ++fixed) {
+      const Vec unit = Vec::from([&](int axis) { return axis == fixed ? 1.0 : 0.0; });
+      try_axis(unit);
+      if (const Heading across = Heading::of(cross(unit, core.half_run())); across.length > 0) {
+        try_axis(across.unit);
+      }
+    }
+    const bool is_apart = widest.distance > 0 && !is_within(apart.normal, 0);
+    return is_apart ? apart : Gap{smaller(widest.distance - radius, apart.distance), widest.normal};
   }
 };
 

@@ -1,5 +1,5 @@
 // Sweeps a shape through a grid. The shape is shrunk by a skin, so that one resting on a floor slides over
-// the seams between voxels. The result then backs off by the skin.
+// the seams between voxels. The result then backs off to where the skin first touched.
 #pragma once
 
 #include "voxhood/detail/collision/cube_walk.hpp"
@@ -31,6 +31,33 @@ VOXHOOD_HD Impact first_impact(const Convex& shape, const Vec& direction, const 
   return {};
 }
 
+struct Strike {
+  Impact impact;
+  Cube cube;
+};
+
+/// The first impact on any voxel, within a length above zero.
+template <class Convex>
+VOXHOOD_HD Strike first_strike(const VoxelTree& tree, const Convex& shape, const Vec& direction,
+                               double length) {
+  Strike first{{false, length, {}}, {}};
+  walk_cubes(tree, shape.bounds().joined(shape.moved(direction * length).bounds()), direction,
+             [&](const Cube& cube, bool is_full) {
+               const Impact impact = first_impact(shape, direction, cube.box(), first.impact.distance, 1e-7);
+               if (!impact.exists || (first.impact.exists && impact.distance == first.impact.distance)) {
+                 return TraversalAction::skip;
+               }
+               if (!is_full) return TraversalAction::enter;
+               first = {impact, cube};
+               return impact.distance == 0 ? TraversalAction::stop : TraversalAction::skip;
+             });
+  return first;
+}
+
+/// At a grazing angle, the skin may have touched the plane of the impact long before it met any voxel. So if
+/// backing off would take more than this many voxels, a second sweep finds where the skin met one.
+inline constexpr double kMaxBackOff = 0.5;
+
 template <class Convex>
 VOXHOOD_HD Hit sweep(const VoxelTree& tree, const Convex& shape, const Double3& motion) {
   if (!shape.is_valid() || !is_within(Vec::of(motion), DBL_MAX) || tree.is_empty()) return {};
@@ -40,32 +67,36 @@ VOXHOOD_HD Hit sweep(const VoxelTree& tree, const Convex& shape, const Double3& 
   const double length = smaller(larger(heading.length / tree.space().voxel_size, DBL_MIN), 16 * kFarthest);
 
   // Starting next to the grid keeps the precision of a shape that comes from far away.
-  const Aabb bounds = tree.bounds();
-  const Impact arrival = first_impact(shape.shrunk(), direction,
-                                      {bounds.low - Vec::all(1), bounds.high + Vec::all(1)}, length, 0.5);
+  const Impact arrival = first_impact(shape.shrunk(), direction, tree.bounds().widened(1), length, 0.5);
   if (!arrival.exists) return {};
   const Convex core = shape.shrunk().moved(direction * arrival.distance);
 
-  Impact first{false, length - arrival.distance, {}};
-  Cube struck{};
-  walk_cubes(tree, core.bounds().joined(core.moved(direction * first.distance).bounds()), direction,
-             [&](const Cube& cube, bool is_full) {
-               const Impact impact = first_impact(core, direction, cube.box(), first.distance, 1e-7);
-               if (!impact.exists || (first.exists && impact.distance == first.distance))
-                 return TraversalAction::skip;
-               if (!is_full) return TraversalAction::enter;
-               first = impact;
-               struck = cube;
-               return first.distance == 0 ? TraversalAction::stop : TraversalAction::skip;
-             });
-  if (!first.exists) return {};
+  // Both sweeps share one call, which a GPU's compiler inlines.
+  Convex moving = core;
+  double start = 0;  // From the arrival, as `stop` is.
+  double stop = length - arrival.distance;
+  Vec normal{};
+  Vec point{};
+  Int3 voxel;
+  VOXHOOD_NO_UNROLL
+  for (int round = 0; round < 2; ++round) {
+    const auto [impact, cube] = first_strike(tree, moving, direction, stop - start);
+    if (!impact.exists && round == 0) return {};
+    if (!impact.exists) break;
+    point = moving.moved(direction * impact.distance).point_shared_with(cube.box());
+    voxel = cube.box().voxel_near(point);
+    stop = start + impact.distance;
+    if (round > 0) break;
+    if (arrival.distance + stop == 0) return tree.hit(0, point, {}, voxel, /*started_inside=*/true);
 
-  const Vec point = core.moved(direction * first.distance).point_shared_with(struck.box());
-  const Int3 voxel = struck.box().voxel_near(point);
-  const double distance = arrival.distance + first.distance;
-  if (distance == 0) return tree.hit(0, point, {}, voxel, /*started_inside=*/true);
-  const double back = shape.skin_along(first.normal) / larger(-dot(first.normal, direction), DBL_MIN);
-  return tree.hit(larger(distance - back, 0.0), point, first.normal, voxel, /*started_inside=*/false);
+    normal = impact.normal;
+    const double back = shape.skin_along(normal) / larger(-dot(normal, direction), DBL_MIN);
+    start = larger(stop - back, 0.0);
+    stop = larger(stop - kMaxBackOff, start);
+    if (stop == start) break;
+    moving = core.moved(direction * start - shape.skin_towards(normal));
+  }
+  return tree.hit(arrival.distance + stop, point, normal, voxel, /*started_inside=*/false);
 }
 
 }  // namespace voxhood::detail

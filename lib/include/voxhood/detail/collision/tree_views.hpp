@@ -7,18 +7,20 @@
 
 namespace voxhood::detail {
 
-/// The voxels that are not set, up to one beyond the bounds.
+/// A grid's bounds, and one voxel more on each side where the coordinate range allows.
+VOXHOOD_HD inline Aabb surroundings_of(const VoxelTree& tree) {
+  const Aabb range{Vec::all(-kCoordinateLimit), Vec::all(kCoordinateLimit)};
+  const Aabb wider = tree.bounds().widened(1);
+  return {range.nearest_to(wider.low), range.nearest_to(wider.high)};
+}
+
+/// The voxels of a region that are not set.
 struct EmptyVoxels {
   const VoxelTree* tree;
+  Aabb region;
 
   [[nodiscard]] VOXHOOD_HD bool is_empty() const { return tree->is_empty(); }
-
-  [[nodiscard]] VOXHOOD_HD Aabb bounds() const {
-    const Aabb range{Vec::all(-kCoordinateLimit), Vec::all(kCoordinateLimit)};
-    return {range.nearest_to(tree->bounds().low - Vec::all(1)),
-            range.nearest_to(tree->bounds().high + Vec::all(1))};
-  }
-
+  [[nodiscard]] VOXHOOD_HD Aabb bounds() const { return region; }
   [[nodiscard]] VOXHOOD_HD Node child(BrickKey key) const { return node(key); }
 
   [[nodiscard]] VOXHOOD_HD Node node(BrickKey key) const {

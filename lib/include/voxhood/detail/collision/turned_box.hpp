@@ -7,6 +7,7 @@ namespace voxhood::detail {
 
 struct TurnedBox {
   static constexpr std::uint32_t kMaxContactsInPlane = 4;
+  static constexpr int kCorners = 8;
 
   Vec center;
   Vec half_size;
@@ -23,6 +24,8 @@ struct TurnedBox {
   [[nodiscard]] VOXHOOD_HD Vec corner(int number) const {
     return in_world(Aabb{half_size * -1, half_size}.corner(number));
   }
+  [[nodiscard]] VOXHOOD_HD static double corner_radius() { return 0; }
+  [[nodiscard]] VOXHOOD_HD double inner_radius() const { return smallest(half_size); }
   [[nodiscard]] VOXHOOD_HD double extent_along(const Vec& normal) const {
     return dot(absolute(in_own_axes(normal)), half_size);
   }
@@ -36,6 +39,13 @@ struct TurnedBox {
   [[nodiscard]] VOXHOOD_HD double skin_along(const Vec& normal) const {
     return dot(absolute(in_own_axes(normal)), Vec::all(kSkin));
   }
+
+  /// Towards a corner, but not along the axes that are nearly at right angles to the direction.
+  [[nodiscard]] VOXHOOD_HD Vec skin_towards(const Vec& direction) const {
+    const Vec own = Aabb{Vec::all(-kSkin), Vec::all(kSkin)}.nearest_to(in_own_axes(direction));
+    return axes[0] * own[0] + axes[1] * own[1] + axes[2] * own[2];
+  }
+
   [[nodiscard]] VOXHOOD_HD bool contains(const Vec& point) const {
     return largest(absolute(in_own_axes(point - center)) - half_size) <= 0;
   }
@@ -58,6 +68,8 @@ struct TurnedBox {
   [[nodiscard]] VOXHOOD_HD Gap gap_to(const Aabb& box) const {
     return widest_gap(box, [](const Vec& /*normal*/) { return true; });
   }
+
+  [[nodiscard]] VOXHOOD_HD Gap separation_from(const Aabb& box) const { return gap_to(box); }
 
   /// The widest gap along the 15 separating axes of two boxes, counting only normals that `is_allowed`
   /// accepts.

@@ -88,6 +88,10 @@ struct Aabb {
     return Vec::from([&](int axis) { return (number >> axis & 1) != 0 ? high[axis] : low[axis]; });
   }
 
+  [[nodiscard]] VOXHOOD_HD Aabb widened(double margin) const {
+    return {low - Vec::all(margin), high + Vec::all(margin)};
+  }
+
   [[nodiscard]] VOXHOOD_HD Aabb joined(const Aabb& other) const {
     return {Vec::from([&](int axis) { return smaller(low[axis], other.low[axis]); }),
             Vec::from([&](int axis) { return larger(high[axis], other.high[axis]); })};

@@ -39,6 +39,7 @@ class VoxelTree {
       : table_(view.header_),
         space_(view.space()),
         instance_ids_(view.attributes().instance_ids),
+        sharers_(view.sharers_),
         filter_(filter) {}
 
   [[nodiscard]] VOXHOOD_HD const BrickTable& table() const { return table_; }
@@ -78,7 +79,8 @@ class VoxelTree {
   [[nodiscard]] VOXHOOD_HD bool contains(Int3 voxel) const {
     if (!is_filtered()) return table_.contains(voxel);
     const std::uint32_t index = table_.index_of(voxel);
-    return index != kNoIndex && passes(instance_ids_[index]);
+    return index != kNoIndex && (passes(instance_ids_[index]) ||
+                                 has_cell(shared_cells(BrickKey::of_voxel(voxel)), cell_index(voxel)));
   }
 
   /// Converts a hit from voxel space to world space.
@@ -103,12 +105,20 @@ class VoxelTree {
     for (std::uint64_t left = key.level == 0 ? cells : 0; left != 0; left &= left - 1, ++id) {
       if (!passes(*id)) cells ^= left & ~(left - 1);
     }
+    return cells == brick.mask ? cells : cells | shared_cells(key);
+  }
+
+  [[nodiscard]] VOXHOOD_HD std::uint64_t shared_cells(BrickKey key) const {
+    std::uint64_t cells = 0;
+    for_each_sharer(sharers_, key.order(),
+                    [&](const Sharer& sharer) { cells |= passes(sharer.id()) ? sharer.cells : 0; });
     return cells;
   }
 
   BrickTable table_;
   GridSpace space_;
   const std::uint32_t* instance_ids_;
+  const Sharers* sharers_;
   InstanceFilter filter_;
 };
 

@@ -46,8 +46,8 @@ __device__ inline void admit_next_kernel() {
 }
 
 /// Start::early is programmatic dependent launch: the kernel is set up while the previous one ends, which
-/// saves over a microsecond.
-enum class Start : std::uint8_t { in_turn, early };
+/// saves over a microsecond. With Start::together, all blocks run at once and may wait for each other.
+enum class Start : std::uint8_t { in_turn, early, together };
 
 /// What counts is the architecture that the kernel was compiled for, which may be older than the GPU.
 template <class Kernel>
@@ -73,11 +73,16 @@ void launch(const char* doing, void (*kernel)(Parameters...), LaunchShape shape,
   config.gridDim = shape.blocks;
   config.blockDim = shape.threads;
   config.stream = stream;
-  cudaLaunchAttribute early{};
-  early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-  early.val.programmaticStreamSerializationAllowed = 1;
-  config.attrs = &early;
-  config.numAttrs = kStart == Start::early && can_start_early(kernel) ? 1 : 0;
+  cudaLaunchAttribute start{};
+  if constexpr (kStart == Start::together) {
+    start.id = cudaLaunchAttributeCooperative;
+    start.val.cooperative = 1;
+  } else {
+    start.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    start.val.programmaticStreamSerializationAllowed = 1;
+  }
+  config.attrs = &start;
+  config.numAttrs = kStart == Start::together || (kStart == Start::early && can_start_early(kernel)) ? 1 : 0;
   check(cudaLaunchKernelEx(&config, kernel, arguments...), doing);
 }
 

@@ -23,8 +23,10 @@
 
 #ifdef __CUDA_ARCH__
 #define VOXHOOD_NO_UNROLL _Pragma("unroll 1")
+#define VOXHOOD_NO_INLINE __attribute__((noinline))
 #else
 #define VOXHOOD_NO_UNROLL
+#define VOXHOOD_NO_INLINE
 #endif
 
 namespace voxhood::detail {

@@ -49,4 +49,7 @@ struct ScalarsOf<std::array<T, kSize>>
 template <>
 struct ScalarsOf<Color> : Scalars<std::uint8_t, 4> {};
 
+template <class T>
+using ScalarWithin = ScalarsOf<T>::Scalar;
+
 }  // namespace voxhood::detail

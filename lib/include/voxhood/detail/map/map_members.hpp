@@ -60,10 +60,14 @@ void VOXHOOD_MAP::build(Keys keys, Values values, Stream stream) {
   context.wait_to("make a blocking build (use build_async)");
   const detail::Staged local_keys(context, keys, "the array of keys");
   const detail::Staged local_values(context, values, "the array of values");
+  std::optional<Map> backup = backup_if(context, keys.size() > capacity());
   detail::MapState packed = pack(context, local_keys.get(), local_values.get());
   if (packed.packed_entries > capacity()) {
-    *this = empty_like(context, packed.packed_entries, load_factor_);
-    packed = pack(context, local_keys.get(), local_values.get());
+    grow_or_restore(context, backup, [&] {
+      Map grown = empty_like(context, packed.packed_entries, load_factor_);
+      packed = grown.pack(context, local_keys.get(), local_values.get());
+      *this = std::move(grown);
+    });
   }
   if (packed.packing_failed != 0) insert(local_keys.get(), local_values.get(), stream);
 }
@@ -94,6 +98,11 @@ void VOXHOOD_MAP::insert(Keys keys, Values values, Stream stream) {
   const detail::Allocation flags(context, keys.size());
   const std::span rejected(flags.data<std::uint8_t>(), keys.size());
   detail::check_pairs(context, local_keys.get(), local_values.get(), rejected);
+  const std::size_t spare = capacity() - state(context).size;
+  const auto count_absent = [&] {
+    return static_cast<std::size_t>(std::ranges::count(contains(local_keys.get(), stream), 0));
+  };
+  std::optional<Map> backup = backup_if(context, keys.size() > spare && count_absent() > spare);
   for (auto scope = detail::InsertScope::all;; scope = detail::InsertScope::still_rejected) {
     const detail::MapState before = state(context);
     enqueue_insert(context, local_keys.get(), local_values.get(), rejected, scope);
@@ -106,7 +115,9 @@ void VOXHOOD_MAP::insert(Keys keys, Values values, Stream stream) {
                   " pairs were not inserted: the hash gives too many keys nearly the same high bits");
     }
     // The remaining pairs may be duplicates of a few keys, so grow in steps.
-    reserve(std::clamp(after.size + left, capacity() + capacity() / 2, 4 * capacity() + 16), stream);
+    grow_or_restore(context, backup, [&] {
+      reserve(std::clamp(after.size + left, capacity() + capacity() / 2, 4 * capacity() + 16), stream);
+    });
   }
 }
 
@@ -257,6 +268,29 @@ VOXHOOD_MAP VOXHOOD_MAP::empty_like(const detail::Context& context, std::size_t 
                                     double load_factor) const {
   return Map({.capacity = capacity, .load_factor = load_factor, .memory = place_.memory}, reduce_,
              table_.hash, context.stream());
+}
+
+VOXHOOD_MAP_TEMPLATE
+std::optional<VOXHOOD_MAP> VOXHOOD_MAP::backup_if(const detail::Context& context, bool may_grow) const {
+  if (!may_grow) return std::nullopt;
+  Map backup = empty_like(context, capacity(), load_factor_);
+  context.copy_and_wait(backup.block_.data(), block_.data(), block_.bytes());
+  return backup;
+}
+
+VOXHOOD_MAP_TEMPLATE
+template <class Grow>
+void VOXHOOD_MAP::grow_or_restore(const detail::Context& context, std::optional<Map>& backup, Grow grow) {
+  try {
+    grow();
+  } catch (...) {
+    if (backup && backup->capacity() == capacity()) {
+      context.copy_and_wait(block_.data(), backup->block_.data(), block_.bytes());  // Views stay valid.
+    } else if (backup) {
+      *this = std::move(*backup);
+    }
+    throw;
+  }
 }
 
 VOXHOOD_MAP_TEMPLATE

@@ -32,4 +32,10 @@ VOXHOOD_HD void join_sets(std::uint32_t a, std::uint32_t b, LinkOf link_of, IsBe
   }
 }
 
+/// The lower root remains.
+template <class LinkOf>
+VOXHOOD_HD void join_sets(std::uint32_t a, std::uint32_t b, LinkOf link_of) {
+  join_sets(a, b, link_of, [](std::uint32_t first, std::uint32_t second) { return first < second; });
+}
+
 }  // namespace voxhood::detail

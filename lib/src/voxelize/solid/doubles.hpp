@@ -1,0 +1,154 @@
+// Finds the faces that repeat others, or lie back to back with them. Edges are matched by position, so
+// vertices need not be shared.
+#pragma once
+
+#include <cstdint>
+
+#include "voxelize/solid/face_job.hpp"
+#include "voxelize/solid/normals.hpp"
+
+namespace voxhood::detail {
+
+/// Below this many units, snapping alone makes edges coincide and slivers fold over.
+inline constexpr std::int32_t kShortEdge = 8;
+
+/// Whether two faces that use an edge in opposite directions lie back to back. The two sides of a bent
+/// polygon may be cut along different diagonals, so at an edge with further faces a narrow wedge counts too.
+VOXHOOD_HD inline bool is_fold(const FaceJob& job, std::uint32_t corner, std::uint32_t other,
+                               bool has_further_faces) {
+  constexpr double kNarrowWedge = 0.9;  // A cosine.
+  const Normal a = job.triangle(corner / 3).normal();
+  const Normal b = job.triangle(other / 3).normal();
+  const double along = dot(a, b);
+  if (along >= 0) return false;
+  const Int3 start = job.position(corner);
+  const double edge = length_of(offset_between(start, job.position(next_corner(corner))));
+  if (smaller(length_of(a), length_of(b)) < kShortEdge * edge) return false;
+  if (has_further_faces) return -along > kNarrowWedge * length_of(a) * length_of(b);
+  const auto lies_in = [&](const Normal& plane, std::uint32_t use) {
+    const Int3 tip = job.position(next_corner(next_corner(use)));
+    return magnitude(dot(plane, offset_between(start, tip))) <= kSnappingError * length_of(plane);
+  };
+  return lies_in(a, other) || lies_in(b, corner);
+}
+
+/// Whether an edge's only two faces lie on each other, facing one way: as two cuts of one polygon do.
+VOXHOOD_HD inline bool is_overlap(const FaceJob& job, const EdgeUses& uses) {
+  constexpr double kAligned = 0.999;  // A cosine.
+  if (uses.count != 2 || job.position(uses.first) != job.position(uses.other)) return false;
+  const Normal a = job.triangle(uses.first / 3).normal();
+  const Normal b = job.triangle(uses.other / 3).normal();
+  return dot(a, b) > kAligned * length_of(a) * length_of(b);
+}
+
+/// Tells cheaply whether a closed mesh may have two-sided faces: it then uses an edge twice in one direction,
+/// or has folds. Scans have a few stray folds too, so only those of a triangle or a quad prove anything, and
+/// the others are counted. One step for each corner.
+struct FindSuspectsStep : FaceJob {
+  struct Slot {
+    std::uint64_t tag;
+  };
+
+  TagTable<Slot> seen;
+
+  VOXHOOD_HD void operator()(std::uint32_t corner) const {
+    const Int3 from = position(corner);
+    const Int3 to = position(next_corner(corner));
+    const std::uint64_t hash = hash_of(from) + hash_of(to);
+    // A part that seals any voxel has many voxels of edge, so a sample in proportion to length finds it.
+    const std::int32_t length = distance_between(from, to);
+    const bool is_sampled = length >= kShortEdge && static_cast<std::int32_t>(hash % kUnitsPerVoxel) < length;
+    const Int3 third = position(next_corner(next_corner(corner)));
+    if (!is_sampled || third == from || third == to || build.origins[corner / 3].winding == 0) return;
+    const std::uint32_t other =
+        seen.claim(hash, corner, [&](std::uint32_t example) { return runs_between(example, from, to); })
+            .example;
+    if (other == corner) return;
+    if (position(other) != from) {
+      if (!is_fold(*this, corner, other, false)) return;
+      atomic_add(counters().folds, 1U);
+      // The folds at two opposite edges of a quad span the same four corners.
+      const Int3 fourth = position(next_corner(next_corner(other)));
+      const auto is_same = [](std::uint32_t /*example*/) { return true; };
+      const std::uint64_t quad = hash + hash_of(third) + hash_of(fourth);
+      if (fourth != third && seen.claim(quad, corner, is_same).example == corner) return;
+    }
+    atomic_or(counters().is_suspect, 1U);
+  }
+};
+
+/// Lists each edge's uses, and joins their faces into parts. One step for each corner.
+struct ListEdgesStep : FaceJob {
+  VOXHOOD_HD void operator()(std::uint32_t corner) const {
+    const std::uint32_t face = corner / 3;
+    const Int3 from = position(corner);
+    const Int3 to = position(next_corner(corner));
+    const Int3 third = position(next_corner(next_corner(corner)));
+    if (build.origins[face].winding == 0 || from == to || to == third || third == from) return;
+
+    const auto [index, example] = edges.claim(hash_of(from) + hash_of(to), corner, [&](std::uint32_t other) {
+      return runs_between(other, from, to);
+    });
+    faces[face].edges[corner % 3] = index;
+    faces[face].earlier_uses[corner % 3] = atomic_exchange(edges.slots[index].last_use, corner + 1);
+    atomic_add(edges.slots[index].balance, from < to ? 1U : ~0U);
+    if (example != corner) join_parts(face, example / 3);
+    if (corner % 3 == 0) list_face(face, from, to, third);
+  }
+
+ private:
+  VOXHOOD_HD void list_face(std::uint32_t face, Int3 a, Int3 b, Int3 c) const {
+    const auto has_corners = [&](std::uint32_t other) {
+      const auto is_own = [&](std::uint32_t number) {
+        const Int3 at = position(3 * other + number);
+        return at == a || at == b || at == c;
+      };
+      return is_own(0) && is_own(1) && is_own(2);
+    };
+    const std::uint32_t slot =
+        face_slots.claim(hash_of(a) + hash_of(b) + hash_of(c), face, has_corners).index;
+    faces[face].slot = slot;
+    faces[face].takes_part = true;
+    faces[face].is_backwards = (a < b) != ((b < c) != (c < a));
+    atomic_max(face_slots.slots[slot].first_triangles[faces[face].is_backwards ? 1 : 0],
+               ~triangle_number(face));
+  }
+};
+
+/// Of the faces with the same corners, one stands for all. Of two layers that are cut differently, the one
+/// that faces a fixed direction does. One step for each face.
+struct FindDoublesStep : FaceJob {
+  VOXHOOD_HD void operator()(std::uint32_t number) const {
+    Face& face = faces[number];
+    if (!face.takes_part) return;
+    const FaceSlot& slot = face_slots.slots[face.slot];
+    const bool has_twin = slot.has_both_sides();
+    const bool is_folded = !has_twin && has_fold(number);
+    constexpr Normal kOblique{{1021, 353, 127}};
+    face.is_two_sided = has_twin || is_folded;
+    face.is_spare = ~slot.first_triangles[face.is_backwards ? 1 : 0] != triangle_number(number) ||
+                    (has_twin && face.is_backwards) ||
+                    (is_folded && dot(triangle(number).normal(), kOblique) < 0);
+  }
+
+ private:
+  [[nodiscard]] VOXHOOD_HD bool has_fold(std::uint32_t face) const {
+    constexpr std::uint32_t kMaxUses = 16;  // Each is compared with each.
+    VOXHOOD_NO_UNROLL
+    for (std::uint32_t corner = 3 * face; corner < 3 * face + 3; ++corner) {
+      const std::uint32_t last = edge_at(corner).last_use;
+      std::uint32_t uses = 0;
+      for (std::uint32_t use = last; use != 0 && uses <= kMaxUses; use = earlier_use(use)) ++uses;
+      for (std::uint32_t use = uses <= kMaxUses ? last : 0; use != 0; use = earlier_use(use)) {
+        // A twin has its own face to lie against.
+        if (position(use - 1) != position(corner) && is_fold(*this, corner, use - 1, uses > 3) &&
+            !face_slots.slots[faces[(use - 1) / 3].slot].has_both_sides()) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+};
+
+}  // namespace voxhood::detail

@@ -1,0 +1,147 @@
+// A mesh's faces and edges, as the steps of its repair share them; repair.cpp has their order. A face is the
+// footprint of a triangle, and its corners are numbered from three times its number. A corner also stands for
+// the face's use of the edge that starts there.
+#pragma once
+
+#include <cstdint>
+
+#include "exec/union_find.hpp"
+#include "raster/build_job.hpp"
+#include "voxelize/solid/tag_table.hpp"
+
+namespace voxhood::detail {
+
+VOXHOOD_HD constexpr std::uint32_t next_corner(std::uint32_t corner) {
+  return corner % 3 == 2 ? corner - 2 : corner + 1;
+}
+
+/// The faces with the same three corners. The example is a face.
+struct FaceSlot {
+  std::uint64_t tag;
+  std::uint32_t first_triangles[2];  ///< For each way round that they run. Inverted, for a maximum.
+
+  [[nodiscard]] VOXHOOD_HD bool has_both_sides() const {
+    return first_triangles[0] != 0 && first_triangles[1] != 0;
+  }
+};
+
+/// The example is a corner.
+struct EdgeSlot {
+  std::uint64_t tag;
+  std::uint32_t last_use;  ///< 1 + a corner; zero ends a list.
+  std::uint32_t balance;   ///< Uses from the lower end to the higher, less the others; modulo 2^32.
+};
+
+/// Sums over a part: a set of faces that edges or welds connect. Integers make them the same in any order.
+struct Part {
+  // Twice the areas, in units.
+  std::uint64_t area;
+  std::uint64_t two_sided_area;
+  std::uint64_t turned_area;
+  std::uint64_t cap_area;
+  std::uint64_t shadows[3];  ///< Signed.
+
+  std::uint64_t volume;         ///< Signed; see volume_under.
+  std::uint64_t spare_columns;  ///< Signed: what its caps may cost the rasteriser, less what they do.
+  std::uint32_t faults;         ///< kUnbalanced and kBranches.
+};
+
+inline constexpr std::uint32_t kUnbalanced = 1;  ///< As given, an edge is used more often one way.
+inline constexpr std::uint32_t kBranches = 2;    ///< So it is after the repair, and the edge is no boundary.
+
+/// Starts zeroed.
+struct Face {
+  std::uint32_t slot;
+  std::uint32_t edges[3];
+  std::uint32_t earlier_uses[3];
+  std::uint32_t part_link;
+  std::uint32_t side_links[2];
+  std::uint32_t faults;
+  bool takes_part;    ///< It encloses, and has three different corners.
+  bool is_two_sided;  ///< Another face lies back to back with it.
+  bool is_spare;      ///< Another face stands for it.
+  bool is_turned;
+  bool is_backwards;  ///< Which way round it runs, in an order that only its corners' positions decide.
+
+  // In the root of a patch: sums over the faces that run as the root does, less those over the rest.
+  std::uint64_t area_vote;
+  std::uint64_t hash_vote;
+
+  Part part;  ///< In the root of a part.
+};
+
+/// The uses of an edge by the faces that are not spare, as they run once they are turned.
+struct EdgeUses {
+  std::uint32_t count = 0;
+  std::int32_t balance = 0;
+  std::uint32_t first = 0;  ///< The corner of the triangle with the lowest number.
+  std::uint32_t other = 0;  ///< If there are two.
+};
+
+struct FaceJob {
+  BuildJob build;
+  TagTable<FaceSlot> face_slots;
+  TagTable<EdgeSlot> edges;
+  Face* faces;
+
+  [[nodiscard]] VOXHOOD_HD RepairCounters& counters() const { return build.counters->repair; }
+  [[nodiscard]] VOXHOOD_HD const Triangle& triangle(std::uint32_t face) const {
+    return build.footprints[face].triangle();
+  }
+  [[nodiscard]] VOXHOOD_HD Int3 position(std::uint32_t corner) const {
+    return triangle(corner / 3).position(corner % 3);
+  }
+  [[nodiscard]] VOXHOOD_HD std::uint32_t triangle_number(std::uint32_t face) const {
+    return build.origins[face].number;
+  }
+
+  /// Whether a use runs from the edge's lower end to its higher, as given.
+  [[nodiscard]] VOXHOOD_HD bool rises(std::uint32_t corner) const {
+    return position(corner) < position(next_corner(corner));
+  }
+
+  [[nodiscard]] VOXHOOD_HD bool runs_between(std::uint32_t corner, Int3 a, Int3 b) const {
+    const Int3 start = position(corner);
+    const Int3 end = position(next_corner(corner));
+    return (start == a && end == b) || (start == b && end == a);
+  }
+
+  [[nodiscard]] VOXHOOD_HD EdgeSlot& edge_at(std::uint32_t corner) const {
+    return edges.slots[faces[corner / 3].edges[corner % 3]];
+  }
+
+  /// The use that was listed before another. Both count from 1.
+  [[nodiscard]] VOXHOOD_HD std::uint32_t earlier_use(std::uint32_t use) const {
+    return faces[(use - 1) / 3].earlier_uses[(use - 1) % 3];
+  }
+
+  /// One corner answers for each edge, and the others get no uses.
+  [[nodiscard]] VOXHOOD_HD EdgeUses uses_of_edge(std::uint32_t corner) const {
+    EdgeUses uses;
+    if (!faces[corner / 3].takes_part || edge_at(corner).last_use != corner + 1) return uses;
+    for (std::uint32_t use = corner + 1; use != 0; use = earlier_use(use)) {
+      const std::uint32_t face = (use - 1) / 3;
+      if (faces[face].is_spare) continue;
+      uses.balance += rises(use - 1) != faces[face].is_turned ? 1 : -1;
+      const bool is_first = uses.count++ == 0 || triangle_number(face) < triangle_number(uses.first / 3);
+      uses.other = is_first ? uses.first : use - 1;
+      if (is_first) uses.first = use - 1;
+    }
+    return uses;
+  }
+
+  [[nodiscard]] VOXHOOD_HD Part& part_of(std::uint32_t face) const {
+    return faces[find_root(face, PartLinkOf{faces})].part;
+  }
+
+  VOXHOOD_HD void join_parts(std::uint32_t a, std::uint32_t b) const { join_sets(a, b, PartLinkOf{faces}); }
+
+ private:
+  struct PartLinkOf {
+    Face* faces;
+
+    VOXHOOD_HD std::uint32_t& operator()(std::uint32_t face) const { return faces[face].part_link; }
+  };
+};
+
+}  // namespace voxhood::detail

@@ -1,0 +1,146 @@
+// Decides how each part counts. A body is closed, or has small holes; with its caps, it counts in the winding
+// numbers. Any other part is a sheet, which only seals space off; see flood.hpp.
+#pragma once
+
+#include <cstdint>
+
+#include "exec/add_together.hpp"
+#include "voxelize/solid/caps.hpp"
+
+namespace voxhood::detail {
+
+/// A part's caps may take this many times the columns of its faces, and some more. The fan of a long, thin
+/// part would take quadratic time.
+inline constexpr std::uint64_t kCapColumnsPerColumn = 16;
+inline constexpr std::int64_t kSpareCapColumns = 1 << 20;
+
+inline constexpr int kVolumeShift = 14;
+
+/// A triangle's share of six times the volume of a closed surface, shifted: its exact value could take 83
+/// bits.
+VOXHOOD_HD inline std::uint64_t volume_under(const Triangle& triangle) {
+  const std::int64_t shadow = triangle.shadow_area(0, 1);
+  const std::int64_t height =
+      std::int64_t{triangle.corner[0][2]} + triangle.corner[1][2] + triangle.corner[2][2];
+  const std::int64_t rest =
+      ((shadow & ((1 << kVolumeShift) - 1)) * height + (1 << (kVolumeShift - 1))) >> kVolumeShift;
+  return static_cast<std::uint64_t>(shadow >> kVolumeShift) * static_cast<std::uint64_t>(height) +
+         static_cast<std::uint64_t>(rest);
+}
+
+struct Role {
+  bool is_balanced;  ///< Closed as it was given, and so counted as given.
+  bool is_body;
+  bool is_inside_out;
+  bool has_caps;
+  bool is_sound = false;  ///< Balanced, and two-sided only at stray folds.
+
+  VOXHOOD_HD static Role of(const Part& part) {
+    // A part that is folded flat has no volume, but snapping gives it one of either sign.
+    const bool is_negative =
+        static_cast<double>(static_cast<std::int64_t>(part.volume)) * (1 << kVolumeShift) <
+        -3 * kSnappingError * static_cast<double>(part.area);
+    const auto signed_shadow = [&](int axis) { return static_cast<std::int64_t>(part.shadows[axis]); };
+    const double shadow = length_of({{signed_shadow(0), signed_shadow(1), signed_shadow(2)}});
+    const bool is_flat = shadow > 0.9999 * static_cast<double>(part.area);
+    const bool has_caps = !is_flat && static_cast<std::int64_t>(part.spare_columns) >= -kSpareCapColumns;
+    if ((part.faults & kUnbalanced) == 0) {
+      // What is two-sided nearly everywhere has no inside to be turned out.
+      const bool has_inside = part.area - part.two_sided_area > part.area / 64;
+      const bool is_sound = part.two_sided_area <= part.area / 4096;
+      return {true, true, is_negative && has_inside, has_caps && !is_sound, is_sound};
+    }
+    const bool is_oriented = part.two_sided_area / 2 + part.turned_area <= part.area / 3;
+    // A cavity has to be a body to count at all, so its holes may be larger.
+    const bool is_nearly_closed = part.cap_area <= part.area / (is_negative ? 4 : 16);
+    const bool is_body = has_caps && (part.faults & kBranches) == 0 && is_oriented && is_nearly_closed;
+    return {false, is_body, is_body && is_negative, has_caps};
+  }
+
+  /// A cavity seals nothing, or the flood could not tell what lies in it from what lies around it.
+  [[nodiscard]] VOXHOOD_HD Wall wall(bool counts) const {
+    if (is_inside_out) return Wall::none;
+    return counts ? Wall::of_body : Wall::of_sheet;
+  }
+};
+
+/// One step for each face.
+struct GatherFaultsStep : FaceJob {
+  VOXHOOD_HD void operator()(std::uint32_t face) const {
+    if (faces[face].faults != 0) atomic_or(part_of(face).faults, faces[face].faults);
+  }
+};
+
+/// One step for each face.
+struct MeasureFacesStep : FaceJob {
+  VOXHOOD_HD void operator()(std::uint32_t number) const {
+    const Face& face = faces[number];
+    if (!face.takes_part) return;
+    Part& part = part_of(number);
+    const bool is_as_given = (part.faults & kUnbalanced) == 0;
+    const auto counted = [&](std::uint64_t amount) { return face.is_spare && !is_as_given ? 0 : amount; };
+    const auto with_sign = [&](std::uint64_t amount) {
+      return counted(face.is_turned && !is_as_given ? 0 - amount : amount);
+    };
+    const std::uint64_t area = counted(twice_area_of(triangle(number)));
+    add_together(part.area, area);
+    add_together(part.two_sided_area, face.is_two_sided ? area : 0);
+    add_together(part.turned_area, face.is_turned && !face.is_two_sided ? area : 0);
+    add_together(part.volume, with_sign(volume_under(triangle(number))));
+    add_together(part.spare_columns, kCapColumnsPerColumn * build.footprints[number].column_count());
+    const Normal normal = triangle(number).normal();
+    VOXHOOD_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      add_together(part.shadows[axis], with_sign(static_cast<std::uint64_t>(normal.along[axis])));
+    }
+  }
+};
+
+/// One step for each cap that a rim can have.
+struct MeasureCapsStep : CapStep {
+  VOXHOOD_HD void operator()(std::uint32_t number) const {
+    Triangle cap{};
+    if (!find_cap(number, cap)) return;
+    Part& part = part_of(rims[number / kCapsPerEdge].corner / 3);
+    atomic_add(part.cap_area, twice_area_of(cap));
+    atomic_add(part.spare_columns, 0 - Footprint(cap).column_count());
+    if ((part.faults & kUnbalanced) != 0) atomic_add(part.volume, volume_under(cap));
+  }
+};
+
+/// One step for each face.
+struct AssignRolesStep : FaceJob {
+  VOXHOOD_HD void operator()(std::uint32_t number) const {
+    const Face& face = faces[number];
+    if (!face.takes_part) return;
+    const Role role = Role::of(part_of(number));
+    FootprintOrigin& origin = build.origins[number];
+    if (!role.is_balanced) origin.winding = role.is_body && !face.is_spare ? (face.is_turned ? -1 : 1) : 0;
+    origin.wall = role.wall(role.is_balanced ? role.is_sound || !face.is_two_sided : role.is_body);
+    counters().add(origin.wall);
+    if (role.is_sound) return;
+    origin.has_rim = face.faults != 0 || face.is_two_sided;
+    if (face.is_spare) atomic_add(counters().doubled_triangles, 1U);
+    if (face.is_turned && !face.is_two_sided) atomic_add(counters().turned_triangles, 1U);
+    if (origin.wall == Wall::of_sheet && !face.is_spare) atomic_add(counters().sealing_triangles, 1U);
+  }
+};
+
+/// One step for each cap that a rim can have.
+struct AddCapsStep : CapStep {
+  VOXHOOD_HD void operator()(std::uint32_t number) const {
+    const std::uint32_t corner = rims[number / kCapsPerEdge].corner;
+    const Role role = Role::of(part_of(corner / 3));
+    Triangle cap{};
+    if (!role.has_caps || !find_cap(number, cap) || atomic_add(counters().caps, 1U) >= cap_limit) return;
+    const bool counts = role.is_body && !role.is_balanced;
+    const Footprint footprint(cap);
+    const WorkTotal start = build.reserve_work(footprint.column_count(), 1);
+    build.store(start.footprints(), footprint, start.columns(),
+                {build.triangles.count() + kCapsPerEdge * edge_number(corner) + number % kCapsPerEdge,
+                 static_cast<std::int8_t>(counts ? 1 : 0), role.wall(counts), !counts});
+    counters().add(role.wall(counts));
+  }
+};
+
+}  // namespace voxhood::detail
