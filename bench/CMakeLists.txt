@@ -8,6 +8,7 @@ voxhood_source_group(voxhood-bench bench
   collisions.cpp
   cpu_machine.cpp
   edits.cpp
+  hard_input.cpp
   main.cpp
   query_sets.cpp
   race_voxel_lookups.cpp

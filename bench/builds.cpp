@@ -96,6 +96,18 @@ Section time_modes(const Subject& subject, const Stopwatch& stopwatch) {
   time(Mode::conservative, ", with an index", {.index = true});
   time(Mode::conservative, ", with triangle ids and normals", {.triangle_ids = true, .normals = true});
   time(Mode::filled, ", with triangle ids and normals", {.triangle_ids = true, .normals = true});
+
+  // This takes every step of the repair, and the flood.
+  const io::Mesh shuffled =
+      test::shuffled({{subject.vertices.begin(), subject.vertices.end()}, subject.indices}, 1);
+  const Buffer<std::uint32_t> turned(shuffled.indices, stopwatch.machine->memory());
+  section.timings.push_back(time_build(
+      "solid, with faces shuffled and turned at random", {.space = subject.space, .mode = Mode::solid},
+      stopwatch,
+      [&](Voxelizer& voxelizer, Grid& grid) { voxelizer.build(grid, {subject.vertices, shuffled.indices}); },
+      [&](Voxelizer& voxelizer, Grid& grid) {
+        voxelizer.build_async(grid, {vertices, turned}, {}, stopwatch.machine->stream());
+      }));
   return section;
 }
 

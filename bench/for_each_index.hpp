@@ -10,8 +10,9 @@ namespace voxhood::bench {
 #ifdef __CUDACC__
 template <class Body>
 __global__ void index_kernel(std::size_t count, Body body) {
-  if (const std::size_t index = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x; index < count)
+  if (const std::size_t index = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x; index < count) {
     body(index);
+  }
 }
 #endif
 

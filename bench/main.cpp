@@ -9,6 +9,7 @@
 #include "collisions.hpp"
 #include "common/options.hpp"
 #include "edits.hpp"
+#include "hard_input.hpp"
 #include "report.hpp"
 #include "scaling.hpp"
 #include "soak.hpp"
@@ -24,6 +25,7 @@ struct Options {
   bool modes = false;
   bool edits = false;
   bool scaling = false;
+  bool hard_input = false;
   std::size_t soak_frames = 0;
   std::size_t instances = 0;
   std::size_t points = 0;
@@ -102,6 +104,9 @@ void run(const Options& options) {
   } else {
     for (const Subject& subject : subjects) run_builds(options, subject, stopwatch, report);
   }
+  if (options.hard_input) {
+    for (const Section& section : time_hard_input(stopwatch)) report.add_section(section);
+  }
   if (options.json_path.empty()) return;
   std::ofstream file(options.json_path);
   if (!(file << report.json().dump(2) << '\n' << std::flush)) {
@@ -123,6 +128,8 @@ int main(int argc, char** argv) try {
   app.add_flag("--modes", options.modes, "Also time the other modes, and attributes");
   app.add_flag("--edits", options.edits, "Also time edits in place, and operations on whole grids");
   app.add_flag("--scaling", options.scaling, "Also time ten times the triangles, voxels and instances");
+  app.add_flag("--hard-input", options.hard_input,
+               "Also time large resting cubes, and solids of open meshes");
   add_numbers(app, "--soak", options.soak_frames, "Also check this many frames that overflow now and then");
   add_numbers(app, "--instances", options.instances, "Also time a scene of this many instances")
       ->check(CLI::Range(0, 1 << 20));

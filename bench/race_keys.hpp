@@ -79,8 +79,9 @@ class RaceKeys {
     std::vector<std::uint32_t> drawn(std::max(present.size(), std::min(kFewestLookups, 16 * present.size())));
     const auto draw_from = [&](const std::vector<std::uint32_t>& source) {
 #pragma omp parallel for
-      for (std::size_t index = 0; index < drawn.size(); ++index)
+      for (std::size_t index = 0; index < drawn.size(); ++index) {
         drawn[index] = source[random_index(index, source.size())];
+      }
       return Buffer<std::uint32_t>(drawn, memory);
     };
     hits = draw_from(present);

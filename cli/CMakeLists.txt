@@ -1,5 +1,5 @@
 add_executable(voxhood-cli)
-voxhood_source_group(voxhood-cli cli commands.cpp input.cpp main.cpp measures.cpp report.cpp)
+voxhood_source_group(voxhood-cli cli commands.cpp estimate.cpp input.cpp main.cpp measures.cpp report.cpp)
 set_target_properties(voxhood-cli PROPERTIES OUTPUT_NAME voxhood)
 target_compile_definitions(voxhood-cli PRIVATE VOXHOOD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(voxhood-cli PRIVATE

@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <csignal>
+#include <filesystem>
 #include <iostream>
 
 #include "input.hpp"
@@ -24,6 +25,22 @@ voxhood::GridSpace space_for(const GridOptions& options, const Input& input, con
   }
   if (!options.voxel_size) throw voxhood::Error(needed + " is required for a mesh");
   return {*options.voxel_size, options.origin ? vector_of(*options.origin) : voxhood::Double3{}};
+}
+
+/// Starts a write and cancels it, so that a path that cannot be written is refused before the build. A pipe
+/// or a link to nothing would show the attempt.
+void require_writable(const std::filesystem::path& path) {
+  std::error_code ignored;
+  if (is_other(path, ignored) || (is_symlink(path, ignored) && !exists(path, ignored))) return;
+  bool has_opened = false;
+  try {
+    voxhood::io::replace_file(path, [&](std::ostream& /*file*/) {
+      has_opened = true;
+      throw voxhood::Error("cancelled");
+    });
+  } catch (const voxhood::Error& /*error*/) {
+    if (!has_opened) throw;
+  }
 }
 
 volatile std::sig_atomic_t caught_signal = 0;
@@ -60,6 +77,7 @@ void warn_of_lost_layers(const std::vector<voxhood::LayerInfo>& read, const voxh
 
 void voxelize(const VoxelizeOptions& options) {
   const bool keeps_colors = options.output && voxhood::io::stores_colors(*options.output);
+  if (options.output) require_writable(*options.output);
   Input input(options.mesh, options.backend);
   const std::size_t triangles = input.mesh.indices.size() / 3;
   const voxhood::GridSpace space = options.resolution

@@ -5,6 +5,7 @@
 #include <iostream>
 #include <utility>
 
+#include "estimate.hpp"
 #include "progress_line.hpp"
 #include "voxhood/io.hpp"
 #include "voxhood/voxhood.hpp"
@@ -38,6 +39,22 @@ Grid grid_of_points(voxhood::io::Mesh cloud, Double3 offset, voxhood::GridSettin
   voxelizer.build_points(grid, cloud.vertices);
   if (settings.channels.colors) voxelizer.scatter_layer(grid, "colors", cloud.vertices, cloud.colors);
   return grid;
+}
+
+/// Follows a file's name; empty if its mesh needed no repair.
+std::string repairs_in(const voxhood::BuildStatus& status) {
+  std::string words;
+  if (status.open_edges > 0) {
+    words =
+        " is not watertight (" + std::to_string(status.open_edges) + " open edges); its holes were capped";
+  }
+  const auto add = [&](std::uint32_t count, const std::string& what) {
+    if (count > 0) words += (words.empty() ? " was repaired: " : "; ") + what + ": " + std::to_string(count);
+  };
+  add(status.doubled_triangles, "doubled triangles");
+  add(status.turned_triangles, "triangles turned over");
+  add(status.sealing_triangles, "triangles that bound no body, and only seal space off");
+  return words;
 }
 
 }  // namespace
@@ -103,14 +120,19 @@ Grid Input::into_grid(const GridSpace& space, const GridOptions& options, bool k
       settings.mode = is_aligned(grid->space(), offset, space) ? voxhood::Mode::solid : voxhood::Mode::filled;
     }
     settings.channels.colors = keeps_colors && !mesh.colors.empty();
+    require_memory_for(mesh, settings);
     result = mesh.indices.empty()
                  ? grid_of_points(std::move(mesh), offset, settings)
                  : voxhood::voxelize(mesh.view(), settings, voxhood::Transform::translation(offset));
   } catch (const voxhood::Error& error) {
     throw voxhood::Error(path + ": " + error.what());
   }
-  if (const std::uint32_t open_edges = result.status().open_edges; open_edges > 0) {
-    warn(" is not watertight (" + std::to_string(open_edges) + " open edges); its holes were capped");
+  if (const std::string repairs = repairs_in(result.status()); !repairs.empty()) warn(repairs);
+  if (result.mode() == voxhood::Mode::solid && !mesh.indices.empty() &&
+      voxhood::statistics(result).voxels == 0) {
+    warn(
+        " encloses no voxel's centre, so its solid is empty; --mode filled also sets the voxels of its "
+        "surface");
   }
   return result;
 }
