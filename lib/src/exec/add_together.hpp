@@ -4,15 +4,23 @@
 
 #include "voxhood/detail/exec/atomics.hpp"
 
+#ifdef __CUDACC__
+#include <cooperative_groups.h>
+#include <cooperative_groups/reduce.h>
+#endif
+
 namespace voxhood::detail {
 
-/// atomic_add for a word that most threads add to at once. A warp whose lanes all do adds only their sum.
+/// atomic_add for a word that most threads add to at once. A warp whose active lanes all do adds their sum.
 VOXHOOD_HD inline void add_together(std::uint64_t& word, std::uint64_t amount) {
 #ifdef __CUDA_ARCH__
-  constexpr unsigned kWholeWarp = ~0U;
-  if (__match_any_sync(__activemask(), reinterpret_cast<std::uintptr_t>(&word)) == kWholeWarp) {
-    for (int lanes = 16; lanes > 0; lanes /= 2) amount += __shfl_xor_sync(kWholeWarp, amount, lanes);
-    if (threadIdx.x % 32 != 0) return;
+  namespace groups = cooperative_groups;
+  const groups::coalesced_group lanes = groups::coalesced_threads();
+  int is_one_word = 0;
+  lanes.match_all(reinterpret_cast<std::uintptr_t>(&word), is_one_word);
+  if (is_one_word != 0) {
+    amount = groups::reduce(lanes, amount, groups::plus<std::uint64_t>());
+    if (lanes.thread_rank() != 0) return;
   }
 #endif
   if (amount != 0) atomic_add(word, amount);

@@ -55,6 +55,7 @@ struct Face {
   std::uint32_t edges[3];
   std::uint32_t earlier_uses[3];
   std::uint32_t part_link;
+  std::uint32_t part_root;
   std::uint32_t side_links[2];
   std::uint32_t faults;
   bool takes_part;    ///< It encloses, and has three different corners.
@@ -130,8 +131,13 @@ struct FaceJob {
     return uses;
   }
 
+  [[nodiscard]] VOXHOOD_HD std::uint32_t find_part(std::uint32_t face) const {
+    return find_root(face, PartLinkOf{faces});
+  }
+
+  /// Only from GatherFaultsStep on.
   [[nodiscard]] VOXHOOD_HD Part& part_of(std::uint32_t face) const {
-    return faces[find_root(face, PartLinkOf{faces})].part;
+    return faces[faces[face].part_root].part;
   }
 
   VOXHOOD_HD void join_parts(std::uint32_t a, std::uint32_t b) const { join_sets(a, b, PartLinkOf{faces}); }

@@ -16,7 +16,7 @@ struct JoinRimsStep : RimJob {
     const EndNumber last = index + 1;
     if (joints.slots[end_at(last).welded_joint].last_end != last) return;
     // Pairing takes at least quadratic time.
-    constexpr std::uint32_t kMaxEnds = 96;
+    constexpr std::uint32_t kMaxEnds = 48;
     std::uint32_t ends = 0;
     std::uint32_t arriving = 0;
     for (EndNumber end = last; end != 0; end = earlier(end)) {
@@ -82,7 +82,7 @@ struct JoinRimsStep : RimJob {
   [[nodiscard]] VOXHOOD_HD double sharpness_of(const Rim& arriving, const Rim& leaving) const {
     constexpr double kCrack = 0.95;
     const double cosine = turn_back(arriving, leaving, &RimEnd::welded);
-    const bool is_touch = cosine < kCrack && &part_of(arriving.corner / 3) != &part_of(leaving.corner / 3);
+    const bool is_touch = cosine < kCrack && find_part(arriving.corner / 3) != find_part(leaving.corner / 3);
     return is_touch ? cosine - 2 : cosine;
   }
 

@@ -64,10 +64,12 @@ struct Role {
   }
 };
 
-/// One step for each face.
+/// Also notes each face's part, which no later step changes. One step for each face.
 struct GatherFaultsStep : FaceJob {
-  VOXHOOD_HD void operator()(std::uint32_t face) const {
-    if (faces[face].faults != 0) atomic_or(part_of(face).faults, faces[face].faults);
+  VOXHOOD_HD void operator()(std::uint32_t number) const {
+    Face& face = faces[number];
+    face.part_root = find_part(number);
+    if (face.faults != 0) atomic_or(part_of(number).faults, face.faults);
   }
 };
 
