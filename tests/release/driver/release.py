@@ -54,7 +54,13 @@ class Release:
             raise Failure(f"release {name} is frozen, so nothing can be recorded for it")
 
     def load(self, name):
-        return json.loads((self.folder / "data" / name).read_text())
+        data = json.loads((self.folder / "data" / name).read_text())
+        corrections = HERE / "corrections" / f"{self.name}.json"
+        for correction in json.loads(corrections.read_text()) if corrections.exists() else []:
+            if correction["file"] == name:
+                for key, values in correction["expected"].items():
+                    data[correction["case"]]["expected"][key].update(values)
+        return data
 
     def save_if_recording(self, name, data):
         if self.is_recording:
