@@ -16,6 +16,8 @@ Section time_resting_cubes(const Stopwatch& stopwatch) {
   Editor().add(floor, Box{{-600, -9, -600}, {600, 1, 600}}, {}, stream);
   for (const std::size_t count : {1U, 1000U}) {
     for (const int side : {4, 20, 100, 500}) {
+      // That would take a CPU minutes.
+      if (count > 1 && side > 100 && stopwatch.machine->backend() == Backend::cpu) continue;
       const double half = side / 2.0;
       std::vector<OrientedBox> cubes;
       for (std::size_t number = 0; number < count; ++number) {

@@ -25,7 +25,8 @@ class BrickPacker {
                          TableHeader* table)
       : scratch_(scratch),
         writer_(writer_for(limits.buckets_for(bricks), limits, table)),
-        bucket_hashes_(~0U / buckets()) {}
+        bucket_hashes_(~0U / buckets()),
+        is_sparse_(scratch.home_of(bucket_hashes_) > kMaxSearchedSlots) {}
 
   [[nodiscard]] VOXHOOD_HD const TableWriter<BrickSlot>& writer() const { return writer_; }
   [[nodiscard]] VOXHOOD_HD std::uint32_t buckets() const { return writer_.shape.buckets; }
@@ -46,10 +47,31 @@ class BrickPacker {
 
   /// Returns the brick's voxels.
   [[nodiscard]] VOXHOOD_HD std::uint32_t place(const BrickSlot& item, std::uint32_t /*source*/,
-                                               const BucketTally& tally, const Tile& /*tile*/) const {
+                                               BucketTally& tally, const Tile& /*tile*/) const {
     if (item.mask == 0) return 0;
-    writer_.put(tally, rank_in_bucket(item.order, tally), item);
+    if (sorts_afterwards()) {
+      const std::uint32_t slot = atomic_add(tally.first_slot, 1U);
+      if (slot < writer_.slot_capacity) writer_.slots[slot] = item;
+    } else {
+      writer_.put(tally, rank_in_bucket(item.order, tally), item);
+    }
     return count_bits(item.voxel_mask());
+  }
+
+  /// Far below its capacity, a bucket's entries lie too far apart for each to search for the others.
+  [[nodiscard]] VOXHOOD_HD bool sorts_afterwards() const { return is_sparse_; }
+
+  /// Placing has moved the tally's first slot to the bucket's end.
+  VOXHOOD_HD void sort_bucket(const BucketTally& tally) const {
+    BrickSlot* const slots = writer_.slots;
+    const std::uint32_t first = tally.first_slot - tally.count;
+    const std::uint32_t end = smaller(tally.first_slot, writer_.slot_capacity);
+    for (std::uint32_t next = first + 1; next < end; ++next) {
+      const BrickSlot entry = slots[next];
+      std::uint32_t slot = next;
+      for (; slot > first && slots[slot - 1].order > entry.order; --slot) slots[slot] = slots[slot - 1];
+      slots[slot] = entry;
+    }
   }
 
   /// Ends the table after the run of all buckets. Returns its slot count, which may exceed the allocated
@@ -66,6 +88,8 @@ class BrickPacker {
   }
 
  private:
+  static constexpr std::uint32_t kMaxSearchedSlots = 32;
+
   VOXHOOD_HD static TableWriter<BrickSlot> writer_for(std::uint32_t buckets, const TableLimits& limits,
                                                       TableHeader* table) {
     auto* const guide = reinterpret_cast<std::uint32_t*>(table + 1);
@@ -99,6 +123,7 @@ class BrickPacker {
   ScratchTable scratch_;
   TableWriter<BrickSlot> writer_;
   std::uint32_t bucket_hashes_;  ///< No two hashes of a bucket differ by more.
+  bool is_sparse_;
 };
 
 }  // namespace voxhood::detail

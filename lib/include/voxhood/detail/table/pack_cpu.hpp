@@ -39,9 +39,15 @@ class HostTile {
     }
     const Tile tile = Tile::of(buckets_, sources_, tallies_.data());
     std::uint32_t weight = 0;
-    for_each_item([&](const auto& item, std::uint32_t source, const BucketTally& tally) {
+    for_each_item([&](const auto& item, std::uint32_t source, BucketTally& tally) {
       weight += packer_.place(item, source, tally, tile);
     });
+    if constexpr (SortingPacker<Packer>) {
+      if (packer_.sorts_afterwards()) {
+        for (std::uint32_t bucket = 0; bucket < buckets_.size(); ++bucket)
+          packer_.sort_bucket(tallies_[bucket]);
+      }
+    }
     return weight;
   }
 

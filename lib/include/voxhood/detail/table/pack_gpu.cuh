@@ -121,6 +121,14 @@ __global__ __launch_bounds__(kPackThreads) void pack_kernel(const Job job, TileS
   for_each_item(packer, buckets, sources, [&](const auto& item, std::uint32_t source, std::uint32_t bucket) {
     weight += packer.place(item, source, tallies[bucket], tile);
   });
+  if constexpr (SortingPacker<decltype(packer)>) {
+    if (packer.sorts_afterwards()) {
+      __syncthreads();
+      for (std::uint32_t bucket = threadIdx.x; bucket < buckets.size(); bucket += kPackThreads) {
+        packer.sort_bucket(tallies[bucket]);
+      }
+    }
+  }
   weight = Sum(sum_storage).Sum(weight);
   if (threadIdx.x == 0) job.add_weight(weight);
 }

@@ -14,6 +14,7 @@
 //   sources(index, buckets)     the items of a tile, perhaps among others
 //   load(source), hash_of(item), entries_of(item, source)   an item may stand for no entry, or for several
 //   place(item, source, tally, tile)
+//   sorts_afterwards(), sort_bucket(tally)   only if it may place a bucket's entries as they arrive
 #pragma once
 
 #include <cstdint>
@@ -44,6 +45,9 @@ struct alignas(16) BucketTally {
   std::uint32_t first_slot;
   std::uint32_t entries_before;  ///< In all earlier buckets.
 };
+
+template <class Packer>
+concept SortingPacker = requires(Packer packer, BucketTally tally) { packer.sort_bucket(tally); };
 
 struct IndexRange {
   std::uint32_t begin;
