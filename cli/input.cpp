@@ -53,7 +53,7 @@ std::string repairs_in(const voxhood::BuildStatus& status) {
   };
   add(status.doubled_triangles, "doubled triangles");
   add(status.turned_triangles, "triangles turned over");
-  add(status.sealing_triangles, "triangles that bound no body, and only seal space off");
+  add(status.sealing_triangles, "triangles of open sheets, which fill only the space that they seal off");
   return words;
 }
 

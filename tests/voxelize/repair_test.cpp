@@ -33,8 +33,8 @@ std::ptrdiff_t count_wrong(const io::Mesh& broken, const io::Mesh& whole, const 
   return std::ranges::count(overlaps(voxelize(whole.view(), unit_settings(), transform), around), 0);
 }
 
-/// The faces of a cube from the origin, each a panel that extends past its neighbours.
-io::Mesh crossing_panels(double side, double overhang) {
+/// The faces of a cube from the origin, each a square that is cut at these places along both of its sides.
+io::Mesh cut_panels(double side, const std::vector<double>& cuts) {
   io::Mesh mesh;
   for (int face = 0; face < 6; ++face) {
     const auto along = [&](int turn, double length) {
@@ -42,12 +42,22 @@ io::Mesh crossing_panels(double side, double overhang) {
       vector[(face + turn) % 3] = length;
       return vector;
     };
-    const double width = side + 2 * overhang;
-    const Point corner = along(0, face < 3 ? side : 0) - along(1, overhang) - along(2, overhang);
-    mesh = joined(std::move(mesh),
-                  panel_mesh(corner, along(face < 3 ? 1 : 2, width), along(face < 3 ? 2 : 1, width)));
+    const int one = face < 3 ? 1 : 2;
+    for (std::size_t row = 1; row < cuts.size(); ++row) {
+      for (std::size_t column = 1; column < cuts.size(); ++column) {
+        const Point corner =
+            along(0, face < 3 ? side : 0) + along(one, cuts[row - 1]) + along(3 - one, cuts[column - 1]);
+        mesh = joined(std::move(mesh), panel_mesh(corner, along(one, cuts[row] - cuts[row - 1]),
+                                                  along(3 - one, cuts[column] - cuts[column - 1])));
+      }
+    }
   }
   return mesh;
+}
+
+/// Each extends past its neighbours.
+io::Mesh crossing_panels(double side, double overhang) {
+  return cut_panels(side, {-overhang, side + overhang});
 }
 
 /// Each pair of triangles, which must form a quad, again from behind and cut along its other diagonal.
@@ -130,6 +140,30 @@ TEST_CASE("Panels that cross or just meet seal a box, however they face", "[mode
   const io::Mesh panels = damaged(crossing_panels(16, overhang), {.turned = seed == 0 ? 0 : 0.5}, seed);
   CHECK(count_wrong(panels, box_mesh({{0, 0, 0}, {16, 16, 16}}), any_pose(seed)) == 0);
   if (overhang != 0.3) CHECK(volume_of(panels) == 4096);
+}
+
+TEST_CASE("Panels that share edges where they cross seal only the box", "[modes]") {
+  const double overhang = GENERATE(3, 8, 40);
+  const std::uint32_t seed = GENERATE(0U, 1U, 2U, 3U);
+  CAPTURE(overhang, seed);
+  const io::Mesh panels = damaged(cut_panels(16, {-overhang, 0, 16, 16 + overhang}), {.copied = 0.2}, seed);
+  CHECK(volume_of(panels) == 4096);
+  // Snapping parts a slanted panel from its cap, which encloses a few centres that lie on the panel.
+  const io::Mesh box = box_mesh({{0, 0, 0}, {16, 16, 16}});
+  CHECK(count_wrong(panels, box, any_pose(seed)) <= static_cast<std::ptrdiff_t>(overhang * overhang / 2));
+}
+
+TEST_CASE("A closed part that is listed twice counts once", "[modes]") {
+  const io::Mesh box = box_mesh({{0, 0, 0}, {8, 8, 8}});
+  const io::Mesh cavity = turned_over(box_mesh({{2, 2, 2}, {6, 6, 6}}));
+  const Grid grid = repaired(joined(joined(box, cavity), GENERATE(false, true) ? box : cavity));
+  CHECK(statistics(grid).voxels == 448);
+  CHECK(grid.status().doubled_triangles == 12);
+
+  // Two bodies that share a face both need it.
+  const Grid nested = repaired(joined(box, box_mesh({{0, 0, 0}, {8, 8, 12}})));
+  CHECK(statistics(nested).voxels == 768);
+  CHECK(nested.status().doubled_triangles == 0);
 }
 
 TEST_CASE("Quads that are listed on both sides enclose what one side does", "[modes]") {

@@ -126,8 +126,8 @@ struct FindDoublesStep : FaceJob {
     const bool is_folded = !has_twin && has_fold(number);
     constexpr Normal kOblique{{1021, 353, 127}};
     face.is_two_sided = has_twin || is_folded;
-    face.is_spare = ~slot.first_triangles[face.is_backwards ? 1 : 0] != triangle_number(number) ||
-                    (has_twin && face.is_backwards) ||
+    face.is_repeat = ~slot.first_triangles[face.is_backwards ? 1 : 0] != triangle_number(number);
+    face.is_spare = face.is_repeat || (has_twin && face.is_backwards) ||
                     (is_folded && dot(triangle(number).normal(), kOblique) < 0);
   }
 

@@ -43,11 +43,13 @@ struct Part {
 
   std::uint64_t volume;         ///< Signed; see volume_under.
   std::uint64_t spare_columns;  ///< Signed: what its caps may cost the rasteriser, less what they do.
-  std::uint32_t faults;         ///< kUnbalanced and kBranches.
+  std::uint32_t faults;         ///< The bits below.
 };
 
 inline constexpr std::uint32_t kUnbalanced = 1;  ///< As given, an edge is used more often one way.
 inline constexpr std::uint32_t kBranches = 2;    ///< So it is after the repair, and the edge is no boundary.
+/// Without the repeats, an edge would be unbalanced: as where two closed bodies share a face.
+inline constexpr std::uint32_t kNeedsRepeats = 4;
 
 /// Starts zeroed.
 struct Face {
@@ -60,6 +62,7 @@ struct Face {
   std::uint32_t faults;
   bool takes_part;    ///< It encloses, and has three different corners.
   bool is_two_sided;  ///< Another face lies back to back with it.
+  bool is_repeat;     ///< An earlier face has the same corners, in the same order.
   bool is_spare;      ///< Another face stands for it.
   bool is_turned;
   bool is_backwards;  ///< Which way round it runs, in an order that only its corners' positions decide.
@@ -75,8 +78,9 @@ struct Face {
 struct EdgeUses {
   std::uint32_t count = 0;
   std::int32_t balance = 0;
-  std::uint32_t first = 0;  ///< The corner of the triangle with the lowest number.
-  std::uint32_t other = 0;  ///< If there are two.
+  std::int32_t repeats_balance = 0;  ///< Of the repeats, as given.
+  std::uint32_t first = 0;           ///< The corner of the triangle with the lowest number.
+  std::uint32_t other = 0;           ///< If there are two.
 };
 
 struct FaceJob {
@@ -122,6 +126,7 @@ struct FaceJob {
     if (!faces[corner / 3].takes_part || edge_at(corner).last_use != corner + 1) return uses;
     for (std::uint32_t use = corner + 1; use != 0; use = earlier_use(use)) {
       const std::uint32_t face = (use - 1) / 3;
+      if (faces[face].is_repeat) uses.repeats_balance += rises(use - 1) ? 1 : -1;
       if (faces[face].is_spare) continue;
       uses.balance += rises(use - 1) != faces[face].is_turned ? 1 : -1;
       const bool is_first = uses.count++ == 0 || triangle_number(face) < triangle_number(uses.first / 3);

@@ -15,6 +15,7 @@ struct FindRimsStep : RimJob {
       atomic_or(faces[corner / 3].faults, kUnbalanced);
     }
     const EdgeUses uses = uses_of_edge(corner);
+    if (uses.repeats_balance != 0) atomic_or(faces[corner / 3].faults, kNeedsRepeats);
     if (uses.balance == 0 && !is_overlap(*this, uses)) return;
     if (uses.count == 1) {
       // A two-sided fin leaves a mesh watertight.

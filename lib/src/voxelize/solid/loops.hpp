@@ -78,12 +78,17 @@ struct JoinRimsStep : RimJob {
     return sharpest;
   }
 
-  /// Only a crack leads from one part to another. Parts that merely touch keep their own loops.
+  /// Only a crack leads from one part to another. Parts that merely touch keep their own loops, and so do
+  /// walls that cross at a shared edge: a wall's rim runs straight on, which ranks just after a crack.
   [[nodiscard]] VOXHOOD_HD double sharpness_of(const Rim& arriving, const Rim& leaving) const {
     constexpr double kCrack = 0.95;
     const double cosine = turn_back(arriving, leaving, &RimEnd::welded);
-    const bool is_touch = cosine < kCrack && find_part(arriving.corner / 3) != find_part(leaving.corner / 3);
-    return is_touch ? cosine - 2 : cosine;
+    if (cosine >= kCrack) return cosine;
+    if (find_part(arriving.corner / 3) != find_part(leaving.corner / 3)) return cosine - 2;
+    const Normal a = triangle(arriving.corner / 3).normal();
+    const Normal b = triangle(leaving.corner / 3).normal();
+    const bool runs_on = cosine < -kCrack && dot(a, b) > kCrack * length_of(a) * length_of(b);
+    return runs_on ? kCrack : cosine;
   }
 
   /// Positions break ties, since the order of the lists differs from run to run.

@@ -117,12 +117,15 @@ struct AssignRolesStep : FaceJob {
     if (!face.takes_part) return;
     const Role role = Role::of(part_of(number));
     FootprintOrigin& origin = build.origins[number];
+    // A body that counted twice would fill its cavities.
+    const bool is_dropped = face.is_repeat && (part_of(number).faults & kNeedsRepeats) == 0;
+    if (is_dropped) origin.winding = 0;
     if (!role.is_balanced) origin.winding = role.is_body && !face.is_spare ? (face.is_turned ? -1 : 1) : 0;
     origin.wall = role.wall(role.is_balanced ? role.is_sound || !face.is_two_sided : role.is_body);
     counters().add(origin.wall);
+    if (role.is_sound ? is_dropped : face.is_spare) atomic_add(counters().doubled_triangles, 1U);
     if (role.is_sound) return;
-    origin.has_rim = face.faults != 0 || face.is_two_sided;
-    if (face.is_spare) atomic_add(counters().doubled_triangles, 1U);
+    origin.has_rim = (face.faults & ~kNeedsRepeats) != 0 || face.is_two_sided;
     if (face.is_turned && !face.is_two_sided) atomic_add(counters().turned_triangles, 1U);
     if (origin.wall == Wall::of_sheet && !face.is_spare) atomic_add(counters().sealing_triangles, 1U);
   }
