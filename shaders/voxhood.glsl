@@ -371,7 +371,8 @@ bool voxhood_detail_walk(int grid, inout VoxhoodDetailWalk walk, inout uint read
 }
 
 // With a slope near zero, the walk may step along an axis long before or after the ray does. This finds where
-// the ray comes within the tolerance of a voxel instead, from how far ahead each of the voxel's near faces is.
+// the ray comes within the tolerance of a voxel instead, from how far ahead each of the voxel's near faces
+// is.
 float voxhood_detail_entry_within(inout VoxhoodDetailWalk walk, vec3 ahead, float tolerance) {
   vec3 nearly = (ahead - tolerance) * walk.per_voxel;
   vec3 leaves = (ahead + 1.0 + tolerance) * walk.per_voxel;

@@ -31,10 +31,15 @@ class Awkward {
 
   /// Of unit length, and mostly close to an axis or a diagonal.
   Point direction() {
-    const bool is_free = below(4) == 0;
-    const auto component = [&] { return is_free ? between(-1, 1) : (below(5) - 2) / 2 + speck(); };
-    const Point any{component(), component(), component()};
-    return glm::length(any) > 0.1 ? glm::normalize(any) : direction();
+    while (true) {
+      const bool is_free = below(4) == 0;
+      const auto component = [&] {
+        const std::array wholes{-1, 0, 0, 0, 1};
+        return is_free ? between(-1, 1) : wholes[static_cast<std::size_t>(below(5))] + speck();
+      };
+      const Point any{component(), component(), component()};
+      if (glm::length(any) > 0.1) return glm::normalize(any);
+    }
   }
 
   double size() {

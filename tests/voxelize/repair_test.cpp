@@ -27,6 +27,7 @@ std::ptrdiff_t count_wrong(const io::Mesh& broken, const io::Mesh& whole, const 
   std::ranges::set_symmetric_difference(voxels_of(grid), voxels_of(repaired(whole, transform)),
                                         std::back_inserter(different), std::less{});
   std::vector<Box> around;
+  around.reserve(different.size());
   for (const Int3& voxel : different) {
     around.push_back({point_of(voxel) + (0.4 - slack), point_of(voxel) + (0.6 + slack)});
   }
@@ -124,7 +125,7 @@ TEST_CASE("A damaged building keeps its rooms solid, and its cavity empty", "[mo
                                        {0, 0.2, 0.2, 0.3, 0.2, 1}}};
   for (std::uint32_t seed = 0; seed < cases(2 * damages.size()); ++seed) {
     CAPTURE(seed);
-    const double overhang = seed / damages.size() % 2 * 2.5;
+    const double overhang = seed / damages.size() % 2 != 0 ? 2.5 : 0;
     const io::Mesh walls = joined(panel_mesh({20, -overhang, 0}, {0, 30 + 2 * overhang, 0}, {0, 0, 24}),
                                   panel_mesh({20, 15, -overhang}, {20, 0, 0}, {0, 0, 24 + overhang}));
     const io::Mesh broken = joined(damaged(joined(outside, walls), damages[seed % damages.size()], seed),
@@ -209,13 +210,14 @@ TEST_CASE("Closed bodies keep the space between them empty, until a sheet seals 
     }
     return mesh;
   };
+  constexpr std::uint64_t kBlock = 125;
   const io::Mesh hollow = blocks_but({{1, 1, 1}});
-  CHECK(volume_of(hollow) == 26 * 125);
-  CHECK(volume_of(turned_over(blocks_but({}))) == 27 * 125);
-  CHECK(volume_of(joined(hollow, panel_mesh({-9, 0, 0}, {0, 9, 0}, {0, 0, 9}))) == 26 * 125);
+  CHECK(volume_of(hollow) == 26 * kBlock);
+  CHECK(volume_of(turned_over(blocks_but({}))) == 27 * kBlock);
+  CHECK(volume_of(joined(hollow, panel_mesh({-9, 0, 0}, {0, 9, 0}, {0, 0, 9}))) == 26 * kBlock);
   const io::Mesh vault = blocks_but({{1, 1, 1}, {0, 1, 1}});
-  CHECK(volume_of(vault) == 25 * 125);
-  CHECK(volume_of(joined(vault, panel_mesh({2, 4, 4}, {0, 7, 0}, {0, 0, 7}))) == 26 * 125 + 75);
+  CHECK(volume_of(vault) == 25 * kBlock);
+  CHECK(volume_of(joined(vault, panel_mesh({2, 4, 4}, {0, 7, 0}, {0, 0, 7}))) == 26 * kBlock + 75);
 }
 
 TEST_CASE("Sealed space costs by its surface, up to the ends of the range", "[modes]") {
@@ -249,7 +251,7 @@ TEST_CASE("An instance that encloses nothing seals nothing", "[modes]") {
   Grid grid(unit_settings(Mode::solid));
   Voxelizer().build(grid, Scene(meshes, std::vector<Instance>{{.mesh = 0}, {.mesh = 1, .encloses = encloses}},
                                 grid.memory()));
-  CHECK(statistics(grid).voxels == (encloses ? 4096 : 0));
+  CHECK(statistics(grid).voxels == (encloses ? 4096U : 0U));
 }
 
 TEST_CASE("The status says what was repaired", "[modes]") {

@@ -8,7 +8,7 @@ namespace voxhood {
 namespace detail {
 
 template <class Step>
-void for_each_ray(Cpu /*cpu*/, std::size_t count, const Step& step) {
+static void for_each_ray(Cpu /*cpu*/, std::size_t count, const Step& step) {
   parallel_for(count, 1024, step);
 }
 

@@ -49,7 +49,8 @@ class SharerWriter {
     const bool has_spilled = spill_->happened != 0;
     std::uint64_t count = block_->count;
     if (has_spilled) {
-      count = larger<std::uint64_t>(count + spill_->bricks.upper_estimate(), 2 * shape_.chains);
+      count =
+          larger<std::uint64_t>(count + spill_->bricks.upper_estimate(), std::uint64_t{2} * shape_.chains);
     }
     const auto needed =
         static_cast<std::uint32_t>(smaller<std::uint64_t>(capacity_for_sharers(count), kMaxCapacity));

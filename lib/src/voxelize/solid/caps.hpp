@@ -108,8 +108,9 @@ struct CapStep : RimJob {
     const Int3 apex = end_at(static_cast<EndNumber>(loop.stop)).position;
     if (!is_second) return triangle_of(to.welded, from.welded, apex);
     const RimEnd& other = from.is_stop && from.position != apex ? from : to;
-    if (other.is_stop && other.position != other.welded)
+    if (other.is_stop && other.position != other.welded) {
       return triangle_of(other.position, other.welded, apex);
+    }
     if (loop.branch == 0) return {};
     return triangle_of(to.welded, from.welded, end_at(static_cast<EndNumber>(loop.branch)).position);
   }

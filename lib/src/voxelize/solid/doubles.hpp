@@ -57,7 +57,8 @@ struct FindSuspectsStep : FaceJob {
     const std::uint64_t hash = hash_of(from) + hash_of(to);
     // A part that seals any voxel has many voxels of edge, so a sample in proportion to length finds it.
     const std::int32_t length = distance_between(from, to);
-    const bool is_sampled = length >= kShortEdge && static_cast<std::int32_t>(hash % kUnitsPerVoxel) < length;
+    const auto draw = static_cast<std::int32_t>(hash % kUnitsPerVoxel);
+    const bool is_sampled = length >= kShortEdge && draw < length;
     const Int3 third = position(next_corner(next_corner(corner)));
     if (!is_sampled || third == from || third == to || build.origins[corner / 3].winding == 0) return;
     const std::uint32_t other =

@@ -120,7 +120,10 @@ struct AssignRolesStep : FaceJob {
     // A body that counted twice would fill its cavities.
     const bool is_dropped = face.is_repeat && (part_of(number).faults & kNeedsRepeats) == 0;
     if (is_dropped) origin.winding = 0;
-    if (!role.is_balanced) origin.winding = role.is_body && !face.is_spare ? (face.is_turned ? -1 : 1) : 0;
+    if (!role.is_balanced) {
+      origin.winding = face.is_turned ? -1 : 1;
+      if (!role.is_body || face.is_spare) origin.winding = 0;
+    }
     origin.wall = role.wall(role.is_balanced ? role.is_sound || !face.is_two_sided : role.is_body);
     counters().add(origin.wall);
     if (role.is_sound ? is_dropped : face.is_spare) atomic_add(counters().doubled_triangles, 1U);

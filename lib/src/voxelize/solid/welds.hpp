@@ -91,18 +91,18 @@ struct WeldStep : JointStep {
 
   /// Whether an end's face extends well past the place where another's meets it. There is then no gap, and a
   /// weld would enclose the space between the two overhangs.
-  [[nodiscard]] VOXHOOD_HD bool overshoots(EndNumber end, EndNumber other) const {
+  [[nodiscard]] VOXHOOD_HD bool overshoots(EndNumber end, EndNumber crossed) const {
     const std::uint32_t corner = rim_of(end).corner;
     const Int3 start = position(corner);
     const Int3 stop = position(next_corner(corner));
-    const Int3 there = end_at(other).position;
+    const Int3 there = end_at(crossed).position;
     const Normal normal = triangle(corner / 3).normal();
     const double least_overhang =
         length_of(normal) * length_of(offset_between(start, stop)) * (kUnitsPerVoxel / 2.0);
     if (dot(triangle_of(start, stop, there).normal(), normal) <= least_overhang) return false;
     const double at_rim = dot(normal, offset_between(start, there));
     const double at_tip =
-        dot(normal, offset_between(start, position(next_corner(next_corner(rim_of(other).corner)))));
+        dot(normal, offset_between(start, position(next_corner(next_corner(rim_of(crossed).corner)))));
     return magnitude(at_rim) <= kSnappingError * length_of(normal) || at_rim * at_tip < 0;
   }
 };

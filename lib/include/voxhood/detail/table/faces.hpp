@@ -39,7 +39,8 @@ VOXHOOD_HD constexpr std::uint64_t cells_next_to(std::uint64_t own, std::uint64_
 
 /// The brick beyond a face. It may be out of range.
 VOXHOOD_HD constexpr BrickKey brick_beyond(BrickKey key, int face) {
-  const auto step = [&](int axis) { return axis_of(face) == axis ? (looks_up(face) ? 1U : ~0U) : 0U; };
+  const std::uint32_t outwards = looks_up(face) ? 1U : ~0U;
+  const auto step = [&](int axis) { return axis_of(face) == axis ? outwards : 0U; };
   return {key.x + step(0), key.y + step(1), key.z + step(2), key.level};
 }
 

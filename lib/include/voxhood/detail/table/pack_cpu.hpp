@@ -44,8 +44,9 @@ class HostTile {
     });
     if constexpr (SortingPacker<Packer>) {
       if (packer_.sorts_afterwards()) {
-        for (std::uint32_t bucket = 0; bucket < buckets_.size(); ++bucket)
+        for (std::uint32_t bucket = 0; bucket < buckets_.size(); ++bucket) {
           packer_.sort_bucket(tallies_[bucket]);
+        }
       }
     }
     return weight;
