@@ -292,6 +292,13 @@ TEST_CASE("A stray fold in a watertight mesh is no damage, and two-sided panels 
   CHECK(both.status().doubled_triangles == 12);
 }
 
+TEST_CASE("A small two-sided box is found beside a large watertight mesh", "[modes]") {
+  const io::Mesh ring = torus_mesh(60, 20, 400);
+  const io::Mesh box = box_mesh({{0, 0, 0}, {2, 2, 2}});
+  const io::Mesh both = GENERATE(false, true) ? with_back_quads(box) : joined(box, turned_over(box));
+  CHECK(volume_of(joined(ring, both)) == volume_of(ring) + 8);
+}
+
 TEST_CASE("A loose triangle takes under 2.5 KB", "[modes]") {
   constexpr std::size_t kCount = 4000;
   AuditedMemory memory(backend());

@@ -39,6 +39,7 @@ enum class Wall : std::uint8_t { none, of_sheet, of_body };
 struct RepairCounters {
   std::uint64_t regions[2];
   std::uint32_t is_suspect;
+  std::uint32_t sampled_corners;
   std::uint32_t folds;
   std::uint32_t has_twists;
   std::uint32_t doubled_triangles;

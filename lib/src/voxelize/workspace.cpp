@@ -18,7 +18,9 @@ SolidArrays lay_out_solid(const RepairLimits& limits, std::uint32_t capacity, Sc
   arrays.seals = {layout.take<std::uint64_t>(slots), layout.take<std::uint32_t>(slots)};
   const std::size_t start = layout.bytes();
 
-  arrays.seen = ScratchLayout(layout).take_bytes(limits.seen_edges() * sizeof(std::uint64_t));
+  ScratchLayout check = layout;
+  arrays.seen = check.take<SeenSlot>(limits.seen_edges());
+  arrays.sampled_corners = check.take<std::uint32_t>(std::size_t{3} * limits.triangles);
 
   ScratchLayout repair = layout;
   arrays.faces = repair.take<Face>(limits.triangles);
@@ -38,7 +40,7 @@ SolidArrays lay_out_solid(const RepairLimits& limits, std::uint32_t capacity, Sc
   arrays.planes = count.take<HigherPlane>(Windings::plane_slots_for(capacity));
   arrays.winding_tables = count.since(start);
 
-  layout.take_bytes(std::max({repair.bytes(), flood.bytes(), count.bytes()}) - start);
+  layout.take_bytes(std::max({check.bytes(), repair.bytes(), flood.bytes(), count.bytes()}) - start);
   return arrays;
 }
 

@@ -16,7 +16,8 @@ namespace voxhood::detail {
 struct SolidArrays {
   Seals seals;  ///< Outside that block.
 
-  std::span<std::byte> seen;
+  SeenSlot* seen;
+  std::uint32_t* sampled_corners;
 
   Rim* rims;
   Face* faces;

@@ -41,43 +41,6 @@ VOXHOOD_HD inline bool is_overlap(const FaceJob& job, const EdgeUses& uses) {
   return dot(a, b) > kAligned * length_of(a) * length_of(b);
 }
 
-/// Tells cheaply whether a closed mesh may have two-sided faces: it then uses an edge twice in one direction,
-/// or has folds. Scans have a few stray folds too, so only those of a triangle or a quad prove anything, and
-/// the others are counted. One step for each corner.
-struct FindSuspectsStep : FaceJob {
-  struct Slot {
-    std::uint64_t tag;
-  };
-
-  TagTable<Slot> seen;
-
-  VOXHOOD_HD void operator()(std::uint32_t corner) const {
-    const Int3 from = position(corner);
-    const Int3 to = position(next_corner(corner));
-    const std::uint64_t hash = hash_of(from) + hash_of(to);
-    // A part that seals any voxel has many voxels of edge, so a sample in proportion to length finds it.
-    const std::int32_t length = distance_between(from, to);
-    const auto draw = static_cast<std::int32_t>(hash % kUnitsPerVoxel);
-    const bool is_sampled = length >= kShortEdge && draw < length;
-    const Int3 third = position(next_corner(next_corner(corner)));
-    if (!is_sampled || third == from || third == to || build.origins[corner / 3].winding == 0) return;
-    const std::uint32_t other =
-        seen.claim(hash, corner, [&](std::uint32_t example) { return runs_between(example, from, to); })
-            .example;
-    if (other == corner) return;
-    if (position(other) != from) {
-      if (!is_fold(*this, corner, other, false)) return;
-      atomic_add(counters().folds, 1U);
-      // The folds at two opposite edges of a quad span the same four corners.
-      const Int3 fourth = position(next_corner(next_corner(other)));
-      const auto is_same = [](std::uint32_t /*example*/) { return true; };
-      const std::uint64_t quad = hash + hash_of(third) + hash_of(fourth);
-      if (fourth != third && seen.claim(quad, corner, is_same).example == corner) return;
-    }
-    atomic_or(counters().is_suspect, 1U);
-  }
-};
-
 /// Lists each edge's uses, and joins their faces into parts. One step for each corner.
 struct ListEdgesStep : FaceJob {
   VOXHOOD_HD void operator()(std::uint32_t corner) const {

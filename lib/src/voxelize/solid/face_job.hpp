@@ -25,6 +25,11 @@ struct FaceSlot {
   }
 };
 
+/// An edge or a quad that suspects.hpp has met. The example is a corner.
+struct SeenSlot {
+  std::uint64_t tag;
+};
+
 /// The example is a corner.
 struct EdgeSlot {
   std::uint64_t tag;

@@ -6,6 +6,7 @@
 #include "voxelize/solid/flood.hpp"
 #include "voxelize/solid/orientation.hpp"
 #include "voxelize/solid/parts.hpp"
+#include "voxelize/solid/suspects.hpp"
 #include "voxelize/solid/wall_pass.hpp"
 #include "voxelize/solid/welds.hpp"
 
@@ -38,8 +39,8 @@ class ZeroStep {
 
 struct RepairScript {
   RimJob job;
-  TagTable<FindSuspectsStep::Slot> seen;
-  ZeroStep zero_seen;
+  SeenSlot* seen;
+  std::uint32_t* sampled_corners;
   ZeroStep zero_tables;
   ZeroStep zero_walls;
 
@@ -70,10 +71,16 @@ struct RepairScript {
  private:
   [[nodiscard]] VOXHOOD_HD bool is_damaged(std::uint32_t faces) const {
     if (job.build.counters->openness != 0 || job.build.counters->is_double_sided()) return true;
-    zero_seen.run();
-    run_stage(3 * faces, FindSuspectsStep{job, seen});
-    constexpr std::uint32_t kFacesPerStrayFold = 1024;
-    return job.counters().is_suspect != 0 || job.counters().folds > faces / kFacesPerStrayFold;
+    const EdgeSample sample = EdgeSample::for_faces(faces);
+    const bool is_listed = sample.thinning > 1;
+    if (is_listed) run_stage(sample.thinned_corners(), ListSampleStep{job, sample, sampled_corners});
+    const std::uint32_t count = is_listed ? job.counters().sampled_corners : sample.corners;
+    const FindSuspectsStep find_suspects{job, {seen, count + 1}};
+    run_stage(count + 1, [&](std::uint32_t slot) { seen[slot] = {}; });
+    run_stage(count, [&](std::uint32_t index) {
+      if (is_listed || sample.has(job, index)) find_suspects(is_listed ? sampled_corners[index] : index);
+    });
+    return job.counters().is_suspect != 0 || job.counters().folds > sample.max_stray_folds();
   }
 
   VOXHOOD_HD void close_holes(std::uint32_t faces, std::uint32_t rims) const {
@@ -106,13 +113,9 @@ void repair_mesh(const Context& context, const BuildJob& job, const SolidArrays&
       arrays.rims,
       limits.rims,
       limits.caps};
-  run_script(
-      context, std::size_t{3} * limits.triangles,
-      RepairScript{rims,
-                   {reinterpret_cast<FindSuspectsStep::Slot*>(arrays.seen.data()), limits.seen_edges()},
-                   ZeroStep(arrays.seen),
-                   ZeroStep(arrays.repair_tables),
-                   ZeroStep(arrays.walls)});
+  run_script(context, std::size_t{3} * limits.triangles,
+             RepairScript{rims, arrays.seen, arrays.sampled_corners, ZeroStep(arrays.repair_tables),
+                          ZeroStep(arrays.walls)});
 }
 
 void find_sealed_space(const Context& context, const BuildJob& job, const SolidArrays& arrays) {
