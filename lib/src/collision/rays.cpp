@@ -1,19 +1,11 @@
 #include "collision/batch.hpp"
+#include "collision/rays_cpu.hpp"
 
 #ifdef __CUDACC__
 #include "collision/rays_gpu.cuh"
 #endif
 
 namespace voxhood {
-namespace detail {
-
-template <class Step>
-static void for_each_ray(Cpu /*cpu*/, std::size_t count, const Step& step) {
-  parallel_for(count, 1024, step);
-}
-
-}  // namespace detail
-
 namespace {
 
 /// Answer is a Hit, or a byte that says whether there is one.
