@@ -34,7 +34,8 @@ struct EdgeSample {
     const Int3 to = job.position(next_corner(corner));
     const auto length = static_cast<std::uint64_t>(distance_between(from, to));
     constexpr std::uint64_t kUnits = kUnitsPerVoxel;
-    const std::uint64_t draw = (hash_of(from) + hash_of(to)) % (kUnits * kUnits);
+    const std::uint64_t hash = hash_of(from) + hash_of(to);
+    const std::uint64_t draw = hash % kUnits * kUnits + hash / kUnits % kUnits;
     return length >= std::uint64_t{kShortEdge} && draw < length * kUnits &&
            (thinning == 1 || draw * thinning < length * length);
   }
