@@ -20,7 +20,7 @@ target_compile_features(voxhood_map INTERFACE cxx_std_20)
 target_compile_options(voxhood_map INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${OpenMP_CXX_FLAGS}>)
 target_link_libraries(voxhood_map INTERFACE voxhood_cuda_standard OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 
-# voxhood::voxhood is one archive of three parts. The demo and the tool link only the parts that they need, so that
+# voxhood::voxhood is one archive of four parts. The demo and the tool link only the parts that they need, so that
 # a first run does not wait for all kernels to compile.
 function(voxhood_part target)
   voxhood_library(${target} OBJECT)
@@ -59,7 +59,9 @@ voxhood_source_group(voxhood_part_build grid
   src/grid/statistics.cpp
   src/voxelize/scene.cpp
   src/voxelize/voxelizer.cpp
-  src/voxelize/workspace.cpp)
+  src/voxelize/workspace.cpp
+  src/edit/edit_scratch.cpp
+  src/field/distance_field.cpp)
 
 voxhood_part(voxhood_part_sort)
 voxhood_source_group(voxhood_part_sort sorting PORTABLE
@@ -69,6 +71,15 @@ voxhood_source_group(voxhood_part_sort sorting PORTABLE
   src/query/morton_order.cpp
   src/neighbors/find_neighbors.cpp
   src/neighbors/neighbor_search.cpp)
+
+voxhood_part(voxhood_part_field)
+voxhood_source_group(voxhood_part_field field_queries PORTABLE src/field/field_queries.cpp)
+# Both back ends must round alike, so only an explicit std::fma may fuse. The other flags let loops vectorise.
+set(rounding -ffp-contract=off -fno-math-errno -fno-trapping-math)
+list(JOIN rounding , rounding_for_nvcc)
+target_compile_options(voxhood_part_field PRIVATE
+  "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:${rounding}>"
+  "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--fmad=false;-Xcompiler=${rounding_for_nvcc}>")
 
 voxhood_part(voxhood_part_rest)
 voxhood_source_group(voxhood_part_rest contacts PORTABLE src/collision/contacts.cpp)
@@ -84,12 +95,12 @@ voxhood_source_group(voxhood_part_rest edit_kernels PORTABLE
   src/edit/enqueue_operation.cpp)
 voxhood_source_group(voxhood_part_rest edit
   src/edit/add_layer.cpp
-  src/edit/edit_scratch.cpp
   src/edit/editor.cpp
   src/edit/operations.cpp)
 
 voxhood_library(voxhood STATIC
-  $<TARGET_OBJECTS:voxhood_part_build> $<TARGET_OBJECTS:voxhood_part_sort> $<TARGET_OBJECTS:voxhood_part_rest>)
+  $<TARGET_OBJECTS:voxhood_part_build> $<TARGET_OBJECTS:voxhood_part_sort>
+  $<TARGET_OBJECTS:voxhood_part_field> $<TARGET_OBJECTS:voxhood_part_rest>)
 add_library(voxhood::voxhood ALIAS voxhood)
 target_include_directories(voxhood PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_compile_features(voxhood PUBLIC cxx_std_20)

@@ -140,6 +140,8 @@ class Grid {
  private:
   friend struct detail::GridAccess;
 
+  Grid(const GridSettings& settings, bool has_blocks, Stream stream);
+
   void check_not_moved() const;
   [[nodiscard]] const detail::TableHeader* header() const;
 
@@ -158,6 +160,7 @@ class Grid {
   Channels channels_;
   double load_factor_;
   std::uint32_t capacity_;
+  bool has_blocks_;  ///< Whether it holds a DistanceField's bricks.
   detail::Place place_;
   detail::Allocation table_;
   detail::Allocation previous_table_;  ///< The table before the last build, if a layer has OnRebuild::keep.

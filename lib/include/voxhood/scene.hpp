@@ -52,6 +52,7 @@ class Scene {
   void rebind(std::span<const MeshView> meshes, Stream stream = nullptr);
 
  private:
+  friend class FieldBuilder;
   friend class PairTracker;
   friend class Voxelizer;
 

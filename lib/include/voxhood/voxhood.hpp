@@ -1,4 +1,5 @@
-// All of the target voxhood::voxhood. A kernel that only queries needs just grid_view.hpp or collision.hpp.
+// All of the target voxhood::voxhood. A kernel that only queries needs just grid_view.hpp, collision.hpp or
+// field_view.hpp.
 #pragma once
 
 #include "voxhood/aging_grid.hpp"
@@ -9,9 +10,12 @@
 #include "voxhood/collision_batches.hpp"
 #include "voxhood/editor.hpp"
 #include "voxhood/error.hpp"
+#include "voxhood/field_builder.hpp"
+#include "voxhood/field_queries.hpp"
 #include "voxhood/grid.hpp"
 #include "voxhood/layer_queries.hpp"
 #include "voxhood/listing.hpp"
+#include "voxhood/mesh_extractor.hpp"
 #include "voxhood/neighbors.hpp"
 #include "voxhood/pairs.hpp"
 #include "voxhood/queries.hpp"

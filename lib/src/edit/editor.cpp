@@ -97,7 +97,8 @@ void repack_with_spare(const Context& context, EditScratch& scratch, Grid& grid,
   });
   if (grid.channels().index) {
     const std::uint64_t in_use = GridAccess::read_header(packed, stream).indexed_voxels;
-    packed.reserve(checked(detail::TableLimits::capacity_for_indices(in_use + indices)), stream);
+    packed.reserve(checked(detail::GridAccess::limits(packed).capacity_for_indices(in_use + indices)),
+                   stream);
   }
   if (packed.capacity() == grid.capacity()) {
     GridAccess::copy_contents(packed, grid, stream);

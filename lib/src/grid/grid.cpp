@@ -68,12 +68,15 @@ Grid copy_with_capacity(const Grid& grid, MemoryResource& memory, std::uint32_t 
 
 }  // namespace
 
-Grid::Grid(const GridSettings& settings, Stream stream)
+Grid::Grid(const GridSettings& settings, Stream stream) : Grid(settings, /*has_blocks=*/false, stream) {}
+
+Grid::Grid(const GridSettings& settings, bool has_blocks, Stream stream)
     : space_(checked(settings.space)),
       mode_(checked(settings.mode)),
       channels_(with_index(settings.channels)),
       load_factor_(checked_load_factor(settings.load_factor)),
       capacity_(checked_capacity(settings.capacity)),
+      has_blocks_(has_blocks),
       place_(detail::place_for(settings.backend, settings.memory)),
       table_(detail::Context(place_, stream), detail::GridAccess::limits(*this).bytes()),
       status_(std::vector<BuildStatus>(1), memory(), stream) {

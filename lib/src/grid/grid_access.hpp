@@ -30,9 +30,22 @@ struct GridAccess {
             grid.capacity_, Backend::automatic, grid.place_.memory};
   }
   static TableLimits limits(const Grid& grid) {
-    return {grid.capacity_, grid.channels_.index, grid.load_factor_};
+    return {grid.capacity_, grid.channels_.index, grid.load_factor_, 0, grid.has_blocks_};
   }
   static SizedTable sized_table(const Grid& grid) { return {header(grid), limits(grid)}; }
+
+  /// An empty grid whose layers have 64 elements for each brick of capacity.
+  static Grid with_blocks(const GridSettings& settings, Stream stream) {
+    return {settings, /*has_blocks=*/true, stream};
+  }
+
+  /// Makes a scratch grid stand for one with other settings, without allocating. The capacity must not exceed
+  /// the one that it was made with.
+  static void reuse(Grid& grid, const GridSpace& space, Mode mode, std::uint32_t capacity) {
+    grid.space_ = space;
+    grid.mode_ = mode;
+    grid.capacity_ = capacity;
+  }
 
   static std::span<const Layer> layers(const Grid& grid) { return grid.layers_; }
   static ChannelArrays channels(const Grid& grid) { return channel_arrays_of(grid.layers_); }

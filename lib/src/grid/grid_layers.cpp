@@ -40,7 +40,7 @@ void GridAccess::add_layers_like(const Grid& model, Grid& grid, Stream stream) {
 
 Grid GridAccess::empty_like(const Grid& grid, const GridSettings& settings, Stream stream) {
   grid.check_not_moved();
-  Grid empty(settings, stream);
+  Grid empty(settings, grid.has_blocks_, stream);
   add_layers_like(grid, empty, stream);
   return empty;
 }

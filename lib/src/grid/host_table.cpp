@@ -156,7 +156,7 @@ Grid grid_with(const Buffer<std::byte>& table, GridSettings settings, Stream str
   const TableLimits limits{header.bricks, false, settings.load_factor};
   settings.capacity =
       std::max({header.bricks, limits.capacity_for_slots(header.size.slots),
-                static_cast<std::uint32_t>(TableLimits::capacity_for_indices(header.indexed_voxels))});
+                static_cast<std::uint32_t>(limits.capacity_for_indices(header.indexed_voxels))});
   Grid grid(settings, stream);
   GridAccess::part(grid, 0).write(table.data(), table.size(), stream);
   const BuildStatus status{.needed_capacity = settings.capacity};

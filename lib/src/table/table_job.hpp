@@ -81,7 +81,7 @@ struct TableJob {
       if (slots > limits.max_slots()) {
         needed = larger<std::uint64_t>(needed, limits.capacity_for_slots(slots));
       }
-      if (limits.has_index) needed = larger(needed, TableLimits::capacity_for_indices(totals.brick_voxels));
+      if (limits.has_index) needed = larger(needed, limits.capacity_for_indices(totals.brick_voxels));
       if (needed <= limits.capacity) header = header_for(totals, packed.buckets(), slots);
     }
     BuildStatus result = status_for(totals, needed);

@@ -1,0 +1,71 @@
+// Queries on a distance field for a single thread: in a kernel, or on the host for a CPU field. For batches,
+// see field_queries.hpp.
+#pragma once
+
+#include <cstdint>
+
+#include "voxhood/detail/field/closest.hpp"
+#include "voxhood/detail/field/ray_march.hpp"
+
+namespace voxhood {
+
+/// A trivially copyable handle. It sees every later rebuild, but must not be used during one. It is valid
+/// until its field grows, is assigned to or is destroyed.
+class FieldView {
+ public:
+  /// The distance and its gradient at a world point, interpolated between the eight voxel centres around it.
+  [[nodiscard]] VOXHOOD_HD FieldSample sample(Double3 point) const {
+    return detail::Sampler(field_).sample(point);
+  }
+
+  /// The gradient's direction, averaged over a voxel so that it is continuous. Zero where there is none.
+  [[nodiscard]] VOXHOOD_HD Float3 normal(Double3 point) const {
+    return detail::Sampler(field_).normal(point);
+  }
+
+  /// The distance that is stored for a voxel's centre, in world units. Beyond the band it is the band's
+  /// width, with the right sign. Any coordinates are allowed.
+  [[nodiscard]] VOXHOOD_HD float distance_at_voxel(Int3 voxel) const {
+    return static_cast<float>(detail::BlockTable(field_).steps_at(voxel)) * field_.voxels_per_step *
+           field_.voxel_size;
+  }
+
+  /// A voxel's position in the channels; kNoIndex if its brick does not reach into the band.
+  [[nodiscard]] VOXHOOD_HD std::uint32_t index_of_voxel(Int3 voxel) const {
+    return detail::BrickTable(field_.table).index_of(voxel);
+  }
+
+  [[nodiscard]] VOXHOOD_HD std::uint32_t index_of_point(Double3 point) const {
+    return index_of_voxel(space().voxel_at(point));
+  }
+
+  /// The channels of the nearest triangle. Those that the field does not keep are null. A voxel beyond the
+  /// band has kNoId and a zero colour.
+  [[nodiscard]] VOXHOOD_HD const AttributeArrays& attributes() const { return attributes_; }
+
+  [[nodiscard]] VOXHOOD_HD const GridSpace& space() const { return field_.space; }
+
+ private:
+  friend class DistanceField;
+  friend VOXHOOD_HD FieldHit cast_ray(const FieldView& field, const Ray& ray);
+  friend VOXHOOD_HD FieldHit closest_point(const FieldView& field, Double3 point);
+
+  FieldView(const detail::StoredField& field, const AttributeArrays& attributes)
+      : field_(field), attributes_(attributes) {}
+
+  detail::StoredField field_;
+  AttributeArrays attributes_;
+};
+
+/// Where a ray first meets the surface on which the interpolated distance is zero. A ray with a number that
+/// is not finite hits nothing, but its limit on distance may be infinite.
+VOXHOOD_HD inline FieldHit cast_ray(const FieldView& field, const Ray& ray) {
+  return detail::march_ray(detail::Sampler(field.field_), ray);
+}
+
+/// The nearest point of that surface. There is no hit for a point beyond the band.
+VOXHOOD_HD inline FieldHit closest_point(const FieldView& field, Double3 point) {
+  return detail::closest_on_surface(detail::Sampler(field.field_), point);
+}
+
+}  // namespace voxhood
