@@ -73,7 +73,17 @@ voxhood_source_group(voxhood_part_sort sorting PORTABLE
   src/neighbors/neighbor_search.cpp)
 
 voxhood_part(voxhood_part_field)
-voxhood_source_group(voxhood_part_field field_queries PORTABLE src/field/field_queries.cpp)
+voxhood_source_group(voxhood_part_field field_band PORTABLE src/field/band/band_pipeline.cpp src/field/estimate.cpp)
+voxhood_source_group(voxhood_part_field field_operations PORTABLE src/field/operations/enqueue_operation.cpp)
+voxhood_source_group(voxhood_part_field field_queries PORTABLE
+  src/field/field_queries.cpp
+  src/field/extract/mesh_extractor.cpp)
+voxhood_source_group(voxhood_part_field field
+  src/field/field_builder.cpp
+  src/field/field_scratch.cpp
+  src/field/band/measure_cpu.cpp
+  src/field/extract/cases.cpp
+  src/field/operations/checks.cpp)
 # Both back ends must round alike, so only an explicit std::fma may fuse. The other flags let loops vectorise.
 set(rounding -ffp-contract=off -fno-math-errno -fno-trapping-math)
 list(JOIN rounding , rounding_for_nvcc)

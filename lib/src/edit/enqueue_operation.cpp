@@ -1,55 +1,13 @@
-// An operation's changes go through a build's scratch table, and are packed as a build's bricks are.
+// Builds a grid from other grids: its table, and then its layers.
+#include "edit/build_table.hpp"
 #include "edit/carry_sharers.hpp"
 #include "edit/enqueue.hpp"
 #include "edit/morphology.hpp"
-#include "edit/walk.hpp"
 #include "grid/layer_rebuild.hpp"
 #include "layers/find_layer.hpp"
-#include "raster/build_steps.hpp"
-#include "table/index_scan.hpp"
-#include "voxelize/pipeline.hpp"
 
 namespace voxhood::detail {
 namespace {
-
-struct MergeStep {
-  TableJob job;
-  ChangeList list;
-
-  [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return list.size(); }
-
-  VOXHOOD_HD Survey operator()(std::size_t index) const {
-    const Change& change = list.changes[index];
-    if (change.mask() == 0) return {};
-    return {0, {}, job.scratch.merge(BrickKey::of_order(change.order), change.mask()).claimed, 0};
-  }
-
-  VOXHOOD_HD void commit(const Survey& survey) const { job.commit(survey); }
-};
-
-/// Hands the walk's totals to the build.
-struct EndWalkStep {
-  TableJob job;
-  ChangeList list;
-  GridSource operands[2];
-
-  VOXHOOD_HD void operator()(std::size_t /*index*/) const {
-    const EditTally tally = list.counters->tally;
-    job.commit({tally.full_voxels, tally.bounds, 0, 0});
-    std::uint64_t needed =
-        list.fits() ? 0 : larger(list.end_of(0), 2 * std::uint64_t{job.limits.capacity} + 1);
-    for (const GridSource& operand : operands) {
-      // An operand that overflowed is empty, so the result would look valid but be wrong.
-      if (operand.has_overflowed()) {
-        needed =
-            larger<std::uint64_t>(needed, larger(operand.status->needed_capacity, job.limits.capacity + 1));
-      }
-    }
-    job.counters->min_capacity = static_cast<std::uint32_t>(
-        smaller<std::uint64_t>(needed, larger(kMaxCapacity, job.limits.capacity + 1)));
-    *list.counters = {};
-  }
-};
 
 /// Gives each voxel of the result the elements of its origin.
 template <class Source>
@@ -91,36 +49,16 @@ class OperationRun {
     run(CombinedSource{GridSource::of(grid), {}, CombinedSource::Rule::either}, grid);
   }
 
-  template <class Source>
-  void build_table(const Source& source, const GridSource& second = {}) const {
-    const Context& context = *context_;
-    Grid& result = *result_;
-    scratch_->grow_list(context, result.capacity());
-    const BuildArrays arrays = scratch_->packing.reserve(context, result, {});
-    BuildJob job = job_for(result, {}, arrays, scratch_->packing.counters());
-    job.table.limits.spare_bricks = spare_bricks_;
-    const ChangeList list = ChangeList::in(*scratch_);
-
-    save_kept_layers(context, result);
-    enqueue_walk(context,
-                 Walk<Source>{source, {}, list, {true, is_solid(result.mode()), result.channels().index}});
-    begin_build(context, job);
-    reduce(context, list.capacity, MergeStep{job.table, list});
-    for_each(context, 1, EndWalkStep{job.table, list, {source.a, second}});
-    end_build(context, job);
-    if (result.channels().index) write_index(context, job.table.table, job.table.limits, arrays.scan_scratch);
-  }
-
  private:
   void combine(const Grid& a, const Grid& b, CombinedSource::Rule rule) const {
     const CombinedSource source{GridSource::of(a), GridSource::of(b), rule};
-    build_table(source, source.b);
+    build_table(*context_, *scratch_, *result_, source, source.b, spare_bricks_);
     fill_layers(source, a, rule == CombinedSource::Rule::only_first ? nullptr : &b);
   }
 
   template <class Source>
   void run(const Source& source, const Grid& operand) const {
-    build_table(source);
+    build_table(*context_, *scratch_, *result_, source, {}, spare_bricks_);
     fill_layers(source, operand, nullptr);
   }
 
@@ -186,7 +124,7 @@ void enqueue_repack(const Context& context, EditScratch& scratch, Grid& result, 
 }
 
 void enqueue_indexing(const Context& context, EditScratch& scratch, Grid& result, const Grid& grid) {
-  OperationRun(context, scratch, result).build_table(BrushSource{GridSource::of(grid), /*has_skin=*/true});
+  build_table(context, scratch, result, BrushSource{GridSource::of(grid), /*has_skin=*/true});
 }
 
 }  // namespace voxhood::detail

@@ -34,7 +34,7 @@ std::string BuildStatus::message() const {
   if (too_large) {
     text +=
         "the input is too large at this voxel size: a grid holds some 8 billion voxels of surface, or half "
-        "as many with an index, and a build takes "
+        "as many with an index, a field 4 billion voxels of band, and a build takes "
         "triangles of some 16 billion square voxels in all";
   } else if (overflowed) {
     text += "the grid overflowed: it needs a capacity of " + std::to_string(needed_capacity) + " bricks";

@@ -58,10 +58,11 @@ struct RepairCounters {
   [[nodiscard]] VOXHOOD_HD bool has(Wall kind) const { return (walls >> static_cast<int>(kind) & 1) != 0; }
 };
 
-/// All but `finished` are zero between builds.
+/// All but the two that are `finished` are zero between builds.
 struct RasterCounters {
   WorkTotal work;
-  WorkTotal finished;  ///< The last build's work if it left any voxel, for a pass after it.
+  WorkTotal finished;                 ///< The last build's work if it left any voxel, for a pass after it.
+  std::uint32_t finished_footprints;  ///< The last build's, even if it left no voxel.
   std::uint64_t openness;
   std::uint64_t sidedness;
   RepairCounters repair;
@@ -180,7 +181,12 @@ struct BuildJob {
       });
     }
     *table.status = status;
-    *counters = {{}, table.table->bricks > 0 ? totals.work : WorkTotal{}, 0, 0, {}};
+    *counters = {{},
+                 table.table->bricks > 0 ? totals.work : WorkTotal{},
+                 status.too_large ? 0 : totals.work.footprints(),
+                 0,
+                 0,
+                 {}};
   }
 };
 

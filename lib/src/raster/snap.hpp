@@ -39,6 +39,7 @@ struct MeshArrays {
 struct Lattice {
   Double3 origin;
   double units_per_length;
+  double limit = double{kCoordinateLimit} * kUnitsPerVoxel;  ///< In units.
 
   static Lattice of(const GridSpace& space) { return {space.origin, kUnitsPerVoxel / space.voxel_size}; }
 };
@@ -51,11 +52,14 @@ class MeshSnapper {
       : mesh_(mesh),
         from_origin_(transform),
         scale_(lattice.units_per_length),
+        limit_(lattice.limit),
         is_mirrored_(mirrors(transform)) {
     from_origin_.rows[0][3] -= lattice.origin.x;
     from_origin_.rows[1][3] -= lattice.origin.y;
     from_origin_.rows[2][3] -= lattice.origin.z;
   }
+
+  void set_limit(double units) { limit_ = units; }
 
   /// Fills in the triangle unless it is faulty.
   VOXHOOD_HD InputFault snap(std::uint32_t index, Triangle& triangle) const {
@@ -157,12 +161,11 @@ class MeshSnapper {
 
   /// False if the position is out of range or not finite.
   VOXHOOD_HD bool snap_position(const Double3& position, std::int32_t (&snapped)[3]) const {
-    constexpr double kLimit = double{kCoordinateLimit} * kUnitsPerVoxel;
     bool in_range = true;
     VOXHOOD_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
       const double units = std::floor(std::fma(offset(position, axis), scale_, 0.5));
-      const bool fits = units >= -kLimit && units < kLimit;
+      const bool fits = units >= -limit_ && units < limit_;
       snapped[axis] = static_cast<std::int32_t>(fits ? units : 0);
       in_range &= fits;
     }
@@ -172,6 +175,7 @@ class MeshSnapper {
   MeshArrays mesh_;
   Transform from_origin_;
   double scale_ = 0;
+  double limit_ = 0;
   bool is_mirrored_ = false;
 };
 

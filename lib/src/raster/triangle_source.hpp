@@ -44,6 +44,12 @@ class TriangleSource {
   [[nodiscard]] VOXHOOD_HD std::uint32_t count() const { return count_; }
   [[nodiscard]] bool has_several_instances() const { return scene_.instances > 1; }
 
+  /// Makes a vertex count as out of range if it lies within some voxels of kCoordinateLimit.
+  void keep_from_limit(double voxels) {
+    lattice_.limit = (kCoordinateLimit - voxels) * kUnitsPerVoxel;
+    lone_.set_limit(lattice_.limit);
+  }
+
   /// Calls visit(const MeshSnapper&, TrianglePlace) for a triangle.
   template <class Visit>
   VOXHOOD_HD void visit(std::uint32_t number, Visit visit) const {

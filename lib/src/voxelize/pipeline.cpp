@@ -155,4 +155,9 @@ void enqueue_build(const Context& context, Grid& grid, const Locations& points, 
   pipeline.finish();
 }
 
+void enqueue_footprints(const Context& context, Grid& grid, const TriangleSource& triangles,
+                        const BuildArrays& arrays, Workspace::Counters* counters) {
+  Pipeline(context, grid, triangles, arrays, counters).finish();
+}
+
 }  // namespace voxhood::detail

@@ -16,4 +16,8 @@ void enqueue_build(const Context& context, Grid& grid, const TriangleSource& tri
 void enqueue_build(const Context& context, Grid& grid, const Locations& points, const BuildArrays& arrays,
                    Workspace::Counters* counters);
 
+/// Snaps the triangles and reports their faults, but leaves the grid empty.
+void enqueue_footprints(const Context& context, Grid& grid, const TriangleSource& triangles,
+                        const BuildArrays& arrays, Workspace::Counters* counters);
+
 }  // namespace voxhood::detail

@@ -54,6 +54,7 @@ BuildArrays lay_out(const Context& context, const Grid& grid, InputSize input, S
   const std::uint32_t slots = ScratchTable::slots_for(limits.capacity);
 
   BuildArrays arrays{};
+  arrays.footprint_capacity = static_cast<std::uint32_t>(footprints);
   arrays.footprints = layout.take<Footprint>(footprints);
   arrays.first_columns = layout.take<std::uint32_t>(footprints);
   arrays.origins =

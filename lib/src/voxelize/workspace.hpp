@@ -37,6 +37,7 @@ struct SolidArrays {
 
 /// The scratch arrays of one build. Those that it does not need are null or empty.
 struct BuildArrays {
+  std::uint32_t footprint_capacity;
   Footprint* footprints;
   std::uint32_t* first_columns;
   FootprintOrigin* origins;

@@ -17,6 +17,9 @@ struct Solo {
   /// The lowest rank at which it holds; kSize if there is none.
   VOXHOOD_HD static std::uint32_t first_where(bool holds) { return holds ? 0 : 1; }
 
+  /// The sum of the values of the ranks up to its own.
+  VOXHOOD_HD static std::uint32_t inclusive_sum(std::uint32_t own) { return own; }
+
   /// The value that the thread of this rank has.
   template <class T>
   VOXHOOD_HD static T value_at(std::uint32_t /*rank*/, const T& own) {
@@ -40,6 +43,15 @@ struct Warp {
   __device__ static std::uint32_t first_where(bool holds) {
     return static_cast<std::uint32_t>(
         __clz(static_cast<int>(__brev(__ballot_sync(~0U, static_cast<int>(holds))))));
+  }
+
+  __device__ static std::uint32_t inclusive_sum(std::uint32_t own) {
+    VOXHOOD_UNROLL
+    for (std::uint32_t distance = 1; distance < kSize; distance *= 2) {
+      const std::uint32_t earlier = __shfl_up_sync(~0U, own, distance);
+      if (rank() >= distance) own += earlier;
+    }
+    return own;
   }
 
   template <class T>

@@ -1,0 +1,159 @@
+// What the steps from triangles to distances share; band_pipeline.cpp has their order.
+//
+// Triangles are listed for each tile, not for each brick, which takes an eighth of the entries and atomics.
+// An entry has a mask of the tile's bricks that the triangle may reach.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+#include "field/band/plane_triangle.hpp"
+#include "raster/build_job.hpp"
+#include "voxhood/detail/field/block_table.hpp"
+
+namespace voxhood::detail {
+
+/// How a triangle counts in the distances.
+enum class Facing : std::uint8_t {
+  one_sided,  ///< It gives the magnitude, and the solid the sign.
+  sheet,      ///< It has a thickness, and is joined to the solid afterwards.
+};
+
+/// A triangle, and a tile of its TileCover.
+struct alignas(16) TileEntry {
+  std::uint64_t bricks;
+  std::uint32_t footprint;
+  std::uint32_t tile_slot;  ///< In the scratch table.
+};
+
+/// A stretch of one tile's list, which one warp or CPU thread measures.
+struct alignas(16) Chunk {
+  Order tile;
+  std::uint32_t first;
+  std::uint16_t count;
+  bool is_whole_list;
+};
+
+/// Starts zeroed.
+struct BandCounters {
+  std::uint64_t entries;
+  std::uint64_t listed;  ///< Chunks in the high word and entries in the low, so that one addition takes both.
+  std::uint32_t tiles;
+  std::uint32_t has_sheets;
+  std::uint32_t taken_chunks[2];  ///< For each Facing.
+
+  [[nodiscard]] VOXHOOD_HD std::uint32_t chunks() const { return static_cast<std::uint32_t>(listed >> 32); }
+};
+
+struct BandLimits {
+  /// Beyond what each triangle brings, a brick of capacity gives this many entries.
+  static constexpr std::uint32_t kEntriesPerCapacity = 2;
+  static constexpr std::uint32_t kMaxEntries = 1U << 31;
+
+  std::uint32_t footprints;
+  std::uint32_t entries_for_triangles;
+  std::uint32_t entries;
+  std::uint32_t chunks;
+  std::uint32_t chunk_length;
+};
+
+struct BandArrays {
+  BandCounters* counters;
+  std::uint32_t* tile_lists;  ///< For each scratch slot: its list's length, and later its start.
+  std::uint32_t* first_entries;
+  Facing* facings;
+  TileEntry* entries;
+  std::uint32_t* ranks;  ///< Of each entry, in its list.
+  std::uint32_t* lists;
+  std::uint32_t* tiles;  ///< Their scratch slots.
+  Chunk* chunks;
+};
+
+struct BandJob : BandArrays {
+  TableJob table;
+  BandLimits limits;
+  const Footprint* footprints;
+  const RasterCounters* raster;
+  const TableHeader* solid;
+  Steps* distances;
+  float band;  ///< In voxels, as is the next.
+  float half_thickness;
+  float steps_per_unit;
+  float half_thickness_in_steps;
+
+  [[nodiscard]] VOXHOOD_HD float reach_of(Facing facing) const {
+    return facing == Facing::sheet ? band + half_thickness : band;
+  }
+
+  /// Whether the table has been packed, and has triangles of this kind to measure.
+  [[nodiscard]] VOXHOOD_HD bool has_work(Facing facing) const {
+    return table.table->bricks > 0 && (facing == Facing::one_sided || counters->has_sheets != 0);
+  }
+
+  /// From PlaneTriangle's squared distance.
+  [[nodiscard]] VOXHOOD_HD std::int32_t steps_of(float squared, Facing facing) const {
+    // The conversion rounds towards zero, so it is given a positive number.
+    constexpr float kLift = kBandSteps + 0.5F;
+    const float steps =
+        std::sqrt(squared) * steps_per_unit - (facing == Facing::sheet ? half_thickness_in_steps : 0);
+    return static_cast<std::int32_t>(smaller(larger(steps + kLift, 0.0F), 2.0F * kBandSteps)) - kBandSteps;
+  }
+
+  /// A stored distance, once a further triangle has been measured. The order of the triangles does not
+  /// matter.
+  VOXHOOD_HD static std::int32_t merged(std::int32_t stored, std::int32_t measured, Facing facing) {
+    const bool keeps_sign = facing == Facing::one_sided && stored < 0;
+    return keeps_sign ? larger(stored, -larger(measured, 1)) : smaller(stored, measured);
+  }
+
+  /// The same for the two distances in a word.
+  VOXHOOD_HD static std::uint32_t merged(std::uint32_t word, std::int32_t first, std::int32_t second,
+                                         Facing facing) {
+    const auto half = [&](std::uint32_t bits, std::int32_t measured) {
+      return static_cast<std::uint32_t>(merged(static_cast<Steps>(bits), measured, facing)) & 0xffff;
+    };
+    return half(word, first) | half(word >> 16, second) << 16;
+  }
+
+  /// Any number of threads may merge into one word at once. `seen` is a value that it has had.
+  VOXHOOD_HD static void merge_shared(std::uint32_t& word, std::uint32_t seen, std::int32_t first,
+                                      std::int32_t second, Facing facing) {
+    for (std::uint32_t wanted = merged(seen, first, second, facing); wanted != seen;
+         wanted = merged(seen, first, second, facing)) {
+      const std::uint32_t found = atomic_swap_if(word, seen, wanted);
+      if (found == seen) return;
+      seen = found;
+    }
+  }
+
+  [[nodiscard]] VOXHOOD_HD std::uint32_t* words_of(std::uint32_t block) const {
+    return reinterpret_cast<std::uint32_t*>(distances + block);
+  }
+};
+
+/// Finds each voxel's nearest triangle, once the distances are final: the first that gives its distance.
+struct NearestJob : BandJob {
+  const FootprintOrigin* origins;
+  std::uint32_t* nearest;  ///< For each index, the triangle's number, inverted. Starts zeroed.
+
+  [[nodiscard]] VOXHOOD_HD std::size_t limit() const {
+    return table.table->bricks > 0 ? counters->entries : 0;
+  }
+
+  [[nodiscard]] VOXHOOD_HD BrickKey tile_of(const TileEntry& entry) const {
+    return BrickKey::of_order(table.scratch.slots()[entry.tile_slot].order);
+  }
+
+  VOXHOOD_HD void bid(std::uint32_t footprint, std::uint32_t index, float squared) const {
+    const std::int32_t stored = distances[index];
+    if (!is_in_band(stored)) return;
+    const Facing facing = facings[footprint];
+    const std::int32_t own =
+        merged(stored < 0 ? -kBandSteps : kBandSteps, steps_of(squared, facing), Facing::one_sided);
+    if ((facing == Facing::sheet ? steps_of(squared, facing) : own) == stored) {
+      atomic_max(nearest[index], ~origins[footprint].number);
+    }
+  }
+};
+
+}  // namespace voxhood::detail

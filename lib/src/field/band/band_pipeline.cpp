@@ -1,0 +1,130 @@
+// The order of the steps from triangles to a field. All of it only enqueues.
+#include <algorithm>
+#include <cmath>
+
+#include "exec/buffers.hpp"
+#include "exec/reduce.hpp"
+#include "exec/scan.hpp"
+#include "field/band/list_steps.hpp"
+#include "field/band/measure_cpu.hpp"
+#include "field/band/shade_nearest.hpp"
+#include "field/enqueue.hpp"
+#include "raster/build_steps.hpp"
+#include "table/index_scan.hpp"
+#include "voxelize/pipeline.hpp"
+#include "voxhood/detail/exec/scratch_layout.hpp"
+
+#ifdef __CUDACC__
+#include "field/band/measure_gpu.cuh"
+#endif
+
+namespace voxhood::detail {
+namespace {
+
+BandLimits band_limits(const Context& context, const FieldSettings& settings, std::uint32_t triangles,
+                       std::uint32_t footprints) {
+  // What a triangle of one voxel takes on average.
+  const double tiles_along = 1 + (2 * settings.band + settings.sheet_thickness + 1) / kTileSide;
+  const auto for_triangles = static_cast<std::uint32_t>(std::min<double>(
+      std::ceil(tiles_along * tiles_along * tiles_along) * triangles, BandLimits::kMaxEntries));
+  const std::uint32_t entries = for_triangles + BandLimits::kEntriesPerCapacity * settings.capacity;
+  const std::uint32_t length = on_backend(context, [](auto backend) { return chunk_length(backend); });
+  // Each tile has a brick of its own, so half of the capacity at most are tiles.
+  return {footprints, for_triangles, entries, entries / length + settings.capacity / 2 + 1, length};
+}
+
+struct BandScratch {
+  BandArrays arrays;
+  std::span<std::byte> zeroed;
+  std::span<std::byte> scan;
+};
+
+BandScratch lay_out_band(const Context& context, const BandLimits& limits, std::uint32_t capacity,
+                         ScratchLayout& layout) {
+  const std::uint32_t slots = ScratchTable::slots_for(capacity);
+  BandScratch scratch{};
+  BandArrays& arrays = scratch.arrays;
+  arrays.counters = layout.take<BandCounters>(1);
+  arrays.tile_lists = layout.take<std::uint32_t>(slots);
+  scratch.zeroed = layout.since(0);
+  arrays.first_entries = layout.take<std::uint32_t>(limits.footprints);
+  arrays.facings = layout.take<Facing>(limits.footprints);
+  arrays.entries = layout.take<TileEntry>(limits.entries);
+  arrays.ranks = layout.take<std::uint32_t>(limits.entries);
+  arrays.lists = layout.take<std::uint32_t>(limits.entries);
+  arrays.tiles = layout.take<std::uint32_t>(slots);
+  arrays.chunks = layout.take<Chunk>(limits.chunks);
+  scratch.scan = layout.take_bytes(scan_bytes<SumInPlace>(context, limits.footprints));
+  return scratch;
+}
+
+void fill_channels(const Context& context, const BandJob& job, const BuildJob& solid, const Grid& bricks) {
+  const ChannelArrays channels = GridAccess::channels(bricks);
+  // Each channel has four bytes for each index, so any can hold the numbers until they are shaded.
+  auto* const nearest = GridAccess::layers(bricks).front().elements.data<std::uint32_t>();
+  const std::size_t indices = job.table.limits.max_indices();
+  context.fill(nearest, 0, indices * sizeof(std::uint32_t));
+  if (indices == 0) return;
+  on_backend(context, [&](auto backend) { find_nearest(backend, NearestJob{job, solid.origins, nearest}); });
+  for_each(context, indices, ShadeNearestStep{job.table.table, solid.triangles, nearest, channels});
+}
+
+}  // namespace
+
+void enqueue_band(const Context& context, FieldScratch& scratch, DistanceField& field,
+                  const TriangleSource& triangles, const BuildArrays& solid_arrays) {
+  const FieldSettings settings = field.settings();
+  Grid& bricks = FieldAccess::bricks(field);
+  const BandLimits limits =
+      band_limits(context, settings, triangles.count(), solid_arrays.footprint_capacity);
+  const BandScratch band = scratch.lay_out(context, [&](ScratchLayout& layout) {
+    return lay_out_band(context, limits, settings.capacity, layout);
+  });
+  const BuildArrays packing = scratch.tables.packing.reserve(context, bricks, {});
+
+  Grid& solid = scratch.solid();
+  Workspace::Counters* const solid_counters = scratch.solid_workspace.counters();
+  context.fill(band.zeroed.data(), 0, band.zeroed.size());
+  if (settings.encloses) {
+    enqueue_build(context, solid, triangles, solid_arrays, solid_counters);
+  } else {
+    enqueue_footprints(context, solid, triangles, solid_arrays, solid_counters);
+  }
+
+  const BuildJob solid_job = job_for(solid, triangles, solid_arrays, solid_counters);
+  const BuildJob table_job = job_for(bricks, {}, packing, scratch.tables.packing.counters());
+  const double steps_per_voxel = kBandSteps / settings.band;
+  const BandJob job{band.arrays,
+                    table_job.table,
+                    limits,
+                    solid_job.footprints,
+                    solid_job.counters,
+                    solid_job.table.table,
+                    FieldAccess::distances(bricks),
+                    static_cast<float>(settings.band),
+                    static_cast<float>(settings.sheet_thickness / 2),
+                    static_cast<float>(PlaneTriangle::kUnit * steps_per_voxel),
+                    static_cast<float>(settings.sheet_thickness / 2 * steps_per_voxel)};
+  const std::uint32_t slots = job.table.scratch.slot_count();
+
+  begin_build(context, table_job);
+  reduce(context, limits.footprints, CountTilesStep{job, triangles, solid_job.origins, settings.encloses});
+  scan(context, limits.footprints, SumInPlace{job.first_entries}, band.scan);
+  for_each(context, 1, RequireCapacityStep{job, solid_job.table.status});
+  reduce(context, BandLimits::kMaxEntries, FillEntryStep{{job}});
+  reduce(context, std::size_t{64} * slots, OpenTilesStep{{job}});
+  for_each(context, limits.entries, ListEntryStep{job});
+  reduce(context, slots, AddFullCellsStep{{job.table}, job.solid});
+  end_build(context, table_job);
+  write_index(context, job.table.table, job.table.limits, packing.scan_scratch);
+  for_each(context, 1, FinishStatusStep{job.table.status, solid_job.table.status});
+
+  for_each(context, job.table.limits.max_slots(), SignStep{job});
+  on_backend(context, [&](auto backend) {
+    if (settings.encloses) measure(backend, job, Facing::one_sided);
+    measure(backend, job, Facing::sheet);
+  });
+  if (settings.channels != FieldChannels{}) fill_channels(context, job, solid_job, bricks);
+}
+
+}  // namespace voxhood::detail

@@ -1,0 +1,230 @@
+// Lists each tile's triangles, and fills the scratch table with the band's bricks and the solid's full cells.
+#pragma once
+
+#include <cstdint>
+
+#include "field/band/band_job.hpp"
+#include "field/band/tile_cover.hpp"
+#include "field/field_status.hpp"
+
+namespace voxhood::detail {
+
+/// Decides each triangle's Facing, and counts its tiles. One step for each footprint that there is room for.
+struct CountTilesStep : BandJob {
+  TriangleSource triangles;
+  const FootprintOrigin* origins;
+  bool encloses;
+
+  VOXHOOD_HD std::uint64_t operator()(std::size_t index) const {
+    std::uint64_t count = 0;
+    if (index < raster->finished_footprints) {
+      const Triangle triangle = footprints[index].triangle();
+      facings[index] = is_sheet(triangle, origins[index]) ? Facing::sheet : Facing::one_sided;
+      if (facings[index] == Facing::sheet && atomic_load(counters->has_sheets) == 0) {
+        atomic_max(counters->has_sheets, 1U);
+      }
+      count = smaller<std::uint64_t>(TileCover(triangle, reach_of(facings[index])).count(), ~0U);
+    }
+    first_entries[index] = static_cast<std::uint32_t>(count);
+    return count;
+  }
+
+  VOXHOOD_HD void commit(std::uint64_t count) const {
+    if (count > 0) atomic_add(counters->entries, count);
+  }
+
+ private:
+  /// What the repair calls a sheet may still seal a solid, which a thickness would swell.
+  [[nodiscard]] VOXHOOD_HD bool is_sheet(const Triangle& triangle, FootprintOrigin origin) const {
+    if (!encloses) return true;
+    if (origin.number >= triangles.count()) return false;
+    if (origin.wall == Wall::of_sheet) return !borders_solid(triangle);
+    bool has_inside = true;
+    if (origin.winding == 0) {
+      triangles.visit(origin.number,
+                      [&](const MeshSnapper& /*mesh*/, TrianglePlace place) { has_inside = place.encloses; });
+    }
+    return !has_inside;
+  }
+
+  /// Whether any of the 4x4x4 voxels around the triangle's middle is set.
+  [[nodiscard]] VOXHOOD_HD bool borders_solid(const Triangle& triangle) const {
+    const BrickTable voxels(solid);
+    if (voxels.slot_count() == 0) return false;
+    const Ints low = Ints::from([&](int axis) {
+      const std::int32_t sum = triangle.corner[0][axis] + triangle.corner[1][axis] + triangle.corner[2][axis];
+      return (sum / 3 - 3 * kUnitsPerVoxel / 2) >> kVoxelShift;
+    });
+    const VoxelRange around{low, low + Ints::all(3), false};
+    VOXHOOD_NO_UNROLL
+    for (std::uint32_t corner = 0; corner < 8; ++corner) {
+      const BrickKey key = BrickKey::of_voxel(low + corner_offset(corner) * 3);
+      if ((voxels.cells_of(key) & around.cells_of(key)) != 0) return true;
+    }
+    return false;
+  }
+};
+
+/// Turns what the solid and the entries need into a capacity of the field. On one thread.
+struct RequireCapacityStep : BandJob {
+  const BuildStatus* solid_status;
+
+  VOXHOOD_HD void operator()(std::size_t /*index*/) const {
+    const std::uint64_t further_entries =
+        counters->entries - smaller<std::uint64_t>(counters->entries, limits.entries_for_triangles);
+    const std::uint64_t needed =
+        larger(divide_up<std::uint64_t>(further_entries, BandLimits::kEntriesPerCapacity),
+               SolidShare::whole_for(solid_status->needed_capacity));
+    table.counters->min_capacity = static_cast<std::uint32_t>(smaller<std::uint64_t>(needed, kMaxCapacity));
+    if (solid_status->too_large || needed > kMaxFieldCapacity ||
+        counters->entries > BandLimits::kMaxEntries) {
+      table.counters->is_too_large = 1;
+      counters->entries = 0;
+    }
+  }
+};
+
+/// The base of steps that add bricks to the scratch table, and return how many. They go on after an overflow,
+/// so that the status can give the capacity that is needed.
+struct AddingStep : BandJob {
+  VOXHOOD_HD void commit(std::uint32_t bricks) const {
+    if (bricks > 0) atomic_add(table.counters->survey.bricks, bricks);
+  }
+};
+
+/// Finds an entry's bricks, and adds its tile. One step for each entry.
+struct FillEntryStep : AddingStep {
+  [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return counters->entries; }
+
+  VOXHOOD_HD std::uint32_t operator()(std::size_t index) const {
+    const std::uint32_t footprint =
+        partition_point(raster->finished_footprints,
+                        [&](std::uint32_t other) { return load_constant(first_entries + other) <= index; }) -
+        1;
+    BrickKey tile{};
+    const std::uint64_t bricks =
+        bricks_within_reach(footprint, static_cast<std::uint32_t>(index) - first_entries[footprint], tile);
+    const Merged added = bricks != 0 ? table.scratch.merge(tile, bricks) : Merged{kNoSlot, 0};
+    std::uint32_t rank = 0;
+    if (added.slot == kNoSlot) {
+      for_each_cell(bricks,
+                    [&](std::uint32_t brick) { table.scratch.spill().add(tile.child(brick).order()); });
+    } else {
+      rank = atomic_add(tile_lists[added.slot], 1U);
+      if (rank == 0) tiles[atomic_add(counters->tiles, 1U)] = added.slot;
+    }
+    if (index < limits.entries) {
+      entries[index] = {bricks, footprint, added.slot};
+      ranks[index] = rank;
+    }
+    return added.claimed;
+  }
+
+ private:
+  VOXHOOD_HD std::uint64_t bricks_within_reach(std::uint32_t footprint, std::uint32_t number,
+                                               BrickKey& tile) const {
+    constexpr float kRoundingMargin = 0.004F;
+    const Triangle triangle = footprints[footprint].triangle();
+    const float reach = reach_of(facings[footprint]);
+    std::uint64_t bricks = TileCover(triangle, reach).find_tile(number, tile);
+    if (bricks == 0) return 0;
+    const PlaneTriangle flat(triangle, tile);
+    for_each_cell(bricks, [&](std::uint32_t brick) {
+      if (!flat.may_reach(brick, (reach + kRoundingMargin) / PlaneTriangle::kUnit))
+        bricks ^= std::uint64_t{1} << brick;
+    });
+    return bricks;
+  }
+};
+
+/// Adds each tile's bricks, and gives its list a place and chunks. One step for each cell of each tile.
+struct OpenTilesStep : AddingStep {
+  [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return std::size_t{64} * counters->tiles; }
+
+  VOXHOOD_HD std::uint32_t operator()(std::size_t index) const {
+    const std::uint32_t slot = tiles[index / 64];
+    const auto brick = static_cast<std::uint32_t>(index % 64);
+    BrickSlot& tile = table.scratch.slots()[slot];
+    const Order order = atomic_load(tile.order);
+    if (brick == 0) open_list(slot, order);
+    if (!has_cell(atomic_load(tile.mask), brick)) return 0;
+    return table.scratch.merge(BrickKey::of_order(order).child(brick), kAllCells).claimed;
+  }
+
+ private:
+  VOXHOOD_HD void open_list(std::uint32_t slot, Order tile) const {
+    const std::uint32_t length = tile_lists[slot];
+    const std::uint32_t count = divide_up(length, limits.chunk_length);
+    const std::uint64_t before = atomic_add(counters->listed, std::uint64_t{count} << 32 | length);
+    const auto first_chunk = static_cast<std::uint32_t>(before >> 32);
+    const auto start = static_cast<std::uint32_t>(before);
+    tile_lists[slot] = start;
+    for (std::uint32_t chunk = 0; chunk < count && first_chunk + chunk < limits.chunks; ++chunk) {
+      const std::uint32_t done = chunk * limits.chunk_length;
+      chunks[first_chunk + chunk] = {tile, start + done,
+                                     static_cast<std::uint16_t>(smaller(length - done, limits.chunk_length)),
+                                     count == 1};
+    }
+  }
+};
+
+/// One step for each entry.
+struct ListEntryStep : BandJob {
+  [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return table.fits() ? counters->entries : 0; }
+
+  VOXHOOD_HD void operator()(std::size_t index) const {
+    const std::uint32_t slot = entries[index].tile_slot;
+    if (slot != kNoSlot) lists[tile_lists[slot] + ranks[index]] = static_cast<std::uint32_t>(index);
+  }
+};
+
+/// No surface crosses a cell without bricks, so it is full if the solid has any voxel there.
+struct AddFullCellsStep : SlotStep {
+  static constexpr std::uint32_t kTile = 2048;
+
+  const TableHeader* solid;
+
+  [[nodiscard]] VOXHOOD_HD bool selects(std::uint32_t index) const {
+    const BrickSlot& slot = job.scratch.slots()[index];
+    return !slot.is_empty() && slot.level() > 0;
+  }
+
+  VOXHOOD_HD Survey operator()(std::uint32_t index) const {
+    BrickSlot& slot = job.scratch.slots()[index];
+    const BrickKey key = BrickKey::of_order(slot.order);
+    const BrickTable voxels(solid);
+    const std::uint64_t full = voxels.slot_count() > 0 ? voxels.cells_of(key) & ~slot.mask : 0;
+    slot.mask |= full;
+    return {count_bits(full) * voxels_in_cell(key.level),
+            VoxelBounds::of(key, key.level == 1 ? slot.mask : full), 0, 0};
+  }
+};
+
+/// Starts each distance at the band's edge, with the solid's sign. One step for each slot of the packed
+/// table.
+struct SignStep : BandJob {
+  [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return table.table->size.slots; }
+
+  VOXHOOD_HD void operator()(std::size_t position) const {
+    struct alignas(16) EightDistances {
+      Steps steps[8];
+    };
+    const BrickTable field(table.table);
+    const BrickSlot slot = field.slot(static_cast<std::uint32_t>(position));
+    if (slot.voxel_mask() == 0) return;
+    const BrickTable voxels(solid);
+    const std::uint64_t inside =
+        voxels.slot_count() > 0 ? voxels.cells_of(BrickKey::of_order(slot.order)) : 0;
+    auto* const block = reinterpret_cast<EightDistances*>(distances + field.first_indices()[position]);
+    for (std::uint32_t eighth = 0; eighth < 8; ++eighth) {
+      EightDistances values{};
+      VOXHOOD_UNROLL
+      for (std::uint32_t cell = 0; cell < 8; ++cell) {
+        values.steps[cell] = has_cell(inside, 8 * eighth + cell) ? -kBandSteps : kBandSteps;
+      }
+      block[eighth] = values;
+    }
+  }
+};
+
+}  // namespace voxhood::detail

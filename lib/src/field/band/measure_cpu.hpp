@@ -1,0 +1,14 @@
+// The CPU takes a brick's 64 voxels through one triangle at a time, in vector registers.
+#pragma once
+
+#include "field/band/band_job.hpp"
+#include "voxhood/detail/exec/on_backend.hpp"
+
+namespace voxhood::detail {
+
+constexpr std::uint32_t chunk_length(Cpu /*cpu*/) { return 2048; }
+
+void measure(Cpu cpu, const BandJob& job, Facing facing);
+void find_nearest(Cpu cpu, const NearestJob& job);
+
+}  // namespace voxhood::detail

@@ -1,0 +1,197 @@
+// The distance to a triangle, measured in its own plane (Jones 1995).
+//
+// Axis u runs along the longest edge, v points to the third corner, and w is the normal. The nearest edge is
+// the base if the point lies below it, and else the side over which it stands:
+//
+//            /|`.
+//     left  / |   `.  right       v
+//          /  |     `.            |
+//         '---+-------`           +-- u
+//            base
+//
+// The formulas of two neighbouring cases agree on their border, so rounding cannot pick a wrong edge, even in
+// a triangle that has collapsed.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+#include "raster/triangle.hpp"
+#include "voxhood/detail/field/triple.hpp"
+#include "voxhood/detail/table/brick.hpp"
+
+namespace voxhood::detail {
+
+/// A tile is a brick of level 1. Positions in it count voxels from its centre.
+inline constexpr std::int32_t kTileSide = 16;
+
+/// Of a brick's first voxel centre.
+VOXHOOD_HD inline Floats position_in_tile(std::uint32_t brick) {
+  return Floats::of(cell_offset(brick)) * 4 - Floats::all(7.5F);
+}
+
+/// A triangle as one tile sees it. All numbers that matter are small, so floats do for a triangle of any
+/// size.
+class alignas(16) PlaneTriangle {
+ public:
+  /// The unit of the distances, in voxels. It exceeds every band, so they may be clamped to 1.
+  static constexpr float kUnit = 64;
+
+  /// Leaves it uninitialised, as a kernel's shared memory requires.
+  PlaneTriangle() = default;
+
+  VOXHOOD_HD PlaneTriangle(const Triangle& triangle, BrickKey tile) {
+    constexpr std::int32_t kLongestForFloats = 1024 * kUnitsPerVoxel;
+    const Ints center = (Ints::of(tile.voxel(0)) + Ints::all(kTileSide / 2)) * kUnitsPerVoxel;
+    const auto extent = [&](int axis) { return triangle.highest(axis) - triangle.lowest(axis); };
+    if (larger(extent(0), larger(extent(1), extent(2))) <= kLongestForFloats) {
+      lay_flat<float>(triangle, center);
+    } else {
+      lay_flat<double>(triangle, center);
+    }
+  }
+
+  /// In units. Both back ends fuse the same operations, and so get the same bits.
+  [[nodiscard]] VOXHOOD_HD float squared_distance(float x, float y, float z) const {
+    const float u = std::fma(u_axis_.x, x, std::fma(u_axis_.y, y, u_axis_.z * z));
+    const float v = std::fma(v_axis_.x, x, std::fma(v_axis_.y, y, v_axis_.z * z));
+    const float w = std::fma(w_axis_.x, x, std::fma(w_axis_.y, y, std::fma(w_axis_.z, z, center_w_)));
+    const Edge side = side_at(u);
+    const float beside_side = std::fma(u, side.normal_u, std::fma(v, side.normal_v, side.beside));
+    const float along_side = std::fma(u, side.normal_v, std::fma(v, -side.normal_u, side.along));
+    const float past_side = std::fabs(along_side) - side.half_length;
+    const float past_base = std::fabs(u + base_along_) - base_half_length_;
+    const bool is_below = v < base_v_;
+    const float beside = positive_part(is_below ? base_v_ - v : beside_side);
+    const float past = positive_part(is_below ? past_base : past_side);
+    return std::fma(beside, beside, std::fma(past, past, w * w));
+  }
+
+  /// False only if no voxel centre of a brick lies within `reach` units. Two planes may part them: the
+  /// triangle's own, and the one through its nearest point to the brick's centre.
+  [[nodiscard]] VOXHOOD_HD bool may_reach(std::uint32_t brick, float reach) const {
+    constexpr float kHalfSpan = 1.5F;
+    const Floats center = position_in_tile(brick) + Floats::all(kHalfSpan);
+    const float u = dot(u_axis_, center);
+    const float v = dot(v_axis_, center);
+    const float w = dot(w_axis_, center) + center_w_;
+    if (std::fabs(w) - kHalfSpan * w_axis_.manhattan_length() > reach) return false;
+
+    const Edge edge = v < base_v_ ? Edge{0, -1, base_v_, -base_along_, base_half_length_} : side_at(u);
+    const float beside = larger(u * edge.normal_u + v * edge.normal_v + edge.beside, 0.0F);
+    const float along = u * edge.normal_v - v * edge.normal_u + edge.along;
+    const float past = std::copysign(larger(std::fabs(along) - edge.half_length, 0.0F), along);
+    const Floats away = u_axis_ * (beside * edge.normal_u + past * edge.normal_v) +
+                        v_axis_ * (beside * edge.normal_v - past * edge.normal_u) + w_axis_ * w;
+    const float squared = beside * beside + past * past + w * w;
+    const float gap_times_distance = larger(squared - kHalfSpan * away.manhattan_length(), 0.0F);
+    return gap_times_distance * gap_times_distance <= reach * reach * squared;
+  }
+
+ private:
+  /// `beside` and `along` are where the tile's centre lies, from the edge's middle.
+  struct Edge {
+    float normal_u;
+    float normal_v;
+    float beside;
+    float along;
+    float half_length;
+  };
+
+  VOXHOOD_HD static float positive_part(float value) {
+#ifdef __CUDA_ARCH__
+    return __saturatef(value);  // It comes free with the instruction before.
+#else
+    return value > 0 ? value : 0;
+#endif
+  }
+
+  [[nodiscard]] VOXHOOD_HD Edge side_at(float u) const {
+    const bool is_left = u < apex_u_;
+    const auto of_side = [is_left](float left, float right) { return is_left ? left : right; };
+    return {of_side(left_.normal_u, right_.normal_u), of_side(left_.normal_v, right_.normal_v),
+            of_side(left_.beside, right_.beside), of_side(left_.along, right_.along),
+            of_side(left_.half_length, right_.half_length)};
+  }
+
+  /// The edge from (u, v) on. One of no length counts as upright, facing along u as `facing` says.
+  template <class Real>
+  VOXHOOD_HD static Edge edge_from(Real u, Real v, Real run, Real rise, Real facing) {
+    const Real length = std::sqrt(run * run + rise * rise);
+    const Real per_length = length > 0 ? 1 / length : 0;
+    const Real normal_u = length > 0 ? -rise * per_length : facing;
+    const Real normal_v = run * per_length;
+    // Cutting off what lies far from the tile keeps the middle near it.
+    const auto clamped = [](Real end) { return smaller<Real>(larger<Real>(end, -2), 2); };
+    const Real first = clamped(u * normal_v - v * normal_u);
+    const Real last = clamped(u * normal_v - v * normal_u + length);
+    return {static_cast<float>(normal_u), static_cast<float>(normal_v),
+            static_cast<float>(-(u * normal_u + v * normal_v)), static_cast<float>(-(first + last) / 2),
+            static_cast<float>((last - first) / 2)};
+  }
+
+  template <class Real>
+  VOXHOOD_HD void lay_flat(const Triangle& triangle, const Ints& center) {
+    using Vector = Triple<Real>;
+    constexpr Real kScale = Real{1} / (kUnit * kUnitsPerVoxel);
+    const auto between = [](const Ints& from, const Ints& to) { return Vector::of(to - from) * kScale; };
+    Ints start = Ints::of(triangle.position(0));
+    Ints end = Ints::of(triangle.position(1));
+    Ints apex = Ints::of(triangle.position(2));
+    const auto squared = [&](const Ints& from, const Ints& to) {
+      return dot(between(from, to), between(from, to));
+    };
+    VOXHOOD_UNROLL
+    for (int turn = 0; turn < 2; ++turn) {
+      if (squared(start, end) >= larger(squared(end, apex), squared(apex, start))) continue;
+      const Ints first = start;
+      start = end;
+      end = apex;
+      apex = first;
+    }
+
+    // The integer normal is exact, however thin the triangle.
+    const Normal exact = triangle.normal();
+    const Vector normal =
+        Vector::from([&](int axis) { return static_cast<Real>(exact.along[axis]); }) * (kScale * kScale);
+    const Real length = between(start, end).length();
+    const Real twice_area = normal.length();
+    const Vector u_axis = length > 0 ? between(start, end) * (1 / length) : Vector{1, 0, 0};
+    const Vector aside = std::fabs(u_axis.x) < Real{0.5} ? Vector{1, 0, 0} : Vector{0, 1, 0};
+    const Vector w_axis = twice_area > 0 ? normal * (1 / twice_area) : cross(u_axis, aside).unit();
+    const Vector v_axis = cross(w_axis, u_axis);
+    const Real run = smaller(larger<Real>(dot(between(start, apex), u_axis), 0), length);
+    const Real rise = twice_area > 0 ? twice_area / length : 0;
+
+    const Real u = dot(between(center, start), u_axis);
+    const Real v = dot(between(center, start), v_axis);
+    const Real first = smaller<Real>(larger<Real>(u, -2), 2);
+    const Real last = smaller<Real>(larger<Real>(u + length, -2), 2);
+    u_axis_ = Floats::of(u_axis) * (1 / kUnit);
+    v_axis_ = Floats::of(v_axis) * (1 / kUnit);
+    w_axis_ = Floats::of(w_axis) * (1 / kUnit);
+    center_w_ = static_cast<float>(-dot(between(center, start), w_axis));
+    apex_u_ = static_cast<float>(u + run);
+    base_v_ = static_cast<float>(v);
+    base_along_ = static_cast<float>(-(first + last) / 2);
+    base_half_length_ = static_cast<float>((last - first) / 2);
+    left_ = edge_from<Real>(u, v, run, rise, -1);
+    right_ = edge_from<Real>(u + run, v + rise, length - run, -rise, 1);
+  }
+
+  // The origin of u and v is the tile's centre.
+  Floats u_axis_;
+  float apex_u_;
+  Floats v_axis_;
+  float base_v_;
+  Floats w_axis_;
+  float center_w_;
+  Edge left_;
+  Edge right_;
+  float base_along_;
+  float base_half_length_;
+};
+
+static_assert(sizeof(PlaneTriangle) == 96);
+
+}  // namespace voxhood::detail

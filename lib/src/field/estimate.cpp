@@ -1,0 +1,93 @@
+#include "field/estimate.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <sstream>
+
+#include "exec/reduce.hpp"
+#include "table/voxel_bounds.hpp"
+
+namespace voxhood::detail {
+namespace {
+
+struct SurfaceSize {
+  std::uint64_t area;  ///< In square voxels, each triangle's rounded down.
+  VoxelBounds bounds;
+
+  VOXHOOD_HD friend SurfaceSize operator+(const SurfaceSize& a, const SurfaceSize& b) {
+    return {a.area + b.area, a.bounds + b.bounds};
+  }
+};
+
+struct MeasureSurfaceStep {
+  TriangleSource triangles;
+  SurfaceSize* size;
+
+  VOXHOOD_HD SurfaceSize operator()(std::size_t number) const {
+    Triangle triangle{};
+    InputFault fault = InputFault::none;
+    triangles.visit(static_cast<std::uint32_t>(number), [&](const MeshSnapper& mesh, TrianglePlace place) {
+      fault = mesh.snap(place.triangle, triangle);
+    });
+    if (fault != InputFault::none) return {};
+    const Normal normal = triangle.normal();
+    const float area =
+        Floats::from([&](int axis) { return static_cast<float>(normal.along[axis]); }).length() /
+        (2 * kUnitsPerVoxel * kUnitsPerVoxel);
+    return {
+        static_cast<std::uint64_t>(area),
+        VoxelBounds::between(Ints::from([&](int axis) { return triangle.lowest(axis) >> kVoxelShift; }),
+                             Ints::from([&](int axis) { return triangle.highest(axis) >> kVoxelShift; }))};
+  }
+
+  VOXHOOD_HD void commit(const SurfaceSize& part) const {
+    atomic_add(size->area, part.area);
+    size->bounds.widen(part.bounds);
+  }
+};
+
+/// The field's and the builder's together; docs/fields.md has the figures.
+double bytes_per_brick(const FieldSettings& settings) {
+  const auto& [instance_ids, triangle_ids, colors] = settings.channels;
+  return 440 + (instance_ids ? 256 : 0) + (triangle_ids ? 256 : 0) + (colors ? 256 : 0);
+}
+
+}  // namespace
+
+void require_memory_for(const Context& context, FieldScratch& scratch, const DistanceField& field,
+                        const TriangleSource& triangles) {
+  auto* const size =
+      scratch.lay_out(context, [](ScratchLayout& layout) { return layout.take<SurfaceSize>(1); });
+  context.fill(size, 0, sizeof(SurfaceSize));
+  reduce(context, triangles.count(), MeasureSurfaceStep{triangles, size});
+  const SurfaceSize found = download_one(context, size);
+  require_memory_for(context, field, static_cast<double>(found.area), Triple<double>::from([&](int axis) {
+                       return static_cast<double>(found.bounds.size(axis));
+                     }));
+}
+
+void require_memory_for(const Context& context, const DistanceField& field, double area,
+                        const Triple<double>& sides) {
+  constexpr double kFewBricks = 1 << 20;  // Below this, the build finds out soon enough by itself.
+  const double thickness = 2 * field.band() + 3;
+  const Triple<double> box = sides + Triple<double>::all(2 * thickness);
+  const double bricks = std::min(area * thickness, box.x * box.y * box.z) / kBlockSize;
+  if (bricks <= std::max<double>(kFewBricks, field.capacity())) return;
+
+  const double bytes = bricks * bytes_per_brick(field.settings());
+  const auto refuse = [&](const char* reason) {
+    std::ostringstream message;
+    message << "the field is too large at this voxel size: it needs about " << std::round(bricks / 1e6)
+            << " million bricks and " << std::ceil(bytes / 1e9) << " GB of memory, and " << reason
+            << "; use larger voxels or a narrower band";
+    throw Error(message.str());
+  };
+  if (bricks > kMaxFieldCapacity) refuse("a field holds 67 million");
+  try {
+    const Allocation trial(context, static_cast<std::size_t>(bytes));
+  } catch (const std::exception& /*failure*/) {
+    refuse("that much cannot be allocated");
+  }
+}
+
+}  // namespace voxhood::detail
