@@ -9,8 +9,8 @@
 
 namespace voxhood::detail {
 
-/// The corners' colours, weighted at the foot of a voxel's centre, or at the triangle's edge near it.
-VOXHOOD_HD inline Color color_at_foot(const Triangle& triangle, const Color (&colors)[3], Int3 voxel) {
+/// The corners' weights at the triangle's nearest point to a voxel's centre.
+VOXHOOD_HD inline Floats weights_nearest_to(const Triangle& triangle, Int3 voxel) {
   const Ints center = Ints::of(voxel) * kUnitsPerVoxel + Ints::all(kUnitsPerVoxel / 2);
   const auto between = [](const Ints& from, const Ints& to) {
     return Floats::of(to - from) * (1.0F / kUnitsPerVoxel);
@@ -19,13 +19,28 @@ VOXHOOD_HD inline Color color_at_foot(const Triangle& triangle, const Color (&co
     return Ints::of(triangle.position(static_cast<std::uint32_t>(number % 3)));
   };
   const Floats normal = cross(between(corner(0), corner(1)), between(corner(0), corner(2))).unit();
-  Floats weights = Floats::from([&](int own) {
-    return larger(
-        dot(cross(between(corner(own + 1), corner(own + 2)), between(corner(own + 1), center)), normal),
-        0.0F);
+  const Floats areas = Floats::from([&](int own) {
+    return dot(cross(between(corner(own + 1), corner(own + 2)), between(corner(own + 1), center)), normal);
   });
-  const float total = weights.manhattan_length();
-  weights = total > 0 ? weights * (1 / total) : Floats::all(1.0F / 3);
+  if (areas.x > 0 && areas.y > 0 && areas.z > 0) return areas * (1 / areas.manhattan_length());
+
+  Floats weights{};
+  float nearest = HUGE_VALF;
+  VOXHOOD_UNROLL
+  for (int from = 0; from < 3; ++from) {
+    const Floats edge = between(corner(from), corner(from + 1));
+    const Floats away = between(corner(from), center);
+    const float share = smaller(larger(dot(away, edge) / larger(dot(edge, edge), 1e-9F), 0.0F), 1.0F);
+    const float distance = (away - edge * share).length();
+    if (distance >= nearest) continue;
+    nearest = distance;
+    weights = Floats::of(step_along(from)) * (1 - share) + Floats::of(step_along((from + 1) % 3)) * share;
+  }
+  return weights;
+}
+
+VOXHOOD_HD inline Color color_nearest_to(const Triangle& triangle, const Color (&colors)[3], Int3 voxel) {
+  const Floats weights = weights_nearest_to(triangle, voxel);
   const auto blend = [&](std::uint8_t Color::* part) {
     const Floats parts = Floats::from([&](int own) { return static_cast<float>(colors[own].*part); });
     return static_cast<std::uint8_t>(std::floor(dot(weights, parts) + 0.5F));
@@ -60,8 +75,8 @@ struct ShadeNearestStep {
         Triangle triangle{};
         mesh.snap(place.triangle, triangle);
         color = is_cap ? colors[edge % 3]
-                       : color_at_foot(triangle, colors,
-                                       BrickTable(table).voxel_with(static_cast<std::uint32_t>(index)));
+                       : color_nearest_to(triangle, colors,
+                                          BrickTable(table).voxel_with(static_cast<std::uint32_t>(index)));
       });
     }
     if (channels.instance_ids != nullptr) channels.instance_ids[index] = instance_id;

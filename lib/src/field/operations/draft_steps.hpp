@@ -73,7 +73,10 @@ struct SeedFromFieldStep : Draft {
 /// One pass, with a step for each row of four voxels.
 struct RelaxStep : Draft {
   Steps* relaxed;
-  bool keeps_surface;  ///< Whether a voxel with a neighbour of the other sign is known too.
+
+  /// Whether the outside voxels next to inside ones are known too. Those inside may be nearer to a buried
+  /// face.
+  bool keeps_surface;
 
   [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return header->indexed_voxels / 4; }
 
@@ -96,12 +99,11 @@ struct RelaxStep : Draft {
       VOXHOOD_UNROLL
       for (std::uint32_t x = 0; x < 4; ++x) {
         const std::int32_t sign = own.steps[x] < 0 ? -1 : 1;
-        // Inside, zero counts as the other sign.
         const std::int32_t least = sign < 0 ? 1 : 0;
         const Ints nearest{smaller(sign * line[x], sign * line[x + 2]),
                            smaller(sign * beside[0].steps[x], sign * beside[1].steps[x]),
                            smaller(sign * beside[2].steps[x], sign * beside[3].steps[x])};
-        const bool is_at_surface = smaller(nearest.x, smaller(nearest.y, nearest.z)) < least;
+        const bool is_at_surface = sign > 0 && smaller(nearest.x, smaller(nearest.y, nearest.z)) < 0;
         if ((are_known >> x & 1) != 0 || (keeps_surface && is_at_surface)) continue;
         result.steps[x] = static_cast<Steps>(sign * larger(least, upwind_solution(nearest)));
       }
