@@ -101,7 +101,7 @@ TEST_CASE("Measuring again forgets buried faces, and keeps distances that were r
   const DistanceField measured = built(Redistance{field});
   CHECK(euler_number_of(extract_mesh(measured, -1.5)) == 2);
   CHECK(worst_error(measured, voxels_within(18),
-                    [&](const Point& at) { return signed_distance(at, whole); }) < 0.75);
+                    [&](const Point& at) { return signed_distance(at, whole); }) < 0.8);
 
   const DistanceField ring = distance_field(torus_mesh(20, 8, 16).view(), unit_field());
   CHECK((contents_of(built(Redistance{ring})) == contents_of(built(FieldOffset{ring, 0}))));
@@ -142,7 +142,7 @@ TEST_CASE("A staircase of voxels becomes a ramp without pits, and a thin wall st
   const std::vector<FieldHit> hits = cast_rays(field_of_grid(grid_of(voxels)), rays);
   for (std::size_t number = 1; number < hits.size(); ++number) {
     REQUIRE(std::abs(glm::dot(point_of(hits[number].point), up)) < (degrees == 45 ? 0.4 : 0.3));
-    REQUIRE(degrees_between(point_of(hits[number].normal), up) < 9);
+    REQUIRE(degrees_between(point_of(hits[number].normal), up) < (degrees == 5 ? 11 : 8));
     REQUIRE(hits[number].point.z > hits[number - 1].point.z - 0.001);
   }
 

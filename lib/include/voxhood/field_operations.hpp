@@ -47,8 +47,8 @@ struct FieldOffset {
   double distance = 0;
 };
 
-/// Keeps the surface, and measures from it again where a distance is too short by over half a voxel: beside
-/// faces that lie buried in the solid, and near the seams that the operations above leave.
+/// Measures the inside again from the surface, where a distance is too short by over half a voxel. So faces
+/// that lie buried in the solid, as those of overlapping parts do, no longer count.
 struct Redistance {
   std::reference_wrapper<const DistanceField> field;
 };

@@ -61,9 +61,8 @@ void require_memory_for(const Context& context, FieldScratch& scratch, const Dis
   context.fill(size, 0, sizeof(SurfaceSize));
   reduce(context, triangles.count(), MeasureSurfaceStep{triangles, size});
   const SurfaceSize found = download_one(context, size);
-  require_memory_for(context, field, static_cast<double>(found.area), Triple<double>::from([&](int axis) {
-                       return static_cast<double>(found.bounds.size(axis));
-                     }));
+  const Triple<std::uint32_t> sides{found.bounds.size(0), found.bounds.size(1), found.bounds.size(2)};
+  require_memory_for(context, field, static_cast<double>(found.area), Triple<double>::of(sides));
 }
 
 void require_memory_for(const Context& context, const DistanceField& field, double area,

@@ -54,29 +54,25 @@ struct Draft : BlockStep {
 struct SeedFromFieldStep : Draft {
   Operand field;
   float offset;  ///< In voxels.
-  bool trusts_band;
+  bool trusts_inside;
 
   VOXHOOD_HD void operator()(std::size_t number) const {
     const std::uint32_t block = field.block(neighborhoods[number].key());
-    std::uint64_t in_band = 0;
+    std::uint64_t trusted = 0;
     for (std::uint32_t cell = 0; cell < kBlockSize; ++cell) {
       const std::int32_t steps = is_stored(block) ? field.distances[block + cell] : steps_beyond(block);
-      if (is_in_band(steps)) in_band |= std::uint64_t{1} << cell;
+      if (is_in_band(steps) && (trusts_inside || steps >= 0)) trusted |= std::uint64_t{1} << cell;
       distances[number * kBlockSize + cell] = rounded_steps(
           is_in_band(steps) ? (static_cast<float>(steps) * field.voxels_per_step - offset) * steps_per_voxel
                             : static_cast<float>(steps));
     }
-    known[number] = trusts_band ? in_band : 0;
+    known[number] = trusted;
   }
 };
 
 /// One pass, with a step for each row of four voxels.
 struct RelaxStep : Draft {
   Steps* relaxed;
-
-  /// Whether the outside voxels next to inside ones are known too. Those inside may be nearer to a buried
-  /// face.
-  bool keeps_surface;
 
   [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return header->indexed_voxels / 4; }
 
@@ -103,8 +99,7 @@ struct RelaxStep : Draft {
         const Ints nearest{smaller(sign * line[x], sign * line[x + 2]),
                            smaller(sign * beside[0].steps[x], sign * beside[1].steps[x]),
                            smaller(sign * beside[2].steps[x], sign * beside[3].steps[x])};
-        const bool is_at_surface = sign > 0 && smaller(nearest.x, smaller(nearest.y, nearest.z)) < 0;
-        if ((are_known >> x & 1) != 0 || (keeps_surface && is_at_surface)) continue;
+        if ((are_known >> x & 1) != 0) continue;
         result.steps[x] = static_cast<Steps>(sign * larger(least, upwind_solution(nearest)));
       }
     }

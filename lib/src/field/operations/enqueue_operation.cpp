@@ -42,8 +42,8 @@ class FieldOperationRun {
     const double unknown = larger(result_->band() + std::fabs(offset) - field.band(), 0.0);
     const Drafting work = begin_draft(field.bricks(), unknown, /*is_field=*/true);
     for_each_block(work, SeedFromFieldStep{work.draft, operand_of(field), static_cast<float>(offset),
-                                           /*trusts_band=*/true});
-    relax(work, unknown, /*keeps_surface=*/false);
+                                           /*trusts_inside=*/true});
+    relax(work, unknown);
     end_draft(work, field.bricks(), -offset);
   }
 
@@ -51,8 +51,8 @@ class FieldOperationRun {
     const DistanceField& field = of.field;
     const Drafting work =
         begin_draft(field.bricks(), larger(result_->band() - field.band(), 0.0), /*is_field=*/true);
-    for_each_block(work, SeedFromFieldStep{work.draft, operand_of(field), 0, /*trusts_band=*/false});
-    relax(work, result_->band(), /*keeps_surface=*/true);
+    for_each_block(work, SeedFromFieldStep{work.draft, operand_of(field), 0, /*trusts_inside=*/false});
+    relax(work, result_->band());
     for_each_block(work, KeepAccurateStep{work.draft, operand_of(field)});
     end_draft(work, field.bricks(), 0);
   }
@@ -60,7 +60,7 @@ class FieldOperationRun {
   void operator()(const Grid& grid) const {
     const Drafting work = begin_draft(grid, result_->band() + 1, /*is_field=*/false);
     for_each_block(work, SeedFromGridStep{work.draft, GridSource::of(grid)});
-    relax(work, result_->band(), /*keeps_surface=*/false);
+    relax(work, result_->band());
     end_draft(work, grid, -0.5);
   }
 
@@ -123,9 +123,9 @@ class FieldOperationRun {
   }
 
   /// Finds the distances up to some voxels beyond the known ones. A pass gains one step along an axis.
-  void relax(const Drafting& work, double voxels, bool keeps_surface) const {
+  void relax(const Drafting& work, double voxels) const {
     if (voxels == 0) return;
-    RelaxStep step{work.draft, work.spare_distances, keeps_surface};
+    RelaxStep step{work.draft, work.spare_distances};
     // An even number of passes leaves the result in the draft.
     const int passes = 2 * static_cast<int>(std::ceil(std::numbers::sqrt3 * voxels / 2)) + 2;
     for (int pass = 0; pass < passes; ++pass) {

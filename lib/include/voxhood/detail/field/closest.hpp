@@ -40,19 +40,23 @@ VOXHOOD_HD inline FieldHit closest_on_surface(const Sampler& sampler, const Doub
 
   Floats best{};
   float shortest = HUGE_VALF;
-  Floats slide{};
+  Floats aside{};  // From the best point to the foot of the query on its tangent plane.
+  float gain = 1;
   VOXHOOD_NO_UNROLL
   for (int round = 0; round <= kMaxSlides; ++round) {
-    Floats offset = best + slide;
+    Floats offset = best + aside * gain;
     Floats normal{};
     if (descend_to_surface(sampler, start, offset, normal) && offset.length() < shortest) {
       best = offset;
       shortest = offset.length();
-      slide = normal * dot(normal, offset) - offset;
+      // A convex surface falls away from its tangent plane, so a whole slide overshoots.
+      const Floats left = normal * dot(normal, offset) - offset;
+      if (round > 0) gain /= larger(1 - dot(left, aside) / dot(aside, aside), 0.5F);
+      aside = left;
     } else {
-      slide = slide * 0.4F;
+      gain *= 0.4F;
     }
-    if (slide.length() < kMinSlide) break;
+    if (aside.length() * gain < kMinSlide) break;
   }
   if (shortest == HUGE_VALF) return {sample.distance};
   FieldHit hit = sampler.hit_at(start.moved(best),
