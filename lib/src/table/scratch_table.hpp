@@ -79,6 +79,19 @@ class ScratchTable {
     return merged;
   }
 
+  /// Adds a brick that no other thread adds, and that its parent has already. Returns how many slots it took.
+  [[nodiscard]] VOXHOOD_HD std::uint32_t add_child(BrickKey key, std::uint64_t mask) const {
+    const Order order = key.order();
+    BrickSlot* next = slots_ + home_of(hash_in(order));
+    for (std::uint32_t probes = 0; !spill_->ends_probe(probes, probe_limit_); ++probes, ++next) {
+      if (atomic_swap_if(next->order, kEmptyOrder, order) != kEmptyOrder) continue;
+      next->mask = mask;
+      return 1;
+    }
+    spill_->add(order);
+    return 0;
+  }
+
   /// A quick test that a merge would change nothing. It may give false negatives.
   [[nodiscard]] VOXHOOD_HD bool has_at_home(BrickKey key, std::uint64_t mask) const {
     const Order order = key.order();

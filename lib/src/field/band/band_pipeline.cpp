@@ -119,7 +119,7 @@ void enqueue_band(const Context& context, FieldScratch& scratch, DistanceField& 
   write_index(context, job.table.table, job.table.limits, packing.scan_scratch);
   for_each(context, 1, FinishStatusStep{job.table.status, solid_job.table.status});
 
-  for_each(context, job.table.limits.max_slots(), SignStep{job});
+  for_each(context, std::size_t{8} * job.table.limits.max_slots(), SignStep{job});
   on_backend(context, [&](auto backend) {
     if (settings.encloses) measure(backend, job, Facing::one_sided);
     measure(backend, job, Facing::sheet);

@@ -148,7 +148,7 @@ struct OpenTilesStep : AddingStep {
     const Order order = atomic_load(tile.order);
     if (brick == 0) open_list(slot, order);
     if (!has_cell(atomic_load(tile.mask), brick)) return 0;
-    return table.scratch.merge(BrickKey::of_order(order).child(brick), kAllCells).claimed;
+    return table.scratch.add_child(BrickKey::of_order(order).child(brick), kAllCells);
   }
 
  private:
@@ -200,30 +200,27 @@ struct AddFullCellsStep : SlotStep {
   }
 };
 
-/// Starts each distance at the band's edge, with the solid's sign. One step for each slot of the packed
+/// Starts each distance at the band's edge, with the solid's sign. Eight steps for each slot of the packed
 /// table.
 struct SignStep : BandJob {
-  [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return table.table->size.slots; }
+  [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return std::size_t{8} * table.table->size.slots; }
 
-  VOXHOOD_HD void operator()(std::size_t position) const {
-    struct alignas(16) EightDistances {
-      Steps steps[8];
-    };
+  VOXHOOD_HD void operator()(std::size_t index) const {
     const BrickTable field(table.table);
-    const BrickSlot slot = field.slot(static_cast<std::uint32_t>(position));
+    const auto position = static_cast<std::uint32_t>(index / 8);
+    const auto first_cell = static_cast<std::uint32_t>(index % 8 * 8);
+    const std::uint32_t block = load_constant(field.first_indices() + position);
+    const BrickSlot slot = field.slot(position);
     if (slot.voxel_mask() == 0) return;
     const BrickTable voxels(solid);
     const std::uint64_t inside =
         voxels.slot_count() > 0 ? voxels.cells_of(BrickKey::of_order(slot.order)) : 0;
-    auto* const block = reinterpret_cast<EightDistances*>(distances + field.first_indices()[position]);
-    for (std::uint32_t eighth = 0; eighth < 8; ++eighth) {
-      EightDistances values{};
-      VOXHOOD_UNROLL
-      for (std::uint32_t cell = 0; cell < 8; ++cell) {
-        values.steps[cell] = has_cell(inside, 8 * eighth + cell) ? -kBandSteps : kBandSteps;
-      }
-      block[eighth] = values;
+    EightDistances values{};
+    VOXHOOD_UNROLL
+    for (std::uint32_t cell = 0; cell < 8; ++cell) {
+      values.steps[cell] = (cells_from(inside, first_cell) >> cell & 1) != 0 ? -kBandSteps : kBandSteps;
     }
+    *reinterpret_cast<EightDistances*>(distances + block + first_cell) = values;
   }
 };
 

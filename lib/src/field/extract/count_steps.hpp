@@ -90,9 +90,6 @@ struct FindInsideStep : SurfaceJob {
   [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return header->indexed_voxels / 8; }
 
   VOXHOOD_HD void operator()(std::size_t index) const {
-    struct alignas(16) EightDistances {
-      Steps steps[8];
-    };
     const EightDistances own = load_constant(reinterpret_cast<const EightDistances*>(distances) + index);
     std::uint32_t bits = 0;
     VOXHOOD_UNROLL

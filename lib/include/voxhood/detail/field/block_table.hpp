@@ -17,6 +17,11 @@ inline constexpr std::uint32_t kBlockSize = 64;
 
 VOXHOOD_HD constexpr bool is_in_band(std::int32_t steps) { return magnitude(steps) < kBandSteps; }
 
+/// As many as a GPU moves at once.
+struct alignas(16) EightDistances {
+  Steps steps[8];
+};
+
 struct StoredField {
   const TableHeader* table;
   const Steps* distances;
