@@ -32,10 +32,39 @@ VOXHOOD_HD void join_sets(std::uint32_t a, std::uint32_t b, LinkOf link_of, IsBe
   }
 }
 
-/// The lower root remains.
+/// A root is its own parent.
+template <class LinkOf>
+VOXHOOD_HD std::uint32_t parent_of(std::uint32_t member, LinkOf link_of) {
+  const std::uint32_t link = atomic_load(link_of(member));
+  return link != 0 ? link - 1 : member;
+}
+
+/// The lower root remains. This is Rem's algorithm (Patwary et al. 2010): it climbs from whichever member has
+/// the higher parent, and stops where the paths meet, which is seldom at the root that all threads share.
 template <class LinkOf>
 VOXHOOD_HD void join_sets(std::uint32_t a, std::uint32_t b, LinkOf link_of) {
-  join_sets(a, b, link_of, [](std::uint32_t first, std::uint32_t second) { return first < second; });
+  struct Path {
+    std::uint32_t member;
+    std::uint32_t parent;
+  };
+  Path high{a, parent_of(a, link_of)};
+  Path low{b, parent_of(b, link_of)};
+  while (high.parent != low.parent) {
+    if (high.parent < low.parent) {
+      const Path other = high;
+      high = low;
+      low = other;
+    }
+    if (high.parent == high.member) {
+      const std::uint32_t link = atomic_swap_if(link_of(high.member), 0, low.parent + 1);
+      if (link == 0) return;
+      high.parent = link - 1;
+    } else {
+      const std::uint32_t above = parent_of(high.parent, link_of);
+      if (above != high.parent) atomic_swap_if(link_of(high.member), high.parent + 1, above + 1);
+      high = {high.parent, above};
+    }
+  }
 }
 
 }  // namespace voxhood::detail

@@ -41,6 +41,7 @@ struct RepairCounters {
   std::uint32_t is_suspect;
   std::uint32_t sampled_corners;
   std::uint32_t folds;
+  std::uint32_t irregular_faces;
   std::uint32_t has_twists;
   std::uint32_t doubled_triangles;
   std::uint32_t turned_triangles;

@@ -19,17 +19,21 @@ SolidArrays lay_out_solid(const RepairLimits& limits, std::uint32_t capacity, Sc
   const std::size_t start = layout.bytes();
 
   ScratchLayout check = layout;
-  arrays.seen = check.take<SeenSlot>(limits.seen_edges());
+  arrays.seen = check.take<EdgeSlot>(limits.seen_edges());
   arrays.sampled_corners = check.take<std::uint32_t>(std::size_t{3} * limits.triangles);
 
   ScratchLayout repair = layout;
   arrays.faces = repair.take<Face>(limits.triangles);
+  arrays.part_links = repair.take<std::uint32_t>(limits.triangles);
   arrays.face_slots = repair.take<FaceSlot>(limits.face_slots());
   arrays.edges = repair.take<EdgeSlot>(limits.edges());
   arrays.joints = repair.take<JointSlot>(limits.joints());
   arrays.cells = repair.take<CellSlot>(limits.cells());
   arrays.repair_tables = repair.since(start);
   arrays.rims = repair.take<Rim>(limits.rims);
+  arrays.irregular_faces = repair.take<std::uint32_t>(limits.triangles);
+  arrays.sides = repair.take<Sides>(limits.triangles);
+  arrays.parts = repair.take<Part>(limits.triangles);
 
   ScratchLayout flood = layout;
   arrays.walls = flood.take_bytes(slots * sizeof(BrickWalls));

@@ -16,16 +16,20 @@ namespace voxhood::detail {
 struct SolidArrays {
   Seals seals;  ///< Outside that block.
 
-  SeenSlot* seen;
+  EdgeSlot* seen;
   std::uint32_t* sampled_corners;
 
   Rim* rims;
+  std::uint32_t* irregular_faces;
+  Sides* sides;
+  Part* parts;
   Face* faces;
+  std::uint32_t* part_links;
   FaceSlot* face_slots;
   EdgeSlot* edges;
   JointSlot* joints;
   CellSlot* cells;
-  std::span<std::byte> repair_tables;  ///< The last five.
+  std::span<std::byte> repair_tables;  ///< The last six.
 
   std::span<std::byte> walls;
   std::uint32_t* region_links;

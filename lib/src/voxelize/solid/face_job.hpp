@@ -1,6 +1,10 @@
 // A mesh's faces and edges, as the steps of its repair share them; repair.cpp has their order. A face is the
 // footprint of a triangle, and its corners are numbered from three times its number. A corner also stands for
 // the face's use of the edge that starts there.
+//
+// An edge is plain if two faces use it, in opposite directions, and meet at less than a right angle. A face
+// with three plain edges is regular: it has no double, no fold and no rim. Most steps visit only the other
+// faces.
 #pragma once
 
 #include <cstdint>
@@ -25,16 +29,9 @@ struct FaceSlot {
   }
 };
 
-/// An edge or a quad that suspects.hpp has met. The example is a corner.
-struct SeenSlot {
-  std::uint64_t tag;
-};
-
-/// The example is a corner.
+/// An edge, or a quad that suspects.hpp has met. The example is a corner.
 struct EdgeSlot {
   std::uint64_t tag;
-  std::uint32_t last_use;  ///< 1 + a corner; zero ends a list.
-  std::uint32_t balance;   ///< Uses from the lower end to the higher, less the others; modulo 2^32.
 };
 
 /// Sums over a part: a set of faces that edges or welds connect. Integers make them the same in any order.
@@ -56,36 +53,47 @@ inline constexpr std::uint32_t kBranches = 2;    ///< So it is after the repair,
 /// Without the repeats, an edge would be unbalanced: as where two closed bodies share a face.
 inline constexpr std::uint32_t kNeedsRepeats = 4;
 
-/// Starts zeroed.
-struct Face {
+/// Starts zeroed. In the lists of an edge's uses, a use is 1 + a corner, and zero ends the list.
+struct alignas(64) Face {
   std::uint32_t slot;
-  std::uint32_t edges[3];
+  std::uint32_t examples[3];  ///< The corner that stands for each edge. It is the first in the edge's list.
   std::uint32_t earlier_uses[3];
-  std::uint32_t part_link;
+  std::uint32_t last_uses[3];  ///< In an example; zero if it is the edge's only use.
   std::uint32_t part_root;
-  std::uint32_t side_links[2];
   std::uint32_t faults;
-  bool takes_part;    ///< It encloses, and has three different corners.
+  bool is_plain_pair[3];  ///< In an example: whether the edge was plain at its second use.
+  bool takes_part;        ///< It encloses, and has three different corners.
+  bool is_irregular;
   bool is_two_sided;  ///< Another face lies back to back with it.
   bool is_repeat;     ///< An earlier face has the same corners, in the same order.
   bool is_spare;      ///< Another face stands for it.
   bool is_turned;
   bool is_backwards;  ///< Which way round it runs, in an order that only its corners' positions decide.
+};
+
+/// What orientation.hpp keeps for each face. Starts zeroed.
+struct alignas(8) Sides {
+  std::uint32_t links[2];
 
   // In the root of a patch: sums over the faces that run as the root does, less those over the rest.
   std::uint64_t area_vote;
   std::uint64_t hash_vote;
-
-  Part part;  ///< In the root of a part.
 };
 
 /// The uses of an edge by the faces that are not spare, as they run once they are turned.
 struct EdgeUses {
   std::uint32_t count = 0;
   std::int32_t balance = 0;
+  std::int32_t given_balance = 0;    ///< Of all uses, as given.
   std::int32_t repeats_balance = 0;  ///< Of the repeats, as given.
   std::uint32_t first = 0;           ///< The corner of the triangle with the lowest number.
   std::uint32_t other = 0;           ///< If there are two.
+};
+
+struct PartLinkOf {
+  std::uint32_t* links;
+
+  VOXHOOD_HD std::uint32_t& operator()(std::uint32_t face) const { return links[face]; }
 };
 
 struct FaceJob {
@@ -93,6 +101,10 @@ struct FaceJob {
   TagTable<FaceSlot> face_slots;
   TagTable<EdgeSlot> edges;
   Face* faces;
+  std::uint32_t* irregular_faces;
+  Sides* sides;
+  std::uint32_t* part_links;  ///< Starts zeroed.
+  Part* parts;                ///< For each face that is the root of a part.
 
   [[nodiscard]] VOXHOOD_HD RepairCounters& counters() const { return build.counters->repair; }
   [[nodiscard]] VOXHOOD_HD const Triangle& triangle(std::uint32_t face) const {
@@ -116,8 +128,20 @@ struct FaceJob {
     return (start == a && end == b) || (start == b && end == a);
   }
 
-  [[nodiscard]] VOXHOOD_HD EdgeSlot& edge_at(std::uint32_t corner) const {
-    return edges.slots[faces[corner / 3].edges[corner % 3]];
+  [[nodiscard]] VOXHOOD_HD std::uint32_t example_of(std::uint32_t corner) const {
+    return faces[corner / 3].examples[corner % 3];
+  }
+
+  /// Where the list of a corner's edge starts.
+  [[nodiscard]] VOXHOOD_HD std::uint32_t last_use(std::uint32_t corner) const {
+    const std::uint32_t example = example_of(corner);
+    const std::uint32_t last = faces[example / 3].last_uses[example % 3];
+    return last != 0 ? last : example + 1;
+  }
+
+  [[nodiscard]] VOXHOOD_HD bool is_plain(std::uint32_t corner) const {
+    const std::uint32_t example = example_of(corner);
+    return faces[example / 3].is_plain_pair[example % 3] && earlier_use(last_use(corner)) == example + 1;
   }
 
   /// The use that was listed before another. Both count from 1.
@@ -125,12 +149,16 @@ struct FaceJob {
     return faces[(use - 1) / 3].earlier_uses[(use - 1) % 3];
   }
 
-  /// One corner answers for each edge, and the others get no uses.
+  /// One corner answers for each edge, and the others get no uses. It is an irregular face's, if there is
+  /// one.
   [[nodiscard]] VOXHOOD_HD EdgeUses uses_of_edge(std::uint32_t corner) const {
     EdgeUses uses;
-    if (!faces[corner / 3].takes_part || edge_at(corner).last_use != corner + 1) return uses;
-    for (std::uint32_t use = corner + 1; use != 0; use = earlier_use(use)) {
+    if (!faces[corner / 3].takes_part) return uses;
+    const std::uint32_t last = last_use(corner);
+    if (corner != (faces[(last - 1) / 3].is_irregular ? last - 1 : example_of(corner))) return uses;
+    for (std::uint32_t use = last; use != 0; use = earlier_use(use)) {
       const std::uint32_t face = (use - 1) / 3;
+      uses.given_balance += rises(use - 1) ? 1 : -1;
       if (faces[face].is_repeat) uses.repeats_balance += rises(use - 1) ? 1 : -1;
       if (faces[face].is_spare) continue;
       uses.balance += rises(use - 1) != faces[face].is_turned ? 1 : -1;
@@ -142,22 +170,25 @@ struct FaceJob {
   }
 
   [[nodiscard]] VOXHOOD_HD std::uint32_t find_part(std::uint32_t face) const {
-    return find_root(face, PartLinkOf{faces});
+    return find_root(face, PartLinkOf{part_links});
   }
 
   /// Only from GatherFaultsStep on.
-  [[nodiscard]] VOXHOOD_HD Part& part_of(std::uint32_t face) const {
-    return faces[faces[face].part_root].part;
+  [[nodiscard]] VOXHOOD_HD Part& part_of(std::uint32_t face) const { return parts[faces[face].part_root]; }
+
+  VOXHOOD_HD void join_parts(std::uint32_t a, std::uint32_t b) const {
+    join_sets(a, b, PartLinkOf{part_links});
   }
+};
 
-  VOXHOOD_HD void join_parts(std::uint32_t a, std::uint32_t b) const { join_sets(a, b, PartLinkOf{faces}); }
+/// Runs a step for each corner of the irregular faces.
+template <class Step>
+struct AtIrregularCorners {
+  Step step;
 
- private:
-  struct PartLinkOf {
-    Face* faces;
-
-    VOXHOOD_HD std::uint32_t& operator()(std::uint32_t face) const { return faces[face].part_link; }
-  };
+  VOXHOOD_HD void operator()(std::uint32_t index) const {
+    step(3 * step.irregular_faces[index / 3] + index % 3);
+  }
 };
 
 }  // namespace voxhood::detail

@@ -8,18 +8,19 @@
 
 namespace voxhood::detail {
 
-/// One step for each corner.
+/// One step for each corner of an irregular face.
 struct FindRimsStep : RimJob {
   VOXHOOD_HD void operator()(std::uint32_t corner) const {
-    if (faces[corner / 3].takes_part && edge_at(corner).balance != 0) {
-      atomic_or(faces[corner / 3].faults, kUnbalanced);
-    }
     const EdgeUses uses = uses_of_edge(corner);
+    for (std::uint32_t use = uses.given_balance != 0 ? last_use(corner) : 0; use != 0;
+         use = earlier_use(use)) {
+      atomic_or(faces[(use - 1) / 3].faults, kUnbalanced);
+    }
     if (uses.repeats_balance != 0) atomic_or(faces[corner / 3].faults, kNeedsRepeats);
     if (uses.balance == 0 && !is_overlap(*this, uses)) return;
     if (uses.count == 1) {
       // A two-sided fin leaves a mesh watertight.
-      if (edge_at(corner).balance != 0 || build.counters->is_double_sided()) {
+      if (uses.given_balance != 0 || build.counters->is_double_sided()) {
         atomic_add(counters().open_edges, 1U);
       }
     } else {

@@ -10,7 +10,8 @@
 
 namespace voxhood::detail {
 
-/// Most meshes have no neighbours that disagree, and skip the other steps. One step for each corner.
+/// Most meshes have no neighbours that disagree, and skip the other steps. One step for each corner of an
+/// irregular face.
 struct FindTwistsStep : FaceJob {
   VOXHOOD_HD void operator()(std::uint32_t corner) const {
     const EdgeUses uses = uses_of_edge(corner);
@@ -19,11 +20,9 @@ struct FindTwistsStep : FaceJob {
 };
 
 struct SideLinkOf {
-  Face* faces;
+  Sides* sides;
 
-  VOXHOOD_HD std::uint32_t& operator()(std::uint32_t side) const {
-    return faces[side / 2].side_links[side % 2];
-  }
+  VOXHOOD_HD std::uint32_t& operator()(std::uint32_t side) const { return sides[side / 2].links[side % 2]; }
 };
 
 /// One step for each corner.
@@ -34,7 +33,7 @@ struct JoinSidesStep : FaceJob {
     VOXHOOD_NO_UNROLL
     for (std::uint32_t side = 0; side < 2; ++side) {
       join_sets(uses.first / 3 * 2 + side, uses.other / 3 * 2 + (uses.balance == 0 ? side : 1 - side),
-                SideLinkOf{faces});
+                SideLinkOf{sides});
     }
   }
 };
@@ -43,20 +42,20 @@ struct JoinSidesStep : FaceJob {
 struct VoteStep : FaceJob {
   VOXHOOD_HD void operator()(std::uint32_t face) const {
     if (!faces[face].takes_part || faces[face].is_spare) return;
-    const std::uint32_t root = find_root(2 * face, SideLinkOf{faces});
+    const std::uint32_t root = find_root(2 * face, SideLinkOf{sides});
     const std::uint64_t area = faces[face].is_two_sided ? 0 : twice_area_of(triangle(face));
     const std::uint64_t hash = sidedness_of(triangle(face).openness());
-    add_together(faces[root / 2].area_vote, root % 2 == 0 ? area : 0 - area);
-    add_together(faces[root / 2].hash_vote, root % 2 == 0 ? hash : 0 - hash);
+    add_together(sides[root / 2].area_vote, root % 2 == 0 ? area : 0 - area);
+    add_together(sides[root / 2].hash_vote, root % 2 == 0 ? hash : 0 - hash);
   }
 };
 
 /// One step for each face.
 struct TurnStep : FaceJob {
   VOXHOOD_HD void operator()(std::uint32_t face) const {
-    const std::uint32_t root = find_root(2 * face, SideLinkOf{faces});
-    if (root == find_root(2 * face + 1, SideLinkOf{faces})) return;
-    const Face& patch = faces[root / 2];
+    const std::uint32_t root = find_root(2 * face, SideLinkOf{sides});
+    if (root == find_root(2 * face + 1, SideLinkOf{sides})) return;
+    const Sides& patch = sides[root / 2];
     const auto vote = static_cast<std::int64_t>(patch.area_vote != 0 ? patch.area_vote : patch.hash_vote);
     faces[face].is_turned = (root % 2 != 0) != (vote < 0);
   }

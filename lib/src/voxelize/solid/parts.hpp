@@ -73,28 +73,56 @@ struct GatherFaultsStep : FaceJob {
   }
 };
 
-/// One step for each face.
+/// Most faces belong to one part, at whose sums the atomics queue. So a step takes several faces, and adds
+/// them up first.
 struct MeasureFacesStep : FaceJob {
-  VOXHOOD_HD void operator()(std::uint32_t number) const {
+  std::uint32_t face_count;
+
+  [[nodiscard]] VOXHOOD_HD std::uint32_t steps() const {
+    constexpr std::uint32_t kMaxSteps = 1 << 16;
+    return smaller(divide_up(face_count, 2U), kMaxSteps);
+  }
+
+  VOXHOOD_HD void operator()(std::uint32_t first) const {
+    Part sums{};
+    Part* part = nullptr;
+    for (std::uint32_t number = first; number < face_count; number += steps()) {
+      if (!faces[number].takes_part) continue;
+      if (part != nullptr && part != &part_of(number)) hand_over(sums, *part);
+      part = &part_of(number);
+      add_face(number, /*is_as_given=*/(part->faults & kUnbalanced) == 0, sums);
+    }
+    if (part != nullptr) hand_over(sums, *part);
+  }
+
+ private:
+  VOXHOOD_HD void add_face(std::uint32_t number, bool is_as_given, Part& sums) const {
     const Face& face = faces[number];
-    if (!face.takes_part) return;
-    Part& part = part_of(number);
-    const bool is_as_given = (part.faults & kUnbalanced) == 0;
-    const auto counted = [&](std::uint64_t amount) { return face.is_spare && !is_as_given ? 0 : amount; };
+    sums.spare_columns += kCapColumnsPerColumn * build.footprints[number].column_count();
+    if (face.is_spare && !is_as_given) return;
     const auto with_sign = [&](std::uint64_t amount) {
-      return counted(face.is_turned && !is_as_given ? 0 - amount : amount);
+      return face.is_turned && !is_as_given ? 0 - amount : amount;
     };
-    const std::uint64_t area = counted(twice_area_of(triangle(number)));
-    add_together(part.area, area);
-    add_together(part.two_sided_area, face.is_two_sided ? area : 0);
-    add_together(part.turned_area, face.is_turned && !face.is_two_sided ? area : 0);
-    add_together(part.volume, with_sign(volume_under(triangle(number))));
-    add_together(part.spare_columns, kCapColumnsPerColumn * build.footprints[number].column_count());
+    const std::uint64_t area = twice_area_of(triangle(number));
+    sums.area += area;
+    sums.two_sided_area += face.is_two_sided ? area : 0;
+    sums.turned_area += face.is_turned && !face.is_two_sided ? area : 0;
+    sums.volume += with_sign(volume_under(triangle(number)));
     const Normal normal = triangle(number).normal();
     VOXHOOD_UNROLL
-    for (int axis = 0; axis < 3; ++axis) {
-      add_together(part.shadows[axis], with_sign(static_cast<std::uint64_t>(normal.along[axis])));
-    }
+    for (int axis = 0; axis < 3; ++axis)
+      sums.shadows[axis] += with_sign(static_cast<std::uint64_t>(normal.along[axis]));
+  }
+
+  VOXHOOD_HD static void hand_over(Part& sums, Part& part) {
+    add_together(part.area, sums.area);
+    add_together(part.two_sided_area, sums.two_sided_area);
+    add_together(part.turned_area, sums.turned_area);
+    add_together(part.volume, sums.volume);
+    add_together(part.spare_columns, sums.spare_columns);
+    VOXHOOD_UNROLL
+    for (int axis = 0; axis < 3; ++axis) add_together(part.shadows[axis], sums.shadows[axis]);
+    sums = {};
   }
 };
 

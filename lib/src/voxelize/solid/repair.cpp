@@ -39,7 +39,7 @@ class ZeroStep {
 
 struct RepairScript {
   RimJob job;
-  SeenSlot* seen;
+  EdgeSlot* seen;
   std::uint32_t* sampled_corners;
   ZeroStep zero_tables;
   ZeroStep zero_walls;
@@ -49,14 +49,17 @@ struct RepairScript {
     if (faces == 0 || !is_damaged(faces)) return;
     zero_tables.run();
     run_stage(3 * faces, ListEdgesStep{job});
-    run_stage(faces, FindDoublesStep{job});
-    run_stage(3 * faces, FindTwistsStep{job});
+    run_stage(faces, ListIrregularStep{job});
+    const std::uint32_t irregular = job.counters().irregular_faces;
+    run_both(irregular, FindDoublesStep{job}, faces, JoinPartsStep{job});
+    run_stage(3 * irregular, AtIrregularCorners<FindTwistsStep>{{job}});
     if (job.counters().has_twists != 0) {
+      run_stage(faces, [&](std::uint32_t face) { job.sides[face] = {}; });
       run_stage(3 * faces, JoinSidesStep{job});
       run_stage(faces, VoteStep{job});
       run_stage(faces, TurnStep{job});
     }
-    run_stage(3 * faces, FindRimsStep{job});
+    run_stage(3 * irregular, AtIrregularCorners<FindRimsStep>{{job}});
     const std::uint32_t rims = job.counters().rims;
     if (rims <= job.rim_limit) close_holes(faces, rims);
     run_stage(1, [&](std::uint32_t /*index*/) {
@@ -89,7 +92,8 @@ struct RepairScript {
     run_stage(2 * rims, JoinRimsStep{job});
     run_stage(rims, MeasureLoopsStep{job});
     run_both(rims, ZipSlitsStep{job}, faces, GatherFaultsStep{job});
-    run_both(kCapsPerEdge * rims, MeasureCapsStep{{job}}, faces, MeasureFacesStep{job});
+    const MeasureFacesStep measure_faces{job, faces};
+    run_both(kCapsPerEdge * rims, MeasureCapsStep{{job}}, measure_faces.steps(), measure_faces);
     run_both(kCapsPerEdge * rims, AddCapsStep{{job}}, faces, AssignRolesStep{job});
   }
 
@@ -106,13 +110,19 @@ struct RepairScript {
 
 void repair_mesh(const Context& context, const BuildJob& job, const SolidArrays& arrays) {
   const RepairLimits limits = RepairLimits::of(job.triangles.count(), job.table.limits.capacity);
-  const RimJob rims{
-      {job, {arrays.face_slots, limits.face_slots()}, {arrays.edges, limits.edges()}, arrays.faces},
-      {arrays.joints, limits.joints()},
-      {arrays.cells, limits.cells()},
-      arrays.rims,
-      limits.rims,
-      limits.caps};
+  const RimJob rims{{job,
+                     {arrays.face_slots, limits.face_slots()},
+                     {arrays.edges, limits.edges()},
+                     arrays.faces,
+                     arrays.irregular_faces,
+                     arrays.sides,
+                     arrays.part_links,
+                     arrays.parts},
+                    {arrays.joints, limits.joints()},
+                    {arrays.cells, limits.cells()},
+                    arrays.rims,
+                    limits.rims,
+                    limits.caps};
   run_script(context, std::size_t{3} * limits.triangles,
              RepairScript{rims, arrays.seen, arrays.sampled_corners, ZeroStep(arrays.repair_tables),
                           ZeroStep(arrays.walls)});

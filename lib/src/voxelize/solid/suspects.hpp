@@ -60,7 +60,7 @@ struct ListSampleStep : FaceJob {
 
 /// One step for each corner in the sample. Each takes at most one slot.
 struct FindSuspectsStep : FaceJob {
-  TagTable<SeenSlot> seen;
+  TagTable<EdgeSlot> seen;
 
   VOXHOOD_HD void operator()(std::uint32_t corner) const {
     const Int3 from = position(corner);

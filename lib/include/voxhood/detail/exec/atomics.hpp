@@ -24,6 +24,15 @@ VOXHOOD_HD T atomic_load(T& word) {
 }
 
 template <class T>
+VOXHOOD_HD void atomic_store(T& word, T value) {
+#ifdef __CUDA_ARCH__
+  cuda::atomic_ref<T, cuda::thread_scope_device>(word).store(value, cuda::memory_order_relaxed);
+#else
+  std::atomic_ref<T>(word).store(value, std::memory_order_relaxed);
+#endif
+}
+
+template <class T>
 VOXHOOD_HD T atomic_exchange(T& word, T value) {
 #ifdef __CUDA_ARCH__
   return cuda::atomic_ref<T, cuda::thread_scope_device>(word).exchange(value, cuda::memory_order_relaxed);
