@@ -198,6 +198,19 @@ TEST_CASE("Operations give the CPU's bytes", "[field]") {
   CHECK((results_on(backend()) == results_on(Backend::cpu)));
 }
 
+TEST_CASE("The capacity that a successful operation reports is enough for it", "[field]") {
+  const double side = GENERATE(1.0, 6.0, 12.0, 40.0);
+  const DistanceField field = field_of(Box{{0, 0, 0}, {side, side, side}});
+  for (const FieldOperation& operation :
+       {FieldOperation(FieldOffset{field, 1.5}), FieldOperation(FieldUnion{field, Sphere{{}, 5}})}) {
+    FieldSettings settings = unit_field();
+    settings.capacity = built(operation).status().needed_capacity;
+    DistanceField tight(settings);
+    FieldBuilder().build_async(tight, operation);
+    CHECK(tight.status().ok());
+  }
+}
+
 TEST_CASE("Faulty operations are refused, and leave the result as it was", "[field]") {
   const Sphere ball{{}, 9};
   DistanceField result = field_of(ball);

@@ -34,8 +34,10 @@ struct EndWalkStep {
   VOXHOOD_HD void operator()(std::size_t /*index*/) const {
     const EditTally tally = list.counters->tally;
     job.commit({tally.full_voxels, tally.bounds, 0, 0});
-    std::uint64_t needed =
-        list.fits() ? 0 : larger(list.end_of(0), 2 * std::uint64_t{job.limits.capacity} + 1);
+    // The list may be longer than this capacity would make it, so one that fitted asks for no growth.
+    const std::uint64_t capacity = job.limits.capacity;
+    std::uint64_t needed = list.fits() ? smaller(EditScratch::bricks_for_list(list.end_of(0)), capacity)
+                                       : larger(list.end_of(0), 2 * capacity + 1);
     for (const GridSource& operand : operands) {
       // An operand that overflowed is empty, so the result would look valid but be wrong.
       if (operand.has_overflowed()) {

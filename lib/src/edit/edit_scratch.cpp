@@ -30,7 +30,7 @@ EditScratch::EditScratch(const Context& context)
 
 void EditScratch::grow_list(const Context& context, std::uint64_t bricks) {
   // The margin is for the coarser levels, and for bricks that are visited but stay empty.
-  grow(context, changes, bricks + bricks / 2 + 128);
+  grow(context, changes, bricks + bricks / 2 + kSpareChanges);
 }
 
 Grid& EditScratch::brush_for(const Context& context, GridSettings settings) {

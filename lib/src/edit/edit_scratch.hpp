@@ -70,6 +70,8 @@ class EditScratch {
   /// The bricks that an edit may touch unless Editor::reserve has asked for more.
   static constexpr std::uint32_t kMinEditBricks = 4096;
 
+  static constexpr std::uint64_t kSpareChanges = 128;
+
   /// Returns `scratch`, after replacing it if it is null or belongs to another Place.
   static EditScratch& in(const Context& context, std::unique_ptr<EditScratch>& scratch);
 
@@ -77,6 +79,11 @@ class EditScratch {
 
   /// Grows the list to hold the changes of this many level-0 bricks.
   void grow_list(const Context& context, std::uint64_t bricks);
+
+  /// The fewest bricks for which grow_list makes a list of this length.
+  VOXHOOD_HD static constexpr std::uint64_t bricks_for_list(std::uint64_t changes) {
+    return divide_up<std::uint64_t>(2 * (changes - smaller(changes, kSpareChanges)), 3);
+  }
 
   /// A grid with these settings, and with a capacity of at least `edit_bricks`. It is the first of `brushes`.
   Grid& brush_for(const Context& context, GridSettings settings);

@@ -1,23 +1,22 @@
 #include "voxhood/field_queries.hpp"
 
+#include "exec/for_each_answer.hpp"
 #include "field/field_access.hpp"
 #include "grid/lookup_batch.hpp"
-#include "voxhood/detail/exec/for_each.hpp"
 
 namespace voxhood {
 namespace {
 
 using detail::Context;
 using detail::Locations;
-using detail::LookupBatch;
 
 template <class Scalar>
 struct SampleStep {
   FieldView view;
-  LookupBatch<FieldSample> batch;
+  Locations points;
 
-  VOXHOOD_HD void operator()(std::size_t index) const {
-    detail::store_once(batch.answers + index, view.sample(batch.position<Scalar>(index)));
+  VOXHOOD_HD FieldSample operator()(std::size_t index) const {
+    return view.sample(points.position<Scalar, detail::Caching::once>(index));
   }
 };
 
@@ -26,32 +25,31 @@ struct ClosestPointStep {
   static constexpr std::uint32_t kResidentBlocks = 0;
 
   FieldView view;
-  LookupBatch<FieldHit> batch;
+  Locations points;
 
-  VOXHOOD_HD void operator()(std::size_t index) const {
-    batch.answers[index] = closest_point(view, batch.position<Scalar>(index));
+  VOXHOOD_HD FieldHit operator()(std::size_t index) const {
+    return closest_point(view, points.position<Scalar>(index));
   }
 };
 
 struct FieldRayStep {
-  static constexpr std::uint32_t kResidentBlocks = 0;
+  static constexpr std::uint32_t kResidentBlocks = 12;
 
   FieldView view;
   const Ray* rays;
-  FieldHit* hits;
 
-  VOXHOOD_HD void operator()(std::size_t index) const { hits[index] = cast_ray(view, rays[index]); }
+  VOXHOOD_HD FieldHit operator()(std::size_t index) const { return cast_ray(view, rays[index]); }
 };
 
 template <template <class> class Step, class Answer>
 void enqueue_points(const DistanceField& field, const Locations& points, std::span<Answer> answers,
                     Stream stream) {
   const Context context = detail::context_of(field, stream);
-  const LookupBatch<Answer> batch = detail::checked_batch(context, points, answers);
+  Answer* const checked = detail::checked_batch(context, points, answers).answers;
   if (points.array.scalar_bytes == sizeof(float)) {
-    detail::for_each(context, points.array.count, Step<float>{field.view(), batch});
+    detail::for_each_answer(context, points.array.count, checked, Step<float>{field.view(), points});
   } else {
-    detail::for_each(context, points.array.count, Step<double>{field.view(), batch});
+    detail::for_each_answer(context, points.array.count, checked, Step<double>{field.view(), points});
   }
 }
 
@@ -101,7 +99,7 @@ void cast_rays_async(const DistanceField& field, std::span<const Ray> rays, std:
   if (rays.empty()) return;
   context.require_reachable(rays.data(), "the array of queries");
   context.require_reachable(hits.data(), "the array of answers");
-  detail::for_each(context, rays.size(), FieldRayStep{field.view(), rays.data(), hits.data()});
+  detail::for_each_answer(context, rays.size(), hits.data(), FieldRayStep{field.view(), rays.data()});
 }
 
 }  // namespace voxhood

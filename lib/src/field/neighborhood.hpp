@@ -69,7 +69,7 @@ struct FindNeighborsStep {
   VOXHOOD_HD void operator()(std::size_t index) const {
     const BrickTable table(header);
     const auto position = static_cast<std::uint32_t>(index / Neighborhood::kBricks);
-    const auto number = static_cast<std::uint32_t>(index % Neighborhood::kBricks);
+    const std::uint32_t number = static_cast<std::uint32_t>(index) - position * Neighborhood::kBricks;
     const BrickSlot slot = table.slot(position);
     if (slot.voxel_mask() == 0) return;
     Neighborhood& own = neighborhoods[table.first_indices()[position] / kBlockSize];

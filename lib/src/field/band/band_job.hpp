@@ -40,7 +40,7 @@ struct BandCounters {
   std::uint64_t listed;  ///< Chunks in the high word and entries in the low, so that one addition takes both.
   std::uint32_t tiles;
   std::uint32_t has_sheets;
-  std::uint32_t taken_chunks[2];  ///< For each Facing.
+  std::uint32_t taken_halves[4];  ///< Of chunks, by a GPU's warps, in each of their passes.
 
   [[nodiscard]] VOXHOOD_HD std::uint32_t chunks() const { return static_cast<std::uint32_t>(listed >> 32); }
 };
@@ -79,6 +79,7 @@ struct BandJob : BandArrays {
   float band;  ///< In voxels, as is the next.
   float half_thickness;
   float steps_per_unit;
+  float units_per_step;
   float half_thickness_in_steps;
 
   [[nodiscard]] VOXHOOD_HD float reach_of(Facing facing) const {
@@ -131,28 +132,27 @@ struct BandJob : BandArrays {
   }
 };
 
-/// Finds each voxel's nearest triangle, once the distances are final: the first that gives its distance.
+/// The squared distances at which a triangle gives a voxel's stored distance, or nearly so.
+struct Match {
+  float least;
+  float most;
+
+  [[nodiscard]] VOXHOOD_HD bool holds(float squared) const { return squared >= least && squared <= most; }
+};
+
+/// Finds each voxel's nearest triangle, once the distances are final: the first that matches.
 struct NearestJob : BandJob {
   const FootprintOrigin* origins;
   std::uint32_t* nearest;  ///< For each index, the triangle's number, inverted. Starts zeroed.
 
-  [[nodiscard]] VOXHOOD_HD std::size_t limit() const {
-    return table.table->bricks > 0 ? counters->entries : 0;
-  }
-
-  [[nodiscard]] VOXHOOD_HD BrickKey tile_of(const TileEntry& entry) const {
-    return BrickKey::of_order(table.scratch.slots()[entry.tile_slot].order);
-  }
-
-  VOXHOOD_HD void bid(std::uint32_t footprint, std::uint32_t index, float squared) const {
-    const std::int32_t stored = distances[index];
-    if (!is_in_band(stored)) return;
-    const Facing facing = facings[footprint];
-    const std::int32_t own =
-        merged(stored < 0 ? -kBandSteps : kBandSteps, steps_of(squared, facing), Facing::one_sided);
-    if ((facing == Facing::sheet ? steps_of(squared, facing) : own) == stored) {
-      atomic_max(nearest[index], ~origins[footprint].number);
-    }
+  [[nodiscard]] VOXHOOD_HD Match match_for(std::int32_t stored, Facing facing) const {
+    // Rounding takes half a step, and a distance inside is stored as one step at least.
+    constexpr float kTolerance = 1.01F;
+    const auto own = static_cast<float>(stored);
+    const float steps = facing == Facing::sheet ? own + half_thickness_in_steps : std::fabs(own);
+    const float least = larger(steps - kTolerance, 0.0F) * units_per_step;
+    const float most = (steps + kTolerance) * units_per_step;
+    return {least * least, is_in_band(stored) && most > 0 ? most * most : -1};
   }
 };
 

@@ -65,7 +65,10 @@ void fill_channels(const Context& context, const BandJob& job, const BuildJob& s
   const std::size_t indices = job.table.limits.max_indices();
   context.fill(nearest, 0, indices * sizeof(std::uint32_t));
   if (indices == 0) return;
-  on_backend(context, [&](auto backend) { find_nearest(backend, NearestJob{job, solid.origins, nearest}); });
+  on_backend(context, [&](auto backend) {
+    for (const Facing facing : {Facing::one_sided, Facing::sheet})
+      find_nearest(backend, NearestJob{job, solid.origins, nearest}, facing);
+  });
   for_each(context, indices, ShadeNearestStep{job.table.table, solid.triangles, nearest, channels});
 }
 
@@ -104,6 +107,7 @@ void enqueue_band(const Context& context, FieldScratch& scratch, DistanceField& 
                     static_cast<float>(settings.band),
                     static_cast<float>(settings.sheet_thickness / 2),
                     static_cast<float>(PlaneTriangle::kUnit * steps_per_voxel),
+                    static_cast<float>(1 / (PlaneTriangle::kUnit * steps_per_voxel)),
                     static_cast<float>(settings.sheet_thickness / 2 * steps_per_voxel)};
   const std::uint32_t slots = job.table.scratch.slot_count();
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "exec/add_together.hpp"
 #include "field/band/band_job.hpp"
 #include "field/band/tile_cover.hpp"
 #include "field/field_status.hpp"
@@ -126,14 +127,10 @@ struct FillEntryStep : AddingStep {
     constexpr float kRoundingMargin = 0.004F;
     const Triangle triangle = footprints[footprint].triangle();
     const float reach = reach_of(facings[footprint]);
-    std::uint64_t bricks = TileCover(triangle, reach).find_tile(number, tile);
-    if (bricks == 0) return 0;
-    const PlaneTriangle flat(triangle, tile);
-    for_each_cell(bricks, [&](std::uint32_t brick) {
-      if (!flat.may_reach(brick, (reach + kRoundingMargin) / PlaneTriangle::kUnit))
-        bricks ^= std::uint64_t{1} << brick;
-    });
-    return bricks;
+    const std::uint64_t in_box = TileCover(triangle, reach).find_tile(number, tile);
+    if (in_box == 0) return 0;
+    return PlaneTriangle(triangle, tile)
+        .bricks_within((reach + kRoundingMargin) / PlaneTriangle::kUnit, in_box);
   }
 };
 
@@ -142,20 +139,20 @@ struct OpenTilesStep : AddingStep {
   [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return std::size_t{64} * counters->tiles; }
 
   VOXHOOD_HD std::uint32_t operator()(std::size_t index) const {
+    if (index < counters->tiles) open_list(tiles[index]);
     const std::uint32_t slot = tiles[index / 64];
     const auto brick = static_cast<std::uint32_t>(index % 64);
-    BrickSlot& tile = table.scratch.slots()[slot];
-    const Order order = atomic_load(tile.order);
-    if (brick == 0) open_list(slot, order);
-    if (!has_cell(atomic_load(tile.mask), brick)) return 0;
-    return table.scratch.add_child(BrickKey::of_order(order).child(brick), kAllCells);
+    const BrickSlot tile = table.scratch.slots()[slot];
+    if (!has_cell(tile.mask, brick)) return 0;
+    return table.scratch.add_child(BrickKey::of_order(tile.order).child(brick), kAllCells);
   }
 
  private:
-  VOXHOOD_HD void open_list(std::uint32_t slot, Order tile) const {
+  VOXHOOD_HD void open_list(std::uint32_t slot) const {
+    const Order tile = table.scratch.slots()[slot].order;
     const std::uint32_t length = tile_lists[slot];
     const std::uint32_t count = divide_up(length, limits.chunk_length);
-    const std::uint64_t before = atomic_add(counters->listed, std::uint64_t{count} << 32 | length);
+    const std::uint64_t before = reserve_together(counters->listed, std::uint64_t{count} << 32 | length);
     const auto first_chunk = static_cast<std::uint32_t>(before >> 32);
     const auto start = static_cast<std::uint32_t>(before);
     tile_lists[slot] = start;
@@ -215,12 +212,8 @@ struct SignStep : BandJob {
     const BrickTable voxels(solid);
     const std::uint64_t inside =
         voxels.slot_count() > 0 ? voxels.cells_of(BrickKey::of_order(slot.order)) : 0;
-    EightDistances values{};
-    VOXHOOD_UNROLL
-    for (std::uint32_t cell = 0; cell < 8; ++cell) {
-      values.steps[cell] = (cells_from(inside, first_cell) >> cell & 1) != 0 ? -kBandSteps : kBandSteps;
-    }
-    *reinterpret_cast<EightDistances*>(distances + block + first_cell) = values;
+    *reinterpret_cast<EightDistances*>(distances + block + first_cell) =
+        EightDistances::beyond_band(cells_from(inside, first_cell));
   }
 };
 

@@ -54,51 +54,84 @@ void merge_block(const BandJob& job, std::uint32_t block, const BrickValues& squ
   }
 }
 
-void measure_chunk(const BandJob& job, const Chunk& chunk, Facing facing) {
+/// Calls visit(entry, triangle) for a chunk's triangles of one kind.
+template <class Visit>
+void for_each_triangle(const BandJob& job, const Chunk& chunk, Facing facing, Visit visit) {
   const BrickKey tile = BrickKey::of_order(chunk.tile);
-  std::array<BrickValues, 64> squared;  // NOLINT(*-member-init): a brick is filled when it is first reached.
-  std::uint64_t reached = 0;
   for (std::uint32_t next = chunk.first; next < chunk.first + chunk.count; ++next) {
     const TileEntry& entry = job.entries[job.lists[next]];
-    if (job.facings[entry.footprint] != facing) continue;
-    const PlaneTriangle triangle(job.footprints[entry.footprint].triangle(), tile);
+    if (job.facings[entry.footprint] == facing)
+      visit(entry, PlaneTriangle(job.footprints[entry.footprint].triangle(), tile));
+  }
+}
+
+std::uint32_t block_in(const BandJob& job, const Chunk& chunk, std::uint32_t brick) {
+  return BrickTable(job.table.table).indexed(BrickKey::of_order(chunk.tile).child(brick)).first_index;
+}
+
+void measure_chunk(const BandJob& job, const Chunk& chunk, Facing facing) {
+  std::array<BrickValues, 64> squared;  // NOLINT(*-member-init): a brick is filled when it is first reached.
+  std::uint64_t reached = 0;
+  for_each_triangle(job, chunk, facing, [&](const TileEntry& entry, const PlaneTriangle& triangle) {
     for_each_cell(entry.bricks & ~reached, [&](std::uint32_t brick) { squared[brick].fill(1); });
     reached |= entry.bricks;
     for_each_cell(entry.bricks,
                   [&](std::uint32_t brick) { lower_squared_distances(triangle, brick, squared[brick]); });
-  }
-  const BrickTable table(job.table.table);
-  for_each_cell(reached, [&](std::uint32_t brick) {
-    merge_block(job, table.indexed(tile.child(brick)).first_index, squared[brick], facing,
-                chunk.is_whole_list);
   });
+  for_each_cell(reached, [&](std::uint32_t brick) {
+    merge_block(job, block_in(job, chunk, brick), squared[brick], facing, chunk.is_whole_list);
+  });
+}
+
+void find_nearest_in(const NearestJob& job, const Chunk& chunk, Facing facing) {
+  struct Search {
+    std::uint32_t block;
+    std::array<Match, kBlockSize> matches;
+    std::array<std::uint32_t, kBlockSize> found;
+  };
+  std::array<Search, 64> searches;  // NOLINT(*-member-init): as above.
+  std::uint64_t reached = 0;
+  for_each_triangle(job, chunk, facing, [&](const TileEntry& entry, const PlaneTriangle& triangle) {
+    for_each_cell(entry.bricks & ~reached, [&](std::uint32_t brick) {
+      Search& search = searches[brick];
+      search.block = block_in(job, chunk, brick);
+      std::transform(job.distances + search.block, job.distances + search.block + kBlockSize,
+                     search.matches.begin(), [&](Steps stored) { return job.match_for(stored, facing); });
+      search.found.fill(0);
+    });
+    reached |= entry.bricks;
+    const std::uint32_t bid = ~job.origins[entry.footprint].number;
+    for_each_cell(entry.bricks, [&](std::uint32_t brick) {
+      BrickValues squared{};
+      squared.fill(1);
+      lower_squared_distances(triangle, brick, squared);
+      Search& search = searches[brick];
+      for (std::uint32_t cell = 0; cell < kBlockSize; ++cell) {
+        search.found[cell] = larger(search.found[cell], search.matches[cell].holds(squared[cell]) ? bid : 0);
+      }
+    });
+  });
+  for_each_cell(reached, [&](std::uint32_t brick) {
+    const Search& search = searches[brick];
+    for (std::uint32_t cell = 0; cell < kBlockSize; ++cell)
+      atomic_max(job.nearest[search.block + cell], search.found[cell]);
+  });
+}
+
+template <class Work>
+void for_each_chunk(const BandJob& job, Facing facing, Work work) {
+  if (job.has_work(facing))
+    parallel_for(job.counters->chunks(), 2, [&](std::size_t index) { work(job.chunks[index]); });
 }
 
 }  // namespace
 
 void measure(Cpu /*cpu*/, const BandJob& job, Facing facing) {
-  if (!job.has_work(facing)) return;
-  parallel_for(job.counters->chunks(), 2,
-               [&](std::size_t index) { measure_chunk(job, job.chunks[index], facing); });
+  for_each_chunk(job, facing, [&](const Chunk& chunk) { measure_chunk(job, chunk, facing); });
 }
 
-void find_nearest(Cpu /*cpu*/, const NearestJob& job) {
-  constexpr std::size_t kEntriesPerChunk = 128;
-  const BrickTable table(job.table.table);
-  parallel_for(job.limit(), kEntriesPerChunk, [&](std::size_t index) {
-    const TileEntry& entry = job.entries[index];
-    if (entry.bricks == 0) return;
-    const BrickKey tile = job.tile_of(entry);
-    const PlaneTriangle triangle(job.footprints[entry.footprint].triangle(), tile);
-    for_each_cell(entry.bricks, [&](std::uint32_t brick) {
-      BrickValues squared{};
-      squared.fill(1);
-      lower_squared_distances(triangle, brick, squared);
-      const std::uint32_t block = table.indexed(tile.child(brick)).first_index;
-      for (std::uint32_t cell = 0; cell < kBlockSize; ++cell)
-        job.bid(entry.footprint, block + cell, squared[cell]);
-    });
-  });
+void find_nearest(Cpu /*cpu*/, const NearestJob& job, Facing facing) {
+  for_each_chunk(job, facing, [&](const Chunk& chunk) { find_nearest_in(job, chunk, facing); });
 }
 
 }  // namespace voxhood::detail

@@ -9,6 +9,6 @@ namespace voxhood::detail {
 constexpr std::uint32_t chunk_length(Cpu /*cpu*/) { return 2048; }
 
 void measure(Cpu cpu, const BandJob& job, Facing facing);
-void find_nearest(Cpu cpu, const NearestJob& job);
+void find_nearest(Cpu cpu, const NearestJob& job, Facing facing);
 
 }  // namespace voxhood::detail

@@ -1,122 +1,181 @@
-// A warp takes a chunk of up to 32 triangles. Each lane lays one flat into shared memory, so that all their
-// loads overlap. Then the warp goes through the tile's bricks: each half takes every other triangle that
-// reaches the brick, with a row of four voxels to a lane.
+// A warp takes a chunk of up to 32 triangles through half of a tile. Each lane lays one flat into shared
+// memory, so that all their loads overlap. Then the warp goes through the tile's bricks: each half takes
+// every other triangle that reaches the brick, with a row of four voxels to a lane.
 #pragma once
 
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
 
-#include "exec/for_each_team.hpp"
+#include <type_traits>
+
 #include "field/band/band_job.hpp"
+#include "voxhood/detail/exec/on_backend.hpp"
 
 namespace voxhood::detail::gpu {
 
 inline constexpr std::uint32_t kMeasureThreads = 128;
-inline constexpr std::uint32_t kResidentMeasureBlocks = 8;
 
-/// The squared distances of two neighbouring voxels.
-struct VoxelPair {
-  float first;
-  float second;
+__device__ inline bool is_in_upper_half() { return lane_index() >= 16; }
+
+/// The first of the lane's four voxels in a brick.
+__device__ inline std::uint32_t first_cell_of_row() { return lane_index() % 16 * 4; }
+
+/// What a lane does with its row of a brick: it keeps the least distances.
+template <Facing kOwnFacing>
+class MeasuredRow {
+ public:
+  using Job = BandJob;
+  static constexpr Facing kFacing = kOwnFacing;
+  static constexpr int kPass = static_cast<int>(kFacing);
+  static constexpr std::uint32_t kResidentBlocks = 8;
+
+  __device__ static std::uint32_t label_of(const Job& /*job*/, std::uint32_t /*footprint*/) { return 0; }
+
+  /// In the end, each half of the warp writes two voxels of the row.
+  __device__ MeasuredRow(const Job& job, std::uint32_t block)
+      : word_(job.words_of(block + first_cell_of_row()) + lane_index() / 16), seen_(__ldcg(word_)) {}
+
+  __device__ void take(int x, float squared, std::uint32_t /*label*/) {
+    squared_[x] = fminf(squared_[x], squared);
+  }
+
+  __device__ void finish(const Job& job, const Chunk& chunk) const {
+    const auto steps_of = [&](float lower, float upper) {
+      const float other = __shfl_xor_sync(kAllLanes, is_in_upper_half() ? lower : upper, 16);
+      return job.steps_of(fminf(is_in_upper_half() ? upper : lower, other), kFacing);
+    };
+    const std::int32_t first = steps_of(squared_[0], squared_[2]);
+    const std::int32_t second = steps_of(squared_[1], squared_[3]);
+    if (chunk.is_whole_list) {
+      *word_ = BandJob::merged(seen_, first, second, kFacing);
+    } else {
+      BandJob::merge_shared(*word_, seen_, first, second, kFacing);
+    }
+  }
+
+ private:
+  std::uint32_t* word_;
+  std::uint32_t seen_;
+  float squared_[4] = {1, 1, 1, 1};
 };
 
-/// `listed` has a bit for each of the triangles to measure. Returns the voxels of the lane's word.
-__device__ inline VoxelPair measure_brick(const PlaneTriangle* triangles, std::uint32_t listed,
-                                          std::uint32_t brick) {
-  const bool is_upper = lane_index() >= 16;
-  const Floats row = position_in_tile(brick) + Floats::of(cell_offset(lane_index() % 16 * 4));
-  float squared[4] = {1, 1, 1, 1};
+/// Or it keeps the first triangles that match the stored distances.
+template <Facing kOwnFacing>
+class MatchedRow {
+ public:
+  using Job = NearestJob;
+  static constexpr Facing kFacing = kOwnFacing;
+  static constexpr int kPass = 2 + static_cast<int>(kFacing);
+  static constexpr std::uint32_t kResidentBlocks = 6;
+
+  __device__ static std::uint32_t label_of(const Job& job, std::uint32_t footprint) {
+    return ~job.origins[footprint].number;
+  }
+
+  __device__ MatchedRow(const Job& job, std::uint32_t block) : first_(block + first_cell_of_row()) {
+    const short4 stored = __ldg(reinterpret_cast<const short4*>(job.distances + first_));
+    matches_[0] = job.match_for(stored.x, kFacing);
+    matches_[1] = job.match_for(stored.y, kFacing);
+    matches_[2] = job.match_for(stored.z, kFacing);
+    matches_[3] = job.match_for(stored.w, kFacing);
+  }
+
+  __device__ void take(int x, float squared, std::uint32_t label) {
+    if (matches_[x].holds(squared)) found_[x] = larger(found_[x], label);
+  }
+
+  __device__ void finish(const Job& job, const Chunk& /*chunk*/) const {
+    VOXHOOD_UNROLL
+    for (int x = 0; x < 2; ++x) {
+      const std::uint32_t other =
+          __shfl_xor_sync(kAllLanes, is_in_upper_half() ? found_[x] : found_[x + 2], 16);
+      const std::uint32_t best = larger(is_in_upper_half() ? found_[x + 2] : found_[x], other);
+      if (best != 0) atomic_max(job.nearest[first_ + lane_index() / 16 * 2 + x], best);
+    }
+  }
+
+ private:
+  std::uint32_t first_;
+  Match matches_[4] = {};
+  std::uint32_t found_[4] = {};
+};
+
+/// `listed` has a bit for each lane whose triangle reaches the brick.
+template <class Row>
+__device__ void take_triangles(Row& row, std::uint32_t brick, const PlaneTriangle* triangles,
+                               std::uint32_t listed, std::uint32_t own_label) {
+  const Floats first = position_in_tile(brick) + Floats::of(cell_offset(first_cell_of_row()));
   while (listed != 0) {
     const std::uint32_t one = highest_bit(listed);
     listed ^= 1U << one;
     const std::uint32_t other = listed != 0 ? highest_bit(listed) : one;
     listed &= ~(1U << other);
-    const PlaneTriangle triangle = triangles[is_upper ? other : one];
+    const std::uint32_t lane = is_in_upper_half() ? other : one;
+    const PlaneTriangle triangle = triangles[lane];
+    const std::uint32_t label = std::is_same_v<typename Row::Job, NearestJob>
+                                    ? __shfl_sync(kAllLanes, own_label, static_cast<int>(lane))
+                                    : 0;
     VOXHOOD_UNROLL
-    for (int x = 0; x < 4; ++x) {
-      squared[x] = fminf(squared[x], triangle.squared_distance(row.x + static_cast<float>(x), row.y, row.z));
-    }
+    for (int x = 0; x < 4; ++x)
+      row.take(x, triangle.squared_distance(first.x + static_cast<float>(x), first.y, first.z), label);
   }
-  const auto with_other_half = [&](float lower, float upper) {
-    return fminf(is_upper ? upper : lower, __shfl_xor_sync(kAllLanes, is_upper ? lower : upper, 16));
-  };
-  return {with_other_half(squared[0], squared[2]), with_other_half(squared[1], squared[3])};
 }
 
-/// Takes 32 of the tile's bricks, from `first_brick` on. `reached` has those that the lane's triangle
-/// reaches.
-template <Facing kFacing>
-__device__ void measure_bricks(const BandJob& job, const Chunk& chunk, const PlaneTriangle* triangles,
-                               std::uint32_t first_brick, std::uint32_t reached) {
+/// Takes 32 of the tile's bricks, from `first_brick` on.
+template <class Row>
+__device__ void take_half_tile(const typename Row::Job& job, const Chunk& chunk, std::uint32_t first_brick,
+                               PlaneTriangle* triangles) {
   namespace groups = cooperative_groups;
+  const BrickKey tile = BrickKey::of_order(chunk.tile);
+  std::uint32_t reached = 0;
+  std::uint32_t label = 0;
+  if (lane_index() < chunk.count) {
+    const TileEntry entry = load_constant(job.entries + job.lists[chunk.first + lane_index()]);
+    const Footprint footprint = job.footprints[entry.footprint];
+    label = Row::label_of(job, entry.footprint);
+    if (job.facings[entry.footprint] == Row::kFacing) reached = cells_from(entry.bricks, first_brick);
+    if (reached != 0) triangles[lane_index()] = PlaneTriangle(footprint.triangle(), tile);
+  }
+  __syncwarp();
   std::uint32_t left = groups::reduce(groups::tiled_partition<kWarpSize>(groups::this_thread_block()),
                                       reached, groups::bit_or<std::uint32_t>());
-  const BrickKey own = BrickKey::of_order(chunk.tile).child(first_brick + lane_index());
+  const bool is_own_reached = (left >> lane_index() & 1) != 0;
   const std::uint32_t block =
-      (left >> lane_index() & 1) != 0 ? BrickTable(job.table.table).indexed(own).first_index : 0;
+      is_own_reached ? BrickTable(job.table.table).indexed(tile.child(first_brick + lane_index())).first_index
+                     : 0;
   while (left != 0) {
     const std::uint32_t brick = highest_bit(left);
     left ^= 1U << brick;
-    std::uint32_t& word = job.words_of(
-        __shfl_sync(kAllLanes, block, static_cast<int>(brick)))[lane_index() % 16 * 2 + lane_index() / 16];
-    const std::uint32_t seen = __ldcg(&word);
-    const VoxelPair squared =
-        measure_brick(triangles, lanes_where((reached >> brick & 1) != 0), first_brick + brick);
-    const std::int32_t first = job.steps_of(squared.first, kFacing);
-    const std::int32_t second = job.steps_of(squared.second, kFacing);
-    if (chunk.is_whole_list) {
-      word = BandJob::merged(seen, first, second, kFacing);
-    } else {
-      BandJob::merge_shared(word, seen, first, second, kFacing);
-    }
+    Row row(job, __shfl_sync(kAllLanes, block, static_cast<int>(brick)));
+    take_triangles(row, first_brick + brick, triangles, lanes_where((reached >> brick & 1) != 0), label);
+    row.finish(job, chunk);
   }
+  __syncwarp();
 }
 
-template <Facing kFacing>
-__global__ __launch_bounds__(kMeasureThreads, kResidentMeasureBlocks) void measure_kernel(const BandJob job) {
-  __shared__ PlaneTriangle all_triangles[kMeasureThreads];
-  PlaneTriangle* const triangles = all_triangles + (threadIdx.x - lane_index());
+template <class Row>
+__global__ __launch_bounds__(kMeasureThreads,
+                             Row::kResidentBlocks) void measure_kernel(const typename Row::Job job) {
+  __shared__ PlaneTriangle triangles[kMeasureThreads];
   await_earlier_kernels();
-  if (!job.has_work(kFacing)) return;
-  const std::uint32_t chunks = job.counters->chunks();
-  std::uint32_t& taken = job.counters->taken_chunks[static_cast<int>(kFacing)];
-  for (std::uint32_t index = thread_index() / kWarpSize; index < chunks;) {
-    const Chunk chunk = load_constant(job.chunks + index);
-    std::uint64_t reached = 0;
-    if (lane_index() < chunk.count) {
-      const TileEntry entry = load_constant(job.entries + job.lists[chunk.first + lane_index()]);
-      if (job.facings[entry.footprint] == kFacing) reached = entry.bricks;
-      const Footprint footprint = job.footprints[entry.footprint];
-      triangles[lane_index()] = PlaneTriangle(footprint.triangle(), BrickKey::of_order(chunk.tile));
-    }
-    __syncwarp();
-    VOXHOOD_NO_UNROLL
-    for (std::uint32_t first_brick = 0; first_brick < 64; first_brick += kWarpSize) {
-      measure_bricks<kFacing>(job, chunk, triangles, first_brick, cells_from(reached, first_brick));
-    }
-    __syncwarp();
+  if (!job.has_work(Row::kFacing)) return;
+  const std::uint32_t halves = 2 * job.counters->chunks();
+  std::uint32_t& taken = job.counters->taken_halves[Row::kPass];
+  for (std::uint32_t index = thread_index() / kWarpSize; index < halves;) {
+    take_half_tile<Row>(job, load_constant(job.chunks + index / 2), index % 2 * kWarpSize,
+                        triangles + (threadIdx.x - lane_index()));
     index =
         thread_count() / kWarpSize + __shfl_sync(kAllLanes, lane_index() == 0 ? atomicAdd(&taken, 1U) : 0, 0);
   }
 }
 
-/// One step for each entry.
-struct BidStep : NearestJob {
-  template <class Team>
-  __device__ void run(std::size_t index) const {
-    const TileEntry entry = entries[index];
-    if (entry.bricks == 0) return;
-    const BrickKey tile = tile_of(entry);
-    const PlaneTriangle triangle(footprints[entry.footprint].triangle(), tile);
-    for_each_cell(entry.bricks, [&](std::uint32_t brick) {
-      const std::uint32_t block = BrickTable(table.table).indexed(tile.child(brick)).first_index;
-      for (std::uint32_t cell = Team::rank(); cell < kBlockSize; cell += Team::kSize) {
-        const Floats at = position_in_tile(brick) + Floats::of(cell_offset(cell));
-        bid(entry.footprint, block + cell, triangle.squared_distance(at.x, at.y, at.z));
-      }
-    });
-  }
-};
+template <template <Facing> class Row>
+void launch_pass(Gpu on, const typename Row<Facing::sheet>::Job& job, Facing facing) {
+  launch<Start::early>(
+      "measure the distances",
+      facing == Facing::sheet ? measure_kernel<Row<Facing::sheet>> : measure_kernel<Row<Facing::one_sided>>,
+      {multiprocessor_count() * Row<Facing::sheet>::kResidentBlocks, kMeasureThreads}, on.stream, job);
+}
 
 }  // namespace voxhood::detail::gpu
 
@@ -125,14 +184,10 @@ namespace voxhood::detail {
 constexpr std::uint32_t chunk_length(Gpu /*gpu*/) { return gpu::kWarpSize; }
 
 inline void measure(Gpu on, const BandJob& job, Facing facing) {
-  gpu::launch<gpu::Start::early>(
-      "measure the distances",
-      facing == Facing::sheet ? gpu::measure_kernel<Facing::sheet> : gpu::measure_kernel<Facing::one_sided>,
-      {gpu::multiprocessor_count() * gpu::kResidentMeasureBlocks, gpu::kMeasureThreads}, on.stream, job);
+  gpu::launch_pass<gpu::MeasuredRow>(on, job, facing);
 }
-
-inline void find_nearest(Gpu on, const NearestJob& job) {
-  for_each_team(on, job.limits.entries, gpu::BidStep{job});
+inline void find_nearest(Gpu on, const NearestJob& job, Facing facing) {
+  gpu::launch_pass<gpu::MatchedRow>(on, job, facing);
 }
 
 }  // namespace voxhood::detail

@@ -67,16 +67,37 @@ class alignas(16) PlaneTriangle {
     return std::fma(beside, beside, std::fma(past, past, w * w));
   }
 
-  /// False only if no voxel centre of a brick lies within `reach` units. Two planes may part them: the
-  /// triangle's own, and the one through its nearest point to the brick's centre.
-  [[nodiscard]] VOXHOOD_HD bool may_reach(std::uint32_t brick, float reach) const {
-    constexpr float kHalfSpan = 1.5F;
-    const Floats center = position_in_tile(brick) + Floats::all(kHalfSpan);
+  /// Leaves out bricks of the tile that have no voxel centre within `reach` units. Two planes may show that:
+  /// the triangle's own, and the one through its nearest point to the brick's centre.
+  [[nodiscard]] VOXHOOD_HD std::uint64_t bricks_within(float reach, std::uint64_t bricks) const {
+    const float farthest = reach + kHalfSpan * w_axis_.manhattan_length();
+    std::uint64_t near_plane = 0;
+    VOXHOOD_UNROLL
+    for (std::uint32_t brick = 0; brick < 64; ++brick) {
+      const Floats center = center_of(brick);
+      if (std::fabs(w_axis_.x * center.x + (w_axis_.y * center.y + (w_axis_.z * center.z + center_w_))) <=
+          farthest)
+        near_plane |= std::uint64_t{1} << brick;
+    }
+    bricks &= near_plane;
+    for_each_cell(bricks, [&](std::uint32_t brick) {
+      if (!may_reach(center_of(brick), reach)) bricks ^= std::uint64_t{1} << brick;
+    });
+    return bricks;
+  }
+
+ private:
+  /// From a brick's centre to its outermost voxel centres, along each axis.
+  static constexpr float kHalfSpan = 1.5F;
+
+  VOXHOOD_HD static Floats center_of(std::uint32_t brick) {
+    return Floats::of(cell_offset(brick) * 4 - Ints::all(6));
+  }
+
+  [[nodiscard]] VOXHOOD_HD bool may_reach(const Floats& center, float reach) const {
     const float u = dot(u_axis_, center);
     const float v = dot(v_axis_, center);
     const float w = dot(w_axis_, center) + center_w_;
-    if (std::fabs(w) - kHalfSpan * w_axis_.manhattan_length() > reach) return false;
-
     const Edge edge = v < base_v_ ? Edge{0, -1, base_v_, -base_along_, base_half_length_} : side_at(u);
     const float beside = larger(u * edge.normal_u + v * edge.normal_v + edge.beside, 0.0F);
     const float along = u * edge.normal_v - v * edge.normal_u + edge.along;
@@ -88,7 +109,6 @@ class alignas(16) PlaneTriangle {
     return gap_times_distance * gap_times_distance <= reach * reach * squared;
   }
 
- private:
   /// `beside` and `along` are where the tile's centre lies, from the edge's middle.
   struct Edge {
     float normal_u;

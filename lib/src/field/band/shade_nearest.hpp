@@ -31,9 +31,9 @@ VOXHOOD_HD inline Floats weights_nearest_to(const Triangle& triangle, Int3 voxel
     const Floats edge = between(corner(from), corner(from + 1));
     const Floats away = between(corner(from), center);
     const float share = smaller(larger(dot(away, edge) / larger(dot(edge, edge), 1e-9F), 0.0F), 1.0F);
-    const float distance = (away - edge * share).length();
-    if (distance >= nearest) continue;
-    nearest = distance;
+    const float squared = dot(away - edge * share, away - edge * share);
+    if (squared >= nearest) continue;
+    nearest = squared;
     weights = Floats::of(step_along(from)) * (1 - share) + Floats::of(step_along((from + 1) % 3)) * share;
   }
   return weights;

@@ -130,19 +130,40 @@ struct EmitTrianglesStep : EmitStep {
         const bool has_cube = first + Team::rank() < count;
         const std::uint32_t cube = has_cube ? bit_of_rank(cubes.crossed, first + Team::rank()) : 0;
         const CubeCase own = cases[has_cube ? cubes.case_number(cube) : 0];
-        const std::uint32_t through_own = Team::inclusive_sum(own.triangles());
-        std::uint32_t* const indices = mesh.indices + 3 * (next_triangle + through_own - own.triangles());
-        const Ints lowest = cell_offset(cube) - corner_offset(part) * 4;
-        for (std::uint32_t corner = 0; corner < 3 * own.triangles(); ++corner) {
-          indices[corner] =
-              vertex_on(around, lowest + corner_offset(own.edge(corner).start()), own.edge(corner).axis());
-        }
-        next_triangle += Team::value_at(Team::kSize - 1, through_own);
+        next_triangle += emit<Team>(around, own, cube, part, mesh.indices + 3 * next_triangle);
       }
     });
   }
 
  private:
+  /// Each thread brings a cube. They share out the triangles afresh, since a cube has one to five. Returns
+  /// how many there are.
+  template <class Team>
+  VOXHOOD_HD std::uint32_t emit(const Neighborhood& around, CubeCase own, std::uint32_t own_cube,
+                                std::uint32_t part, std::uint32_t* indices) const {
+    const std::uint32_t through_own = Team::inclusive_sum(own.triangles());
+    const std::uint32_t count = Team::value_at(Team::kSize - 1, through_own);
+    for (std::uint32_t first = 0; first < count; first += Team::kSize) {
+      const std::uint32_t triangle = first + Team::rank();
+      std::uint32_t owner = 0;
+      VOXHOOD_UNROLL
+      for (std::uint32_t step = Team::kSize / 2; step > 0; step /= 2) {
+        if (Team::value_at(owner + step - 1, through_own) <= triangle) owner += step;
+      }
+      const CubeCase owners_case = Team::value_at(owner, own);
+      const std::uint32_t first_corner =
+          3 * (triangle - Team::value_at(owner, through_own - own.triangles()));
+      const Ints lowest = cell_offset(Team::value_at(owner, own_cube)) - corner_offset(part) * 4;
+      if (triangle >= count) continue;
+      VOXHOOD_UNROLL
+      for (std::uint32_t corner = 0; corner < 3; ++corner) {
+        const CubeEdge edge = owners_case.edge(first_corner + corner);
+        indices[3 * triangle + corner] = vertex_on(around, lowest + corner_offset(edge.start()), edge.axis());
+      }
+    }
+    return count;
+  }
+
   [[nodiscard]] VOXHOOD_HD std::uint32_t vertex_on(const Neighborhood& around, const Ints& start,
                                                    int axis) const {
     std::uint32_t block = around.block_of(start);

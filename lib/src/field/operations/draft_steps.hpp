@@ -9,6 +9,7 @@
 #include "edit/sources.hpp"
 #include "field/neighborhood.hpp"
 #include "field/operations/combined.hpp"
+#include "voxhood/detail/collision/cube_walk.hpp"
 
 namespace voxhood::detail {
 
@@ -21,26 +22,42 @@ struct NearSource {
   [[nodiscard]] VOXHOOD_HD Node look(BrickKey key) const {
     // A wide reach takes coarser bricks, so that two on each side cover it.
     while (reach > 8 << 2 * key.level) key = key.parent();
-    const std::int32_t radius = divide_up(reach, 4 << 2 * key.level);
-    const Contents own = contents_of(key);
-    bool is_uniform = own != Contents::mixed;
-    for (std::int32_t z = -radius; z <= radius && is_uniform; ++z) {
-      for (std::int32_t y = -radius; y <= radius && is_uniform; ++y) {
-        for (std::int32_t x = -radius; x <= radius && is_uniform; ++x) {
-          is_uniform = contents_of(brick_moved(key, {x, y, z})) == own;
-        }
-      }
+    if (key.is_root()) return {kAllCells, false};
+    const std::int32_t side = 4 << 2 * key.level;
+    const Ints corner = Ints::of(key.voxel(0));
+    const VoxelRange near{corner - Ints::all(reach), corner + Ints::all(side - 1 + reach), false};
+
+    // The bricks around are cells of up to eight parents.
+    const auto parent_at = [&](const Int3& voxel) {
+      return Ints::from(
+          [&](int axis) { return (Ints::of(voxel)[axis] + kCoordinateLimit) >> (2 * key.level + 4); });
+    };
+    const Ints first = parent_at(near.low);
+    const Ints further = parent_at(near.high) - first;
+    const auto crossed = static_cast<std::uint32_t>(further.x | further.y << 1 | further.z << 2);
+    bool is_empty = true;
+    bool is_full = true;
+    VOXHOOD_NO_UNROLL
+    for (std::uint32_t which = 0; which < 8 && (is_empty || is_full); ++which) {
+      if ((which & ~crossed) != 0) continue;
+      const BrickKey parent = brick_moved({0, 0, 0, key.level + 1}, first + corner_offset(which));
+      const Node node = a.look(parent);
+      const std::uint64_t cells = parent.is_in_range() ? near.cells_of(parent) : kAllCells;
+      is_empty = is_empty && (node.cells & cells) == 0;
+      is_full = is_full && (node.is_full || ((node.cells & cells) == cells && are_full(parent, cells)));
     }
-    return {is_uniform && own == Contents::empty ? 0 : kAllCells, is_uniform && own == Contents::full};
+    return {is_empty ? 0 : kAllCells, is_full};
   }
 
  private:
-  enum class Contents : std::uint8_t { empty, mixed, full };
-
-  [[nodiscard]] VOXHOOD_HD Contents contents_of(BrickKey key) const {
-    const Node node = a.look(key);
-    if (node.is_full || (!is_field && key.level == 0 && node.cells == kAllCells)) return Contents::full;
-    return node.cells == 0 ? Contents::empty : Contents::mixed;
+  /// The cells must be set.
+  [[nodiscard]] VOXHOOD_HD bool are_full(BrickKey parent, std::uint64_t cells) const {
+    const BrickTable table(a.header);
+    for (; cells != 0; cells &= cells - 1) {
+      const std::uint64_t own = table.mask_of(parent.child(lowest_bit(cells)).order());
+      if (own != 0 && (is_field || parent.level > 1 || own != kAllCells)) return false;
+    }
+    return true;
   }
 };
 
@@ -50,23 +67,40 @@ struct Draft : BlockStep {
   float steps_per_voxel;
 };
 
-/// Takes a field's distances, less an offset. One step for each block.
-struct SeedFromFieldStep : Draft {
+/// The base of steps for eight voxels of a draft, and the same voxels of a field.
+struct BesideFieldStep : Draft {
   Operand field;
+
+  [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return header->indexed_voxels / 8; }
+
+  [[nodiscard]] VOXHOOD_HD EightDistances& in_draft(std::size_t index) const {
+    return reinterpret_cast<EightDistances*>(distances)[index];
+  }
+
+  [[nodiscard]] VOXHOOD_HD EightDistances in_field(std::size_t index) const {
+    const std::uint32_t block = field.block(neighborhoods[index / 8].key());
+    if (is_stored(block)) return reinterpret_cast<const EightDistances*>(field.distances + block)[index % 8];
+    return EightDistances::beyond_band(block == kInsideBlock ? ~0U : 0);
+  }
+};
+
+/// Takes a field's distances, less an offset.
+struct SeedFromFieldStep : BesideFieldStep {
   float offset;  ///< In voxels.
   bool trusts_inside;
 
-  VOXHOOD_HD void operator()(std::size_t number) const {
-    const std::uint32_t block = field.block(neighborhoods[number].key());
-    std::uint64_t trusted = 0;
-    for (std::uint32_t cell = 0; cell < kBlockSize; ++cell) {
-      const std::int32_t steps = is_stored(block) ? field.distances[block + cell] : steps_beyond(block);
-      if (is_in_band(steps) && (trusts_inside || steps >= 0)) trusted |= std::uint64_t{1} << cell;
-      distances[number * kBlockSize + cell] = rounded_steps(
-          is_in_band(steps) ? (static_cast<float>(steps) * field.voxels_per_step - offset) * steps_per_voxel
-                            : static_cast<float>(steps));
+  VOXHOOD_HD void operator()(std::size_t index) const {
+    EightDistances values = in_field(index);
+    std::uint32_t trusted = 0;
+    VOXHOOD_UNROLL
+    for (std::uint32_t cell = 0; cell < 8; ++cell) {
+      Steps& steps = values.steps[cell];
+      if (!is_in_band(steps)) continue;
+      if (trusts_inside || steps >= 0) trusted |= 1U << cell;
+      steps = rounded_steps((static_cast<float>(steps) * field.voxels_per_step - offset) * steps_per_voxel);
     }
-    known[number] = trusted;
+    in_draft(index) = values;
+    reinterpret_cast<std::uint8_t*>(known)[index] = static_cast<std::uint8_t>(trusted);
   }
 };
 
@@ -136,23 +170,21 @@ struct RelaxStep : Draft {
   }
 };
 
-/// The passes are less accurate than a field's own distances, so they count only where they differ clearly.
-/// One step for each block.
-struct KeepAccurateStep : Draft {
-  Operand field;
-
-  VOXHOOD_HD void operator()(std::size_t number) const {
-    const std::uint32_t block = field.block(neighborhoods[number].key());
-    if (!is_stored(block)) return;
-    for (std::uint32_t cell = 0; cell < kBlockSize; ++cell) {
-      Steps& own = distances[number * kBlockSize + cell];
-      const std::int32_t before = field.distances[block + cell];
-      const float old = static_cast<float>(magnitude(before)) * field.voxels_per_step * steps_per_voxel;
-      const auto relaxed = static_cast<float>(magnitude<std::int32_t>(own));
-      const float eased =
-          is_in_band(before) ? smaller(relaxed, 2 * relaxed - old - steps_per_voxel) : relaxed;
-      own = rounded_steps(before < 0 ? -larger(old, eased) : larger(old, eased));
+/// The passes are less accurate than a field's own distances, so they count only where they are clearly
+/// longer.
+struct KeepAccurateStep : BesideFieldStep {
+  VOXHOOD_HD void operator()(std::size_t index) const {
+    const EightDistances before = in_field(index);
+    EightDistances values = in_draft(index);
+    VOXHOOD_UNROLL
+    for (std::uint32_t cell = 0; cell < 8; ++cell) {
+      const std::int32_t given = before.steps[cell];
+      const float old = static_cast<float>(magnitude(given)) * field.voxels_per_step * steps_per_voxel;
+      const auto relaxed = static_cast<float>(magnitude<std::int32_t>(values.steps[cell]));
+      const float eased = is_in_band(given) ? smaller(relaxed, 2 * relaxed - old - steps_per_voxel) : relaxed;
+      values.steps[cell] = rounded_steps(given < 0 ? -larger(old, eased) : larger(old, eased));
     }
+    in_draft(index) = values;
   }
 };
 

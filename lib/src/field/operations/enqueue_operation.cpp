@@ -41,8 +41,10 @@ class FieldOperationRun {
     const double offset = of.distance / field.space().voxel_size;
     const double unknown = larger(result_->band() + std::fabs(offset) - field.band(), 0.0);
     const Drafting work = begin_draft(field.bricks(), unknown, /*is_field=*/true);
-    for_each_block(work, SeedFromFieldStep{work.draft, operand_of(field), static_cast<float>(offset),
-                                           /*trusts_inside=*/true});
+    run(work, 8,
+        SeedFromFieldStep{{work.draft, operand_of(field)},
+                          static_cast<float>(offset),
+                          /*trusts_inside=*/true});
     relax(work, unknown);
     end_draft(work, field.bricks(), -offset);
   }
@@ -51,15 +53,15 @@ class FieldOperationRun {
     const DistanceField& field = of.field;
     const Drafting work =
         begin_draft(field.bricks(), larger(result_->band() - field.band(), 0.0), /*is_field=*/true);
-    for_each_block(work, SeedFromFieldStep{work.draft, operand_of(field), 0, /*trusts_inside=*/false});
+    run(work, 8, SeedFromFieldStep{{work.draft, operand_of(field)}, 0, /*trusts_inside=*/false});
     relax(work, result_->band());
-    for_each_block(work, KeepAccurateStep{work.draft, operand_of(field)});
+    run(work, 8, KeepAccurateStep{{work.draft, operand_of(field)}});
     end_draft(work, field.bricks(), 0);
   }
 
   void operator()(const Grid& grid) const {
     const Drafting work = begin_draft(grid, result_->band() + 1, /*is_field=*/false);
-    for_each_block(work, SeedFromGridStep{work.draft, GridSource::of(grid)});
+    run(work, 1, SeedFromGridStep{work.draft, GridSource::of(grid)});
     relax(work, result_->band());
     end_draft(work, grid, -0.5);
   }
@@ -118,8 +120,8 @@ class FieldOperationRun {
   }
 
   template <class Step>
-  void for_each_block(const Drafting& work, const Step& step) const {
-    for_each(*context_, work.field->capacity(), step);
+  void run(const Drafting& work, std::size_t steps_per_block, const Step& step) const {
+    for_each(*context_, steps_per_block * work.field->capacity(), step);
   }
 
   /// Finds the distances up to some voxels beyond the known ones. A pass gains one step along an axis.
@@ -129,7 +131,7 @@ class FieldOperationRun {
     // An even number of passes leaves the result in the draft.
     const int passes = 2 * static_cast<int>(std::ceil(std::numbers::sqrt3 * voxels / 2)) + 2;
     for (int pass = 0; pass < passes; ++pass) {
-      for_each(*context_, std::size_t{16} * work.field->capacity(), step);
+      run(work, 16, step);
       std::swap(step.distances, step.relaxed);
     }
   }

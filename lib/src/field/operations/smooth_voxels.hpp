@@ -28,22 +28,34 @@ struct SeedFromGridStep : Draft {
       at_surface |= set ^ cells_next_to(set, grid.look(brick_beyond(key, face)).cells, face);
     }
     Steps* const block = distances + number * kBlockSize;
-    for (std::uint32_t cell = 0; cell < kBlockSize; ++cell)
-      block[cell] = has_cell(set, cell) ? -kBandSteps : kBandSteps;
+    write_signs(set, block);
     known[number] = at_surface;
     if (at_surface == 0) return;
 
     Rows rows{};
     read_rows(key, rows);
-    for_each_cell(at_surface, [&](std::uint32_t cell) {
-      block[cell] = rounded_steps(distance_from(blurred_at(rows, cell_offset(cell)), has_cell(set, cell)) *
-                                  steps_per_voxel);
-    });
+    VOXHOOD_NO_UNROLL
+    for (std::int32_t x = 0; x < 4; ++x) {
+      const std::uint64_t in_slice = at_surface & cells_between<0>(x, x);
+      if (in_slice == 0) continue;
+      Blur planes[12][4];
+      blur_planes(rows, x, planes);
+      for_each_cell(in_slice, [&](std::uint32_t cell) {
+        block[cell] = rounded_steps(
+            distance_from(blurred_at(planes, cell_offset(cell)), has_cell(set, cell)) * steps_per_voxel);
+      });
+    }
   }
 
  private:
   /// The 12x12x12 voxels around a brick: [z][y], with a bit for each x.
   using Rows = std::uint16_t[12][12];
+
+  VOXHOOD_HD static void write_signs(std::uint64_t set, Steps* block) {
+    for (std::uint32_t first = 0; first < kBlockSize; first += 8) {
+      *reinterpret_cast<EightDistances*>(block + first) = EightDistances::beyond_band(cells_from(set, first));
+    }
+  }
 
   VOXHOOD_HD void read_rows(BrickKey key, Rows& rows) const {
     VOXHOOD_NO_UNROLL
@@ -61,25 +73,50 @@ struct SeedFromGridStep : Draft {
     return static_cast<std::int32_t>(0x46381c0801ULL >> 8 * (4 - magnitude(tap - 4)) & 0xff);  // 1 8 28 56 70
   }
 
+  /// A weighted sum of voxels, and its moments about the kernel's middle.
+  struct Blur {
+    std::int32_t sum;
+    std::int32_t along_x;
+    std::int32_t along_y;
+  };
+
+  /// Blurs along x and y, for one x of the brick: [z][the brick's y].
+  VOXHOOD_HD static void blur_planes(const Rows& rows, std::int32_t x, Blur (&planes)[12][4]) {
+    VOXHOOD_NO_UNROLL
+    for (std::int32_t z = 0; z < 12; ++z) {
+      Blur lines[12] = {};
+      VOXHOOD_UNROLL
+      for (std::int32_t y = 0; y < 12; ++y) {
+        const std::int32_t row = rows[z][y] >> x;
+        VOXHOOD_UNROLL
+        for (std::int32_t tap = 0; tap < 9; ++tap) {
+          lines[y].sum += (row >> tap & 1) * weight(tap);
+          lines[y].along_x += (row >> tap & 1) * weight(tap) * (tap - 4);
+        }
+      }
+      VOXHOOD_UNROLL
+      for (std::int32_t y = 0; y < 4; ++y) {
+        Blur plane{};
+        VOXHOOD_UNROLL
+        for (std::int32_t tap = 0; tap < 9; ++tap) {
+          const Blur& line = lines[y + tap];
+          plane = {plane.sum + line.sum * weight(tap), plane.along_x + line.along_x * weight(tap),
+                   plane.along_y + line.sum * weight(tap) * (tap - 4)};
+        }
+        planes[z][y] = plane;
+      }
+    }
+  }
+
   /// The share of set voxels, and its gradient.
-  VOXHOOD_HD static Slope blurred_at(const Rows& rows, const Ints& voxel) {
+  VOXHOOD_HD static Slope blurred_at(const Blur (&planes)[12][4], const Ints& voxel) {
     std::int32_t total = 0;
     Ints moments{};
-    for (std::int32_t z = 0; z < 9; ++z) {
-      for (std::int32_t y = 0; y < 9; ++y) {
-        const std::int32_t row = rows[voxel.z + z][voxel.y + y] >> voxel.x & 0x1ff;
-        std::int32_t sum = row == 0x1ff ? 256 : 0;
-        std::int32_t moment = 0;
-        if (row != 0 && row != 0x1ff) {
-          VOXHOOD_UNROLL
-          for (std::int32_t x = 0; x < 9; ++x) {
-            sum += (row >> x & 1) * weight(x);
-            moment += (row >> x & 1) * weight(x) * (x - 4);
-          }
-        }
-        total += sum * weight(y) * weight(z);
-        moments = moments + Ints{moment, sum * (y - 4), sum * (z - 4)} * (weight(y) * weight(z));
-      }
+    VOXHOOD_UNROLL
+    for (std::int32_t tap = 0; tap < 9; ++tap) {
+      const Blur& plane = planes[voxel.z + tap][voxel.y];
+      total += plane.sum * weight(tap);
+      moments = moments + Ints{plane.along_x, plane.along_y, plane.sum * (tap - 4)} * weight(tap);
     }
     constexpr float kPerWeight = 1.0F / (1 << 24);
     constexpr float kVariance = 2;

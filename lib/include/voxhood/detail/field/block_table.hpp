@@ -20,6 +20,15 @@ VOXHOOD_HD constexpr bool is_in_band(std::int32_t steps) { return magnitude(step
 /// As many as a GPU moves at once.
 struct alignas(16) EightDistances {
   Steps steps[8];
+
+  /// `inside` has a bit for each.
+  VOXHOOD_HD static EightDistances beyond_band(std::uint32_t inside) {
+    EightDistances values{};
+    VOXHOOD_UNROLL
+    for (std::uint32_t cell = 0; cell < 8; ++cell)
+      values.steps[cell] = (inside >> cell & 1) != 0 ? -kBandSteps : kBandSteps;
+    return values;
+  }
 };
 
 struct StoredField {
@@ -48,7 +57,8 @@ class BlockTable {
 
   [[nodiscard]] VOXHOOD_HD std::int32_t stored(std::uint32_t index) const {
 #ifdef __CUDA_ARCH__
-    return __ldg(distances_ + index);
+    // The table should keep its place in the cache: it is a fifth of the size, and read more often.
+    return __ldcs(distances_ + index);
 #else
     return distances_[index];
 #endif

@@ -70,26 +70,41 @@ class RayMarch {
   VOXHOOD_HD bool finds_surface(const Sampler& sampler, float length) {
     const BrickTable& table = sampler.table().bricks();
     const std::uint32_t top = level_spanning(longest_side(table.lowest_voxel(), table.highest_voxel()));
+    const float clearance = kClearance / sampler.field().voxels_per_step;
     const Ints first = point_.cube;
-    std::uint32_t level = 0;
-    // A cube whose lowest corner lies beyond the band holds no surface.
+    std::uint32_t level = top;
+    IndexedBrick brick{};
+    bool is_new_brick = true;
     while (table.is_in_bounds(point_.cube) && dot(Floats::of(point_.cube - first), direction_) < length + 2) {
-      const std::uint64_t cells = table.mask_of(key_at(level).order());
-      std::uint32_t empty_level = level;
-      if (cells == 0) {
-        level = smaller(++empty_level, top);
-      } else if (level == 0) {
-        if (finds_root(sampler.corners_of(point_.cube))) return true;
-      } else if (has_cell(cells, key_at(level - 1).cell_in_parent())) {
-        --level;
-        continue;
+      if (is_new_brick) brick = table.indexed(key_at(level));
+      const std::uint32_t cell = cell_at(level);
+      if (has_cell(brick.mask, cell)) {
+        if (level > 0) {
+          --level;
+          is_new_brick = true;
+          continue;
+        }
+        const bool is_near = static_cast<float>(sampler.table().stored(brick.first_index + cell)) < clearance;
+        if (is_near && finds_root(sampler.corners_of(point_.cube))) return true;
       }
-      leave(2 * empty_level);
+      const std::uint32_t empty_level = brick.mask == 0 ? level + 1 : level;
+      is_new_brick = leave(2 * empty_level) >> 2 * level > 3;
+      level = smaller(empty_level, top);
     }
     return false;
   }
 
  private:
+  /// A cube whose lowest corner lies this many voxels from the surface holds none of it. No band is narrower.
+  static constexpr float kClearance = 1.999F;
+
+  [[nodiscard]] VOXHOOD_HD std::uint32_t cell_at(std::uint32_t level) const {
+    const auto along = [&](int axis) {
+      return static_cast<std::uint32_t>(point_.cube[axis] + kCoordinateLimit) >> 2 * level;
+    };
+    return cell_index(along(0), along(1), along(2));
+  }
+
   [[nodiscard]] VOXHOOD_HD BrickKey key_at(std::uint32_t level) const {
     const BrickKey own = BrickKey::of_voxel(point_.cube);
     return {own.x >> 2 * level, own.y >> 2 * level, own.z >> 2 * level, level};
@@ -125,7 +140,8 @@ class RayMarch {
   }
 
   /// Whatever the rounding, the ray crosses the face that it reaches first, and never moves backwards.
-  VOXHOOD_HD void leave(std::uint32_t bits) {
+  /// Returns the bits of the cube's coordinates that changed.
+  VOXHOOD_HD std::uint32_t leave(std::uint32_t bits) {
     const Floats times = exits(bits);
     const float time = earliest(times);
     const Floats reached = point_.within + direction_ * time;
@@ -138,8 +154,11 @@ class RayMarch {
       return falls ? -cubes : cubes;
     });
     const Floats within = reached - Floats::of(moves);
-    point_ = {point_.cube + moves,
-              Floats::from([&](int axis) { return smaller(larger(within[axis], 0.0F), 1.0F); })};
+    const Ints cube = point_.cube + moves;
+    const auto changed = static_cast<std::uint32_t>((cube.x ^ point_.cube.x) | (cube.y ^ point_.cube.y) |
+                                                    (cube.z ^ point_.cube.z));
+    point_ = {cube, Floats::from([&](int axis) { return smaller(larger(within[axis], 0.0F), 1.0F); })};
+    return changed;
   }
 
   CubePoint point_;
@@ -175,7 +194,9 @@ VOXHOOD_HD inline FieldHit march_ray(const Sampler& sampler, const Ray& ray) {
   const double limit = ray.max_distance * sampler.field().voxels_per_length;
   const bool is_sound = origin.manhattan_length() <= kFarthest && is_within(heading.unit, 2) && limit >= 0;
   if (!is_sound || table.slot_count() == 0) return {};
-  if (sampler.sample(ray.origin).distance < 0) {
+  const bool starts_in_bounds =
+      Sampler::is_in_range(origin) && table.is_in_bounds(CubePoint::of(origin).voxel());
+  if (starts_in_bounds && sampler.sample(ray.origin).distance < 0) {
     return {0,    Triple<double>::of(ray.origin).narrowed(),
             {},   table.index_of(CubePoint::of(origin).voxel()),
             true, true};
