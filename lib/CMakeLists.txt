@@ -200,6 +200,7 @@ if(VOXHOOD_IO)
     src/io/replace_file.cpp
     src/io/vox.cpp
     src/io/vxh/read.cpp
+    src/io/vxh/read_field.cpp
     src/io/vxh/version_1.cpp
     src/io/vxh/version_2.cpp
     src/io/vxh/write.cpp

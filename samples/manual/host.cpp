@@ -131,6 +131,12 @@ void files() {
   const voxhood::Grid again = voxhood::io::read_voxels("part.vxh");
 }
 
+void field_files(const voxhood::DistanceField& field) {
+  voxhood::io::write_field(field, "field.vxh");
+  const voxhood::DistanceField again = voxhood::io::read_field("field.vxh");
+  voxhood::io::write_mesh(voxhood::extract_mesh(again), "surface.ply");
+}
+
 void map(const std::vector<voxhood::Int3>& cells, const std::vector<float>& amounts,
          const std::vector<voxhood::Int3>& probes, const std::vector<voxhood::Int3>& cooled) {
   voxhood::Map<voxhood::Int3, float, voxhood::Sum> heat({.capacity = 1'000'000});

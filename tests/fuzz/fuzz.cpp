@@ -47,6 +47,27 @@ void use(const Grid& grid) {
   }
 }
 
+void use(const DistanceField& field) {
+  use(field.bricks());
+  const Statistics table = statistics(field.bricks());
+  const FieldView view = field.view();
+  const Double3 low = field.space().center_of(table.min_voxel);
+  const Double3 high = field.space().center_of(table.max_voxel);
+  const std::size_t indices = field.bricks().view().index_count();
+  const FieldHit hit = cast_ray(view, {low, {high.x - low.x, high.y - low.y, high.z - low.z}});
+  for (const FieldHit& found : {hit, closest_point(view, hit.point), closest_point(view, high)}) {
+    require(found.index == kNoIndex || found.index < indices);
+  }
+  const ExtractedMesh surface = extract_mesh(field);
+  for (const std::uint32_t index : surface.indices) require(index < surface.vertices.size());
+  DistanceField moved(field.settings());
+  FieldBuilder().build(moved, FieldOffset{field, field.space().voxel_size});
+}
+
+void use_any(const io::Contents& contents) {
+  std::visit([](const auto& held) { use(held); }, contents);
+}
+
 /// No mutation would get past the checksum.
 std::string with_good_checksum(std::string_view file) {
   file.remove_suffix(std::min<std::size_t>(file.size(), 4));
@@ -64,13 +85,10 @@ void parse(std::string_view parser, std::string_view file) {
   if (parser == "stl") {
     use(file.starts_with("solid") ? parse_text_stl(file, progress) : parse_binary_stl(file, progress));
   }
-  if (parser == "vxh") use(parse_vxh(with_good_checksum(file), settings, nullptr));
+  if (parser == "vxh") use_any(parse_vxh(with_good_checksum(file), settings, nullptr));
   // OBJ is what a file is when it is nothing else, so this covers the encodings and the choice of a parser
   // too.
-  if (parser == "obj") {
-    std::visit([](const auto& contents) { use(contents); },
-               parse_any(file, "no such folder/a", settings, nullptr));
-  }
+  if (parser == "obj") use_any(parse_any(file, "no such folder/a", settings, nullptr));
 }
 
 }  // namespace

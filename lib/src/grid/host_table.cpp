@@ -151,16 +151,23 @@ Grid repacked_on_host(const Grid& edited) {
   return packed;
 }
 
-Grid grid_with(const Buffer<std::byte>& table, GridSettings settings, Stream stream) {
-  const TableHeader& header = header_of(table);
-  const TableLimits limits{header.bricks, false, settings.load_factor};
-  settings.capacity =
-      std::max({header.bricks, limits.capacity_for_slots(header.size.slots),
-                static_cast<std::uint32_t>(limits.capacity_for_indices(header.indexed_voxels))});
-  Grid grid(settings, stream);
+std::uint32_t capacity_for(const TableHeader& header, double load_factor, bool has_blocks) {
+  const TableLimits limits{
+      .capacity = header.bricks, .has_index = false, .load_factor = load_factor, .has_blocks = has_blocks};
+  return std::max({header.bricks, limits.capacity_for_slots(header.size.slots),
+                   static_cast<std::uint32_t>(limits.capacity_for_indices(header.indexed_voxels))});
+}
+
+void set_table(Grid& grid, const Buffer<std::byte>& table, Stream stream) {
   GridAccess::part(grid, 0).write(table.data(), table.size(), stream);
-  const BuildStatus status{.needed_capacity = settings.capacity};
+  const BuildStatus status{.needed_capacity = grid.capacity()};
   context_of(grid, stream).copy_and_wait(GridAccess::status(grid), &status, sizeof status);
+}
+
+Grid grid_with(const Buffer<std::byte>& table, GridSettings settings, Stream stream) {
+  settings.capacity = capacity_for(header_of(table), settings.load_factor, /*has_blocks=*/false);
+  Grid grid(settings, stream);
+  set_table(grid, table, stream);
   return grid;
 }
 

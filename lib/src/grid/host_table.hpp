@@ -22,6 +22,12 @@ inline const TableHeader& header_of(const Buffer<std::byte>& table) {
 /// The table of an edited grid's bricks, freshly packed.
 Buffer<std::byte> repacked_table(const BrickTable& edited, const TableLimits& limits);
 
+/// Just enough for a table and its layers; see TableLimits::has_blocks.
+std::uint32_t capacity_for(const TableHeader& header, double load_factor, bool has_blocks);
+
+/// Copies a table into a grid that has the capacity for it, and leaves the layers. Waits for the stream.
+void set_table(Grid& grid, const Buffer<std::byte>& table, Stream stream);
+
 /// A grid that holds this table, with just enough capacity and uninitialised layers. Waits for the stream.
 Grid grid_with(const Buffer<std::byte>& table, GridSettings settings, Stream stream);
 

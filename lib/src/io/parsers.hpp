@@ -3,7 +3,6 @@
 
 #include <filesystem>
 #include <string_view>
-#include <variant>
 
 #include "io/progress.hpp"
 #include "voxhood/io/read.hpp"
@@ -13,8 +12,8 @@ namespace voxhood::detail {
 inline constexpr std::string_view kVxhMagic = "\x89VXH\r\n\x1a\n";
 
 /// Picks the parser by the content. The path only finds glTF's buffers, and tells a damaged STL from junk.
-std::variant<io::Model, Grid> parse_any(std::string_view file, const std::filesystem::path& path,
-                                        const io::ReadSettings& settings, Stream stream);
+io::Contents parse_any(std::string_view file, const std::filesystem::path& path,
+                       const io::ReadSettings& settings, Stream stream);
 
 /// These three take decoded text; but PLY may go on in binary.
 io::Mesh parse_obj(std::string_view text, Progress& progress);
@@ -29,6 +28,6 @@ io::Mesh parse_binary_stl(std::string_view file, Progress& progress);
 io::Model parse_gltf(std::string_view file, const std::filesystem::path& folder);
 
 Grid parse_binvox(std::string_view file, const io::ReadSettings& settings, Stream stream);
-Grid parse_vxh(std::string_view file, const io::ReadSettings& settings, Stream stream);
+io::Contents parse_vxh(std::string_view file, const io::ReadSettings& settings, Stream stream);
 
 }  // namespace voxhood::detail

@@ -33,17 +33,25 @@ bool is_binary(std::string_view text) {
   return text.substr(0, std::min<std::size_t>(end, 1024)).find('\0') != std::string_view::npos;
 }
 
+/// In the order of io::Contents.
+constexpr std::array kContentNames{"a mesh", "voxels", "a distance field"};
+
+[[noreturn]] void refuse_contents(const io::Contents& contents, const std::filesystem::path& path,
+                                  const std::string& wanted) {
+  throw Error(path.string() + ": it holds " + kContentNames.at(contents.index()) + ", not " + wanted +
+              (std::holds_alternative<DistanceField>(contents) ? "; io::read_field reads it" : ""));
+}
+
 template <class Wanted>
-Wanted only(std::variant<io::Model, Grid> contents, const std::filesystem::path& path,
-            const char* otherwise) {
-  if (!std::holds_alternative<Wanted>(contents)) throw Error(path.string() + ": " + otherwise);
+Wanted only(io::Contents contents, const std::filesystem::path& path, const std::string& wanted) {
+  if (!std::holds_alternative<Wanted>(contents)) refuse_contents(contents, path, wanted);
   return std::get<Wanted>(std::move(contents));
 }
 
 }  // namespace
 
-std::variant<io::Model, Grid> parse_any(std::string_view file, const std::filesystem::path& path,
-                                        const io::ReadSettings& settings, Stream stream) {
+io::Contents parse_any(std::string_view file, const std::filesystem::path& path,
+                       const io::ReadSettings& settings, Stream stream) {
   Progress progress(settings.on_progress);
   if (file.starts_with(kVxhMagic.substr(0, 4))) return parse_vxh(file, settings, stream);
   if (file.starts_with("#binvox") && !has_size_of_binary_stl(file)) {
@@ -72,8 +80,7 @@ std::variant<io::Model, Grid> parse_any(std::string_view file, const std::filesy
 
 namespace io {
 
-std::variant<Model, Grid> read(const std::filesystem::path& path, const ReadSettings& settings,
-                               Stream stream) {
+Contents read_any(const std::filesystem::path& path, const ReadSettings& settings, Stream stream) {
   try {
     return detail::parse_any(detail::read_bytes(path), path, settings, stream);
   } catch (const Error& error) {
@@ -81,16 +88,27 @@ std::variant<Model, Grid> read(const std::filesystem::path& path, const ReadSett
   }
 }
 
+std::variant<Model, Grid> read(const std::filesystem::path& path, const ReadSettings& settings,
+                               Stream stream) {
+  Contents contents = read_any(path, settings, stream);
+  if (auto* const model = std::get_if<Model>(&contents)) return std::move(*model);
+  return detail::only<Grid>(std::move(contents), path, "a mesh or voxels");
+}
+
 Mesh read_mesh(const std::filesystem::path& path, const ReadSettings& settings) {
   return read_model(path, settings).merged();
 }
 
 Model read_model(const std::filesystem::path& path, const ReadSettings& settings) {
-  return detail::only<Model>(read(path, settings), path, "it holds voxels, not a mesh");
+  return detail::only<Model>(read_any(path, settings), path, "a mesh");
 }
 
 Grid read_voxels(const std::filesystem::path& path, const ReadSettings& settings, Stream stream) {
-  return detail::only<Grid>(read(path, settings, stream), path, "it holds a mesh, not voxels");
+  return detail::only<Grid>(read_any(path, settings, stream), path, "voxels");
+}
+
+DistanceField read_field(const std::filesystem::path& path, const ReadSettings& settings, Stream stream) {
+  return detail::only<DistanceField>(read_any(path, settings, stream), path, "a distance field");
 }
 
 }  // namespace io

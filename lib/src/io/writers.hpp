@@ -10,6 +10,7 @@
 #include "io/progress.hpp"
 #include "io/text.hpp"
 #include "voxhood/io/mesh.hpp"
+#include "voxhood/mesh_extractor.hpp"
 
 namespace voxhood::detail {
 
@@ -67,5 +68,9 @@ void write_vox(const HostGrid& grid, Output& output, Progress& progress);
 void write_ply(const HostGrid& grid, Output& output, Progress& progress);
 void write_obj(const HostGrid& grid, Output& output, Progress& progress);
 void write_vxh(const HostGrid& grid, Output& output, Progress& progress);
+
+void write_field_vxh(const HostGrid& bricks, const FieldSettings& settings, Output& output);
+void write_mesh_ply(const ExtractedMesh& mesh, Output& output, Progress& progress);
+void write_mesh_obj(const ExtractedMesh& mesh, Output& output, Progress& progress);
 
 }  // namespace voxhood::detail

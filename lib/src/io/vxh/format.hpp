@@ -38,6 +38,7 @@ struct FileHeader {
 using Tag = std::array<char, 4>;
 
 inline constexpr Tag kGridTag{'G', 'R', 'I', 'D'};
+inline constexpr Tag kBandTag{'B', 'A', 'N', 'D'};
 inline constexpr Tag kTableTag{'T', 'A', 'B', 'L'};
 inline constexpr Tag kLayerTag{'L', 'A', 'Y', 'R'};
 inline constexpr Tag kSharersTag{'S', 'H', 'A', 'R'};
@@ -60,6 +61,14 @@ struct GridRecord {
   double load_factor;
 };
 
+/// Only a distance field's file has one.
+struct BandRecord {
+  double band;
+  double sheet_thickness;
+  std::uint32_t encloses;
+  std::uint32_t reserved;
+};
+
 /// The fill value and then the elements follow it.
 struct LayerRecord {
   std::array<char, 64> name;  ///< Padded with zeros.
@@ -70,6 +79,6 @@ struct LayerRecord {
 };
 
 static_assert(sizeof(FileHeader) == 32 && sizeof(ChunkHeader) == 16 && sizeof(GridRecord) == 48 &&
-              sizeof(LayerRecord) == 80);
+              sizeof(BandRecord) == 24 && sizeof(LayerRecord) == 80);
 
 }  // namespace voxhood::detail::vxh

@@ -65,25 +65,9 @@ void check_voxel_channel(std::string_view channel, const BrickTable& table) {
   }
 }
 
-}  // namespace
-
-void vxh::check_size_and_checksum(std::string_view file, std::uint64_t claimed_bytes) {
-  if (claimed_bytes != file.size()) {
-    refuse_offset(std::min<std::uint64_t>(claimed_bytes, file.size()),
-                  "it is truncated or damaged: the header claims " + std::to_string(claimed_bytes) +
-                      " bytes, but there are " + std::to_string(file.size()));
-  }
-  const std::size_t end = file.size() - sizeof(Checksum);
-  if (value_at<Checksum>(file, end) != checksum_of(file.substr(0, end))) {
-    refuse_offset(end, "the checksum is wrong: the file is damaged");
-  }
-}
-
-Grid parse_vxh(std::string_view file, const io::ReadSettings& read_settings, Stream stream) {
-  const vxh::StoredGrid stored = parse_any_version(file);
+Grid grid_from(const vxh::StoredGrid& stored, const Buffer<std::byte>& table,
+               const io::ReadSettings& read_settings, Stream stream) {
   GridSettings settings = stored.settings;
-  check_settings(settings);
-  const Buffer<std::byte> table = checked_table(stored);
   if (header_of(table).has_full_cells != 0 && settings.mode < Mode::solid) {
     throw Error("its table has full cells, but its mode is not a solid one");
   }
@@ -107,6 +91,28 @@ Grid parse_vxh(std::string_view file, const io::ReadSettings& read_settings, Str
   }
   set_sharers(grid, BrickTable(&header_of(table)), stored.sharers, stream);
   return grid;
+}
+
+}  // namespace
+
+void vxh::check_size_and_checksum(std::string_view file, std::uint64_t claimed_bytes) {
+  if (claimed_bytes != file.size()) {
+    refuse_offset(std::min<std::uint64_t>(claimed_bytes, file.size()),
+                  "it is truncated or damaged: the header claims " + std::to_string(claimed_bytes) +
+                      " bytes, but there are " + std::to_string(file.size()));
+  }
+  const std::size_t end = file.size() - sizeof(Checksum);
+  if (value_at<Checksum>(file, end) != checksum_of(file.substr(0, end))) {
+    refuse_offset(end, "the checksum is wrong: the file is damaged");
+  }
+}
+
+io::Contents parse_vxh(std::string_view file, const io::ReadSettings& settings, Stream stream) {
+  const vxh::StoredGrid stored = parse_any_version(file);
+  check_settings(stored.settings);
+  const Buffer<std::byte> table = checked_table(stored);
+  if (stored.band) return vxh::field_from(stored, *stored.band, table, settings, stream);
+  return grid_from(stored, table, settings, stream);
 }
 
 }  // namespace voxhood::detail

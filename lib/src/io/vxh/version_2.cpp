@@ -38,6 +38,15 @@ class ChunkReader {
     return std::nullopt;
   }
 
+  /// Takes the next chunk only if it has this tag.
+  std::optional<Chunk> next_if(const Tag& tag) {
+    const std::size_t before = next_;
+    const std::optional<Chunk> chunk = next();
+    if (chunk && chunk->tag == tag) return chunk;
+    next_ = before;
+    return std::nullopt;
+  }
+
   Chunk next_with(const Tag& tag) {
     const std::optional<Chunk> chunk = next();
     if (!chunk) refuse_offset(next_, "it ends without a chunk " + quoted_name({tag.data(), tag.size()}));
@@ -79,6 +88,13 @@ GridSettings settings_in(const Chunk& chunk) {
           .mode = static_cast<Mode>(record.mode),
           .channels = {.index = record.has_index == 1},
           .load_factor = record.load_factor};
+}
+
+BandRecord band_in(const Chunk& chunk) {
+  if (chunk.content.size() != sizeof(BandRecord)) chunk.refuse("has the wrong size");
+  const auto record = value_at<BandRecord>(chunk.content, 0);
+  if (record.encloses > 1 || record.reserved != 0) chunk.refuse("has unknown flags");
+  return record;
 }
 
 TableHeader table_header_in(const Chunk& chunk) {
@@ -152,11 +168,12 @@ StoredGrid parse_version_2(std::string_view file) {
 
   ChunkReader chunks(file);
   const GridSettings settings = settings_in(chunks.next_with(kGridTag));
+  const std::optional<Chunk> band = chunks.next_if(kBandTag);
   const Chunk table = chunks.next_with(kTableTag);
   const std::uint32_t indices = table_header_in(table).indexed_voxels;
   StoredGrid stored{settings, table.content, table.offset, {}};
-  std::optional<Chunk> chunk = chunks.next();
-  for (; chunk && chunk->tag == kLayerTag; chunk = chunks.next()) {
+  if (band) stored.band = band_in(*band);
+  while (const std::optional<Chunk> chunk = chunks.next_if(kLayerTag)) {
     if (!settings.channels.index) chunk->refuse("belongs to a grid without an index");
     if (stored.layers.size() == kMaxLayers) {
       chunk->refuse("is past the limit of " + std::to_string(kMaxLayers) + " layers");
@@ -171,11 +188,8 @@ StoredGrid parse_version_2(std::string_view file) {
     }
     stored.layers.push_back(std::move(layer));
   }
-  if (chunk && chunk->tag == kSharersTag) {
-    stored.sharers = sharers_in(*chunk);
-    chunk = chunks.next();
-  }
-  if (chunk) chunk->refuse(kUnexpected);
+  if (const std::optional<Chunk> chunk = chunks.next_if(kSharersTag)) stored.sharers = sharers_in(*chunk);
+  if (const std::optional<Chunk> chunk = chunks.next()) chunk->refuse(kUnexpected);
   return stored;
 }
 

@@ -56,10 +56,7 @@ std::vector<OutgoingChunk> chunks_of(const HostGrid& host) {
   return chunks;
 }
 
-}  // namespace
-
-void write_vxh(const HostGrid& grid, Output& output, Progress& /*progress*/) {
-  const std::vector<OutgoingChunk> chunks = chunks_of(grid);
+void put_chunks(const std::vector<OutgoingChunk>& chunks, Output& output) {
   vxh::FileHeader header{{value_at<std::array<char, 8>>(kVxhMagic, 0), vxh::kVersion},
                          0,
                          sizeof(vxh::FileHeader) + sizeof(vxh::Checksum),
@@ -82,6 +79,19 @@ void write_vxh(const HostGrid& grid, Output& output, Progress& /*progress*/) {
     put(std::string(vxh::padded(chunk.content_bytes()) - chunk.content_bytes(), '\0'));
   }
   output.put(bytes_of(checksum));
+}
+
+}  // namespace
+
+void write_vxh(const HostGrid& grid, Output& output, Progress& /*progress*/) {
+  put_chunks(chunks_of(grid), output);
+}
+
+void write_field_vxh(const HostGrid& bricks, const FieldSettings& settings, Output& output) {
+  const vxh::BandRecord band{settings.band, settings.sheet_thickness, settings.encloses ? 1U : 0U, 0};
+  std::vector<OutgoingChunk> chunks = chunks_of(bricks);
+  chunks.insert(chunks.begin() + 1, {vxh::kBandTag, std::string(bytes_of(band))});
+  put_chunks(chunks, output);
 }
 
 }  // namespace voxhood::detail
