@@ -19,16 +19,19 @@ struct InfoOptions : CommonOptions {
   std::string file;
 };
 
-struct GridOptions : CommonOptions {
+struct TableOptions : CommonOptions {
   std::optional<double> voxel_size;
   std::optional<std::array<double, 3>> origin;
-  voxhood::Mode mode = voxhood::GridSettings{}.mode;
+  std::optional<std::int32_t> resolution;  ///< Takes the place of the voxel size and the origin.
   std::optional<double> load_factor;
+};
+
+struct GridOptions : TableOptions {
+  voxhood::Mode mode = voxhood::GridSettings{}.mode;
 };
 
 struct VoxelizeOptions : GridOptions {
   std::string mesh;
-  std::optional<std::int32_t> resolution;  ///< Takes the place of the voxel size and the origin.
   std::optional<std::string> output;
 };
 
@@ -38,7 +41,17 @@ struct CollideOptions : GridOptions {
   std::array<double, 3> offset{};
 };
 
+struct FieldOptions : TableOptions {
+  std::string mesh;
+  std::optional<double> band;
+  double offset = 0;
+  bool is_sheet = false;
+  std::optional<double> thickness;
+  std::optional<std::string> output;
+};
+
 void voxelize(const VoxelizeOptions& options);
+void field(const FieldOptions& options);
 void collide(const CollideOptions& options);
 void info(const InfoOptions& options);
 

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iostream>
 #include <utility>
 
 #include "estimate.hpp"
 #include "progress_line.hpp"
 #include "voxhood/io.hpp"
 #include "voxhood/voxhood.hpp"
+#include "warnings.hpp"
 
 namespace cli {
 namespace {
@@ -41,41 +41,10 @@ Grid grid_of_points(voxhood::io::Mesh cloud, Double3 offset, voxhood::GridSettin
   return grid;
 }
 
-/// Follows a file's name; empty if its mesh needed no repair.
-std::string repairs_in(const voxhood::BuildStatus& status) {
-  std::string words;
-  if (status.open_edges > 0) {
-    words =
-        " is not watertight (" + std::to_string(status.open_edges) + " open edges); its holes were capped";
-  }
-  const auto add = [&](std::uint32_t count, const std::string& what) {
-    if (count > 0) words += (words.empty() ? " was repaired: " : "; ") + what + ": " + std::to_string(count);
-  };
-  add(status.doubled_triangles, "doubled triangles");
-  add(status.turned_triangles, "triangles turned over");
-  add(status.sealing_triangles, "triangles of open sheets, which fill only the space that they seal off");
-  return words;
-}
-
-}  // namespace
-
-Input::Input(std::string file, voxhood::Backend backend) : path(std::move(file)) {
-  ProgressLine progress("reading " + path);
-  auto contents = voxhood::io::read(path, {.backend = backend, .on_progress = progress.callback()});
-  if (auto* const model = std::get_if<voxhood::io::Model>(&contents)) {
-    instances = model->instances().size();
-    duration = model->duration();
-    mesh = std::move(*model).merged();
-  } else {
-    grid = std::get<Grid>(std::move(contents));
-  }
-}
-
-voxhood::Box Input::bounds() const {
-  if (!grid) return mesh.bounds();
-  const voxhood::Statistics table = voxhood::statistics(*grid);
+voxhood::Box bounds_of(const Grid& grid) {
+  const voxhood::Statistics table = voxhood::statistics(grid);
   if (table.voxels == 0) return {};
-  const GridSpace& space = grid->space();
+  const GridSpace& space = grid.space();
   const auto corner = [&](voxhood::Int3 voxel, int step) {
     return moved(space.origin, {space.voxel_size * (voxel.x + step), space.voxel_size * (voxel.y + step),
                                 space.voxel_size * (voxel.z + step)});
@@ -83,32 +52,76 @@ voxhood::Box Input::bounds() const {
   return {corner(table.min_voxel, 0), corner(table.max_voxel, 1)};
 }
 
-GridSpace Input::space_for(std::int32_t resolution) const {
-  const auto [low, high] = bounds();
+GridSpace space_at_resolution(const Input& input, std::int32_t resolution) {
+  const auto [low, high] = input.bounds();
   const double longest = std::max({high.x - low.x, high.y - low.y, high.z - low.z});
-  if (grid && resolution > 0 &&
-      (longest == 0 || std::round(longest / grid->space().voxel_size) == resolution)) {
-    return grid->space();
+  if (input.grid && resolution > 0 &&
+      (longest == 0 || std::round(longest / input.grid->space().voxel_size) == resolution)) {
+    return input.grid->space();
   }
   return GridSpace::fit({low, high}, resolution);
 }
 
+}  // namespace
+
+Input::Input(std::string file, voxhood::Backend backend) : path(std::move(file)) {
+  ProgressLine progress("reading " + path);
+  auto contents = voxhood::io::read_any(path, {.backend = backend, .on_progress = progress.callback()});
+  if (auto* const model = std::get_if<voxhood::io::Model>(&contents)) {
+    instances = model->instances().size();
+    duration = model->duration();
+    mesh = std::move(*model).merged();
+  } else if (auto* const voxels = std::get_if<Grid>(&contents)) {
+    own_space = grid.emplace(std::move(*voxels)).space();
+  } else {
+    own_space = field.emplace(std::get<voxhood::DistanceField>(std::move(contents))).space();
+  }
+}
+
+voxhood::Box Input::bounds() const {
+  if (field) return bounds_of(field->bricks());
+  return grid ? bounds_of(*grid) : mesh.bounds();
+}
+
+std::vector<voxhood::LayerInfo> Input::layers() const {
+  if (!field) return grid ? grid->layers() : std::vector<voxhood::LayerInfo>();
+  std::vector channels = field->bricks().layers();
+  std::erase_if(channels, [](const voxhood::LayerInfo& layer) { return layer.name == "distances"; });
+  return channels;
+}
+
+GridSpace Input::space_for(const TableOptions& options, const std::string& needed) const {
+  if (options.resolution) return space_at_resolution(*this, *options.resolution);
+  if (own_space && !options.origin &&
+      (!options.voxel_size || is_same_size(*options.voxel_size, own_space->voxel_size))) {
+    return *own_space;
+  }
+  if (!options.voxel_size) throw voxhood::Error(needed + " is required for a mesh");
+  return {*options.voxel_size, options.origin ? vector_of(*options.origin) : Double3{}};
+}
+
+void Input::replace_field_by_surface() {
+  if (!field) return;
+  const ProgressLine progress("extracting the surface of " + path);
+  voxhood::ExtractedMesh surface = voxhood::extract_mesh(*field);
+  if (surface.indices.empty()) throw voxhood::Error(path + ": its distance field has no surface");
+  mesh = {std::move(surface.vertices), std::move(surface.indices), std::move(surface.colors)};
+  field.reset();
+}
+
 Grid Input::into_grid(const GridSpace& space, const GridOptions& options, bool keeps_colors,
                       Double3 offset) && {
-  const auto warn = [&](const std::string& words) {
-    std::cerr << "voxhood: warning: " << path << words << '\n';
-  };
   voxhood::GridSettings settings{.space = space, .mode = options.mode, .backend = options.backend};
   settings.load_factor = options.load_factor.value_or(settings.load_factor);
   if (grid && options.mode != voxhood::GridSettings{}.mode && options.mode != grid->mode()) {
-    warn(" holds voxels, to which --mode does not apply");
+    warn(path + " holds voxels, to which --mode does not apply");
   }
   if (grid && grid->space() == space && offset == Double3{}) {
-    if (options.load_factor) warn(" holds a table, to which --load-factor does not apply");
+    if (options.load_factor) warn(path + " holds a table, to which --load-factor does not apply");
     return std::move(*grid);
   }
   if (!grid && mesh.indices.empty()) {
-    warn(" has no faces, so its " + std::to_string(mesh.vertices.size()) + " points are voxelised");
+    warn(path + " has no faces, so its " + std::to_string(mesh.vertices.size()) + " points are voxelised");
   }
 
   // Checking the settings first keeps the file's name out of their error messages.
@@ -127,12 +140,12 @@ Grid Input::into_grid(const GridSpace& space, const GridOptions& options, bool k
   } catch (const voxhood::Error& error) {
     throw voxhood::Error(path + ": " + error.what());
   }
-  if (const std::string repairs = repairs_in(result.status()); !repairs.empty()) warn(repairs);
+  warn_of_repairs(path, result.status());
   if (result.mode() == voxhood::Mode::solid && !mesh.indices.empty() &&
       voxhood::statistics(result).voxels == 0) {
-    warn(
-        " encloses no voxel's centre, so its solid is empty; --mode filled also sets the voxels of its "
-        "surface");
+    warn(path +
+         " encloses no voxel's centre, so its solid is empty; --mode filled also sets the voxels of its "
+         "surface");
   }
   return result;
 }

@@ -11,8 +11,14 @@ namespace {
 
 constexpr const char* kAnyFile = "An OBJ, STL, PLY, glTF, GLB, binvox or .vxh file";
 
-CLI::Option* add_voxel_size(CLI::App& command, cli::GridOptions& options) {
+CLI::Option* add_voxel_size(CLI::App& command, cli::TableOptions& options) {
   return add_numbers(command, "--voxel-size", options.voxel_size, "A voxel's side, in the mesh's units");
+}
+
+void add_resolution(CLI::App& command, cli::TableOptions& options, CLI::Option* voxel_size) {
+  add_numbers(command, "--resolution", options.resolution,
+              "Voxels along the mesh's longest side; the grid starts at its lowest corner")
+      ->excludes(voxel_size);
 }
 
 void add_common_options(CLI::App& command, cli::CommonOptions& options) {
@@ -20,12 +26,16 @@ void add_common_options(CLI::App& command, cli::CommonOptions& options) {
   command.add_flag("--json", options.json, "Print one JSON object");
 }
 
-void add_grid_options(CLI::App& command, cli::GridOptions& options, CLI::Option* voxel_size) {
+void add_table_options(CLI::App& command, cli::TableOptions& options, CLI::Option* voxel_size) {
   add_numbers(command, "--origin", options.origin, "The lowest corner of voxel 0,0,0 (default 0 0 0)")
       ->type_name("X Y Z")
       ->needs(voxel_size);
   add_numbers(command, "--load-factor", options.load_factor,
               "Bricks per slot, from 0.25 to 0.99 (default 0.9)");
+}
+
+void add_grid_options(CLI::App& command, cli::GridOptions& options, CLI::Option* voxel_size) {
+  add_table_options(command, options, voxel_size);
   add_mode_option(command, options.mode);
   add_common_options(command, options);
 }
@@ -34,13 +44,30 @@ void add_voxelize(CLI::App& app, cli::VoxelizeOptions& options) {
   CLI::App& command = *app.add_subcommand("voxelize", "Find the voxels of a mesh's surface or solid");
   command.add_option("mesh", options.mesh, kAnyFile)->required();
   CLI::Option* voxel_size = add_voxel_size(command, options);
-  add_numbers(command, "--resolution", options.resolution,
-              "Voxels along the mesh's longest side; the grid starts at its lowest corner")
-      ->excludes(voxel_size);
+  add_resolution(command, options, voxel_size);
   add_grid_options(command, options, voxel_size);
   command.add_option("-o,--output", options.output,
                      "Write the voxels to this .csv, .binvox, .vox, .ply, .obj or .vxh file");
   command.callback([&options] { cli::voxelize(options); });
+}
+
+void add_field(CLI::App& app, cli::FieldOptions& options) {
+  CLI::App& command =
+      *app.add_subcommand("field", "Find signed distances to a mesh, and remesh or offset it");
+  command.add_option("mesh", options.mesh, kAnyFile)->required();
+  CLI::Option* voxel_size = add_voxel_size(command, options);
+  add_resolution(command, options, voxel_size);
+  add_numbers(command, "--band", options.band,
+              "Voxels on each side of the surface that get distances, from 2 to 32 (default 3)");
+  add_numbers(command, "--offset", options.offset,
+              "Move the surface outwards, or inwards if negative; in the mesh's units, and inside the band");
+  command.add_flag("--sheet", options.is_sheet, "The mesh encloses nothing, as cloth or a terrain");
+  add_numbers(command, "--thickness", options.thickness, "A sheet's, in voxels, from 0 to 32 (default 2)");
+  add_table_options(command, options, voxel_size);
+  add_common_options(command, options);
+  command.add_option("-o,--output", options.output,
+                     "Write the field to this .vxh file, or its surface to this .ply or .obj file");
+  command.callback([&options] { cli::field(options); });
 }
 
 void add_collide(CLI::App& app, cli::CollideOptions& options) {
@@ -53,20 +80,23 @@ void add_collide(CLI::App& app, cli::CollideOptions& options) {
 }
 
 void add_info(CLI::App& app, cli::InfoOptions& options) {
-  CLI::App& command = *app.add_subcommand("info", "Describe a file of triangles, points or voxels");
+  CLI::App& command =
+      *app.add_subcommand("info", "Describe a file of triangles, points, voxels or distances");
   command.add_option("file", options.file, kAnyFile)->required();
   add_common_options(command, options);
   command.callback([&options] { cli::info(options); });
 }
 
 int run(int argc, char** argv) {
-  CLI::App app("Voxelises meshes into sparse Robin Hood tables, and collides them.", "voxhood");
+  CLI::App app("Turns meshes into sparse voxels and distance fields, and collides them.", "voxhood");
   app.set_version_flag("--version", VOXHOOD_VERSION);
   app.require_subcommand(1);
   cli::VoxelizeOptions voxelize_options;
+  cli::FieldOptions field_options;
   cli::CollideOptions collide_options;
   cli::InfoOptions info_options;
   add_voxelize(app, voxelize_options);
+  add_field(app, field_options);
   add_collide(app, collide_options);
   add_info(app, info_options);
   CLI11_PARSE(app, argc, argv);

@@ -11,7 +11,7 @@
 namespace cli {
 namespace {
 
-std::array<glm::dvec3, 3> corners_of(const voxhood::io::Mesh& mesh, std::size_t first) {
+std::array<glm::dvec3, 3> corners_of(const auto& mesh, std::size_t first) {
   const auto corner = [&](std::size_t number) {
     const voxhood::Double3& at = mesh.vertices[mesh.indices[first + number]];
     return glm::dvec3(at.x, at.y, at.z);
@@ -39,6 +39,18 @@ double area_of(const voxhood::io::Mesh& mesh) {
     area += glm::length(glm::cross(b - a, c - a)) / 2;
   }
   return area;
+}
+
+double volume_of(const voxhood::ExtractedMesh& surface) {
+  if (surface.indices.empty()) return 0;
+  // From the world's origin, a distant surface's volume would be lost in rounding.
+  const glm::dvec3 apex = corners_of(surface, 0)[0];
+  double volume = 0;
+  for (std::size_t first = 0; first < surface.indices.size(); first += 3) {
+    const auto [a, b, c] = corners_of(surface, first);
+    volume += glm::dot(a - apex, glm::cross(b - a, c - a)) / 6;
+  }
+  return volume;
 }
 
 std::size_t open_edges_of(const voxhood::io::Mesh& mesh) {

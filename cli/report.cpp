@@ -16,10 +16,16 @@ std::string hexadecimal(std::uint64_t number) {
   return text.str();
 }
 
-}  // namespace
+/// Continues a digest in the manner of FNV-1a.
+std::uint64_t digest_with(std::uint64_t digest, const std::vector<std::int16_t>& distances) {
+  constexpr std::uint64_t kPrime = 0x100000001b3;
+  for (const std::int16_t distance : distances) {
+    digest = (digest ^ static_cast<std::uint16_t>(distance)) * kPrime;
+  }
+  return digest;
+}
 
-Report table_facts(const voxhood::Grid& grid, const CommonOptions& options) {
-  const voxhood::Statistics table = voxhood::statistics(grid);
+Report facts_from(const voxhood::Statistics& table, const voxhood::Grid& grid, const CommonOptions& options) {
   Report report{
       {"voxels", table.voxels},
       {"min_voxel", list_of(table.min_voxel)},
@@ -38,6 +44,12 @@ Report table_facts(const voxhood::Grid& grid, const CommonOptions& options) {
   return report;
 }
 
+}  // namespace
+
+Report table_facts(const voxhood::Grid& grid, const CommonOptions& options) {
+  return facts_from(voxhood::statistics(grid), grid, options);
+}
+
 Report grid_facts(const voxhood::Grid& grid, const CommonOptions& options) {
   Report report{
       {"mode", voxhood::name_of(grid.mode())},
@@ -48,6 +60,28 @@ Report grid_facts(const voxhood::Grid& grid, const CommonOptions& options) {
   if (options.backend == voxhood::Backend::automatic && grid.backend() == voxhood::Backend::cpu) {
     report["why_no_cuda"] = voxhood::why_no_cuda();
   }
+  return report;
+}
+
+Report field_facts(const voxhood::DistanceField& field, const CommonOptions& options) {
+  const voxhood::Grid& bricks = field.bricks();
+  const std::vector distances = voxhood::read_layer<std::int16_t>(bricks, "distances");
+  voxhood::Statistics table = voxhood::statistics(bricks);
+  table.digest = digest_with(table.digest, distances);
+  for (const voxhood::LayerInfo& layer : bricks.layers()) {
+    table.bytes += distances.size() * layer.type.bytes();
+  }
+
+  const voxhood::FieldSettings settings = field.settings();
+  Report report{
+      {"band", settings.band},
+      {"encloses", settings.encloses},
+      {"sheet_thickness", settings.sheet_thickness},
+      {"distances", distances.size()},
+  };
+  report.update(facts_from(table, bricks, options));
+  report.update(grid_facts(bricks, options));
+  report.erase("mode");
   return report;
 }
 

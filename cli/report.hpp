@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "commands.hpp"
+#include "voxhood/distance_field.hpp"
 
 namespace cli {
 
@@ -16,6 +17,9 @@ Report table_facts(const voxhood::Grid& grid, const CommonOptions& options);
 
 /// Facts about the grid's settings and position.
 Report grid_facts(const voxhood::Grid& grid, const CommonOptions& options);
+
+/// Facts about the field's table, distances, settings and position.
+Report field_facts(const voxhood::DistanceField& field, const CommonOptions& options);
 
 void print(const Report& report, const CommonOptions& options);
 
