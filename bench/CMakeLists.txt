@@ -8,10 +8,13 @@ voxhood_source_group(voxhood-bench bench
   collisions.cpp
   cpu_machine.cpp
   edits.cpp
+  field_queries.cpp
+  fields.cpp
   hard_input.cpp
   main.cpp
   query_sets.cpp
   race_voxel_lookups.cpp
+  rays.cpp
   report.cpp
   scaling.cpp
   soak.cpp

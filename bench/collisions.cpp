@@ -5,12 +5,11 @@
 #include <random>
 
 #include "common/shapes.hpp"
+#include "rays.hpp"
 #include "voxhood/voxhood.hpp"
 
 namespace voxhood::bench {
 namespace {
-
-using Point = glm::dvec3;
 
 class CollisionRun {
  public:
@@ -31,28 +30,15 @@ class CollisionRun {
   [[nodiscard]] const Section& section() const { return section_; }
 
   void time_rays() {
-    // The camera looks at the box's centre from in front and above, and the mesh fills most of its height.
-    const auto width = static_cast<std::size_t>(std::lround(std::sqrt(static_cast<double>(count_) * 16 / 9)));
-    const Point forward = glm::normalize(Point(-0.4, -0.3, -1));
-    const Point right = glm::normalize(glm::cross(forward, Point(0, 1, 0)));
-    const Point eye = (low_ + high_) / 2.0 - forward * glm::distance(low_, high_);
-    std::vector<Ray> rays(count_);
-    for (std::size_t pixel = 0; pixel < count_; ++pixel) {
-      const std::size_t row = pixel / width;
-      const glm::dvec2 at =
-          glm::dvec2(pixel % width, row) / static_cast<double>(width) - glm::dvec2(0.5, 0.5 * 9 / 16);
-      rays[pixel] = {eye, forward + 1.25 * (right * at.x + glm::cross(forward, right) * at.y)};
-    }
-    time_rays("camera rays", rays);
-    for (Ray& ray : rays) ray = {glm::mix(low_, high_, any_point(0.5) + 0.5), any_point(1)};
-    time_rays("random rays", rays);
+    time_rays("camera rays", camera_rays(low_, high_, count_));
+    time_rays("random rays", random_rays(low_, high_, count_, random_));
   }
 
   void time_shapes() {
     const std::vector<Int3> voxels = list_voxels(host_);
     std::vector<Sphere> spheres(count_ / 2 + 1);
     for (Sphere& sphere : spheres) {
-      sphere = {center_of(voxels[random_() % voxels.size()]) + any_point(3 * size_), 2 * size_};
+      sphere = {center_of(voxels[random_() % voxels.size()]) + any_point(random_, 3 * size_), 2 * size_};
     }
     const Buffer<Sphere> local(spheres, grid_.memory());
     Buffer<Contact> rows(4 * spheres.size(), grid_.memory());
@@ -101,15 +87,7 @@ class CollisionRun {
   }
 
  private:
-  [[nodiscard]] Point center_of(Int3 voxel) const {
-    const Double3 center = subject_->space.center_of(voxel);
-    return {center.x, center.y, center.z};
-  }
-
-  Point any_point(double extent) {
-    std::uniform_real_distribution any(-extent, extent);
-    return Point{any(random_), any(random_), any(random_)};
-  }
+  [[nodiscard]] Point center_of(Int3 voxel) const { return point_of(subject_->space.center_of(voxel)); }
 
   void time_rays(const std::string& name, const std::vector<Ray>& rays) {
     const Buffer<Ray> local(rays, grid_.memory());

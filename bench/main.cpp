@@ -9,6 +9,7 @@
 #include "collisions.hpp"
 #include "common/options.hpp"
 #include "edits.hpp"
+#include "fields.hpp"
 #include "hard_input.hpp"
 #include "report.hpp"
 #include "scaling.hpp"
@@ -30,6 +31,7 @@ struct Options {
   std::size_t instances = 0;
   std::size_t points = 0;
   std::size_t collisions = 0;
+  bool fields = false;
   bool races = false;
   RaceSettings race;
   std::size_t repeats = 200;
@@ -79,6 +81,14 @@ void run_races(const Options& options, const std::vector<Subject>& subjects, con
   }
 }
 
+void run_fields(const Options& options, const Subject& subject, const Stopwatch& stopwatch, Report& report) {
+  constexpr std::size_t kMostQueries = 1 << 20;
+  report.add_section(time_field_builds(subject, stopwatch));
+  report.add_section(time_field_operations(subject, stopwatch));
+  if (options.subject.queries == 0) return;
+  report.add_section(time_field_queries(subject, std::min(options.subject.queries, kMostQueries), stopwatch));
+}
+
 void run_builds(const Options& options, const Subject& subject, const Stopwatch& stopwatch, Report& report) {
   report.add_subject(subject, run_subject(subject, options.subject, stopwatch));
   if (options.modes) report.add_section(time_modes(subject, stopwatch));
@@ -101,6 +111,8 @@ void run(const Options& options) {
   }
   if (options.races) {
     run_races(options, subjects, stopwatch, report);
+  } else if (options.fields) {
+    for (const Subject& subject : subjects) run_fields(options, subject, stopwatch, report);
   } else {
     for (const Subject& subject : subjects) run_builds(options, subject, stopwatch, report);
   }
@@ -148,6 +160,9 @@ int main(int argc, char** argv) try {
       app.add_flag("--race", options.races, "Race the map against the baselines instead")
           ->excludes("--extremes", "--modes", "--edits", "--scaling", "--soak", "--instances", "--points",
                      "--collisions");
+  app.add_flag("--fields", options.fields, "Time distance fields instead, with up to 2^20 queries a batch")
+      ->excludes("--race", "--extremes", "--modes", "--edits", "--scaling", "--soak", "--instances",
+                 "--points", "--collisions", "--load-factor");
   add_numbers(app, "--key-bits", options.race.key_bits, "Race on 2^N random keys; one or more")
       ->check(CLI::Range(8, 28))
       ->needs(race);

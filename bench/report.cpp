@@ -18,20 +18,29 @@ double mean_of(std::span<const std::uint32_t> histogram) {
 using Json = nlohmann::ordered_json;
 
 Json json_of(const Timing& timing) {
-  return {{"name", timing.name},
-          {"median_ms", timing.median_ms},
-          {"p99_ms", timing.p99_ms},
-          {"runs", timing.runs},
-          {"billions_per_second", timing.billions_per_second()},
-          {"unit", timing.unit}};
+  Json row{{"name", timing.name},
+           {"median_ms", timing.median_ms},
+           {"p99_ms", timing.p99_ms},
+           {"runs", timing.runs},
+           {"billions_per_second", timing.billions_per_second()},
+           {"unit", timing.unit}};
+  if (const auto& used = timing.footprint) {
+    row.update({{"bricks", used->bricks}, {"bytes", used->bytes}, {"scratch_bytes", used->scratch_bytes}});
+  }
+  return row;
 }
 
 Json print_timings(const std::vector<Timing>& timings) {
   std::printf("  %-54s %10s %10s %5s %10s\n", "", "median ms", "p99 ms", "runs", "G/s");
   Json rows = Json::array();
   for (const Timing& timing : timings) {
-    std::printf("  %-54s %10.4f %10.4f %5zu %10.3f %s\n", timing.name.c_str(), timing.median_ms,
-                timing.p99_ms, timing.runs, timing.billions_per_second(), timing.unit.c_str());
+    std::printf("  %-54s %10.4f %10.4f %5zu %10.3f %s", timing.name.c_str(), timing.median_ms, timing.p99_ms,
+                timing.runs, timing.billions_per_second(), timing.unit.c_str());
+    if (const auto& used = timing.footprint) {
+      std::printf("; %zu bricks, %.2f MB, %.1f MB scratch", used->bricks,
+                  static_cast<double>(used->bytes) / 1e6, static_cast<double>(used->scratch_bytes) / 1e6);
+    }
+    std::printf("\n");
     rows.push_back(json_of(timing));
   }
   std::fflush(stdout);

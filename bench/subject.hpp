@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "voxhood/field_builder.hpp"
 #include "voxhood/io.hpp"
 #include "voxhood/voxelizer.hpp"
 
@@ -25,6 +26,9 @@ struct Subject {
   [[nodiscard]] std::string title() const { return name + " at " + std::to_string(resolution); }
   [[nodiscard]] Grid voxelized(Backend backend) const {
     return voxelize({vertices, indices}, {.space = space, .backend = backend});
+  }
+  [[nodiscard]] DistanceField field(Backend backend) const {
+    return distance_field({vertices, indices}, {.space = space, .backend = backend});
   }
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -10,6 +11,13 @@
 
 namespace voxhood::bench {
 
+/// The memory of a build.
+struct Footprint {
+  std::size_t bricks;
+  std::size_t bytes;  ///< Those in use: the table and its layers.
+  std::size_t scratch_bytes;
+};
+
 struct Timing {
   std::string name;
   double median_ms;
@@ -17,6 +25,7 @@ struct Timing {
   std::size_t runs;
   double amount;     ///< What one run gets through, in `unit`s.
   std::string unit;  ///< "voxels", "bytes", ...
+  std::optional<Footprint> footprint{};
 
   [[nodiscard]] double billions_per_second() const { return amount / median_ms / 1e6; }
 };
