@@ -1,7 +1,7 @@
 // The command `field`.
-#include <algorithm>
 #include <cmath>
 #include <sstream>
+#include <utility>
 
 #include "commands.hpp"
 #include "input.hpp"
@@ -101,38 +101,33 @@ DistanceField field_of(Input input, const FieldOptions& options, const FieldSett
     build_from(std::move(input).into_grid(settings.space, for_grid, settings.channels.colors), path, field);
   } else {
     build_from(input.mesh.view(), path, field);
-    warn_of_repairs(path, field.status());
+    warn_of_repairs(path, field.status(), "become walls of --thickness voxels");
   }
   return field;
 }
 
-DistanceField result_of(const voxhood::FieldOperation& operation, const FieldSettings& settings,
-                        const std::string& path) {
-  DistanceField result(settings);
-  build_from(operation, path, result);
-  return result;
+/// Extracting at the offset would do for a surface, but that comes out rough near the band's edge.
+DistanceField moved_by(double offset, DistanceField field, const std::string& path) {
+  if (offset == 0) return field;
+  DistanceField other(field.settings());
+  // A face that is buried in the solid would otherwise get a shell of its own.
+  if (offset < 0) {
+    build_from(voxhood::Redistance{field}, path, other);
+    std::swap(field, other);
+  }
+  build_from(voxhood::FieldOffset{field, offset}, path, other);
+  return other;
 }
 
-void warn_of_empty_surface(const FieldOptions& options) {
-  warn("the surface of " + options.mesh + " is empty: no voxel's centre lies inside it" +
-       (options.offset < 0 ? " at this offset" : ""));
-}
-
-Report write_surface(const DistanceField& field, const FieldOptions& options, const std::string& path) {
+Report write_surface(const DistanceField& field, const std::string& path) {
   const voxhood::ExtractedMesh surface = [&] {
     const ProgressLine progress("extracting the surface");
-    return voxhood::extract_mesh(field, options.offset);
+    return voxhood::extract_mesh(field);
   }();
   write_with_progress(path, [&](const auto& settings) { voxhood::io::write_mesh(surface, path, settings); });
-  if (surface.indices.empty()) warn_of_empty_surface(options);
   return {{"vertices", surface.vertices.size()},
           {"triangles", surface.indices.size() / 3},
           {"volume", volume_of(surface)}};
-}
-
-bool has_surface(const DistanceField& field) {
-  return std::ranges::any_of(voxhood::read_layer<std::int16_t>(field.bricks(), "distances"),
-                             [](std::int16_t distance) { return distance < 0; });
 }
 
 }  // namespace
@@ -145,25 +140,23 @@ void field(const FieldOptions& options) {
   const std::vector layers = input.layers();
   Report report{{"input_triangles", input.mesh.indices.size() / 3}, {"offset", options.offset}};
   const FieldSettings settings = settings_for(input, options, asked);
-  DistanceField field = field_of(std::move(input), options, settings);
-
-  // A face that is buried in the solid would otherwise get a shell of its own.
-  if (options.offset < 0) field = result_of(voxhood::Redistance{field}, field.settings(), options.mesh);
-  if (!is_for_surface && options.offset != 0) {
-    field = result_of(voxhood::FieldOffset{field, options.offset}, field.settings(), options.mesh);
-  }
+  const DistanceField field =
+      moved_by(options.offset, field_of(std::move(input), options, settings), options.mesh);
   report.update(field_facts(field, options));
 
   if (options.output) {
     const std::string& path = *options.output;
     if (is_for_surface) {
-      report.update(write_surface(field, options, path));
+      report.update(write_surface(field, path));
     } else {
       write_with_progress(path, [&](const auto& how) { voxhood::io::write_field(field, path, how); });
     }
     warn_of_lost_layers(layers, field.bricks(), path, "a new field keeps only colours");
   }
-  if (!is_for_surface && !has_surface(field)) warn_of_empty_surface(options);
+  if (!has_surface(field)) {
+    warn("the surface of " + options.mesh + " is empty: no voxel's centre lies inside it" +
+         (options.offset < 0 ? " at this offset" : ""));
+  }
   print(report, options);
 }
 

@@ -140,7 +140,7 @@ Grid Input::into_grid(const GridSpace& space, const GridOptions& options, bool k
   } catch (const voxhood::Error& error) {
     throw voxhood::Error(path + ": " + error.what());
   }
-  warn_of_repairs(path, result.status());
+  warn_of_repairs(path, result.status(), "fill only the space that they seal off");
   if (result.mode() == voxhood::Mode::solid && !mesh.indices.empty() &&
       voxhood::statistics(result).voxels == 0) {
     warn(path +

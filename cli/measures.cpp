@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "voxhood/layer_queries.hpp"
+
 namespace cli {
 namespace {
 
@@ -28,6 +30,15 @@ std::uint64_t code_of_edge(glm::dvec3 from, glm::dvec3 to) {
   if (falls) std::swap(ends[0], ends[1]);
   return std::hash<std::string_view>{}({reinterpret_cast<const char*>(ends.data()), sizeof ends}) << 1 |
          (falls ? 1 : 0);
+}
+
+/// Calls measure(distances) on the host. They may take gigabytes, so only a GPU's are copied.
+template <class Measure>
+auto measure_distances(const voxhood::DistanceField& field, Measure measure) {
+  if (field.backend() == voxhood::Backend::cpu) {
+    return measure(voxhood::layer_range<std::int16_t>(field.bricks(), "distances"));
+  }
+  return measure(voxhood::read_layer<std::int16_t>(field.bricks(), "distances"));
 }
 
 }  // namespace
@@ -71,6 +82,22 @@ std::size_t open_edges_of(const voxhood::io::Mesh& mesh) {
     if (std::exchange(balance, 0) != 0) ++open;
   }
   return open;
+}
+
+bool has_surface(const voxhood::DistanceField& field) {
+  return measure_distances(field, [](std::span<const std::int16_t> distances) {
+    return std::ranges::any_of(distances, [](std::int16_t distance) { return distance < 0; });
+  });
+}
+
+std::uint64_t digest_with_distances(std::uint64_t digest, const voxhood::DistanceField& field) {
+  return measure_distances(field, [&](std::span<const std::int16_t> distances) {
+    constexpr std::uint64_t kPrime = 0x100000001b3;
+    for (const std::int16_t distance : distances) {
+      digest = (digest ^ static_cast<std::uint16_t>(distance)) * kPrime;
+    }
+    return digest;
+  });
 }
 
 }  // namespace cli

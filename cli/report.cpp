@@ -5,6 +5,7 @@
 #include <iostream>
 #include <sstream>
 
+#include "measures.hpp"
 #include "voxhood/voxhood.hpp"
 
 namespace cli {
@@ -14,15 +15,6 @@ std::string hexadecimal(std::uint64_t number) {
   std::ostringstream text;
   text << std::hex << std::setfill('0') << std::setw(16) << number;
   return text.str();
-}
-
-/// Continues a digest in the manner of FNV-1a.
-std::uint64_t digest_with(std::uint64_t digest, const std::vector<std::int16_t>& distances) {
-  constexpr std::uint64_t kPrime = 0x100000001b3;
-  for (const std::int16_t distance : distances) {
-    digest = (digest ^ static_cast<std::uint16_t>(distance)) * kPrime;
-  }
-  return digest;
 }
 
 Report facts_from(const voxhood::Statistics& table, const voxhood::Grid& grid, const CommonOptions& options) {
@@ -65,11 +57,11 @@ Report grid_facts(const voxhood::Grid& grid, const CommonOptions& options) {
 
 Report field_facts(const voxhood::DistanceField& field, const CommonOptions& options) {
   const voxhood::Grid& bricks = field.bricks();
-  const std::vector distances = voxhood::read_layer<std::int16_t>(bricks, "distances");
+  const std::size_t distances = voxhood::layer_range<std::int16_t>(bricks, "distances").size();
   voxhood::Statistics table = voxhood::statistics(bricks);
-  table.digest = digest_with(table.digest, distances);
+  table.digest = digest_with_distances(table.digest, field);
   for (const voxhood::LayerInfo& layer : bricks.layers()) {
-    table.bytes += distances.size() * layer.type.bytes();
+    table.bytes += distances * layer.type.bytes();
   }
 
   const voxhood::FieldSettings settings = field.settings();
@@ -77,7 +69,7 @@ Report field_facts(const voxhood::DistanceField& field, const CommonOptions& opt
       {"band", settings.band},
       {"encloses", settings.encloses},
       {"sheet_thickness", settings.sheet_thickness},
-      {"distances", distances.size()},
+      {"distances", distances},
   };
   report.update(facts_from(table, bricks, options));
   report.update(grid_facts(bricks, options));

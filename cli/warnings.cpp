@@ -8,7 +8,8 @@ namespace cli {
 
 void warn(const std::string& words) { std::cerr << "voxhood: warning: " << words << '\n'; }
 
-void warn_of_repairs(const std::string& path, const voxhood::BuildStatus& status) {
+void warn_of_repairs(const std::string& path, const voxhood::BuildStatus& status,
+                     const std::string& what_sheets_do) {
   std::string words;
   if (status.open_edges > 0) {
     words =
@@ -19,7 +20,7 @@ void warn_of_repairs(const std::string& path, const voxhood::BuildStatus& status
   };
   add(status.doubled_triangles, "doubled triangles");
   add(status.turned_triangles, "triangles turned over");
-  add(status.sealing_triangles, "triangles of open sheets, which fill only the space that they seal off");
+  add(status.sealing_triangles, "triangles of open sheets, which " + what_sheets_do);
   if (!words.empty()) warn(path + words);
 }
 

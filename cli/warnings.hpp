@@ -10,7 +10,8 @@ namespace cli {
 void warn(const std::string& words);
 
 /// Says nothing if the file's mesh needed no repair.
-void warn_of_repairs(const std::string& path, const voxhood::BuildStatus& status);
+void warn_of_repairs(const std::string& path, const voxhood::BuildStatus& status,
+                     const std::string& what_sheets_do);
 
 /// Only a .vxh file holds layers other than colours. `why_not_kept` explains those that `written` lacks.
 void warn_of_lost_layers(const std::vector<voxhood::LayerInfo>& read, const voxhood::Grid& written,
