@@ -57,6 +57,10 @@ voxhood_source_group(voxhood-tests io_tests
   io/voxel_file_test.cpp
   io/vxh_test.cpp
   programs/cli_test.cpp)
+voxhood_source_group(voxhood-tests field_io_tests
+  io/field_file_test.cpp
+  io/mesh_file_test.cpp
+  programs/field_cli_test.cpp)
 set(kernel_tests exec/failed_allocation_test.cpp map/map_test.cpp map/map_types_test.cpp)
 if(VOXHOOD_WITH_CUDA)
   list(APPEND kernel_tests
@@ -105,7 +109,9 @@ if(TARGET voxhood-view)
 endif()
 
 add_test(NAME cpu.trimesh COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/io/trimesh_test.py $<TARGET_FILE:voxhood-cli>)
-set_tests_properties(cpu.trimesh PROPERTIES SKIP_RETURN_CODE 77)
+add_test(NAME cpu.remesh
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/io/remesh_test.py $<TARGET_FILE:voxhood-cli> ${VOXHOOD_TEST_MESHES})
+set_tests_properties(cpu.trimesh cpu.remesh PROPERTIES SKIP_RETURN_CODE 77)
 
 add_test(NAME cpu.docs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/project/docs_test.py)
 add_test(NAME cpu.layout COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/project/layout_test.py)

@@ -1,8 +1,7 @@
-#include <zlib.h>
-
 #include "support/catch.hpp"
 #include "support/files.hpp"
 #include "support/layers.hpp"
+#include "support/vxh_bytes.hpp"
 
 namespace voxhood::test {
 namespace {
@@ -17,29 +16,6 @@ Grid loaded(std::string_view bytes, Backend on = backend()) {
   const ScratchFolder folder;
   folder.write("file", bytes);
   return io::read_voxels(folder.path() / "file", {.backend = on});
-}
-
-std::string with_good_checksum(std::string file) {
-  file.resize(file.size() - 4);
-  return file + little_endian(static_cast<std::uint32_t>(
-                    crc32_z(0, reinterpret_cast<const Bytef*>(file.data()), file.size())));
-}
-
-std::string chunk_of(const std::string& tag, std::string content) {
-  const std::uint64_t bytes = content.size();
-  content.resize((bytes + 15) / 16 * 16);
-  return tag + little_endian(0U, bytes) + content;
-}
-
-/// A file of version 2 with one more chunk at its end, laid out as docs/files.md says.
-std::string with_chunk(std::string file, const std::string& chunk) {
-  file.insert(file.size() - 4, chunk);
-  return with_good_checksum(file.replace(16, 8, little_endian(std::uint64_t{file.size()})));
-}
-
-std::string layer_chunk(std::string name, ScalarType scalar, const std::string& values) {
-  name.resize(64);
-  return chunk_of("LAYR", name + little_endian(static_cast<std::uint32_t>(scalar), 1U, 1U, 0U) + values);
 }
 
 }  // namespace

@@ -1,0 +1,70 @@
+#include "support/catch.hpp"
+#include "support/files.hpp"
+#include "support/grids.hpp"
+
+namespace voxhood::test {
+namespace {
+
+ExtractedMesh one_triangle() {
+  return {{{0, 0, 0.1}, {1, 0, 0.1}, {0, 1, 0.1}}, std::vector<Float3>(3, {0, 0, 1}), {0, 1, 2}, {}};
+}
+
+std::string written(const ExtractedMesh& mesh, const std::string& name) {
+  const ScratchFolder folder;
+  io::write_mesh(mesh, folder.path() / name);
+  return folder.read(name);
+}
+
+}  // namespace
+
+TEST_CASE("A field's surface reads back, far from the origin", "[io]") {
+  const std::string name = GENERATE("a.ply", "a.OBJ");
+  const bool has_colors = GENERATE(false, true);
+  io::Mesh ring = transformed(torus_mesh(6, 3, 12), slanted(0.4, 1, {1e9, 0, 0}));
+  for (std::size_t vertex = 0; vertex < ring.vertices.size(); ++vertex) {
+    ring.colors.push_back({static_cast<std::uint8_t>(vertex), 20, 30, 255});
+  }
+  const ExtractedMesh surface = extract_mesh(distance_field(
+      ring.view(), {.space = {1, {1e9, 0, 0}}, .channels = {.colors = has_colors}, .backend = backend()}));
+  const io::Mesh back = mesh_in(written(surface, name));
+  CHECK(back.colors.empty() != has_colors);
+  // The OBJ parser may round the last digits.
+  const double tolerance = name == "a.ply" ? 0 : 1e-6;
+  CHECK(std::ranges::equal(back.vertices, surface.vertices, [&](const Double3& one, const Double3& other) {
+    return std::hypot(one.x - other.x, one.y - other.y, one.z - other.z) <= tolerance;
+  }));
+  CHECK((back.indices == surface.indices));
+  CHECK((back.colors == surface.colors));
+}
+
+TEST_CASE("A mesh's files hold its normals, if it has them", "[io]") {
+  ExtractedMesh mesh = one_triangle();
+  CHECK(written(mesh, "a.obj") ==
+        "v 0 0 0.1\nvn 0 0 1\nv 1 0 0.1\nvn 0 0 1\nv 0 1 0.1\nvn 0 0 1\nf 1//1 2//2 3//3\n");
+  CHECK_THAT(written(mesh, "a.ply"),
+             says("property double z\nproperty float nx\n") &&
+                 says("end_header\n" + little_endian(0.0, 0.0, 0.1, 0.0F, 0.0F, 1.0F)));
+  mesh.normals.clear();
+  CHECK(written(mesh, "a.obj") == "v 0 0 0.1\nv 1 0 0.1\nv 0 1 0.1\nf 1 2 3\n");
+  CHECK_THAT(written({}, "a.ply"), says("element vertex 0\n") && says("element face 0\n"));
+}
+
+TEST_CASE("A faulty mesh is not written, and leaves the old file", "[io]") {
+  const ScratchFolder folder;
+  const std::string name = GENERATE("a.ply", "a.obj");
+  folder.write(name, "old");
+  const auto write_changed = [&](const auto& change) {
+    ExtractedMesh mesh = one_triangle();
+    change(mesh);
+    io::write_mesh(mesh, folder.path() / name);
+  };
+  CHECK_THROWS_WITH(write_changed([](auto& mesh) { mesh.normals.pop_back(); }), says("2 normals for 3"));
+  CHECK_THROWS_WITH(write_changed([](auto& mesh) { mesh.colors.resize(1); }), says("1 colours for 3"));
+  CHECK_THROWS_WITH(write_changed([](auto& mesh) { mesh.indices.pop_back(); }), says("multiple of three"));
+  CHECK_THROWS_WITH(write_changed([](auto& mesh) { mesh.indices[1] = 3; }), says("index 3"));
+  CHECK_THROWS_WITH(write_changed([](auto& mesh) { mesh.vertices[1].y = kInfinity; }), says("not finite"));
+  CHECK(folder.read(name) == "old");
+  CHECK_THROWS_WITH(written(one_triangle(), "a.vxh"), says("only as .ply or .obj"));
+}
+
+}  // namespace voxhood::test
