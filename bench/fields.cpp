@@ -117,6 +117,12 @@ Subject coarser(const Subject& subject, std::int32_t times) {
   return rescaled(subject, std::max(subject.resolution / times, 1));
 }
 
+/// For heavy work, of which there are many rows.
+Stopwatch with_few_runs(const Stopwatch& stopwatch) {
+  const std::size_t few = stopwatch.machine->backend() == Backend::cpu ? 3 : 25;
+  return {stopwatch.machine, std::min(stopwatch.repeats, few)};
+}
+
 Timing time_extraction(const DistanceField& field, const DistanceField& on_cpu, const Stopwatch& stopwatch) {
   Stream stream = stopwatch.machine->stream();
   const ExtractedMesh expected = extract_mesh(on_cpu);
@@ -143,12 +149,15 @@ Timing time_extraction(const DistanceField& field, const DistanceField& on_cpu, 
 Section time_field_builds(const Subject& subject, const Stopwatch& stopwatch) {
   const bool is_on_cpu = stopwatch.machine->backend() == Backend::cpu;
   Section section{"field rebuilds of " + subject.name + ", with a band of 3 unless a row gives another"};
-  const auto time = [&](const std::string& name, const Subject& mesh, const FieldSettings& settings = {}) {
-    section.timings.push_back(time_field_rebuild(name, mesh, settings, stopwatch));
-  };
-  for (const std::int32_t times : {8, 4, 2, 1}) time("", coarser(subject, times));
-  if (!is_on_cpu) time("", rescaled(subject, 2 * subject.resolution));
+  for (const std::int32_t times : {8, 4, 2, 1}) {
+    section.timings.push_back(time_field_rebuild("", coarser(subject, times), {}, stopwatch));
+  }
 
+  const Stopwatch brief = with_few_runs(stopwatch);
+  const auto time = [&](const std::string& name, const Subject& mesh, const FieldSettings& settings = {}) {
+    section.timings.push_back(time_field_rebuild(name, mesh, settings, brief));
+  };
+  if (!is_on_cpu) time("", rescaled(subject, 2 * subject.resolution));
   const Subject heavy = is_on_cpu ? coarser(subject, 4) : subject;
   time(", band 8", heavy, {.band = 8});
   time(", band 32", heavy, {.band = 32});
@@ -163,19 +172,21 @@ Section time_field_builds(const Subject& subject, const Stopwatch& stopwatch) {
 #ifdef VOXHOOD_WITH_OPENVDB
   if (!is_on_cpu) return section;
   for (const Subject* const mesh : {&heavy, &subject}) {
-    section.timings.push_back(time_openvdb_level_set(*mesh, FieldSettings{}.band, stopwatch));
+    section.timings.push_back(time_openvdb_level_set(*mesh, FieldSettings{}.band, brief));
   }
 #endif
   return section;
 }
 
-Section time_field_operations(const Subject& subject, const Stopwatch& stopwatch) {
+Section time_field_operations(const Subject& whole, const Stopwatch& stopwatch) {
+  const Subject subject = stopwatch.machine->backend() == Backend::cpu ? coarser(whole, 2) : whole;
   const DistanceField on_cpu = subject.field(Backend::cpu);
   const DistanceField field = on_cpu.copy_to(stopwatch.machine->memory());
   Section section{"operations on the field of " + subject.title()};
   const auto time = [&](const std::string& name, const auto& source, const auto& source_on_cpu) {
     DistanceField result(field.settings(), stopwatch.machine->stream());
-    section.timings.push_back(time_field_build(name, result, source, source_on_cpu, stopwatch));
+    section.timings.push_back(
+        time_field_build(name, result, source, source_on_cpu, with_few_runs(stopwatch)));
   };
   const auto time_operation = [&](const std::string& name, const auto& operation_on) {
     time(name, FieldOperation(operation_on(field)), FieldOperation(operation_on(on_cpu)));
