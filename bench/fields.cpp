@@ -39,12 +39,13 @@ Timing time_field_build(const std::string& name, DistanceField& field, const Sou
   FieldBuilder().build(oracle, on_cpu);
   const std::vector<std::int16_t> expected = distances_of(oracle);
 
+  // The blocking build grows the field only if it must. The timed ones start from an empty field.
+  settings.capacity = oracle.status().needed_capacity;
+  settings.memory = &field.memory();
+  field = DistanceField(settings, stream);
   FieldBuilder builder;
   build(builder, field, source, /*waits=*/true);
-  settings = field.settings();
-  settings.capacity = field.status(stream).needed_capacity;
-  field = DistanceField(settings, stream);
-  builder = {};
+  field = DistanceField(field.settings(), stream);
   Timing timing = stopwatch.time(name, expected.size(), "distances",
                                  [&] { build(builder, field, source, /*waits=*/false); });
 
