@@ -110,7 +110,7 @@ TEST_CASE("A field that cannot be written leaves the old file", "[io]") {
   CHECK(folder.read("a.vxh") == "old");
 }
 
-TEST_CASE("A field's file that is cut short or altered is refused, or safe to query", "[io]") {
+TEST_CASE("A field's file that is cut short or altered is refused", "[io]") {
   const std::string file = saved_field(speck_field());
   const std::size_t table = file.find("TABL");
   const std::size_t first_distance = file.find("distances") + 96;
@@ -124,16 +124,42 @@ TEST_CASE("A field's file that is cut short or altered is refused, or safe to qu
       REQUIRE_THROWS_AS(loaded_field(with_good_checksum(altered), Backend::cpu), Error);
     }
   }
+}
 
-  // Any distances are allowed, though no surface has them.
-  std::string noise = file;
+TEST_CASE("A file whose distances fit no surface is safe to use", "[io][property]") {
   std::mt19937 random(1);
-  for (std::size_t offset = first_distance; offset < file.size() - 4; offset += 2) {
-    noise.replace(offset, 2, little_endian(static_cast<std::int16_t>(random() | 1U)));
+  for (std::size_t round = 0; round < cases(6); ++round) {
+    CAPTURE(round);
+    // Lone bricks and full cells, in the middle of the range and at both of its ends.
+    const std::int32_t start = std::array{-8, -kCoordinateLimit, kCoordinateLimit - 24}.at(round % 3);
+    const auto corner = [&](std::uint32_t first_brick) {
+      const auto any = [&] { return start + 4 * static_cast<double>(first_brick + random() % 3); };
+      return Double3{any(), any(), any()};
+    };
+    const Double3 low = corner(0);
+    const Double3 high = corner(4);
+    const Double3 lone = corner(0);
+    const auto block = [](Double3 from, Double3 to) {
+      return box_mesh({{from.x + 0.1, from.y + 0.1, from.z + 0.1}, {to.x - 0.1, to.y - 0.1, to.z - 0.1}});
+    };
+    const io::Mesh blocks = joined(block(low, high), block(lone, {lone.x + 4, lone.y + 4, lone.z + 4}));
+    Grid grid = voxelize(blocks.view(), unit_settings(Mode::solid, {.index = true}));
+    grid.add_layer<std::int16_t>("distances", 32767);
+    std::vector noise = read_layer<std::int16_t>(grid, "distances");
+    for (std::int16_t& distance : noise) distance = static_cast<std::int16_t>(random() | 1U);
+    write_layer(grid, "distances", noise);
+    const DistanceField field = loaded_field(passed_off_as_field(grid));
+
+    const ExtractedMesh surface = extract_mesh(field);
+    REQUIRE(!surface.indices.empty());
+    CHECK(std::ranges::max(surface.indices) < surface.vertices.size());
+    CHECK(std::ranges::all_of(closest_points(field, surface.vertices), [&](const FieldHit& hit) {
+      return hit.index == kNoIndex || hit.index < noise.size();
+    }));
+    DistanceField moved(field.settings());
+    CHECK_NOTHROW(FieldBuilder().build(moved, FieldOffset{field, 1}));
+    CHECK_NOTHROW(FieldBuilder().build(moved, Redistance{field}));
   }
-  const ExtractedMesh surface = extract_mesh(loaded_field(with_good_checksum(noise)));
-  REQUIRE(!surface.indices.empty());
-  CHECK(std::ranges::max(surface.indices) < surface.vertices.size());
 }
 
 TEST_CASE("A forged field's settings and distances must be in range", "[io]") {
