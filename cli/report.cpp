@@ -5,6 +5,7 @@
 #include <iostream>
 #include <sstream>
 
+#include "measures.hpp"
 #include "voxhood/voxhood.hpp"
 
 namespace cli {
@@ -16,10 +17,7 @@ std::string hexadecimal(std::uint64_t number) {
   return text.str();
 }
 
-}  // namespace
-
-Report table_facts(const voxhood::Grid& grid, const CommonOptions& options) {
-  const voxhood::Statistics table = voxhood::statistics(grid);
+Report facts_from(const voxhood::Statistics& table, const voxhood::Grid& grid, const CommonOptions& options) {
   Report report{
       {"voxels", table.voxels},
       {"min_voxel", list_of(table.min_voxel)},
@@ -38,6 +36,12 @@ Report table_facts(const voxhood::Grid& grid, const CommonOptions& options) {
   return report;
 }
 
+}  // namespace
+
+Report table_facts(const voxhood::Grid& grid, const CommonOptions& options) {
+  return facts_from(voxhood::statistics(grid), grid, options);
+}
+
 Report grid_facts(const voxhood::Grid& grid, const CommonOptions& options) {
   Report report{
       {"mode", voxhood::name_of(grid.mode())},
@@ -48,6 +52,28 @@ Report grid_facts(const voxhood::Grid& grid, const CommonOptions& options) {
   if (options.backend == voxhood::Backend::automatic && grid.backend() == voxhood::Backend::cpu) {
     report["why_no_cuda"] = voxhood::why_no_cuda();
   }
+  return report;
+}
+
+Report field_facts(const voxhood::DistanceField& field, const CommonOptions& options) {
+  const voxhood::Grid& bricks = field.bricks();
+  const std::size_t distances = voxhood::layer_range<std::int16_t>(bricks, "distances").size();
+  voxhood::Statistics table = voxhood::statistics(bricks);
+  table.digest = digest_with_distances(table.digest, field);
+  for (const voxhood::LayerInfo& layer : bricks.layers()) {
+    table.bytes += distances * layer.type.bytes();
+  }
+
+  const voxhood::FieldSettings settings = field.settings();
+  Report report{
+      {"band", settings.band},
+      {"encloses", settings.encloses},
+      {"sheet_thickness", settings.sheet_thickness},
+      {"distances", distances},
+  };
+  report.update(facts_from(table, bricks, options));
+  report.update(grid_facts(bricks, options));
+  report.erase("mode");
   return report;
 }
 
