@@ -150,6 +150,8 @@ elseif(VOXHOOD_GL)
     src/interop/gl/functions.cpp
     src/interop/gl/grid_buffer.cpp
     src/interop/gl/interop.cpp
+    src/interop/gl/resident_grid.cpp
+    src/interop/gl/shared_field.cpp
     src/interop/gl/shared_grid.cpp
     src/interop/gl/shared_mesh.cpp)
   add_library(voxhood::gl ALIAS voxhood_gl)

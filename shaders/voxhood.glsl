@@ -1,9 +1,9 @@
-// Lookups and rays on voxhood's tables, for any stage of GLSL 4.30 core. docs/opengl.md is the manual, and
-// docs/design.md gives the layout. Names with "detail" in them may change.
+// Queries on voxhood's grids and distance fields, for any stage of GLSL 4.30 core. docs/opengl.md is the
+// manual, and docs/design.md gives the layout. Names with "detail" in them may change.
 //
 // These may be defined before this file:
 //   VOXHOOD_BINDING            the storage binding of grid 0; the others follow. Default 0.
-//   VOXHOOD_GRIDS              how many grids are bound. Default 1.
+//   VOXHOOD_GRIDS              how many grids and fields are bound. Default 1.
 //   VOXHOOD_BASELINE_BINDING   the binding of a baseline's block. Default none.
 //
 // The argument `grid` counts from 0, and must be the same for all invocations.
@@ -24,8 +24,10 @@ const int VOXHOOD_COORDINATE_LIMIT = 1 << 21;
 layout(std430, binding = VOXHOOD_BINDING) restrict readonly buffer VoxhoodDetailGrid {
   vec3 origin;
   float voxel_size;
-  vec3 origin_rest;  // What single precision loses of the origin.
-  uvec4 reserved[2];
+  vec3 origin_rest;      // What single precision loses of the origin.
+  float band;            // In voxels. This and the next are zero for a grid.
+  uint distances_start;  // In words of the body.
+  uint reserved[7];
 
   ivec3 lowest_voxel;
   uint buckets;
@@ -35,7 +37,7 @@ layout(std430, binding = VOXHOOD_BINDING) restrict readonly buffer VoxhoodDetail
   uint bricks;
   uint indexed_voxels;
   uint has_full_cells;
-  uvec4 body[];  // The guide words, the slots and the index.
+  uvec4 body[];  // The guide words, the slots, the index, and a field's distances.
 }
 voxhood_detail_grids[VOXHOOD_GRIDS];
 
@@ -123,6 +125,12 @@ bool voxhood_detail_lies_in_full_cell(VoxhoodDetailTable table, uvec3 brick, uin
   return false;
 }
 
+// The table must have an index.
+uint voxhood_detail_first_index(VoxhoodDetailTable table, uint slot) {
+  uint index_start = 4u * (table.slots_start + voxhood_detail_grids[table.grid].slots);
+  return voxhood_detail_word(table.grid, index_start + slot);
+}
+
 bool voxhood_detail_is_in_bounds(int grid, ivec3 voxel) {
   return all(lessThan(uvec3(voxel) - uvec3(voxhood_detail_grids[grid].lowest_voxel),
                       voxhood_detail_grids[grid].voxels_along));
@@ -174,8 +182,7 @@ uint voxhood_index_of_voxel(int grid, ivec3 voxel) {
   if (!voxhood_detail_has(probe.mask, cell)) return VOXHOOD_NO_INDEX;
   int before = bitCount(voxhood_detail_half(probe.mask, cell) & (1u << (cell & 31u)) - 1u) +
                (cell < 32u ? 0 : bitCount(probe.mask.x));
-  uint index_start = 4u * (table.slots_start + voxhood_detail_grids[grid].slots);
-  return voxhood_detail_word(grid, index_start + probe.last) + uint(before);
+  return voxhood_detail_first_index(table, probe.last) + uint(before);
 }
 
 // All indices lie below this. After an edit, some belong to no voxel.
@@ -312,6 +319,10 @@ int voxhood_detail_leave(inout VoxhoodDetailWalk walk, uint bits) {
   return changed.x | changed.y | changed.z;
 }
 
+ivec3 voxhood_detail_voxel_of(VoxhoodDetailWalk walk) {
+  return (walk.position ^ walk.mirror) - VOXHOOD_COORDINATE_LIMIT;
+}
+
 uvec3 voxhood_detail_cell_at(VoxhoodDetailWalk walk, uint level) {
   return uvec3(walk.position ^ walk.mirror) >> 2u * level;
 }
@@ -385,18 +396,17 @@ float voxhood_detail_entry_within(inout VoxhoodDetailWalk walk, vec3 ahead, floa
   return max(min(min(enters, leaves.x), min(leaves.y, leaves.z)), 0.0);
 }
 
-// Casts a ray in voxel space. `origin` and the hit's point are relative to the lowest corner of voxel `base`.
-// A base near the ray keeps it precise anywhere in the coordinate range.
-VoxhoodHit voxhood_cast_ray_in_voxels(int grid, ivec3 base, vec3 origin, vec3 direction, float max_distance) {
-  VoxhoodHit hit = VoxhoodHit(false, false, 0.0, vec3(0.0), vec3(0.0), ivec3(0), 0u);
+// Normalises the direction, and starts a walk where the ray is first within the bounds, after a distance of
+// `enters`. False if it never is, or is faulty.
+bool voxhood_detail_start_walk(int grid, ivec3 base, vec3 origin, inout vec3 direction, float max_distance,
+                               out VoxhoodDetailWalk walk, out float enters) {
   bool is_sound = all(voxhood_detail_is_within(origin, 1e15)) &&
                   all(voxhood_detail_is_within(direction, 1e37)) &&
                   (floatBitsToUint(max_distance) & 0x7fffffffu) <= 0x7f800000u && max_distance >= 0.0;
-  if (!is_sound || voxhood_detail_grids[grid].slots == 0u) return hit;
+  bool misses = !is_sound || voxhood_detail_grids[grid].slots == 0u;
   float longest = max(abs(direction.x), max(abs(direction.y), abs(direction.z)));
   direction = longest > 1e-37 ? normalize(direction / longest) : vec3(0.0);
 
-  VoxhoodDetailWalk walk;
   bvec3 falls = lessThan(direction, vec3(0.0));
   bvec3 is_level = lessThan(abs(direction), vec3(1e-20));
   walk.slope = abs(direction);
@@ -408,12 +418,11 @@ VoxhoodHit voxhood_cast_ray_in_voxels(int grid, ivec3 base, vec3 origin, vec3 di
   bvec3 is_outside = notEqual(step(low, origin) - step(high, origin), vec3(1.0));
   vec3 to_near = mix(vec3(-1.0), mix(low - origin, origin - high, falls) * walk.per_voxel, is_outside);
   vec3 to_far = mix(high - origin, origin - low, falls) * walk.per_voxel;
-  float enters = max(max(to_near.x, to_near.y), max(to_near.z, 0.0));
+  enters = max(max(to_near.x, to_near.y), max(to_near.z, 0.0));
   float leaves = min(min(to_far.x, to_far.y), min(to_far.z, longest > 1e-37 ? max_distance : 0.0));
   for (int axis = 0; axis < 3; ++axis) {
-    if (is_outside[axis] && (is_level[axis] || falls[axis] == origin[axis] < low[axis])) return hit;
+    if (is_outside[axis] && (is_level[axis] || falls[axis] == origin[axis] < low[axis])) misses = true;
   }
-  if (enters > leaves) return hit;
   bvec3 is_last_in = equal(to_near, vec3(enters));
   walk.entered = bvec3(is_last_in.x && !any(is_last_in.yz), is_last_in.y && !is_last_in.z, is_last_in.z);
   walk.reach = leaves - enters + 0.01 + 1e-6 * leaves;
@@ -425,9 +434,20 @@ VoxhoodHit voxhood_cast_ray_in_voxels(int grid, ivec3 base, vec3 origin, vec3 di
   walk.position = walk.first;
   vec3 within = clamp(start - first, 0.0, 1.0);
   walk.offset = mix(mix(within, 1.0 - within, falls), vec3(0.0), is_level);
+  return !misses && enters <= leaves;
+}
+
+// Casts a ray in voxel space. `origin` and the hit's point are relative to the lowest corner of voxel `base`.
+// A base near the ray keeps it precise anywhere in the coordinate range.
+VoxhoodHit voxhood_cast_ray_in_voxels(int grid, ivec3 base, vec3 origin, vec3 direction, float max_distance) {
+  VoxhoodHit hit = VoxhoodHit(false, false, 0.0, vec3(0.0), vec3(0.0), ivec3(0), 0u);
+  VoxhoodDetailWalk walk;
+  float enters;
+  if (!voxhood_detail_start_walk(grid, base, origin, direction, max_distance, walk, enters)) return hit;
   if (!voxhood_detail_walk(grid, walk, hit.reads)) return hit;
 
-  ivec3 voxel = (walk.position ^ walk.mirror) - VOXHOOD_COORDINATE_LIMIT;
+  bvec3 falls = lessThan(direction, vec3(0.0));
+  ivec3 voxel = voxhood_detail_voxel_of(walk);
   vec3 corner = vec3(voxel - base);
   vec3 face = corner + vec3(falls);
   vec3 ahead = mix(face - origin, origin - face, falls);
@@ -452,6 +472,448 @@ VoxhoodHit voxhood_cast_ray(int grid, vec3 origin, vec3 direction, float max_dis
   hit.distance *= size;
   if (hit.is_hit) hit.point = voxhood_to_world(grid, hit.point);
   return hit;
+}
+
+// Samples of a distance field
+//
+// From here on, `grid` must name a field. Distances are interpolated in cubes that lie between the voxel
+// centres: cube (i, j, k) has the centre of voxel (i, j, k) as its lowest corner.
+
+const int VOXHOOD_DETAIL_BAND_STEPS = 32767;
+
+struct VoxhoodFieldSample {
+  float distance;   // Negative inside. Not a number for a point that is not finite.
+  vec3 gradient;    // It points outwards, and its length is about 1. It fades to zero at the band's edge.
+  bool is_in_band;  // If not, the distance has the right sign, but its magnitude is only a lower bound.
+};
+
+// The distances at a cube's corners, in voxels. Corner (x, y) of a face is component x + 2y.
+struct VoxhoodDetailCorners {
+  vec4 below;
+  vec4 above;
+  bool are_any_stored;
+  bool are_in_band;
+};
+
+// How far distances are stored on each side of the surface, in voxels. Zero if `grid` names a grid.
+float voxhood_field_band(int grid) { return voxhood_detail_grids[grid].band; }
+
+float voxhood_detail_voxels_per_step(int grid) {
+  return voxhood_field_band(grid) / float(VOXHOOD_DETAIL_BAND_STEPS);
+}
+
+// The index at which the 64 distances of any voxel's brick start, or VOXHOOD_NO_INDEX.
+uint voxhood_detail_block_of(int grid, ivec3 voxel, inout uint reads) {
+  if (!voxhood_detail_is_in_bounds(grid, voxel)) return VOXHOOD_NO_INDEX;
+  VoxhoodDetailTable table = voxhood_detail_table(grid);
+  VoxhoodDetailProbe probe = voxhood_detail_find(table, voxhood_detail_brick(voxel), 0u);
+  reads += probe.reads;
+  return probe.mask == uvec2(0u) ? VOXHOOD_NO_INDEX : voxhood_detail_first_index(table, probe.last);
+}
+
+// A voxel's stored distance, in steps; zero if it has no block.
+int voxhood_detail_steps(int grid, uint block, ivec3 voxel) {
+  if (block == VOXHOOD_NO_INDEX) return 0;
+  uint index = block + voxhood_detail_cell(uvec3(voxel));
+  uint pair = voxhood_detail_word(grid, voxhood_detail_grids[grid].distances_start + (index >> 1));
+  return bitfieldExtract(int(pair), 16 * int(index & 1u), 16);
+}
+
+ivec4 voxhood_detail_steps_of_face(int grid, uvec4 blocks, ivec3 lowest) {
+  return ivec4(voxhood_detail_steps(grid, blocks.x, lowest),
+               voxhood_detail_steps(grid, blocks.y, lowest + ivec3(1, 0, 0)),
+               voxhood_detail_steps(grid, blocks.z, lowest + ivec3(0, 1, 0)),
+               voxhood_detail_steps(grid, blocks.w, lowest + ivec3(1, 1, 0)));
+}
+
+VoxhoodDetailCorners voxhood_detail_corners(int grid, ivec3 cube, inout uint reads) {
+  uvec3 ends_brick = uvec3(equal(cube & 3, ivec3(3)));
+  uint crossed = ends_brick.x | ends_brick.y << 1 | ends_brick.z << 2;
+  // Most cubes lie in one or two bricks, and each brick is looked up once.
+  uvec4 blocks_below = uvec4(0u);
+  uvec4 blocks_above = uvec4(0u);
+  uint brick = 0u;
+  // Mesa 22's llvmpipe miscompiles this as a do-while loop.
+  for (int left = 1 << bitCount(crossed); left > 0; --left) {
+    uint block = voxhood_detail_block_of(grid, cube + (ivec3(brick) >> ivec3(0, 1, 2) & 1), reads);
+    blocks_below += block * uvec4(equal(uvec4(0u, 1u, 2u, 3u) & crossed, uvec4(brick)));
+    blocks_above += block * uvec4(equal(uvec4(4u, 5u, 6u, 7u) & crossed, uvec4(brick)));
+    brick = brick - 1u & crossed;
+  }
+
+  vec4 below = vec4(voxhood_detail_steps_of_face(grid, blocks_below, cube));
+  vec4 above = vec4(voxhood_detail_steps_of_face(grid, blocks_above, cube + ivec3(0, 0, 1)));
+  // The band is wider than a cube, so a corner beyond it has the sign of the others.
+  const vec4 band = vec4(VOXHOOD_DETAIL_BAND_STEPS);
+  vec4 beyond = dot(below + above, vec4(1.0)) < 0.0 ? -band : band;
+  below = mix(below, beyond, equal(blocks_below, uvec4(VOXHOOD_NO_INDEX)));
+  above = mix(above, beyond, equal(blocks_above, uvec4(VOXHOOD_NO_INDEX)));
+  float scale = voxhood_detail_voxels_per_step(grid);
+  return VoxhoodDetailCorners(below * scale, above * scale,
+                              (blocks_below & blocks_above) != uvec4(VOXHOOD_NO_INDEX),
+                              all(lessThan(max(abs(below), abs(above)), band)));
+}
+
+// The gradient in xyz, and the value in w.
+vec4 voxhood_detail_interpolate(vec4 below, vec4 above, vec3 within) {
+  vec4 rises = above - below;
+  vec4 face = below + rises * within.z;
+  vec2 across = face.zw - face.xy;
+  vec2 row = face.xy + across * within.y;
+  vec2 row_rises = mix(rises.xy, rises.zw, within.y);
+  return vec4(row.y - row.x, mix(across.x, across.y, within.x), mix(row_rises.x, row_rises.y, within.x),
+              row.x + (row.y - row.x) * within.x);
+}
+
+// Interpolating the squared distances to any one point overshoots by exactly the corners' variance.
+float voxhood_detail_bound_at_edge(VoxhoodDetailCorners corners, vec3 within) {
+  float squared =
+      voxhood_detail_interpolate(corners.below * corners.below, corners.above * corners.above, within).w;
+  return sqrt(max(squared - dot(within, 1.0 - within), 0.0));
+}
+
+// The same bound where all corners lie beyond the band, at its lowest.
+float voxhood_detail_bound_beyond_band(int grid) {
+  return sqrt(voxhood_field_band(grid) * voxhood_field_band(grid) - 0.75);
+}
+
+// Adds the way out of the largest cell that has no brick in the table, and gives the sign.
+float voxhood_detail_bound_in_uniform_cell(int grid, ivec3 cube, vec3 within) {
+  uvec3 brick = voxhood_detail_brick(cube);
+  uvec2 parent = uvec2(0u);
+  uint level = 0u;
+  for (; level + 1u < VOXHOOD_DETAIL_LEVELS; ++level, brick >>= 2) {
+    parent = voxhood_detail_find(voxhood_detail_table(grid), brick >> 2, level + 1u).mask;
+    if (parent != uvec2(0u)) break;
+  }
+  int span = (4 << 2u * level) - 1;
+  ivec3 past_first = cube + VOXHOOD_COORDINATE_LIMIT & span;
+  vec3 depths = min(vec3(past_first) + within, vec3(span - past_first) - within);
+  float voxels = voxhood_detail_bound_beyond_band(grid) + max(min(depths.x, min(depths.y, depths.z)), 0.0);
+  return voxhood_detail_has(parent, voxhood_detail_cell(brick)) ? -voxels : voxels;
+}
+
+// Adds the way to the table's bounds.
+float voxhood_detail_bound_outside(int grid, ivec3 base, vec3 point) {
+  const float squarable = 1e18;
+  if (!all(voxhood_detail_is_within(point, 3.4e38))) return uintBitsToFloat(0x7fc00000u);
+  vec3 low = vec3(voxhood_detail_grids[grid].lowest_voxel - base) - 0.5;
+  vec3 high = low + vec3(voxhood_detail_grids[grid].voxels_along) + 1.0;
+  return voxhood_detail_bound_beyond_band(grid) +
+         length(clamp(max(low - point, point - high), 0.0, squarable));
+}
+
+// Whether integers can name the point's cube. False if it is not a number.
+bool voxhood_detail_has_cube(vec3 point) {
+  return all(voxhood_detail_is_within(point, float(8 * VOXHOOD_COORDINATE_LIMIT)));
+}
+
+// Samples in voxel space, with the distance in voxels. `point` is relative to the lowest corner of voxel
+// `base`.
+VoxhoodFieldSample voxhood_field_sample_in_voxels(int grid, ivec3 base, vec3 point) {
+  if (voxhood_detail_has_cube(point)) {
+    vec3 lowest = floor(point - 0.5);
+    vec3 within = point - 0.5 - lowest;
+    ivec3 cube = base + ivec3(lowest);
+    uint reads = 0u;
+    VoxhoodDetailCorners corners = voxhood_detail_corners(grid, cube, reads);
+    if (corners.are_any_stored) {
+      vec4 slope = voxhood_detail_interpolate(corners.below, corners.above, within);
+      if (corners.are_in_band) return VoxhoodFieldSample(slope.w, slope.xyz, true);
+      float bound = voxhood_detail_bound_at_edge(corners, within);
+      return VoxhoodFieldSample(slope.w < 0.0 ? -bound : bound, slope.xyz, false);
+    }
+    if (voxhood_detail_is_in_bounds(grid, cube)) {
+      return VoxhoodFieldSample(voxhood_detail_bound_in_uniform_cell(grid, cube, within), vec3(0.0), false);
+    }
+  }
+  return VoxhoodFieldSample(voxhood_detail_bound_outside(grid, base, point), vec3(0.0), false);
+}
+
+// The distance and its gradient at a world point, interpolated between the eight voxel centres around it.
+VoxhoodFieldSample voxhood_field_sample(int grid, vec3 point) {
+  VoxhoodFieldSample found = voxhood_field_sample_in_voxels(grid, ivec3(0), voxhood_to_voxels(grid, point));
+  found.distance *= voxhood_detail_grids[grid].voxel_size;
+  return found;
+}
+
+// The distance that is stored for a voxel's centre, in world units. Beyond the band it is the band's width,
+// with the right sign. Any coordinates are allowed.
+float voxhood_field_distance_at_voxel(int grid, ivec3 voxel) {
+  uint reads = 0u;
+  uint block = voxhood_detail_block_of(grid, voxel, reads);
+  int steps = voxhood_detail_steps(grid, block, voxel);
+  if (block == VOXHOOD_NO_INDEX) {
+    steps = voxhood_contains_voxel(grid, voxel) ? -VOXHOOD_DETAIL_BAND_STEPS : VOXHOOD_DETAIL_BAND_STEPS;
+  }
+  return float(steps) * voxhood_detail_voxels_per_step(grid) * voxhood_detail_grids[grid].voxel_size;
+}
+
+// Central differences over one voxel. `place` counts voxels from the cube's lowest corner.
+vec3 voxhood_detail_normal(int grid, ivec3 cube, vec3 place) {
+  vec3 sum = vec3(0.0);
+  uint reads = 0u;
+  for (int side = 0; side < 6; ++side) {
+    vec3 away = vec3(equal(ivec3(side >> 1), ivec3(0, 1, 2))) * (float(side & 1) - 0.5);
+    vec3 lowest = floor(place + away);
+    VoxhoodDetailCorners corners = voxhood_detail_corners(grid, cube + ivec3(lowest), reads);
+    if (!corners.are_any_stored) return vec3(0.0);
+    sum += away * voxhood_detail_interpolate(corners.below, corners.above, place + away - lowest).w;
+  }
+  return dot(sum, sum) > 0.0 ? normalize(sum) : vec3(0.0);
+}
+
+// The gradient's direction at a world point, averaged over a voxel so that it is continuous. Zero where there
+// is none.
+vec3 voxhood_field_normal(int grid, vec3 point) {
+  vec3 place = voxhood_to_voxels(grid, point) - 0.5;
+  return voxhood_detail_has_cube(place)
+             ? voxhood_detail_normal(grid, ivec3(floor(place)), place - floor(place))
+             : vec3(0.0);
+}
+
+// Rays in a distance field
+//
+// Along a ray the interpolated distance in a cube is a cubic, whose first root is the hit (Marmitt et al.
+// 2004).
+
+const float VOXHOOD_DETAIL_NO_ROOT = -1.0;
+
+// Without a hit, all fields but `reads` are zero.
+struct VoxhoodFieldHit {
+  bool is_hit;
+  bool started_inside;  // The ray then ends at its origin, and the normal is zero.
+  float distance;       // In the ray's units.
+  vec3 point;           // In the ray's space, on the surface.
+  vec3 normal;          // As voxhood_field_normal gives it.
+  ivec3 voxel;          // The one that holds the point.
+  uint reads;           // Of guide words and slots.
+};
+
+// The terms from the constant up.
+vec4 voxhood_detail_cubic(VoxhoodDetailCorners corners, vec3 start, vec3 direction) {
+  const vec4 twist = vec4(1.0, -1.0, -1.0, 1.0);
+  vec4 rises = corners.above - corners.below;
+  float xyz = dot(rises, twist);
+  vec3 mixed = vec3(rises.z - rises.x, rises.y - rises.x, dot(corners.below, twist)) + xyz * start;
+  vec4 slope = voxhood_detail_interpolate(corners.below, corners.above, start);
+  return vec4(slope.w, dot(slope.xyz, direction), dot(mixed, direction.yzx * direction.zxy),
+              direction.x * direction.y * direction.z * xyz);
+}
+
+float voxhood_detail_cubic_at(vec4 cubic, float time) {
+  return cubic.x + time * (cubic.y + time * (cubic.z + time * cubic.w));
+}
+
+// The first time up to `end` at which it turns negative, or VOXHOOD_DETAIL_NO_ROOT.
+float voxhood_detail_first_root(vec4 cubic, float end) {
+  if (cubic.x < 0.0) return 0.0;
+  // If it is negative at its one minimum, the first root lies before that; else the first is the only one.
+  float discriminant = cubic.z * cubic.z - 3.0 * cubic.w * cubic.y;
+  float root = sqrt(max(discriminant, 0.0));
+  vec2 ratio = cubic.z > 0.0 ? vec2(-cubic.y, cubic.z + root) : vec2(root - cubic.z, 3.0 * cubic.w);
+  if (discriminant > 0.0 && ratio.x > 0.0 && ratio.x < end * ratio.y &&
+      voxhood_detail_cubic_at(cubic, ratio.x / ratio.y) < 0.0) {
+    end = ratio.x / ratio.y;
+  }
+  if (voxhood_detail_cubic_at(cubic, end) >= 0.0) return VOXHOOD_DETAIL_NO_ROOT;
+  float start = 0.0;
+  for (int halving = 0; halving < 14; ++halving) {
+    float middle = 0.5 * (start + end);
+    bool is_inside = voxhood_detail_cubic_at(cubic, middle) < 0.0;
+    start = is_inside ? start : middle;
+    end = is_inside ? middle : end;
+  }
+  return start;
+}
+
+// When the walk came into its cube, and when it will leave.
+vec2 voxhood_detail_stay(VoxhoodDetailWalk walk) {
+  vec3 behind = vec3(walk.position - walk.first) - walk.offset;
+  vec3 exits = (behind + 1.0) * walk.per_voxel;
+  float came = max(dot(mix(vec3(0.0), behind * walk.per_voxel, walk.entered), vec3(1.0)), 0.0);
+  return vec2(came, max(min(min(exits.x, exits.y), min(exits.z, walk.reach)), came));
+}
+
+// Goes on through the cubes to the surface, and sets the hit's flags, distance and reads. `start` is the
+// ray's place in the first cube.
+void voxhood_detail_march(int grid, inout VoxhoodDetailWalk walk, vec3 start, vec3 direction,
+                          inout VoxhoodFieldHit hit) {
+  ivec3 first = voxhood_detail_voxel_of(walk);
+  uint block = VOXHOOD_NO_INDEX;
+  while (true) {
+    // With the walk in an outer loop's condition instead, Mesa 22's llvmpipe spoils later reads of the
+    // header.
+    if (block == VOXHOOD_NO_INDEX) {
+      if (!voxhood_detail_walk(grid, walk, hit.reads)) return;
+      block = voxhood_detail_block_of(grid, voxhood_detail_voxel_of(walk), hit.reads);
+    }
+    if (block == VOXHOOD_NO_INDEX) {
+      // A full cell, which only a ray that starts in it can reach.
+      hit.is_hit = hit.started_inside = true;
+      return;
+    }
+    // The surface may be further from this corner than the far side of the cube, or of its 2x2x2 or 4x4x4
+    // cubes.
+    ivec3 cube = voxhood_detail_voxel_of(walk);
+    float clearance = float(voxhood_detail_steps(grid, block, cube)) * voxhood_detail_voxels_per_step(grid);
+    int clear_sizes = int(clearance > 1.99) + int(clearance > 3.99) + int(clearance > 7.99);
+    if (clear_sizes == 0) {
+      vec2 stay = voxhood_detail_stay(walk);
+      vec3 within = start + direction * stay.x - vec3(cube - first);
+      vec4 cubic = voxhood_detail_cubic(voxhood_detail_corners(grid, cube, hit.reads), within, direction);
+      float root = voxhood_detail_first_root(cubic, stay.y - stay.x);
+      if (root != VOXHOOD_DETAIL_NO_ROOT) {
+        hit.is_hit = true;
+        hit.started_inside = stay.x == 0.0 && cubic.x < 0.0;
+        hit.distance = stay.x + root;
+        return;
+      }
+    }
+    int changed = voxhood_detail_leave(walk, uint(max(clear_sizes - 1, 0)));
+    if (changed == 0 || changed >= 2 * VOXHOOD_COORDINATE_LIMIT) return;
+    if (changed >= 4) block = voxhood_detail_block_of(grid, voxhood_detail_voxel_of(walk), hit.reads);
+  }
+}
+
+// Casts a ray in voxel space. `origin` and the hit's point are relative to the lowest corner of voxel `base`.
+VoxhoodFieldHit voxhood_field_cast_ray_in_voxels(int grid, ivec3 base, vec3 origin, vec3 direction,
+                                                 float max_distance) {
+  VoxhoodFieldHit miss = VoxhoodFieldHit(false, false, 0.0, vec3(0.0), vec3(0.0), ivec3(0), 0u);
+  // A cube whose lowest corner lies beyond the band holds no surface, so the table's voxels can stand for the
+  // cubes.
+  VoxhoodDetailWalk walk;
+  float enters;
+  if (!voxhood_detail_start_walk(grid, base, origin - 0.5, direction, max_distance, walk, enters))
+    return miss;
+  ivec3 first = voxhood_detail_voxel_of(walk);
+  vec3 start = clamp(origin - 0.5 + direction * enters - vec3(first - base), 0.0, 1.0);
+  VoxhoodFieldHit hit = miss;
+  voxhood_detail_march(grid, walk, start, direction, hit);
+  miss.reads = hit.reads;
+  if (!hit.is_hit || enters + hit.distance > max_distance) return miss;
+
+  vec3 place = start + direction * hit.distance;
+  hit.distance += enters;
+  hit.point = vec3(first - base) + (place + 0.5);
+  hit.voxel = first + ivec3(floor(place + 0.5));
+  if (hit.started_inside) return hit;
+  hit.normal = voxhood_detail_normal(grid, first + ivec3(floor(place)), place - floor(place));
+  // In the middle of a thin wall the differences cancel.
+  if (hit.normal == vec3(0.0)) hit.normal = -direction;
+  return hit;
+}
+
+// Where a ray in world space first meets the surface on which the interpolated distance is zero. The
+// arguments are as for voxhood_cast_ray.
+VoxhoodFieldHit voxhood_field_cast_ray(int grid, vec3 origin, vec3 direction, float max_distance) {
+  float size = voxhood_detail_grids[grid].voxel_size;
+  VoxhoodFieldHit hit = voxhood_field_cast_ray_in_voxels(grid, ivec3(0), voxhood_to_voxels(grid, origin),
+                                                         direction, max_distance / size);
+  hit.distance *= size;
+  if (hit.is_hit) hit.point = voxhood_to_world(grid, hit.point);
+  return hit;
+}
+
+// Light in a distance field
+//
+// A cone is as open as the least ratio of the distance to its radius along its axis. No cone grows wider than
+// the band, because the bound beyond it has the shape of the bricks. So wide angles take several cones.
+
+const float VOXHOOD_DETAIL_GOLDEN_ANGLE = 2.39996323;
+
+// In voxel space.
+struct VoxhoodDetailCone {
+  vec3 apex;
+  vec3 axis;  // Of unit length.
+  float height;
+  float slope;  // The tangent of half its angle.
+  bool fades;   // Whether an obstacle counts less, the nearer it is to the far end.
+};
+
+// From 0 for a cone whose axis is blocked to 1 for a clear one. Obstacles end where the distance is `level`
+// voxels.
+float voxhood_detail_openness(int grid, VoxhoodDetailCone cone, float level) {
+  // Samples lie at multiples of this, however they are reached, so that the bricks leave no trace.
+  const float spacing = 0.5;
+  // Half a voxel's diagonal inside the band, so that only points in stored bricks can narrow the cone.
+  float widest = voxhood_field_band(grid) - 0.87 - level;
+  float openness = 1.0;
+  uint reads = 0u;
+  for (float along = spacing; along <= min(cone.height, float(2 * VOXHOOD_COORDINATE_LIMIT));) {
+    vec3 point = cone.apex + cone.axis * along;
+    vec3 lowest = floor(point - 0.5);
+    VoxhoodDetailCorners corners = voxhood_detail_corners(grid, ivec3(lowest), reads);
+    float clear_way;
+    if (corners.are_any_stored) {
+      float gap = voxhood_detail_interpolate(corners.below, corners.above, point - 0.5 - lowest).w - level;
+      float radius = max(min(cone.slope * along, widest), 1e-3);
+      float faded = cone.fades ? along * along / (cone.height * cone.height) : 0.0;
+      openness = min(openness, mix(smoothstep(0.0, radius, gap), 1.0, faded));
+      if (gap <= 0.0) break;
+      clear_way = (gap - radius) / (1.0 + cone.slope);
+    } else {
+      VoxhoodHit brick = voxhood_cast_ray_in_voxels(grid, ivec3(0), point, cone.axis, cone.height - along);
+      if (!brick.is_hit) break;
+      if (brick.started_inside) return 0.0;
+      clear_way = brick.distance;
+    }
+    along += spacing * max(ceil(clear_way / spacing), 1.0);
+  }
+  return openness;
+}
+
+// Where the cones of a world point start: far enough out that the surface does not shade itself.
+vec3 voxhood_detail_apex(int grid, vec3 point, vec3 normal) {
+  return voxhood_to_voxels(grid, point) + 0.5 * normal;
+}
+
+// How much of a round light a point on a surface sees, from 0 to 1. `normal` and `to_light` have unit length,
+// and `spread` is the light's radius over its distance. The light is split into `cones` parts, each of which
+// blurs a shadow's edge over the band's width at most.
+float voxhood_field_soft_shadow(int grid, vec3 point, vec3 normal, vec3 to_light, float max_distance,
+                                float spread, int cones) {
+  float count = float(max(cones, 1));
+  VoxhoodDetailCone cone = VoxhoodDetailCone(voxhood_detail_apex(grid, point, normal), to_light,
+                                             max_distance / voxhood_detail_grids[grid].voxel_size,
+                                             spread * inversesqrt(count), false);
+  if (!voxhood_detail_has_cube(cone.apex) || !all(voxhood_detail_is_within(to_light, 2.0))) return 1.0;
+  vec3 right = normalize(cross(to_light, abs(to_light.y) < 0.9 ? vec3(0.0, 1.0, 0.0) : vec3(1.0, 0.0, 0.0)));
+  vec3 up = cross(right, to_light);
+  float sum = 0.0;
+  for (float part = 0.0; part < count; ++part) {
+    // A sunflower's spiral, drawn in so that each cone stays on the light.
+    float radius = (spread - cone.slope) * sqrt((part + 0.5) / count);
+    float angle = VOXHOOD_DETAIL_GOLDEN_ANGLE * part;
+    cone.axis = normalize(to_light + radius * (cos(angle) * right + sin(angle) * up));
+    sum += voxhood_detail_openness(grid, cone, 0.0);
+  }
+  return sum / count;
+}
+
+// How much of the sky a point on a surface sees: 1 on open ground, and 0 where it is shut in. `normal` has
+// unit length. Obstacles count less with distance, and not at all from `radius` on. It takes about `cones`
+// cones.
+float voxhood_field_ambient_occlusion(int grid, vec3 point, vec3 normal, float radius, int cones) {
+  // The axes cover the whole sphere and do not turn with the normal, so the result has no seams.
+  float count = 2.0 * float(max(cones, 2));
+  VoxhoodDetailCone cone = VoxhoodDetailCone(voxhood_detail_apex(grid, point, normal), normal,
+                                             radius / voxhood_detail_grids[grid].voxel_size, 0.0, true);
+  if (!voxhood_detail_has_cube(cone.apex)) return 1.0;
+  float hidden = 0.0;
+  float whole = 1e-6;
+  for (float part = 0.0; part < count; ++part) {
+    float height = 1.0 - (2.0 * part + 1.0) / count;
+    float angle = VOXHOOD_DETAIL_GOLDEN_ANGLE * part;
+    cone.axis = vec3(sqrt(1.0 - height * height) * vec2(cos(angle), sin(angle)), height);
+    float cosine = dot(cone.axis, normal);
+    if (cosine <= 0.0) continue;
+    // A low cone is narrower, to stay clear of the surface that it starts from.
+    cone.slope = min(2.0 * inversesqrt(count), cosine);
+    hidden += cosine * (1.0 - voxhood_detail_openness(grid, cone, 0.0));
+    whole += cosine;
+  }
+  return 1.0 - hidden / whole;
 }
 
 #endif

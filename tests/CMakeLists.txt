@@ -91,7 +91,13 @@ voxhood_test(cuda cuda)
 
 if(TARGET voxhood-view)
   voxhood_source_group(voxhood-tests gl_tests
-    gl/gl_layer_test.cpp gl/gl_test.cpp gl/glsl_test.cpp programs/viewer_test.cpp)
+    gl/gl_layer_test.cpp
+    gl/gl_test.cpp
+    gl/glsl_field_test.cpp
+    gl/glsl_light_test.cpp
+    gl/glsl_test.cpp
+    gl/shared_field_test.cpp
+    programs/viewer_test.cpp)
   target_link_libraries(voxhood-tests PRIVATE voxhood_common_gl PkgConfig::STB)
   add_dependencies(voxhood-tests voxhood-view)
   # Mesa keeps memory until the process ends.

@@ -1,4 +1,4 @@
-// Interval buffers between OpenGL 4.3 and a back end. Every call in voxhood::gl, destructors included, needs
+// Shares buffers between OpenGL 4.3 and a back end. Every call in voxhood::gl, destructors included, needs
 // a current context: the one that the Interop was made in, or one that shares its objects. voxhood loads no
 // GL library, and leaves the context's state unchanged.
 #pragma once
@@ -20,7 +20,7 @@ namespace voxhood::gl {
 /// The text of voxhood.glsl, to put after a shader's #version.
 std::string_view glsl_source();
 
-/// What a SharedGrid and a SharedMesh have in common. Move-only.
+/// What a SharedGrid, a SharedField and a SharedMesh have in common. Move-only.
 class Shared {
  public:
   Shared(Shared&& other) noexcept;
@@ -63,13 +63,14 @@ class Interop {
   /// Why data is copied through host memory; empty if CUDA works in GL's buffers.
   [[nodiscard]] std::string_view why_copying() const;
 
-  /// Maps grids and meshes for the back end, calls `work`, and returns them to GL, even if `work` throws.
-  /// What `work` enqueues on the stream runs after GL's earlier commands and before its later ones. The call
-  /// waits only if data is copied through the host, or a grid has grown.
+  /// Maps grids, fields and meshes for the back end, calls `work`, and returns them to GL, even if `work`
+  /// throws. What `work` enqueues on the stream runs after GL's earlier commands and before its later ones.
+  /// The call waits only if data is copied through the host, or a grid or field has grown.
   void with_mapped(const std::vector<std::reference_wrapper<Shared>>& objects,
                    const std::function<void()>& work, Stream stream = nullptr) const;
 
  private:
+  friend class SharedField;
   friend class SharedGrid;
   friend class SharedMesh;
 

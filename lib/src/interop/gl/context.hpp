@@ -50,7 +50,8 @@ class GlContext {
   Place place_;
 };
 
-/// A grid or a mesh as Interop::with_mapped sees it. with_mapped calls the virtual functions in order.
+/// A grid, a field or a mesh as Interop::with_mapped sees it. with_mapped calls the virtual functions in
+/// order.
 class GlResident {
  public:
   explicit GlResident(std::shared_ptr<GlContext> context) : context_(std::move(context)) {}

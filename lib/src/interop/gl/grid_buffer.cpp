@@ -14,7 +14,9 @@ struct SpaceBlock {
   Float3 origin;
   float voxel_size;
   Float3 origin_rest;
-  std::array<std::uint32_t, 9> reserved;
+  float band;
+  std::uint32_t distances_start;  ///< In words past the table's header.
+  std::array<std::uint32_t, 7> reserved;
 };
 
 static_assert(sizeof(SpaceBlock) == MemoryResource::kAlignment);
@@ -25,7 +27,9 @@ SpaceBlock block_of(const GridSpace& space) {
   };
   const auto [x, y, z] = space.origin;
   const Float3 origin = narrow(x, y, z);
-  return {origin, static_cast<float>(space.voxel_size), narrow(x - origin.x, y - origin.y, z - origin.z), {}};
+  return {
+      origin, static_cast<float>(space.voxel_size), narrow(x - origin.x, y - origin.y, z - origin.z), 0, 0,
+      {}};
 }
 
 }  // namespace
@@ -41,24 +45,48 @@ std::vector<GridBuffer::Section> GridBuffer::sections_of(const Grid& grid) {
 void GridBuffer::check_block_size(const Section& section, std::size_t bytes) const {
   const std::size_t limit = context_->gl().integer(GL_MAX_SHADER_STORAGE_BLOCK_SIZE);
   if (bytes <= limit) return;
-  throw Error("at this capacity the grid's `" + section.layer.name + "` takes " + std::to_string(bytes) +
+  const bool has_distances = is_field() && &section == &sections_.front();
+  throw Error("at this capacity the " + noun_for(band_) + "'s `" + section.layer.name +
+              (has_distances ? "` with its distances takes " : "` takes ") + std::to_string(bytes) +
               " bytes, past the limit of " + std::to_string(limit) + " for a storage block on " +
-              context_->gl().renderer() + "; use larger voxels, less capacity, or several grids");
+              context_->gl().renderer() + "; use larger voxels, less capacity, or several " +
+              noun_for(band_) + "s");
 }
 
-GridBuffer::GridBuffer(GlContext& context, const Grid& grid)
-    : context_(&context), space_(grid.space()), sections_(sections_of(grid)) {
-  const GlFunctions& gl = context.gl();
-  check_block_size(sections_.front(), sizeof(SpaceBlock) + sections_.front().bytes);
+std::size_t GridBuffer::lay_out() {
   const std::size_t alignment =
-      larger(gl.integer(GL_SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT), MemoryResource::kAlignment);
+      larger(context_->gl().integer(GL_SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT), MemoryResource::kAlignment);
   std::size_t end = sizeof(SpaceBlock);
-  for (Section& section : sections_) {
+  const auto append = [&](Section& section) {
     section.start = end;
     end = divide_up(end + section.bytes, alignment) * alignment;
+  };
+  append(sections_.front());
+  // The distances are a field's last layer, but come first so that its channels stay out of the block.
+  if (is_field()) append(sections_.back());
+  for (Section& section : sections_) {
+    if (section.start == 0) append(section);
   }
-  buffer_ = gl.create_buffer(end);
-  const SpaceBlock space = block_of(space_);
+  return end;
+}
+
+std::size_t GridBuffer::block_end() const {
+  const Section& last = is_field() ? sections_.back() : sections_.front();
+  return last.start + last.bytes;
+}
+
+GridBuffer::GridBuffer(GlContext& context, const Grid& grid, double band)
+    : context_(&context), space_(grid.space()), band_(band), sections_(sections_of(grid)) {
+  const GlFunctions& gl = context.gl();
+  const std::size_t bytes = lay_out();
+  check_block_size(sections_.front(), block_end());
+  buffer_ = gl.create_buffer(bytes);
+  SpaceBlock space = block_of(space_);
+  if (is_field()) {
+    const std::size_t past_header = sections_.back().start - sizeof(SpaceBlock) - sizeof(TableHeader);
+    space.band = static_cast<float>(band);
+    space.distances_start = static_cast<std::uint32_t>(past_header / sizeof(std::uint32_t));
+  }
   gl.write(buffer_, 0, sizeof space, &space);
   try {
     registration_ = context.registered(buffer_, /*is_read_only=*/false);
@@ -73,11 +101,12 @@ GridBuffer::~GridBuffer() {
   context_->gl().delete_buffer(buffer_);
 }
 
-bool GridBuffer::suits(const Grid& grid) const {
+bool GridBuffer::suits(const Grid& grid, double band) const {
   const auto are_alike = [](const Section& a, const Section& b) {
     return a.layer == b.layer && a.channel == b.channel && a.bytes == b.bytes;
   };
-  return grid.space() == space_ && std::ranges::equal(sections_of(grid), sections_, are_alike);
+  return grid.space() == space_ && band == band_ &&
+         std::ranges::equal(sections_of(grid), sections_, are_alike);
 }
 
 gl::BufferRange GridBuffer::range(gl::Part part) const {
@@ -86,7 +115,7 @@ gl::BufferRange GridBuffer::range(gl::Part part) const {
   const ChannelName& wanted = kChannels.at(static_cast<std::size_t>(part) - 1);
   const auto section = std::ranges::find(sections_, wanted.channel, &Section::channel);
   if (section == sections_.end() || section->bytes == 0) {
-    throw Error("the grid does not keep `" + std::string(wanted.name) +
+    throw Error("the " + noun_for(band_) + " does not keep `" + std::string(wanted.name) +
                 "`; ask for that channel, and for some capacity, in its settings");
   }
   return range_of(*section);
@@ -103,9 +132,10 @@ gl::BufferRange GridBuffer::layer_range(const Grid& grid, std::string_view name)
 }
 
 gl::BufferRange GridBuffer::range_of(const Section& section) const {
-  const std::size_t start = &section == &sections_.front() ? 0 : section.start;
+  const bool is_table = &section == &sections_.front();
+  const std::size_t start = is_table ? 0 : section.start;
   // The shader reads the table's last words as a whole vector.
-  const std::size_t bytes = divide_up<std::size_t>(section.start + section.bytes - start, 16) * 16;
+  const std::size_t bytes = divide_up<std::size_t>(is_table ? block_end() : section.bytes, 16) * 16;
   check_block_size(section, bytes);
   return {buffer_, static_cast<std::ptrdiff_t>(start), static_cast<std::ptrdiff_t>(bytes)};
 }

@@ -19,7 +19,7 @@ Shared& Shared::operator=(Shared&& other) noexcept = default;
 Shared::~Shared() = default;
 
 detail::GlResident& Shared::resident() const {
-  return detail::state_of(resident_, "the shared grid or mesh");
+  return detail::state_of(resident_, "the shared grid, field or mesh");
 }
 
 Interop::Interop(const Load& load, const InteropSettings& settings)

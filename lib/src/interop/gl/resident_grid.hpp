@@ -1,0 +1,54 @@
+// Keeps a grid in a GL buffer: a SharedGrid's own, or the bricks of a SharedField.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "interop/gl/grid_buffer.hpp"
+
+namespace voxhood::detail {
+
+/// With interop, the grid borrows the buffer's memory. When it grows, changes its layers or is assigned to,
+/// it gets memory of its own, and later moves into a buffer of the right size.
+class ResidentGrid : public GlResident {
+ public:
+  using GlResident::GlResident;
+
+  void prepare(std::vector<GlContext::Registration>& buffers) final;
+  void enter(Stream stream) final;
+  void settle(Stream stream) final;
+  void leave(Stream stream) final;
+
+  /// Throws if the last `leave` failed.
+  [[nodiscard]] GridBuffer& buffer() const;
+
+  void bind(std::uint32_t binding, const gl::BufferRange& range) const;
+
+ protected:
+  /// Makes a grid or a field on the interop's device, and by default on its back end.
+  template <class Owner, class Settings>
+  [[nodiscard]] Owner make(Settings settings, Stream stream) const {
+    const Context call(context().place(), stream);
+    if (settings.backend == Backend::automatic) settings.backend = context().backend();
+    return Owner(settings, stream);
+  }
+
+  /// For a constructor to call, once its grid exists.
+  void move_in(Stream stream);
+
+ private:
+  [[nodiscard]] virtual Grid& bricks() = 0;
+
+  /// Zero unless the bricks are a field's.
+  [[nodiscard]] virtual double band() const = 0;
+
+  /// Whether all of the grid still lies where `enter` put it.
+  [[nodiscard]] bool lies_where_lent();
+
+  std::unique_ptr<GridBuffer> buffer_;
+  bool is_in_buffer_ = false;
+  const void* lent_table_ = nullptr;
+};
+
+}  // namespace voxhood::detail
