@@ -34,13 +34,16 @@ add_executable(voxhood-view)
 voxhood_source_group(voxhood-view viewer
   app.cpp
   baseline_job.cpp
+  field_maker.cpp
   headless.cpp
   input.cpp
   inspector.cpp
   main.cpp
+  mesh_pass.cpp
   model_files.cpp
   models.cpp
   panels/controls.cpp
+  panels/field.cpp
   panels/interface.cpp
   panels/lookup.cpp
   panels/table.cpp
@@ -51,7 +54,8 @@ voxhood_source_group(voxhood-view viewer
   timeline.cpp
   window.cpp
   world.cpp)
-set(shaders camera deform inspect light marker screen trace)
+set(shaders
+  camera deform field_rays field_surface inspect light marker mesh screen slice surface trace voxel_rays voxel_surface)
 list(TRANSFORM shaders REPLACE .+ ${PROJECT_SOURCE_DIR}/shaders/viewer/\\0.glsl)
 target_include_directories(voxhood-view PRIVATE .)
 voxhood_embed(voxhood-view ${shaders})

@@ -65,6 +65,7 @@ void App::advance(double seconds) {
   has_built_ = false;
   Voxelization& wanted = settings.voxelization;
   wanted.keeps_colors = settings.look.coloring == Coloring::color;
+  wanted.offset = std::clamp(wanted.offset, -wanted.most_offset(), wanted.most_offset());
   if (const Moment* const last = timeline_.shown(); last != nullptr && last->voxelization != wanted) {
     times_.forget();
     if (last->voxelization.resolution != wanted.resolution) settings.look.selected.reset();
@@ -165,6 +166,7 @@ bool App::is_idle() const {
 
 std::string App::title() const {
   std::string title = "voxhood: " + timeline_.world().title() + (settings.is_paused ? ", paused" : "");
+  if (settings.voxelization.has_field()) title += ", " + std::string(name_of(settings.voxelization.view));
   if (!timeline_.world().sculpture().is_empty()) title += ", edited";
   if (const std::optional<Int3>& voxel = settings.look.selected) {
     title += ", voxel " + std::to_string(voxel->x) + " " + std::to_string(voxel->y) + " " +

@@ -47,6 +47,7 @@ void Input::type(unsigned int letter) {
   if (letter == ' ') settings.is_paused = !settings.is_paused;
   if (letter == '.') app_->step();
   if (letter == 'f') app_->frame_scene();
+  if (letter == 'v') cycle(settings.voxelization.view, View::mesh);
   if (letter == 'c') cycle(settings.look.coloring, Coloring::color);
   if (letter == 't') cycle(settings.table, TableKind::linear);
   if (letter == 'm') cycle(settings.voxelization.mode, Mode::filled);

@@ -26,8 +26,8 @@ Report Inspector::measure(const Sight& sight, std::optional<float> scroll) {
 Report Inspector::pick(const Sight& sight, glm::vec2 point) { return run(sight, glm::max(point, 0.0F), 0); }
 
 Report Inspector::run(const Sight& sight, glm::vec2 picked, float scroll) {
-  std::optional<Program>& program = programs_.at(sight.baseline != 0 ? 1 : 0);
-  if (!program) program = inspect_program(sight.baseline != 0);
+  std::optional<Program>& program = programs_[sight.variant()];
+  if (!program) program = inspect_program(sight.variant());
   sight.apply(*program);
   program->set("picked", picked);
   program->set("scroll", scroll);

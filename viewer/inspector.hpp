@@ -1,6 +1,6 @@
 #pragma once
 
-#include <array>
+#include <map>
 #include <optional>
 
 #include "report.hpp"
@@ -19,7 +19,7 @@ class Inspector {
  private:
   [[nodiscard]] Report run(const Sight& sight, glm::vec2 picked, float scroll);
 
-  std::array<std::optional<Program>, 2> programs_;
+  std::map<Variant, std::optional<Program>> programs_;
   Name buffer_ = make_buffer(std::vector<Report>(1));
 };
 

@@ -36,10 +36,34 @@ void add_scene_options(CLI::App& app, Settings& settings) {
              {Coloring::probe, Coloring::steps, Coloring::instance, Coloring::normal, Coloring::color},
              "What colours a voxel (default probe)");
   add_choice(app, "--clip", settings.look.clip, {Clip::off, Clip::x, Clip::y, Clip::z},
-             "Cut the scene open across this axis");
+             "Cut the scene open, or slice the field, across this axis");
+  add_numbers(app, "--plane", settings.look.clip_share, "Where to cut or slice, from 0 to 1 (default 0.5)")
+      ->check(CLI::Range(0.0, 1.0));
   add_choice(app, "--brush", settings.brush, {Tool::off, Tool::add, Tool::carve},
              "What a click does to the voxels (default off)");
   app.add_flag("--pour", settings.motion.pours, "Pour spheres on the scene");
+}
+
+void add_field_options(CLI::App& app, Voxelization& voxelization) {
+  add_choice(app, "--view", voxelization.view, {View::voxels, View::smooth, View::slice, View::mesh},
+             "Show the voxels, or the distance field: its surface, a slice, or its mesh (default voxels)");
+  add_numbers(app, "--band", voxelization.band,
+              "How far the field reaches from the surface, in voxels (default 3)")
+      ->check(CLI::Range(voxhood::kMinBand, voxhood::kMaxBand));
+  add_numbers(app, "--offset", voxelization.offset,
+              "Move the extracted mesh outwards by this many voxels, up to the band less 1 (default 0)");
+}
+
+void check_together(const Settings& settings) {
+  const Voxelization& wanted = settings.voxelization;
+  if (wanted.has_field() && settings.table != TableKind::robin_hood) {
+    throw voxhood::Error("--table " + std::string(name_of(settings.table)) +
+                         " holds no distances; it needs --view voxels");
+  }
+  if (wanted.offset != 0 && wanted.view != View::mesh) throw voxhood::Error("--offset needs --view mesh");
+  if (std::abs(wanted.offset) > wanted.most_offset()) {
+    throw voxhood::Error("--offset must stay a voxel inside the band; raise --band");
+  }
 }
 
 void add_headless_options(CLI::App& app, Options& options, CLI::Option* headless) {
@@ -65,10 +89,12 @@ int main(int argc, char** argv) try {
   Options options;
   bool is_headless = false;
   std::optional<int> samples;
-  CLI::App app("Shows meshes as voxels, ray-cast from their hash table.", "voxhood-view");
+  CLI::App app("Shows meshes as voxels or as a distance field, ray-cast from their hash table.",
+               "voxhood-view");
   app.add_option("meshes", options.meshes,
                  "OBJ, STL, PLY, glTF, GLB, binvox or .vxh files; by default a built-in scene");
   add_scene_options(app, options.app.settings);
+  add_field_options(app, options.app.settings.voxelization);
   app.add_option_function<std::string>(
          "--size", [&](const std::string& words) { options.size = size_of(words); },
          "The picture's size (default 1440x900)")
@@ -83,6 +109,7 @@ int main(int argc, char** argv) try {
       app, options,
       app.add_flag("--headless", is_headless, "Draw through EGL with no display, and print the times"));
   CLI11_PARSE(app, argc, argv);
+  check_together(options.app.settings);
 
   options.app.renderer.samples = samples.value_or(is_headless ? 1 : 8);
   (is_headless ? run_headless : run_in_window)(std::move(options));

@@ -30,6 +30,10 @@ inline constexpr std::array<glm::vec3, 6> kInstanceColors{{{0.33F, 0.66F, 0.93F}
                                                            {0.90F, 0.88F, 0.80F},
                                                            {0.92F, 0.48F, 0.36F}}};
 
+/// A slice's distances: from the band's inner edge to the surface, and from there to the outer edge.
+inline constexpr std::array<glm::vec3, 4> kSliceColors{
+    {{0.13F, 0.27F, 0.56F}, {0.50F, 0.78F, 0.97F}, {0.99F, 0.78F, 0.42F}, {0.62F, 0.24F, 0.17F}}};
+
 inline constexpr glm::vec3 kSharedColor{1.0F, 0.27F, 0.42F};
 inline constexpr glm::vec3 kContactColor{1.0F, 0.55F, 0.1F};
 inline constexpr glm::vec3 kSphereColor{0.93F, 0.94F, 0.98F};

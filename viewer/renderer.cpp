@@ -89,15 +89,25 @@ void Renderer::refine(const Sight& sight, StageTimes& times) {
 
 void Renderer::trace(const Sight& sight, glm::ivec2 size, glm::ivec2 rows, StageTimes& times) {
   const bool is_compute = settings_.stage == ShaderStage::compute;
-  std::optional<Program>& program =
-      trace_programs_.at((is_compute ? 2U : 0U) + (sight.baseline != 0 ? 1U : 0U));
-  if (!program) program = trace_program(sight.baseline != 0, is_compute);
+  std::optional<Program>& program = trace_programs_[{sight.variant(), settings_.stage}];
+  if (!program) program = trace_program(sight.variant(), is_compute);
+  // The R2 sequence, from the pixel's centre on.
+  const glm::vec2 jitter = glm::fract(0.5F + static_cast<float>(samples_) * glm::vec2(0.754878F, 0.569840F));
+  const Voxelization& shown = sight.moment->voxelization;
+  if (shown.view == View::mesh && rows.x == 0) {
+    if (!mesh_pass_) mesh_pass_.emplace();
+    mesh_pass_->draw(sight, size, jitter);
+    glBindVertexArray(no_vertices_);
+    // The mesh costs the same at any size, so it stays out of the time that chooses one.
+    times.finish(Stage::shade);
+  }
   sight.apply(*program);
   program->set("size", size);
   program->set("rows", rows);
-  // The R2 sequence, from the pixel's centre on.
-  program->set("jitter", glm::fract(0.5F + static_cast<float>(samples_) * glm::vec2(0.754878F, 0.569840F)));
-  program->set("resolution", static_cast<float>(sight.moment->voxelization.resolution));
+  program->set("jitter", jitter);
+  program->set("resolution", static_cast<float>(shown.resolution));
+  program->set("offset", shown.view == View::mesh ? shown.offset : 0.0F);
+  program->set("slice_colors", kSliceColors);
   program->set("sun", kSun);
   program->set("coloring", static_cast<int>(sight.look.coloring));
   program->set("casts_shadows", sight.look.has_shadows);

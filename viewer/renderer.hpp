@@ -1,9 +1,10 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 
+#include "mesh_pass.hpp"
 #include "shaders.hpp"
 #include "stage_times.hpp"
 
@@ -46,7 +47,8 @@ class Renderer {
   [[nodiscard]] glm::ivec2 size_at(int coarseness) const { return (size_ + coarseness - 1) / coarseness; }
 
   RendererSettings settings_;
-  std::array<std::optional<Program>, 4> trace_programs_;
+  std::map<std::pair<Variant, ShaderStage>, std::optional<Program>> trace_programs_;
+  std::optional<MeshPass> mesh_pass_;
   Program light_program_ = light_program();
   Program marker_program_ = marker_program();
   Name no_vertices_ = make_vertex_array();

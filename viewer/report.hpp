@@ -39,7 +39,8 @@ struct Report {
   float distance;  ///< In voxels.
   Probe probe;
 
-  std::uint32_t reads;  ///< To find every entry once.
+  std::uint32_t indices;  ///< For a field, how many distances it stores.
+  std::uint32_t reads;    ///< To find every entry once.
   std::array<std::uint32_t, kHistogramBins> histogram;
   std::array<std::int32_t, kOverviewColumns>
       overview;  ///< 1 + the longest distance in each part of the table.

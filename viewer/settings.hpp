@@ -6,10 +6,11 @@
 #include <optional>
 #include <string_view>
 
-#include "voxhood/grid.hpp"
+#include "voxhood/distance_field.hpp"
 
 namespace voxhood::view {
 
+enum class View : std::uint8_t { voxels, smooth, slice, mesh };
 enum class TableKind : std::uint8_t { robin_hood, perfect, linear };
 enum class Coloring : std::uint8_t { probe, steps, instance, normal, color };
 enum class Clip : std::uint8_t { off, x, y, z };
@@ -21,6 +22,9 @@ constexpr std::string_view name_among(Choice choice, Names... names) {
   return std::array{names...}.at(static_cast<std::size_t>(choice));
 }
 
+constexpr std::string_view name_of(View view) {
+  return name_among(view, "voxels", "smooth", "slice", "mesh");
+}
 constexpr std::string_view name_of(TableKind kind) {
   return name_among(kind, "robin-hood", "perfect", "linear");
 }
@@ -36,12 +40,24 @@ constexpr std::string_view name_of(Coloring coloring) {
 inline constexpr int kLeastResolution = 8;
 inline constexpr int kMostResolution = 4096;
 
-/// Changing these needs a new grid.
+/// Changing these needs a new grid and a new field.
 struct Voxelization {
   int resolution = 0;  ///< Voxels along a mesh's longest side, which is one world unit.
   Mode mode = Mode::conservative;
   float load_factor = 0.9F;
   bool keeps_colors = false;  ///< Only while they are shown, since they are the slowest channel.
+
+  View view = View::voxels;
+  float band = 3;    ///< In voxels.
+  float offset = 0;  ///< Of the extracted mesh, in voxels.
+
+  [[nodiscard]] bool has_field() const { return view != View::voxels; }
+
+  /// The mesh's normals and shadows need a voxel of the band beyond it.
+  [[nodiscard]] float most_offset() const { return band - 1; }
+
+  /// The grid of a field's view may become the field's source, so it needs an inside.
+  [[nodiscard]] Mode grid_mode() const { return has_field() && mode != Mode::solid ? Mode::filled : mode; }
 
   [[nodiscard]] GridSpace space() const { return {.voxel_size = 1.0 / resolution}; }
 
@@ -65,6 +81,8 @@ struct Look {
   Clip clip = Clip::off;
   float clip_share = 0.5F;  ///< Of the way through the scene.
   std::optional<Int3> selected;
+
+  [[nodiscard]] Clip slice_axis() const { return clip == Clip::off ? Clip::z : clip; }
 
   friend bool operator==(const Look&, const Look&) = default;
 };

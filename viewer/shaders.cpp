@@ -18,6 +18,12 @@ constexpr const char* kCamera =
 constexpr const char* kDeform =
 #include "deform.glsl.inc"
 ;
+constexpr const char* kFieldRays =
+#include "field_rays.glsl.inc"
+;
+constexpr const char* kFieldSurface =
+#include "field_surface.glsl.inc"
+;
 constexpr const char* kInspect =
 #include "inspect.glsl.inc"
 ;
@@ -27,11 +33,26 @@ constexpr const char* kLight =
 constexpr const char* kMarker =
 #include "marker.glsl.inc"
 ;
+constexpr const char* kMesh =
+#include "mesh.glsl.inc"
+;
 constexpr const char* kScreen =
 #include "screen.glsl.inc"
 ;
+constexpr const char* kSlice =
+#include "slice.glsl.inc"
+;
+constexpr const char* kSurface =
+#include "surface.glsl.inc"
+;
 constexpr const char* kTrace =
 #include "trace.glsl.inc"
+;
+constexpr const char* kVoxelRays =
+#include "voxel_rays.glsl.inc"
+;
+constexpr const char* kVoxelSurface =
+#include "voxel_surface.glsl.inc"
 ;
 // clang-format on
 
@@ -50,10 +71,24 @@ std::string preamble() {
          define("PATH_SLOTS", Report::kPathSlots);
 }
 
-std::string preamble_with_tables(bool reads_baseline) {
-  const std::string baseline =
-      define("VOXHOOD_BASELINE_BINDING", kBaselineBinding) + define("VOXHOOD_DETAIL_RAYS_READ_BASELINE", 1);
-  return preamble() + (reads_baseline ? baseline : "") + std::string(gl::glsl_source()) + kCamera;
+/// All up to cast_ray.
+std::string preamble_with_rays(Variant variant) {
+  std::string source = preamble();
+  if (variant.reads_baseline) {
+    source +=
+        define("VOXHOOD_BASELINE_BINDING", kBaselineBinding) + define("VOXHOOD_DETAIL_RAYS_READ_BASELINE", 1);
+  }
+  if (variant.view == View::slice) source += define("SHOWS_SLICE", 1);
+  if (variant.view == View::mesh) source += define("SHOWS_MESH", 1);
+  return source + std::string(gl::glsl_source()) + kCamera +
+         (variant.view == View::voxels ? kVoxelRays : kFieldRays);
+}
+
+/// The parts that grids and fields both have.
+void bind_table(const auto& shared, bool keeps_colors) {
+  shared.bind(0);
+  shared.bind(kInstanceIdsBinding, gl::Part::instance_ids);
+  shared.bind(kColorsBinding, keeps_colors ? gl::Part::colors : gl::Part::instance_ids);
 }
 
 Program compute_program(std::string source) { return Program({{GL_COMPUTE_SHADER, std::move(source)}}); }
@@ -68,12 +103,18 @@ Program marker_program() {
                   {GL_FRAGMENT_SHADER, preamble() + kMarker}});
 }
 
-Program inspect_program(bool reads_baseline) {
-  return compute_program(preamble_with_tables(reads_baseline) + kInspect);
+Program mesh_program() {
+  return Program({{GL_VERTEX_SHADER, preamble() + define("AS_VERTEX_SHADER", 1) + kMesh},
+                  {GL_GEOMETRY_SHADER, preamble() + define("AS_GEOMETRY_SHADER", 1) + kMesh},
+                  {GL_FRAGMENT_SHADER, preamble() + kMesh}});
 }
 
-Program trace_program(bool reads_baseline, bool is_compute) {
-  const std::string start = preamble_with_tables(reads_baseline);
+Program inspect_program(Variant variant) { return compute_program(preamble_with_rays(variant) + kInspect); }
+
+Program trace_program(Variant variant, bool is_compute) {
+  const std::string start = preamble_with_rays(variant) + kSurface +
+                            (variant.view == View::slice ? kSlice : "") +
+                            (variant.view == View::voxels ? kVoxelSurface : kFieldSurface);
   if (is_compute) return compute_program(start + define("AS_COMPUTE_SHADER", 1) + kTrace);
   return Program({{GL_VERTEX_SHADER, preamble() + kScreen}, {GL_FRAGMENT_SHADER, start + kTrace}});
 }
@@ -90,11 +131,12 @@ glm::vec4 Sight::clipping_plane() const {
 }
 
 void Sight::apply(const Program& program) const {
-  moment->grid.bind(0);
-  moment->grid.bind(kInstanceIdsBinding, gl::Part::instance_ids);
-  moment->grid.bind(kNormalsBinding, gl::Part::normals);
-  moment->grid.bind(kColorsBinding,
-                    moment->voxelization.keeps_colors ? gl::Part::colors : gl::Part::instance_ids);
+  if (moment->field) {
+    bind_table(*moment->field, moment->voxelization.keeps_colors);
+  } else {
+    bind_table(moment->grid, moment->voxelization.keeps_colors);
+    moment->grid.bind(kNormalsBinding, gl::Part::normals);
+  }
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, kBaselineBinding, baseline);
 
   const auto resolution = static_cast<float>(moment->voxelization.resolution);

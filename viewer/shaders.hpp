@@ -1,6 +1,7 @@
 // The viewer's shaders, which are compiled into the program, and what they bind.
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <optional>
 
@@ -13,11 +14,20 @@ namespace voxhood::view {
 inline constexpr GLuint kSourceBinding = 5;
 inline constexpr GLuint kResultBinding = 6;
 
+/// What a shader that reads the table is compiled for.
+struct Variant {
+  View view;
+  bool reads_baseline;
+
+  friend auto operator<=>(const Variant&, const Variant&) = default;
+};
+
 Program deform_program();
 Program light_program();
 Program marker_program();
-Program inspect_program(bool reads_baseline);
-Program trace_program(bool reads_baseline, bool is_compute);
+Program mesh_program();
+Program inspect_program(Variant variant);
+Program trace_program(Variant variant, bool is_compute);
 
 /// A moment, as seen by the user.
 struct Sight {
@@ -27,6 +37,8 @@ struct Sight {
   Camera camera;
   Look look;
   glm::ivec2 size;
+
+  [[nodiscard]] Variant variant() const { return {moment->voxelization.view, baseline != 0}; }
 
   [[nodiscard]] glm::mat3 lens() const {
     return camera.lens(static_cast<float>(size.x) / static_cast<float>(size.y));

@@ -8,13 +8,30 @@
 #include <vector>
 
 #include "common/gl/objects.hpp"
+#include "settings.hpp"
 
 namespace voxhood::view {
 
-enum class Stage : std::uint8_t { deform, hand_over, voxelize, collide, measure, cast_rays, shade, panels };
+enum class Stage : std::uint8_t {
+  deform,
+  hand_over,
+  voxelize,
+  build_field,
+  extract,
+  collide,
+  measure,
+  cast_rays,
+  shade,
+  panels
+};
 
-inline constexpr std::array kStageNames{"deform",  "hand over", "voxelise", "collide",
-                                        "measure", "cast rays", "shade",    "panels"};
+inline constexpr std::array kStageNames{"deform",  "hand over", "voxelise",  "build field", "extract",
+                                        "collide", "measure",   "cast rays", "shade",       "panels"};
+
+constexpr bool has_stage(View view, std::size_t stage) {
+  if (static_cast<Stage>(stage) == Stage::build_field) return view != View::voxels;
+  return static_cast<Stage>(stage) != Stage::extract || view == View::mesh;
+}
 
 /// Wall-clock times of the last frames, in ms. Each stage waits for GL to finish it, so they add up.
 class StageTimes {

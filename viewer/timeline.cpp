@@ -27,8 +27,9 @@ void Timeline::drag(std::size_t mesh, glm::vec3 offset) {
 bool Timeline::advance(double seconds, const Settings& settings, StageTimes& times) {
   seconds_owed_ = std::min(seconds_owed_ + seconds, kLongestStep);
   const Voxelization& wanted = settings.voxelization;
-  const bool wants_baseline =
-      settings.table != TableKind::robin_hood && (comparison_.failure.empty() || compared_ != wanted);
+  // A baseline holds masks, and no distances.
+  const bool wants_baseline = !wanted.has_field() && settings.table != TableKind::robin_hood &&
+                              (comparison_.failure.empty() || compared_ != wanted);
   if (job_ && compared_ != wanted) drop_job();
   if (job_ && wants_baseline) return false;
 
@@ -36,8 +37,9 @@ bool Timeline::advance(double seconds, const Settings& settings, StageTimes& tim
   const bool is_still = !is_stale && !has_changed_ && seconds_owed_ == 0 && built_motion_ == settings.motion;
   // Comparing copies the grid to the host. So unless a baseline is shown, it waits for a slider to rest, and
   // is repeated only when the scene stands still.
-  const bool compares = !job_ && (wants_baseline || (!is_stale && compared_ != wanted) ||
-                                  (is_still && comparison_.failure.empty()));
+  const bool compares =
+      !job_ && !wanted.has_field() &&
+      (wants_baseline || (!is_stale && compared_ != wanted) || (is_still && comparison_.failure.empty()));
   const bool lacks_tables = compares && (compared_ != wanted || blocks_moment_ != builds_);
   if (is_still && shown_->number == builds_ && !lacks_tables) return false;
 
@@ -51,7 +53,8 @@ bool Timeline::advance(double seconds, const Settings& settings, StageTimes& tim
     if (compares) start_job(grid, *moment);
   });
   // The largest part, which is the first to pass the driver's limit.
-  std::ignore = moment->grid.range(gl::Part::normals);
+  std::ignore =
+      moment->field ? moment->field->range(gl::Part::instance_ids) : moment->grid.range(gl::Part::normals);
 
   ++builds_;
   has_changed_ = false;
@@ -123,6 +126,11 @@ Sight Timeline::sight(const Settings& settings, const Camera& camera, glm::ivec2
   Look look = settings.look;
   if (look.coloring == Coloring::color && !shown_->voxelization.keeps_colors) {
     look.coloring = Coloring::normal;
+  }
+  if (shown_->voxelization.view == View::slice) look.clip = look.slice_axis();
+  // No ray finds the mesh, so there are no reads to count.
+  if (shown_->voxelization.view == View::mesh && look.coloring == Coloring::steps) {
+    look.coloring = Coloring::probe;
   }
   return {shown_.get(), shown_->number, baseline, camera, look, size};
 }

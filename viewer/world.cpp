@@ -89,6 +89,7 @@ void World::step(double seconds, const Motion& motion, Moment& moment, StageTime
   times.finish(Stage::deform);
 
   std::vector<std::reference_wrapper<gl::Shared>> objects{moment.grid};
+  if (moment.field) objects.emplace_back(*moment.field);
   for (Body& body : bodies_) objects.emplace_back(body.mesh);
   interop_.with_mapped(objects, [&] {
     times.count(Stage::hand_over);
@@ -105,8 +106,13 @@ void World::step(double seconds, const Motion& motion, Moment& moment, StageTime
     voxelizer_.build(grid, *scene_);
     sculpture_.apply(grid, {static_cast<std::uint32_t>(bodies_.size()), {235, 170, 110, 255}});
     times.count(Stage::voxelize);
+    if (moment.field) {
+      // Strokes and points exist only as voxels.
+      const bool has_only_triangles = sculpture_.is_empty() && points_ == 0;
+      field_maker_.make(has_only_triangles ? &*scene_ : nullptr, moment.field->field(), moment, times);
+    }
 
-    const bool finds_shared = motion.shows_shared_voxels && bodies_.size() > 1;
+    const bool finds_shared = motion.shows_shared_voxels && !moment.field && bodies_.size() > 1;
     moment.shared_voxels = finds_shared ? find_shared_voxels(grid, meshes, transforms) : Markers();
     pour_.step(grid, seconds, motion.pours, moment);
     times.count(Stage::collide);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "common/gl/objects.hpp"
+#include "field_maker.hpp"
 #include "models.hpp"
 #include "moment.hpp"
 #include "pour.hpp"
@@ -69,6 +70,7 @@ class World {
   std::size_t points_ = 0;
   Program deform_program_;
   Voxelizer voxelizer_;
+  FieldMaker field_maker_;
   std::optional<Scene> scene_;
   std::optional<Sides> sides_;
   Pour pour_;

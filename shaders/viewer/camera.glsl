@@ -7,25 +7,13 @@ const float FAR = 1e9;
 
 vec3 direction_at(vec2 share_of_screen) { return normalize(lens * vec3(2.0 * share_of_screen - 1.0, 1.0)); }
 
-bool is_shown(ivec3 voxel) {
-  return dot(clip.xyz, vec3(voxel) + 0.5) < clip.w && voxhood_contains_voxel(0, voxel);
-}
-
-VoxhoodHit cast_ray(vec3 origin, vec3 direction, float max_distance) {
+// The distances between which a ray is on the side of the plane that is kept.
+vec2 kept_part(vec3 origin, vec3 direction, float max_distance) {
   const float margin = 0.01;
   float height = dot(clip.xyz, origin) - clip.w + margin;
   float climb = dot(clip.xyz, direction);
-  float skipped = 0.0;
-  if (height > 0.0) {
-    skipped = climb < 0.0 ? -height / climb : 2.0 * FAR;
-  } else if (climb > 0.0) {
-    max_distance = min(max_distance, -height / climb);
-  }
-  VoxhoodHit hit = voxhood_cast_ray_in_voxels(0, ivec3(0), origin + direction * skipped, direction,
-                                              max_distance - skipped);
-  hit.distance += skipped;
-  if (hit.started_inside) hit.normal = skipped > 0.0 ? clip.xyz : -direction;
-  return hit;
+  if (height > 0.0) return vec2(climb < 0.0 ? -height / climb : 2.0 * FAR, max_distance);
+  return vec2(0.0, climb > 0.0 ? min(max_distance, -height / climb) : max_distance);
 }
 
 // The probe for a voxel's brick, in whichever table is shown.

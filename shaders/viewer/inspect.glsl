@@ -12,6 +12,7 @@ layout(std430, binding = RESULT_BINDING) restrict buffer Report {
   float distance;
   VoxhoodDetailProbe probe;
 
+  uint indices;
   uint reads;
   uint histogram[HISTOGRAM_BINS];
   int overview[OVERVIEW_COLUMNS];
@@ -112,6 +113,7 @@ void main() {
   if (thread < uint(PATH_SLOTS)) report.path[thread] = distance_in((probe.home + thread) % slot_count());
   if (thread > 0u) return;
   report.voxels = voxhood_detail_grids[0].voxels;
+  report.indices = voxhood_index_count(0);
   report.slots = slot_count();
   report.first_listed = first;
   report.probe = probe;

@@ -2,6 +2,7 @@
 
 #include <glm/glm.hpp>
 #include <memory>
+#include <ranges>
 
 #include "support/gltf_file.hpp"
 #include "support/shell.hpp"
@@ -111,6 +112,55 @@ TEST_CASE("The viewer's brush adds and carves where it is clicked", "[viewer]") 
   CHECK(plain.difference(Shot(scene + " --brush add --pick 190 2")) == 0);
 }
 
+TEST_CASE("The viewer draws a field's surface in each shader stage, and its mesh in the same place",
+          "[viewer]") {
+  const Shot smooth("--view smooth --color instance --shader fragment");
+  CHECK(smooth.difference(Shot("--view smooth --color instance --shader compute")) < 10);
+  CHECK(smooth.difference(Shot("--view smooth --color instance --frames 30")) > 500);
+  CHECK(smooth.difference(Shot("--color instance")) > 500);
+  const int to_mesh = smooth.difference(Shot("--view mesh --color instance"));
+  CHECK(to_mesh > 0);
+  CHECK(3 * to_mesh < smooth.difference(Shot("--view mesh --color instance --offset 2")));
+}
+
+TEST_CASE("The viewer measures the field's own table", "[viewer]") {
+  const Shot narrow("--view smooth");
+  CHECK(std::stoi(narrow.said("bricks")) > std::stoi(Shot("").said("bricks")));
+  CHECK(std::stoi(Shot("--view smooth --band 8").said("bricks")) > std::stoi(narrow.said("bricks")));
+  const Shot sparse("--view smooth --load-factor 0.3");
+  CHECK(sparse.said("bricks") == narrow.said("bricks"));
+  const auto mean_of = [](const Shot& shot) { return std::stod(shot.said("probe distance").substr(5)); };
+  CHECK(2 * mean_of(sparse) < mean_of(narrow));
+  CHECK(narrow.difference(sparse) > 500);
+}
+
+TEST_CASE("The viewer's slice is blue inside, and orange outside", "[viewer]") {
+  const Shot slice("cube.obj --view slice --band 8 --color normal");
+  CHECK(slice.at(190, 100).b > slice.at(190, 100).r + 25);
+  const auto is_orange = [&](int y) { return slice.at(190, y).r > slice.at(190, y).b + 60; };
+  CHECK(std::ranges::count_if(std::views::iota(0, 100), is_orange) > 5);
+  CHECK(slice.difference(Shot("cube.obj --view slice --band 8 --color normal --plane 0.9")) > 200);
+}
+
+TEST_CASE("The viewer's mesh is closed, and grows with its offset", "[viewer]") {
+  const auto triangles_at = [](const std::string& offset) {
+    const Shot shot("cube.obj --view mesh --frames 2 --offset " + offset);
+    const int triangles = std::stoi(shot.said("triangles"));
+    CHECK(std::stoi(shot.said("vertices")) - triangles / 2 == 2);
+    return triangles;
+  };
+  CHECK(triangles_at("2") > 1.25 * triangles_at("-2"));
+}
+
+TEST_CASE("The viewer builds the field from the voxels of strokes and of files", "[viewer]") {
+  const Shell shell;
+  const std::string scene = "cube.obj --view smooth --color normal --pick 190 100 --brush ";
+  CHECK(Shot(scene + "add").difference(Shot(scene + "carve")) > 10);
+  std::ignore = shell.json("voxhood voxelize cube.obj -o cube.vxh --resolution 20 --mode solid");
+  const Shot saved("cube.vxh --view mesh", shell);
+  CHECK(std::stoi(saved.said("vertices")) - std::stoi(saved.said("triangles")) / 2 == 2);
+}
+
 TEST_CASE("The viewer refuses faulty files and options by name", "[viewer]") {
   const Shell shell;
   CHECK_THAT(shell.refusal("voxhood-view --headless absent.obj"), says("absent.obj"));
@@ -118,6 +168,11 @@ TEST_CASE("The viewer refuses faulty files and options by name", "[viewer]") {
   CHECK_THAT(shell.refusal("voxhood-view --headless --screenshot a.jpg"), says(".png"));
   CHECK_THAT(shell.refusal("voxhood-view --headless --table cuckoo"), says("robin-hood"));
   CHECK_THAT(shell.refusal("voxhood-view --frames 3"), says("--headless"));
+  CHECK_THAT(shell.refusal("voxhood-view --headless --view smooth --band 1"), says("--band"));
+  CHECK_THAT(shell.refusal("voxhood-view --headless --view smooth --table linear"),
+             says("holds no distances"));
+  CHECK_THAT(shell.refusal("voxhood-view --headless --view mesh --offset 2.5"), says("raise --band"));
+  CHECK_THAT(shell.refusal("voxhood-view --headless --offset 1"), says("--view mesh"));
 }
 
 }  // namespace voxhood::test

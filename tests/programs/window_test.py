@@ -89,6 +89,9 @@ def work(screen, viewer, errors):
     screen.changes_scene("a drag orbits", "mousemove 300 450 mousedown 1 mousemove 520 500 mouseup 1")
     screen.settle()
     screen.changes_scene("the wheel zooms", "click --repeat 6 5")
+    for view in ("smooth", "slice", "mesh"):
+        screen.do("key v")
+        wait_until(f"a key shows the view {view}", lambda view=view: view in screen.title() and screen.outline())
     screen.do("mousemove 620 500 click 1")
     wait_until("a click beside the meshes selects nothing", lambda: ", voxel" not in screen.title())
     screen.do("key Escape")

@@ -25,7 +25,7 @@ void show_legend(const char* meaning, float most) {
   note(meaning);
 }
 
-void show_look(Look& look) {
+void show_look(Look& look, View view) {
   heading("Colour");
   choose("colour", &look.coloring, {"probe", "reads", "instance", "normal", "colour"});
   if (look.coloring == Coloring::probe) {
@@ -33,12 +33,22 @@ void show_look(Look& look) {
         "How many slots past its home each brick of 4x4x4 voxels lies. Grey cells are full, and need none.",
         kMostProbeDistance);
   }
-  if (look.coloring == Coloring::steps) show_legend("Reads of the table that each ray took.", kMostReads);
+  if (look.coloring == Coloring::steps && view == View::mesh) {
+    note("No ray finds the mesh, so it shows probe distances.");
+  } else if (look.coloring == Coloring::steps) {
+    show_legend("Reads of the table that each ray took.", kMostReads);
+  }
   ImGui::Checkbox("shadows", &look.has_shadows);
   ImGui::SameLine(ems(9.5F));
   ImGui::Checkbox("occlusion", &look.has_occlusion);
-  choose("clip", &look.clip, {"whole", "clip x", "clip y", "clip z"});
-  if (look.clip != Clip::off) {
+  if (view == View::slice) {
+    const int axis = static_cast<int>(look.slice_axis()) - 1;
+    const int chosen = choose("slice", axis, {"slice x", "slice y", "slice z"});
+    if (chosen != axis) look.clip = static_cast<Clip>(chosen + 1);
+  } else {
+    choose("clip", &look.clip, {"whole", "clip x", "clip y", "clip z"});
+  }
+  if (look.clip != Clip::off || view == View::slice) {
     ImGui::SliderFloat("##clip", &look.clip_share, 0, 1, "plane at %.2f", ImGuiSliderFlags_NoInput);
   }
 }
@@ -53,10 +63,12 @@ void show_motion(App& app) {
   ImGui::SliderFloat("##deformation", &settings.motion.deformation, 0, 3, "twist %.1f",
                      ImGuiSliderFlags_NoInput);
   ImGui::Checkbox("pour spheres", &settings.motion.pours);
-  ImGui::SameLine(ems(9.5F));
-  ImGui::Checkbox("collide", &settings.motion.shows_shared_voxels);
+  if (!settings.voxelization.has_field()) {
+    ImGui::SameLine(ems(9.5F));
+    ImGui::Checkbox("collide", &settings.motion.shows_shared_voxels);
+  }
   const Moment& moment = *app.timeline().shown();
-  if (settings.motion.shows_shared_voxels && app.timeline().world().mesh_count() > 1) {
+  if (settings.motion.shows_shared_voxels && !moment.field && app.timeline().world().mesh_count() > 1) {
     fact("voxels that surfaces share", grouped(moment.shared_voxels.size()), packed(kSharedColor));
   }
   if (!moment.spheres.empty()) {
@@ -73,16 +85,23 @@ void show_controls(App& app) {
     return number == 0 ? "" : grouped(number) + things;
   };
   note(world.title() + ": " + count(world.triangle_count(), " triangles, ") +
-       count(world.point_count(), " points, ") + "voxelised anew in every frame");
+       count(world.point_count(), " points, ") +
+       (app.settings.voxelization.has_field() ? "with a new field in every frame"
+                                              : "voxelised anew in every frame"));
   ImGui::PushItemWidth(ImGui::GetContentRegionAvail().x);
 
   Voxelization& voxelization = app.settings.voxelization;
-  heading("Voxels");
+  ImGui::Spacing();
+  choose("view", &voxelization.view, {"voxels", "smooth", "slice", "mesh"});
   const int most =
       std::max(app.interop().backend() == Backend::cuda ? kMostResolution : 1024, voxelization.resolution);
   ImGui::SliderInt("##resolution", &voxelization.resolution, kLeastResolution, most, "resolution %d",
                    ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_NoInput);
-  choose("mode", &voxelization.mode, {"conservative", "thin", "solid", "filled"});
+  if (voxelization.has_field()) {
+    show_field_controls(voxelization);
+  } else {
+    choose("mode", &voxelization.mode, {"conservative", "thin", "solid", "filled"});
+  }
 
   choose("brush", &app.settings.brush, {"no brush", "add", "carve"});
   if (app.settings.brush != Tool::off) {
@@ -91,12 +110,14 @@ void show_controls(App& app) {
   }
   if (!world.sculpture().is_empty() && choose("strokes", -1, {"undo all strokes"}) == 0) app.clear_strokes();
 
-  heading("Table");
-  choose("table", &app.settings.table, {"Robin Hood", "perfect hash", "linear"});
+  if (!voxelization.has_field()) {
+    heading("Table");
+    choose("table", &app.settings.table, {"Robin Hood", "perfect hash", "linear"});
+  }
   ImGui::SliderFloat("##load", &voxelization.load_factor, 0.25F, 0.99F, "load factor %.2f",
                      ImGuiSliderFlags_NoInput);
 
-  show_look(app.settings.look);
+  show_look(app.settings.look, voxelization.view);
   show_motion(app);
   ImGui::PopItemWidth();
 }
@@ -107,6 +128,7 @@ void show_times(const App& app) {
   label_at({ImGui::GetItemRectMin().x + ImGui::GetContentRegionAvail().x, ImGui::GetItemRectMin().y + 1}, 1,
            decimal(whole, 2) + " ms", kTextColor);
   for (std::size_t stage = 0; stage < kStageNames.size(); ++stage) {
+    if (!has_stage(app.settings.voxelization.view, stage)) continue;
     const double time = app.times().median(stage);
     fact(kStageNames.at(stage), decimal(time, 2));
     const ImVec2 low(ImGui::GetItemRectMin().x + ems(4.6F), ImGui::GetItemRectMin().y + ems(0.25F));

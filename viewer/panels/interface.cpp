@@ -87,7 +87,7 @@ void Interface::lay_out(App& app) {
     show_probe_distances(app);
     show_slots(app);
     show_lookup(app);
-    show_comparison(app);
+    (app.timeline().shown()->field ? show_field : show_comparison)(app);
   });
 }
 

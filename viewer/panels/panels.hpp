@@ -6,6 +6,8 @@
 namespace voxhood::view {
 
 void show_controls(App& app);
+void show_field_controls(Voxelization& voxelization);
+void show_field(const App& app);
 void show_times(const App& app);
 void show_probe_distances(const App& app);
 void show_slots(App& app);
