@@ -88,9 +88,15 @@ Model model_of_voxels(const std::string& name, const Grid& grid) {
 }
 
 Model read_model(const std::filesystem::path& path) {
-  std::variant<io::Model, Grid> contents = io::read(path, {.backend = Backend::cpu});
+  std::variant<io::Model, Grid, DistanceField> contents = io::read_any(path, {.backend = Backend::cpu});
   const std::string name = path.filename().string();
   if (const Grid* const grid = std::get_if<Grid>(&contents)) return model_of_voxels(name, *grid);
+  if (const DistanceField* const field = std::get_if<DistanceField>(&contents)) {
+    ExtractedMesh surface = extract_mesh(*field);
+    if (surface.indices.empty()) throw Error(name + ": its field has no surface");
+    return model_of_meshes(name, io::Model({std::move(surface.vertices), std::move(surface.indices),
+                                            std::move(surface.colors)}));
+  }
   return model_of_meshes(name, std::get<io::Model>(std::move(contents)));
 }
 

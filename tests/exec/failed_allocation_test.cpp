@@ -121,6 +121,27 @@ TEST_CASE("A failed build or operation can be tried again", "[memory]") {
   });
 }
 
+TEST_CASE("A field's failed build or extraction can be tried again", "[memory]") {
+  struct Bench {
+    DistanceField field;
+    DistanceField other;
+    FieldBuilder builder{};
+    MeshExtractor extractor{};
+  };
+  const io::Mesh ring = torus_mesh(6, 3, 6);
+  const auto make = [&](MemoryResource& memory) {
+    const FieldSettings settings{.channels = {.triangle_ids = true}, .capacity = 16, .memory = &memory};
+    return Bench{DistanceField(settings), distance_field(ring.view(), settings)};
+  };
+  const auto check = [&](auto change) {
+    fail_each_allocation(AfterFailure::readable, make, change,
+                         [](const Bench& bench) { return extract_mesh(bench.field).vertices; });
+  };
+  check([&](Bench& bench) { bench.builder.build(bench.field, ring.view()); });
+  check([](Bench& bench) { bench.builder.build(bench.field, FieldOffset{bench.other, 1}); });
+  check([](Bench& bench) { bench.builder.build(bench.field, bench.extractor.extract(bench.other).view()); });
+}
+
 TEST_CASE("A failed frame leaves an aging grid's voxels and ages", "[memory]") {
   const std::vector<Double3> many = scattered_points(GENERATE(500U, 1500U), 2);
   const auto make = [](MemoryResource& memory) {

@@ -73,6 +73,17 @@ TEST_CASE("So is every other owner of contents", "[memory]") {
   check_refused_while_moved_from(
       baselines::VoxelTable(grid, baselines::Cells::bricks, {.backend = backend()}),
       [](baselines::VoxelTable& table) { return table.bytes(); });
+  check_refused_while_moved_from(
+      distance_field(box.view(), {.backend = backend()}), [](DistanceField& field) { return field.view(); },
+      [&](DistanceField& field) { FieldBuilder().build(field, box.view()); },
+      [&](DistanceField& field) { FieldBuilder().build_async(field, grid); },
+      [&](DistanceField& field) { return sample(field, points); },
+      [](DistanceField& field) { return extract_mesh(field); },
+      [](DistanceField& field) { return field.copy_to(default_memory(Backend::cpu)); },
+      [](DistanceField& field) {
+        DistanceField result({.backend = backend()});
+        FieldBuilder().build(result, FieldOffset{field, 1});
+      });
   check_refused_while_moved_from(io::Model(box), [](io::Model& model) { return model.merged(); });
 }
 

@@ -92,7 +92,7 @@ TEST_CASE("Long and large triangles have exact distances all over, also far from
 
 TEST_CASE("A mesh far finer than the voxels has exact distances", "[field]") {
   const io::Mesh mesh = torus_mesh(3, 1.5, 70);
-  const double band = GENERATE(3.0, 12.0);
+  const double band = GENERATE(3.0, 6.0, 20.0);
   CHECK(worst_error(distance_field(mesh.view(), unsigned_field(band)),
                     random_voxels(1500, 4 + static_cast<int>(band), 2),
                     unsigned_distance_to(mesh)) < kDistanceTolerance);

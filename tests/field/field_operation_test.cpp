@@ -207,6 +207,7 @@ TEST_CASE("The capacity that a successful operation reports is enough for it", "
     settings.capacity = built(operation).status().needed_capacity;
     DistanceField tight(settings);
     FieldBuilder().build_async(tight, operation);
+    CAPTURE(side, operation.index(), settings.capacity, tight.status().needed_capacity);
     CHECK(tight.status().ok());
   }
 }

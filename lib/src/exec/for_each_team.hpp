@@ -9,9 +9,16 @@
 
 namespace voxhood::detail {
 
+/// How many steps a CPU thread takes at a time. A heavy step gives a smaller number of its own.
+template <class Step>
+inline constexpr std::size_t kTeamsPerChunk = kStepsPerChunk;
+template <class Step>
+  requires requires { Step::kTeamsPerChunk; }
+inline constexpr std::size_t kTeamsPerChunk<Step> = Step::kTeamsPerChunk;
+
 template <class Step>
 void for_each_team(Cpu /*cpu*/, std::size_t count, const Step& step) {
-  parallel_for(limited(count, step), kStepsPerChunk,
+  parallel_for(limited(count, step), kTeamsPerChunk<Step>,
                [&](std::size_t index) { step.template run<Solo>(index); });
 }
 

@@ -55,11 +55,13 @@ struct BandLimits {
   std::uint32_t entries;
   std::uint32_t chunks;
   std::uint32_t chunk_length;
+  std::uint32_t anchors;
 };
 
 struct BandArrays {
   BandCounters* counters;
   std::uint32_t* tile_lists;  ///< For each scratch slot: its list's length, and later its start.
+  std::uint64_t* anchors;     ///< For each block, or null; see anchors.hpp. Starts zeroed.
   std::uint32_t* first_entries;
   Facing* facings;
   TileEntry* entries;
@@ -81,6 +83,9 @@ struct BandJob : BandArrays {
   float steps_per_unit;
   float units_per_step;
   float half_thickness_in_steps;
+  Facing pruned;  ///< The kind that the anchors are for.
+
+  [[nodiscard]] VOXHOOD_HD bool prunes(Facing facing) const { return anchors != nullptr && facing == pruned; }
 
   [[nodiscard]] VOXHOOD_HD float reach_of(Facing facing) const {
     return facing == Facing::sheet ? band + half_thickness : band;

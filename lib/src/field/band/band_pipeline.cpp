@@ -3,8 +3,10 @@
 #include <cmath>
 
 #include "exec/buffers.hpp"
+#include "exec/for_each_team.hpp"
 #include "exec/reduce.hpp"
 #include "exec/scan.hpp"
+#include "field/band/anchors.hpp"
 #include "field/band/list_steps.hpp"
 #include "field/band/measure_cpu.hpp"
 #include "field/band/shade_nearest.hpp"
@@ -30,7 +32,11 @@ BandLimits band_limits(const Context& context, const FieldSettings& settings, st
   const std::uint32_t entries = for_triangles + BandLimits::kEntriesPerCapacity * settings.capacity;
   const std::uint32_t length = on_backend(context, [](auto backend) { return chunk_length(backend); });
   // Each tile has a brick of its own, so half of the capacity at most are tiles.
-  return {footprints, for_triangles, entries, entries / length + settings.capacity / 2 + 1, length};
+  const bool prunes =
+      settings.band + (settings.encloses ? 0 : settings.sheet_thickness / 2) >= kMinReachToPrune;
+  return {footprints, for_triangles,
+          entries,    entries / length + settings.capacity / 2 + 1,
+          length,     prunes ? settings.capacity : 0};
 }
 
 struct BandScratch {
@@ -46,6 +52,7 @@ BandScratch lay_out_band(const Context& context, const BandLimits& limits, std::
   BandArrays& arrays = scratch.arrays;
   arrays.counters = layout.take<BandCounters>(1);
   arrays.tile_lists = layout.take<std::uint32_t>(slots);
+  arrays.anchors = layout.take<std::uint64_t>(limits.anchors);
   scratch.zeroed = layout.since(0);
   arrays.first_entries = layout.take<std::uint32_t>(limits.footprints);
   arrays.facings = layout.take<Facing>(limits.footprints);
@@ -108,7 +115,8 @@ void enqueue_band(const Context& context, FieldScratch& scratch, DistanceField& 
                     static_cast<float>(settings.sheet_thickness / 2),
                     static_cast<float>(PlaneTriangle::kUnit * steps_per_voxel),
                     static_cast<float>(1 / (PlaneTriangle::kUnit * steps_per_voxel)),
-                    static_cast<float>(settings.sheet_thickness / 2 * steps_per_voxel)};
+                    static_cast<float>(settings.sheet_thickness / 2 * steps_per_voxel),
+                    settings.encloses ? Facing::one_sided : Facing::sheet};
   const std::uint32_t slots = job.table.scratch.slot_count();
 
   begin_build(context, table_job);
@@ -124,6 +132,7 @@ void enqueue_band(const Context& context, FieldScratch& scratch, DistanceField& 
   for_each(context, 1, FinishStatusStep{job.table.status, solid_job.table.status});
 
   for_each(context, std::size_t{8} * job.table.limits.max_slots(), SignStep{job});
+  if (job.anchors != nullptr) for_each_team(context, limits.chunks, FindAnchorsStep{job});
   on_backend(context, [&](auto backend) {
     if (settings.encloses) measure(backend, job, Facing::one_sided);
     measure(backend, job, Facing::sheet);

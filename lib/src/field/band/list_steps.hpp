@@ -130,7 +130,7 @@ struct FillEntryStep : AddingStep {
     const std::uint64_t in_box = TileCover(triangle, reach).find_tile(number, tile);
     if (in_box == 0) return 0;
     return PlaneTriangle(triangle, tile)
-        .bricks_within((reach + kRoundingMargin) / PlaneTriangle::kUnit, in_box);
+        .bricks_within(reach + kRoundingMargin, centroid_in(tile, triangle), in_box);
   }
 };
 

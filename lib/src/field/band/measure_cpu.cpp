@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "field/band/anchors.hpp"
 #include "voxhood/detail/exec/parallel_for.hpp"
 
 // Without the instruction, each std::fma is a call. The loader picks the version that the processor can run.
@@ -29,12 +30,36 @@ constexpr std::array<BrickValues, 3> kOffsets{offsets_along(0), offsets_along(1)
 VOXHOOD_WITH_FMA void lower_squared_distances(const PlaneTriangle& triangle, std::uint32_t brick,
                                               BrickValues& squared) {
   const PlaneTriangle own = triangle;  // The compiler can tell that no store changes a copy.
-  const Floats first = position_in_tile(brick);
+  const Floats first = first_voxel_in_tile(brick);
   for (std::uint32_t cell = 0; cell < kBlockSize; ++cell) {
     squared[cell] =
         smaller(squared[cell], own.squared_distance(first.x + kOffsets[0][cell], first.y + kOffsets[1][cell],
                                                     first.z + kOffsets[2][cell]));
   }
+}
+
+/// A tile's anchors, with an array for each number so that a loop over them vectorises.
+struct TileAnchors {
+  std::array<BrickValues, 3> positions{};
+  BrickValues squared{};
+  std::uint64_t known = 0;
+};
+
+VOXHOOD_WITH_FMA std::uint64_t hidden_bricks(const PlaneTriangle& triangle, const Whereabouts& whereabouts,
+                                             const TileAnchors& anchors) {
+  const Floats first = center_in_tile(0);
+  std::array<std::uint32_t, 64> is_hidden{};
+  for (std::uint32_t brick = 0; brick < 64; ++brick) {
+    const Anchor anchor{
+        {anchors.positions[0][brick], anchors.positions[1][brick], anchors.positions[2][brick]},
+        anchors.squared[brick]};
+    const float squared = triangle.squared_distance(
+        first.x + 4 * kOffsets[0][brick], first.y + 4 * kOffsets[1][brick], first.z + 4 * kOffsets[2][brick]);
+    is_hidden[brick] = anchor.hides(whereabouts, squared) ? 1 : 0;
+  }
+  std::uint64_t hidden = 0;
+  for (std::uint32_t brick = 0; brick < 64; ++brick) hidden |= std::uint64_t{is_hidden[brick]} << brick;
+  return hidden;
 }
 
 void merge_block(const BandJob& job, std::uint32_t block, const BrickValues& squared, Facing facing,
@@ -54,19 +79,37 @@ void merge_block(const BandJob& job, std::uint32_t block, const BrickValues& squ
   }
 }
 
-/// Calls visit(entry, triangle) for a chunk's triangles of one kind.
+std::uint32_t block_in(const BandJob& job, const Chunk& chunk, std::uint32_t brick) {
+  return BrickTable(job.table.table).indexed(BrickKey::of_order(chunk.tile).child(brick)).first_index;
+}
+
+void add_anchors(const BandJob& job, const Chunk& chunk, std::uint64_t bricks, TileAnchors& anchors) {
+  for_each_cell(bricks & ~anchors.known, [&](std::uint32_t brick) {
+    const Anchor anchor = Anchor::of(job, BrickKey::of_order(chunk.tile), brick, block_in(job, chunk, brick));
+    anchors.positions[0][brick] = anchor.position.x;
+    anchors.positions[1][brick] = anchor.position.y;
+    anchors.positions[2][brick] = anchor.position.z;
+    anchors.squared[brick] = anchor.squared;
+  });
+  anchors.known |= bricks;
+}
+
+/// Calls visit(entry, triangle) for a chunk's triangles of one kind, with the entry pruned.
 template <class Visit>
 void for_each_triangle(const BandJob& job, const Chunk& chunk, Facing facing, Visit visit) {
   const BrickKey tile = BrickKey::of_order(chunk.tile);
+  TileAnchors anchors;
   for (std::uint32_t next = chunk.first; next < chunk.first + chunk.count; ++next) {
-    const TileEntry& entry = job.entries[job.lists[next]];
-    if (job.facings[entry.footprint] == facing)
-      visit(entry, PlaneTriangle(job.footprints[entry.footprint].triangle(), tile));
+    TileEntry entry = job.entries[job.lists[next]];
+    if (job.facings[entry.footprint] != facing) continue;
+    const Triangle& corners = job.footprints[entry.footprint].triangle();
+    const PlaneTriangle triangle(corners, tile);
+    if (job.prunes(facing)) {
+      add_anchors(job, chunk, entry.bricks, anchors);
+      entry.bricks &= ~hidden_bricks(triangle, Whereabouts::of(corners, tile), anchors);
+    }
+    visit(entry, triangle);
   }
-}
-
-std::uint32_t block_in(const BandJob& job, const Chunk& chunk, std::uint32_t brick) {
-  return BrickTable(job.table.table).indexed(BrickKey::of_order(chunk.tile).child(brick)).first_index;
 }
 
 void measure_chunk(const BandJob& job, const Chunk& chunk, Facing facing) {

@@ -8,8 +8,9 @@
 
 #include <type_traits>
 
-#include "field/band/band_job.hpp"
+#include "field/band/anchors.hpp"
 #include "voxhood/detail/exec/on_backend.hpp"
+#include "voxhood/detail/exec/team.hpp"
 
 namespace voxhood::detail::gpu {
 
@@ -104,7 +105,7 @@ class MatchedRow {
 template <class Row>
 __device__ void take_triangles(Row& row, std::uint32_t brick, const PlaneTriangle* triangles,
                                std::uint32_t listed, std::uint32_t own_label) {
-  const Floats first = position_in_tile(brick) + Floats::of(cell_offset(first_cell_of_row()));
+  const Floats first = first_voxel_in_tile(brick) + Floats::of(cell_offset(first_cell_of_row()));
   while (listed != 0) {
     const std::uint32_t one = highest_bit(listed);
     listed ^= 1U << one;
@@ -121,28 +122,55 @@ __device__ void take_triangles(Row& row, std::uint32_t brick, const PlaneTriangl
   }
 }
 
+__device__ inline std::uint32_t in_any_lane(std::uint32_t bits) {
+  namespace groups = cooperative_groups;
+  return groups::reduce(groups::tiled_partition<kWarpSize>(groups::this_thread_block()), bits,
+                        groups::bit_or<std::uint32_t>());
+}
+
+/// Which of `bricks` hide the lane's triangle. Each lane brings the anchor of one brick.
+__device__ inline std::uint32_t hidden_bricks(const PlaneTriangle triangle, const Whereabouts& whereabouts,
+                                              const Anchor& own, std::uint32_t first_brick,
+                                              std::uint32_t bricks) {
+  std::uint32_t hidden = 0;
+  while (bricks != 0) {
+    const std::uint32_t brick = highest_bit(bricks);
+    bricks ^= 1U << brick;
+    const Floats center = center_in_tile(first_brick + brick);
+    if (Warp::value_at(brick, own)
+            .hides(whereabouts, triangle.squared_distance(center.x, center.y, center.z)))
+      hidden |= 1U << brick;
+  }
+  return hidden;
+}
+
 /// Takes 32 of the tile's bricks, from `first_brick` on.
 template <class Row>
 __device__ void take_half_tile(const typename Row::Job& job, const Chunk& chunk, std::uint32_t first_brick,
                                PlaneTriangle* triangles) {
-  namespace groups = cooperative_groups;
   const BrickKey tile = BrickKey::of_order(chunk.tile);
   std::uint32_t reached = 0;
   std::uint32_t label = 0;
+  Whereabouts whereabouts{};
   if (lane_index() < chunk.count) {
     const TileEntry entry = load_constant(job.entries + job.lists[chunk.first + lane_index()]);
     const Footprint footprint = job.footprints[entry.footprint];
     label = Row::label_of(job, entry.footprint);
     if (job.facings[entry.footprint] == Row::kFacing) reached = cells_from(entry.bricks, first_brick);
     if (reached != 0) triangles[lane_index()] = PlaneTriangle(footprint.triangle(), tile);
+    if (job.prunes(Row::kFacing)) whereabouts = Whereabouts::of(footprint.triangle(), tile);
   }
   __syncwarp();
-  std::uint32_t left = groups::reduce(groups::tiled_partition<kWarpSize>(groups::this_thread_block()),
-                                      reached, groups::bit_or<std::uint32_t>());
+  const std::uint32_t own_brick = first_brick + lane_index();
+  std::uint32_t left = in_any_lane(reached);
   const bool is_own_reached = (left >> lane_index() & 1) != 0;
   const std::uint32_t block =
-      is_own_reached ? BrickTable(job.table.table).indexed(tile.child(first_brick + lane_index())).first_index
-                     : 0;
+      is_own_reached ? BrickTable(job.table.table).indexed(tile.child(own_brick)).first_index : 0;
+  if (job.prunes(Row::kFacing)) {
+    const Anchor anchor = is_own_reached ? Anchor::of(job, tile, own_brick, block) : Anchor{};
+    reached &= ~hidden_bricks(triangles[lane_index()], whereabouts, anchor, first_brick, left);
+    left = in_any_lane(reached);
+  }
   while (left != 0) {
     const std::uint32_t brick = highest_bit(left);
     left ^= 1U << brick;

@@ -25,9 +25,32 @@ namespace voxhood::detail {
 /// A tile is a brick of level 1. Positions in it count voxels from its centre.
 inline constexpr std::int32_t kTileSide = 16;
 
+/// From a brick's centre to its outermost voxel centres, along each axis.
+inline constexpr float kBrickHalfSpan = 1.5F;
+
+VOXHOOD_HD constexpr Floats center_in_tile(std::uint32_t brick) {
+  return Floats::of(cell_offset(brick) * 4 - Ints::all(6));
+}
+
 /// Of a brick's first voxel centre.
-VOXHOOD_HD inline Floats position_in_tile(std::uint32_t brick) {
-  return Floats::of(cell_offset(brick)) * 4 - Floats::all(7.5F);
+VOXHOOD_HD constexpr Floats first_voxel_in_tile(std::uint32_t brick) {
+  return center_in_tile(brick) - Floats::all(kBrickHalfSpan);
+}
+
+/// In units of snapping.
+VOXHOOD_HD inline Ints center_of_tile(BrickKey tile) {
+  return (Ints::of(tile.voxel(0)) + Ints::all(kTileSide / 2)) * kUnitsPerVoxel;
+}
+
+VOXHOOD_HD inline Floats position_in(BrickKey tile, Int3 snapped) {
+  return Floats::of(Ints::of(snapped) - center_of_tile(tile)) * (1.0F / kUnitsPerVoxel);
+}
+
+VOXHOOD_HD inline Floats centroid_in(BrickKey tile, const Triangle& triangle) {
+  const auto corner = [&](std::uint32_t number) {
+    return Triple<std::int64_t>::of(Ints::of(triangle.position(number)) - center_of_tile(tile));
+  };
+  return Floats::of(corner(0) + corner(1) + corner(2)) * (1.0F / (3 * kUnitsPerVoxel));
 }
 
 /// A triangle as one tile sees it. All numbers that matter are small, so floats do for a triangle of any
@@ -42,7 +65,7 @@ class alignas(16) PlaneTriangle {
 
   VOXHOOD_HD PlaneTriangle(const Triangle& triangle, BrickKey tile) {
     constexpr std::int32_t kLongestForFloats = 1024 * kUnitsPerVoxel;
-    const Ints center = (Ints::of(tile.voxel(0)) + Ints::all(kTileSide / 2)) * kUnitsPerVoxel;
+    const Ints center = center_of_tile(tile);
     const auto extent = [&](int axis) { return triangle.highest(axis) - triangle.lowest(axis); };
     if (larger(extent(0), larger(extent(1), extent(2))) <= kLongestForFloats) {
       lay_flat<float>(triangle, center);
@@ -67,31 +90,44 @@ class alignas(16) PlaneTriangle {
     return std::fma(beside, beside, std::fma(past, past, w * w));
   }
 
-  /// Leaves out bricks of the tile that have no voxel centre within `reach` units. Two planes may show that:
-  /// the triangle's own, and the one through its nearest point to the brick's centre.
-  [[nodiscard]] VOXHOOD_HD std::uint64_t bricks_within(float reach, std::uint64_t bricks) const {
-    const float farthest = reach + kHalfSpan * w_axis_.manhattan_length();
-    std::uint64_t near_plane = 0;
+  /// Leaves out bricks of the tile that have no voxel centre within `reach` voxels. Two planes may show that:
+  /// the triangle's own, and the one through its nearest point to the brick's centre. Bricks near the
+  /// centroid need no such test.
+  [[nodiscard]] VOXHOOD_HD std::uint64_t bricks_within(float reach, const Floats& centroid,
+                                                       std::uint64_t bricks) const {
+    const float farthest = reach / kUnit + kBrickHalfSpan * w_axis_.manhattan_length();
+    float heights[3][4];
+    float squared_gaps[3][4];
     VOXHOOD_UNROLL
-    for (std::uint32_t brick = 0; brick < 64; ++brick) {
-      const Floats center = center_of(brick);
-      if (std::fabs(w_axis_.x * center.x + (w_axis_.y * center.y + (w_axis_.z * center.z + center_w_))) <=
-          farthest)
-        near_plane |= std::uint64_t{1} << brick;
+    for (int axis = 0; axis < 3; ++axis) {
+      VOXHOOD_UNROLL
+      for (std::uint32_t slice = 0; slice < 4; ++slice) {
+        const float center = center_in_tile(slice).x;
+        const float gap = larger(std::fabs(center - centroid[axis]) - kBrickHalfSpan, 0.0F);
+        heights[axis][slice] = w_axis_[axis] * center;
+        squared_gaps[axis][slice] = gap * gap;
+      }
     }
-    bricks &= near_plane;
-    for_each_cell(bricks, [&](std::uint32_t brick) {
-      if (!may_reach(center_of(brick), reach)) bricks ^= std::uint64_t{1} << brick;
+    bricks &= bricks_where([&](int x, int y, int z) {
+      return std::fabs(heights[0][x] + (heights[1][y] + (heights[2][z] + center_w_))) <= farthest;
+    });
+    const std::uint64_t near_centroid = bricks_where([&](int x, int y, int z) {
+      return squared_gaps[0][x] <= reach * reach - squared_gaps[2][z] - squared_gaps[1][y];
+    });
+    for_each_cell(bricks & ~near_centroid, [&](std::uint32_t brick) {
+      if (!may_reach(center_in_tile(brick), reach / kUnit)) bricks ^= std::uint64_t{1} << brick;
     });
     return bricks;
   }
 
  private:
-  /// From a brick's centre to its outermost voxel centres, along each axis.
-  static constexpr float kHalfSpan = 1.5F;
-
-  VOXHOOD_HD static Floats center_of(std::uint32_t brick) {
-    return Floats::of(cell_offset(brick) * 4 - Ints::all(6));
+  template <class Holds>
+  VOXHOOD_HD static std::uint64_t bricks_where(Holds holds) {
+    std::uint64_t bricks = 0;
+    VOXHOOD_UNROLL
+    for (int brick = 0; brick < 64; ++brick)
+      bricks |= std::uint64_t{holds(brick & 3, brick >> 2 & 3, brick >> 4)} << brick;
+    return bricks;
   }
 
   [[nodiscard]] VOXHOOD_HD bool may_reach(const Floats& center, float reach) const {
@@ -105,7 +141,7 @@ class alignas(16) PlaneTriangle {
     const Floats away = u_axis_ * (beside * edge.normal_u + past * edge.normal_v) +
                         v_axis_ * (beside * edge.normal_v - past * edge.normal_u) + w_axis_ * w;
     const float squared = beside * beside + past * past + w * w;
-    const float gap_times_distance = larger(squared - kHalfSpan * away.manhattan_length(), 0.0F);
+    const float gap_times_distance = larger(squared - kBrickHalfSpan * away.manhattan_length(), 0.0F);
     return gap_times_distance * gap_times_distance <= reach * reach * squared;
   }
 

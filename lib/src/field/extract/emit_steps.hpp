@@ -34,6 +34,8 @@ struct ReportCountsStep {
 
 /// The base of two steps for each block.
 struct EmitStep : SurfaceJob {
+  static constexpr std::size_t kTeamsPerChunk = 128;
+
   MeshPointers mesh;
 
   [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return totals->overflowed ? 0 : BlockStep::limit(); }

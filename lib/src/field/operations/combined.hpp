@@ -133,6 +133,8 @@ struct CombinedField {
 
 /// Writes the distances and channels of the packed result. One step for each slot.
 struct FillCombinedStep {
+  static constexpr std::size_t kTeamsPerChunk = 128;
+
   CombinedField source;
   const TableHeader* header;
   Steps* distances;
