@@ -21,7 +21,7 @@ vec3 blended_channels(VoxhoodHit hit) {
 }
 
 vec3 color_of_field(VoxhoodHit hit) {
-  if (coloring == BY_PROBE || coloring == BY_READS) return color_of(hit, VOXHOOD_NO_INDEX, hit.normal);
+  if (colors_by_table()) return color_in_table(hit);
   if (hit.started_inside) return FULL_CELL;
   return coloring == BY_NORMAL ? 0.5 + 0.5 * hit.normal : blended_channels(hit);
 }

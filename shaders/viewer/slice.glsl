@@ -23,8 +23,12 @@ vec3 color_of_slice(vec3 point, float voxel_pixels) {
 
   vec3 color = slope.w < 0.0 ? mix(slice_colors[1], slice_colors[0], depth)
                              : mix(slice_colors[2], slice_colors[3], depth);
-  float spacing = exp2(max(ceil(log2(4.0 / voxel_pixels)), 0.0));
-  color *= 1.0 - 0.4 * coverage((slope.w - spacing * round(slope.w / spacing)) * stretch, 1.0);
+  // With distance, every other line fades out.
+  float doublings = max(log2(5.0 / voxel_pixels), 0.0);
+  float spacing = exp2(floor(doublings));
+  float line = round(slope.w / spacing);
+  float strength = 1.0 - mod(line, 2.0) * fract(doublings);
+  color *= 1.0 - 0.4 * strength * coverage((slope.w - spacing * line) * stretch, 1.0);
   return mix(color, vec3(1.0), coverage(slope.w * stretch, 2.0));
 }
 

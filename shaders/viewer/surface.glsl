@@ -41,15 +41,18 @@ vec3 ramp_at(uint count, float most) {
   return mix(ramp[int(place)], ramp[int(place) + 1], fract(place));
 }
 
-vec3 color_of(VoxhoodHit hit, uint index, vec3 normal) {
+bool colors_by_table() { return coloring == BY_PROBE || coloring == BY_READS; }
+
+vec3 color_in_table(VoxhoodHit hit) {
   if (coloring == BY_READS) return ramp_at(hit.reads, MOST_READS);
-  if (coloring == BY_PROBE) {
-    VoxhoodDetailProbe probe = probe_for(hit.voxel);
-    if (probe.mask == uvec2(0u)) return FULL_CELL;
-    // Only linear probing wraps around, and it reads every slot on its way.
-    return ramp_at(probe.last >= probe.home ? probe.last - probe.home : probe.reads - 1u,
-                   MOST_PROBE_DISTANCE);
-  }
+  VoxhoodDetailProbe probe = probe_for(hit.voxel);
+  if (probe.mask == uvec2(0u)) return FULL_CELL;
+  // Only linear probing wraps around, and it reads every slot on its way.
+  return ramp_at(probe.last >= probe.home ? probe.last - probe.home : probe.reads - 1u, MOST_PROBE_DISTANCE);
+}
+
+vec3 color_of(VoxhoodHit hit, uint index, vec3 normal) {
+  if (colors_by_table()) return color_in_table(hit);
   if (index == VOXHOOD_NO_INDEX || instance_ids[index] == VOXHOOD_NO_INDEX) return FULL_CELL;
   if (coloring == BY_INSTANCE) return instance_colors[instance_ids[index] % uint(INSTANCE_COLORS)];
   return coloring == BY_NORMAL ? 0.5 + 0.5 * normal : unpackUnorm4x8(colors[index]).rgb;

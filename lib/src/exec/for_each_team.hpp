@@ -36,9 +36,11 @@ __global__ __launch_bounds__(kStepThreads) void for_each_team_kernel(std::size_t
 template <class Step>
 void for_each_team(Gpu on, std::size_t count, const Step& step) {
   const auto blocks = static_cast<std::uint32_t>(divide_up<std::size_t>(count, kStepThreads / Warp::kSize));
-  gpu::launch<gpu::Start::early>("run a step in teams", for_each_team_kernel<Step>,
-                                 {smaller(blocks, 8 * gpu::multiprocessor_count()), kStepThreads}, on.stream,
-                                 count, step);
+  // Heavy steps need many blocks to even out.
+  constexpr std::uint32_t kMaxBlocksEach = kTeamsPerChunk<Step> < kStepsPerChunk ? 64 : 8;
+  gpu::launch<gpu::Start::early>(
+      "run a step in teams", for_each_team_kernel<Step>,
+      {smaller(blocks, kMaxBlocksEach * gpu::multiprocessor_count()), kStepThreads}, on.stream, count, step);
 }
 #endif
 

@@ -43,7 +43,8 @@ __device__ void commit_block(const Step& step, const Result& own) {
 }
 
 template <class Step>
-__global__ __launch_bounds__(kStepThreads) void reduce_kernel(std::size_t count, const Step step) {
+__global__ __launch_bounds__(kStepThreads, kResidentBlocksFor<Step>) void reduce_kernel(std::size_t count,
+                                                                                        const Step step) {
   gpu::await_earlier_kernels();
   const std::size_t end = limited(count, step);
   decltype(step(0)) own{};

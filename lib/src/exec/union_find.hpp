@@ -20,6 +20,20 @@ VOXHOOD_HD std::uint32_t find_root(std::uint32_t member, LinkOf link_of) {
   }
 }
 
+/// The same while no thread joins sets. Any link that a member has had then leads to its root, so the threads
+/// need not queue for the latest value of the root that they share.
+template <class LinkOf>
+VOXHOOD_HD std::uint32_t find_settled_root(std::uint32_t member, LinkOf link_of) {
+  while (true) {
+    const std::uint32_t link = atomic_load_stale(link_of(member));
+    if (link == 0) return member;
+    const std::uint32_t next = atomic_load_stale(link_of(link - 1));
+    if (next == 0) return link - 1;
+    atomic_store(link_of(member), next);
+    member = next - 1;
+  }
+}
+
 /// Of the two roots, the one that `is_before` the other remains the root.
 template <class LinkOf, class IsBefore>
 VOXHOOD_HD void join_sets(std::uint32_t a, std::uint32_t b, LinkOf link_of, IsBefore is_before) {

@@ -95,6 +95,8 @@ struct AddingStep : BandJob {
 
 /// Finds an entry's bricks, and adds its tile. One step for each entry.
 struct FillEntryStep : AddingStep {
+  static constexpr std::uint32_t kResidentBlocks = 4;  ///< Only the large triangles' doubles then spill.
+
   [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return counters->entries; }
 
   VOXHOOD_HD std::uint32_t operator()(std::size_t index) const {

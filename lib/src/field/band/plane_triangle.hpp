@@ -76,17 +76,13 @@ class alignas(16) PlaneTriangle {
 
   /// In units. Both back ends fuse the same operations, and so get the same bits.
   [[nodiscard]] VOXHOOD_HD float squared_distance(float x, float y, float z) const {
-    const float u = std::fma(u_axis_.x, x, std::fma(u_axis_.y, y, u_axis_.z * z));
+    const float u = std::fma(u_axis_.x, x, std::fma(u_axis_.y, y, std::fma(u_axis_.z, z, center_u_)));
     const float v = std::fma(v_axis_.x, x, std::fma(v_axis_.y, y, v_axis_.z * z));
     const float w = std::fma(w_axis_.x, x, std::fma(w_axis_.y, y, std::fma(w_axis_.z, z, center_w_)));
     const Edge side = side_at(u);
     const float beside_side = std::fma(u, side.normal_u, std::fma(v, side.normal_v, side.beside));
     const float along_side = std::fma(u, side.normal_v, std::fma(v, -side.normal_u, side.along));
-    const float past_side = std::fabs(along_side) - side.half_length;
-    const float past_base = std::fabs(u + base_along_) - base_half_length_;
-    const bool is_below = v < base_v_;
-    const float beside = positive_part(is_below ? base_v_ - v : beside_side);
-    const float past = positive_part(is_below ? past_base : past_side);
+    const auto [beside, past] = gaps_at(u, v, {beside_side, std::fabs(along_side) - side.half_length});
     return std::fma(beside, beside, std::fma(past, past, w * w));
   }
 
@@ -131,10 +127,10 @@ class alignas(16) PlaneTriangle {
   }
 
   [[nodiscard]] VOXHOOD_HD bool may_reach(const Floats& center, float reach) const {
-    const float u = dot(u_axis_, center);
+    const float u = dot(u_axis_, center) + center_u_;
     const float v = dot(v_axis_, center);
     const float w = dot(w_axis_, center) + center_w_;
-    const Edge edge = v < base_v_ ? Edge{0, -1, base_v_, -base_along_, base_half_length_} : side_at(u);
+    const Edge edge = v < base_v_ ? Edge{0, -1, base_v_, 0, base_half_length_} : side_at(u);
     const float beside = larger(u * edge.normal_u + v * edge.normal_v + edge.beside, 0.0F);
     const float along = u * edge.normal_v - v * edge.normal_u + edge.along;
     const float past = std::copysign(larger(std::fabs(along) - edge.half_length, 0.0F), along);
@@ -145,7 +141,7 @@ class alignas(16) PlaneTriangle {
     return gap_times_distance * gap_times_distance <= reach * reach * squared;
   }
 
-  /// `beside` and `along` are where the tile's centre lies, from the edge's middle.
+  /// `beside` and `along` are where the origin lies, from the edge's middle.
   struct Edge {
     float normal_u;
     float normal_v;
@@ -154,11 +150,27 @@ class alignas(16) PlaneTriangle {
     float half_length;
   };
 
-  VOXHOOD_HD static float positive_part(float value) {
+  /// How far a point lies outside an edge's line, and beyond its ends.
+  struct Gaps {
+    float beside;
+    float past;
+  };
+
+  /// Those of the side, or of the base if the point lies below it; and zero where they are negative.
+  [[nodiscard]] VOXHOOD_HD Gaps gaps_at(float u, float v, Gaps side) const {
 #ifdef __CUDA_ARCH__
-    return __saturatef(value);  // It comes free with the instruction before.
+    // Saturation comes free with an instruction, but the compiler would select first and saturate afterwards.
+    Gaps gaps{__saturatef(side.beside), __saturatef(side.past)};
+    asm("{ .reg .pred below; setp.lt.f32 below, %2, %3;"
+        "  @below sub.sat.f32 %0, %3, %2; @below sub.sat.f32 %1, %4, %5; }"
+        : "+f"(gaps.beside), "+f"(gaps.past)
+        : "f"(v), "f"(base_v_), "f"(fabsf(u)), "f"(base_half_length_));
+    return gaps;
 #else
-    return value > 0 ? value : 0;
+    const bool is_below = v < base_v_;
+    const float beside = is_below ? base_v_ - v : side.beside;
+    const float past = is_below ? std::fabs(u) - base_half_length_ : side.past;
+    return {beside > 0 ? beside : 0, past > 0 ? past : 0};
 #endif
   }
 
@@ -170,6 +182,13 @@ class alignas(16) PlaneTriangle {
             of_side(left_.half_length, right_.half_length)};
   }
 
+  /// Cutting off an edge far from the tile keeps its middle near it.
+  template <class Real>
+  VOXHOOD_HD static Real near_tile(Real end) {
+    constexpr Real kFar = 4;
+    return smaller(larger(end, -kFar), kFar);
+  }
+
   /// The edge from (u, v) on. One of no length counts as upright, facing along u as `facing` says.
   template <class Real>
   VOXHOOD_HD static Edge edge_from(Real u, Real v, Real run, Real rise, Real facing) {
@@ -177,10 +196,8 @@ class alignas(16) PlaneTriangle {
     const Real per_length = length > 0 ? 1 / length : 0;
     const Real normal_u = length > 0 ? -rise * per_length : facing;
     const Real normal_v = run * per_length;
-    // Cutting off what lies far from the tile keeps the middle near it.
-    const auto clamped = [](Real end) { return smaller<Real>(larger<Real>(end, -2), 2); };
-    const Real first = clamped(u * normal_v - v * normal_u);
-    const Real last = clamped(u * normal_v - v * normal_u + length);
+    const Real first = near_tile(u * normal_v - v * normal_u);
+    const Real last = near_tile(u * normal_v - v * normal_u + length);
     return {static_cast<float>(normal_u), static_cast<float>(normal_v),
             static_cast<float>(-(u * normal_u + v * normal_v)), static_cast<float>(-(first + last) / 2),
             static_cast<float>((last - first) / 2)};
@@ -219,23 +236,25 @@ class alignas(16) PlaneTriangle {
     const Real run = smaller(larger<Real>(dot(between(start, apex), u_axis), 0), length);
     const Real rise = twice_area > 0 ? twice_area / length : 0;
 
-    const Real u = dot(between(center, start), u_axis);
+    const Real from_center = dot(between(center, start), u_axis);
+    // The base is cut shorter than the sides, because they count from its middle.
+    const Real first = near_tile(2 * from_center) / 2;
+    const Real last = near_tile(2 * (from_center + length)) / 2;
+    const Real u = from_center - (first + last) / 2;
     const Real v = dot(between(center, start), v_axis);
-    const Real first = smaller<Real>(larger<Real>(u, -2), 2);
-    const Real last = smaller<Real>(larger<Real>(u + length, -2), 2);
     u_axis_ = Floats::of(u_axis) * (1 / kUnit);
     v_axis_ = Floats::of(v_axis) * (1 / kUnit);
     w_axis_ = Floats::of(w_axis) * (1 / kUnit);
     center_w_ = static_cast<float>(-dot(between(center, start), w_axis));
     apex_u_ = static_cast<float>(u + run);
     base_v_ = static_cast<float>(v);
-    base_along_ = static_cast<float>(-(first + last) / 2);
+    center_u_ = static_cast<float>(-(first + last) / 2);
     base_half_length_ = static_cast<float>((last - first) / 2);
     left_ = edge_from<Real>(u, v, run, rise, -1);
     right_ = edge_from<Real>(u + run, v + rise, length - run, -rise, 1);
   }
 
-  // The origin of u and v is the tile's centre.
+  // The origin of v is the tile's centre, and that of u the middle of the base's part near the tile.
   Floats u_axis_;
   float apex_u_;
   Floats v_axis_;
@@ -244,7 +263,7 @@ class alignas(16) PlaneTriangle {
   float center_w_;
   Edge left_;
   Edge right_;
-  float base_along_;
+  float center_u_;
   float base_half_length_;
 };
 

@@ -169,8 +169,9 @@ struct FaceJob {
     return uses;
   }
 
+  /// Not in a step that joins parts.
   [[nodiscard]] VOXHOOD_HD std::uint32_t find_part(std::uint32_t face) const {
-    return find_root(face, PartLinkOf{part_links});
+    return find_settled_root(face, PartLinkOf{part_links});
   }
 
   /// Only from GatherFaultsStep on.

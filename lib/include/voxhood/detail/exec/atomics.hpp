@@ -23,6 +23,16 @@ VOXHOOD_HD T atomic_load(T& word) {
 #endif
 }
 
+/// A value that the word has had. A GPU may take it from the multiprocessor's own cache.
+template <class T>
+VOXHOOD_HD T atomic_load_stale(T& word) {
+#ifdef __CUDA_ARCH__
+  return __ldca(&word);
+#else
+  return atomic_load(word);
+#endif
+}
+
 template <class T>
 VOXHOOD_HD void atomic_store(T& word, T value) {
 #ifdef __CUDA_ARCH__
