@@ -101,7 +101,7 @@ DistanceField field_of(Input input, const FieldOptions& options, const FieldSett
     build_from(std::move(input).into_grid(settings.space, for_grid, settings.channels.colors), path, field);
   } else {
     build_from(input.mesh.view(), path, field);
-    warn_of_repairs(path, field.status(), "become walls of --thickness voxels");
+    warn_of_repairs(path, field.status(), "get a --thickness where they seal no solid");
   }
   return field;
 }

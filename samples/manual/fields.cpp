@@ -11,8 +11,8 @@ void push_out(const std::vector<glm::vec3>& vertices, const std::vector<std::uin
   builder.build(field, {vertices, indices});
   const std::vector<voxhood::FieldSample> samples = voxhood::sample(field, particles);
   for (std::size_t number = 0; number < particles.size(); ++number) {
-    const auto [distance, gradient, is_in_band] = samples[number];
-    if (distance < 0) particles[number] -= distance * glm::vec3(gradient.x, gradient.y, gradient.z);
+    const auto [x, y, z] = samples[number].gradient;
+    particles[number] -= std::min(samples[number].distance, 0.0F) * glm::vec3(x, y, z);
   }
 }
 

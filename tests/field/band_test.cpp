@@ -159,6 +159,35 @@ TEST_CASE("A sheet is unsigned, less half of its thickness", "[field]") {
   }
 }
 
+TEST_CASE("A bent leaf is one sheet without holes", "[field]") {
+  const double bend = GENERATE(0.1, 0.6, 1.0, 4.0);
+  io::Mesh leaf;
+  const auto corner = [&](int x, int y) {
+    return Point(3 * x, 3 * y, 0.2 + bend * (1 - (x * x + y * y) / 200.0));
+  };
+  for (const Int3& at : voxels_between({-10, -10, 0}, {9, 9, 0})) {
+    add_face(leaf, {corner(at.x, at.y), corner(at.x + 1, at.y), corner(at.x + 1, at.y + 1)});
+    add_face(leaf, {corner(at.x, at.y), corner(at.x + 1, at.y + 1), corner(at.x, at.y + 1)});
+  }
+  const DistanceField field = distance_field(leaf.view(), unit_field());
+  for (const FieldSample& found : sample(field, leaf.vertices)) REQUIRE(found.distance < -0.3);
+  if (bend <= 1) CHECK(euler_number_of(extract_mesh(field)) == 2);
+}
+
+TEST_CASE("Fans of long triangles do not swell a field's capacity", "[field]") {
+  io::Mesh cone;
+  const auto on_rim = [](int step) {
+    return Point(std::cos(step % 3000 * glm::radians(0.12)), std::sin(step % 3000 * glm::radians(0.12)), 0) *
+           40.0;
+  };
+  for (int step = 0; step < 3000; ++step) {
+    add_face(cone, {on_rim(step), on_rim(step + 1), Point(40, 50, 60)});
+    add_face(cone, {on_rim(step + 1), on_rim(step), Point(0)});
+  }
+  const DistanceField field = distance_field(cone.view(), unit_field());
+  CHECK(field.capacity() < 5 * statistics(field.bricks()).bricks);
+}
+
 TEST_CASE("Each voxel of the band has the channels of its nearest triangle", "[field]") {
   io::Mesh ring = torus_mesh(7, 3, 8);
   for (const Double3& vertex : ring.vertices) {
@@ -199,8 +228,9 @@ TEST_CASE("Each voxel of the band has the channels of its nearest triangle", "[f
 TEST_CASE("A field that overflows is empty, and says how to grow", "[field]") {
   std::mt19937 random(3);
   io::Mesh crowded;
-  for (int count = 0; count < 300; ++count)
+  for (int count = 0; count < 300; ++count) {
     add_face(crowded, {Point(-200, 0, 0), Point(200, 3, 1), random_point(random, 2)});
+  }
   for (const io::Mesh& mesh : {torus_mesh(90, 30, 24), crowded}) {
     FieldSettings settings = unit_field();
     settings.capacity = GENERATE(0U, 100U, 8000U);
@@ -232,8 +262,9 @@ TEST_CASE("Faulty triangles are left out of a field, and named", "[field]") {
 }
 
 TEST_CASE("Settings past a field's limits are refused, and so is a field that cannot fit", "[field]") {
-  for (const double band : {1.9, 32.1, -3.0, double{NAN}})
+  for (const double band : {1.9, 32.1, -3.0, double{NAN}}) {
     CHECK_THROWS_WITH(DistanceField(unit_field(band)), says("from 2 to 32"));
+  }
   CHECK_THROWS_WITH(DistanceField({.sheet_thickness = -1}), says("sheet thickness"));
   CHECK_THROWS_WITH(DistanceField({.capacity = kMaxFieldCapacity + 1}), says("limit"));
   const io::Mesh huge = box_mesh({{0, 0, 0}, {1e5, 1e5, 1e5}});
@@ -269,6 +300,7 @@ TEST_CASE("Once sized, one builder serves unlike fields without allocating", "[f
   };
   frame();
   const std::size_t allocations = memory.allocations;
+  CHECK_THROWS_WITH(builder.build(fine, mesh.view(), slanted(0, 1e4)), says("too large"));
   frame();
   CHECK(memory.allocations == allocations);
   CHECK((contents_of(fine) == contents_of(distance_field(mesh.view(), fine.settings()))));

@@ -32,8 +32,9 @@ TEST_CASE("A sphere's surface has its radius and normals, at any offset inside t
     const Point point = point_of(mesh.vertices[vertex]);
     REQUIRE(std::abs(signed_distance(point, sphere) - offset) < 0.05 * size);
     if (degrees_between(point_of(mesh.normals[vertex]), point - point_of(sphere.center)) >
-        (offset == 0 ? 0.2 : 5))
+        (offset == 0 ? 0.2 : 5)) {
       ++askew;
+    }
   }
   CHECK(askew <= (std::abs(offset) < 2 * size ? 0 : mesh.vertices.size() / 50));
 }
@@ -43,7 +44,7 @@ TEST_CASE("The surfaces of random fields are closed and manifold, with the CPU's
     CAPTURE(seed);
     std::mt19937 random(seed);
     // The noise fills bricks that border on empty cells and on full ones, and meets all 256 cases.
-    DistanceField field =
+    const DistanceField field =
         built(FieldUnion{Sphere{random_point(random, 4), 13}, Sphere{random_point(random, 20), 0}},
               {.backend = Backend::cpu});
     const std::array<std::int16_t, 7> values{-32767, -9000, -1, 0, 1, 9000, 32767};
@@ -82,7 +83,7 @@ TEST_CASE("A broken mesh goes in, and a watertight one without inner shells come
 TEST_CASE("Faces through voxel centres, and the end of the range, leave a surface closed", "[field]") {
   const double end = kCoordinateLimit;
   for (const Box& box :
-       {Box{{0.5, 0.5, 0.5}, {8.5, 8.5, 8.5}}, Box{{-end - 9, 0, end - 9}, {-end + 9, 9, end + 9}}}) {
+       {Box{{0.5, 0.5, 0.5}, {8.5, 8.5, 8.5}}, Box{{-end - 9, 0, end - 50}, {-end + 50, 50, end + 9}}}) {
     const ExtractedMesh mesh = extract_mesh(field_of(box));
     CHECK(is_closed_manifold(mesh));
     CHECK(euler_number_of(mesh) == 2);

@@ -53,18 +53,56 @@ TEST_CASE("Sharp operations on shapes and fields are minima and maxima", "[field
 }
 
 TEST_CASE("A blend is a quarter circle along the seam, and changes nothing elsewhere", "[field]") {
-  const DistanceField floor = field_of(Box{{-40, -40, -40}, {40, 40, 0}});
   const Box wall{{-40, -40, -40}, {0, 40, 40}};
-  const std::vector<Int3> voxels = voxels_within(12);
-  const auto rounded_corner = [](double x, double z) {
-    return signed_distance({x, 0, z}, Box{{-99, -99, -99}, {-3, 99, -3}}) - 3;
+  const DistanceField floor = field_of(Box{{-40, -40, -40}, {40, 40, 0}});
+  const DistanceField stored_wall = field_of(wall);
+  const FieldOperand other = GENERATE(true, false) ? FieldOperand(wall) : FieldOperand(stored_wall);
+  const auto check = [](const DistanceField& field, double sign, const Point& turn) {
+    const auto truth = [&](const Point& at) {
+      return sign * (signed_distance(at * turn, Box{{-99, -99, -99}, {-2, 99, -2}}) - 2);
+    };
+    for (const Double3& vertex : extract_mesh(field).vertices) {
+      if (glm::length(point_of(vertex)) < 12) REQUIRE(std::abs(truth(point_of(vertex))) < 0.1);
+    }
+    std::vector<Int3> voxels = voxels_within(12);
+    std::erase_if(voxels, [](Int3 voxel) {
+      return std::max(std::abs(voxel.x), std::abs(voxel.z)) < 6 || std::abs(voxel.x) < 6;
+    });
+    CHECK(worst_error(field, voxels, truth) < 0.001);
   };
-  CHECK(worst_error(built(FieldUnion{floor, wall, 3}), voxels,
-                    [&](const Point& at) { return -rounded_corner(-at.x, -at.z); }) < 0.001);
-  CHECK(worst_error(built(FieldIntersection{floor, wall, 3}), voxels,
-                    [&](const Point& at) { return rounded_corner(at.x, at.z); }) < 0.001);
-  CHECK(worst_error(built(FieldDifference{floor, wall, 3}), voxels,
-                    [&](const Point& at) { return rounded_corner(-at.x, at.z); }) < 0.001);
+  check(built(FieldUnion{floor, other, 2}), -1, {-1, 1, -1});
+  check(built(FieldIntersection{floor, other, 2}), 1, {1, 1, 1});
+  check(built(FieldDifference{floor, other, 2}), 1, {-1, 1, 1});
+}
+
+TEST_CASE("A stroke of many blends leaves a field no steeper than a distance", "[field]") {
+  const bool adds = GENERATE(true, false);
+  DistanceField field = field_of(Box{{-20, -12, -12}, {20, 12, 0}}, unit_field(4));
+  for (int dab = 0; dab < 40; ++dab) {
+    const Sphere brush{{dab * 0.25 - 5, 0, 0}, 4};
+    field = built(adds ? FieldOperation(FieldUnion{field, brush, 2}) : FieldDifference{field, brush, 2},
+                  field.settings());
+  }
+  const DistanceField host = on_host(field);
+  const FieldView view = host.view();
+  for (const Int3& voxel : voxels_within(16)) {
+    const Int3 next{voxel.x + 1, voxel.y + 1, voxel.z + 1};
+    REQUIRE(std::abs(view.distance_at_voxel(voxel) - view.distance_at_voxel(next)) < std::sqrt(3) + 0.01);
+    REQUIRE(std::abs(view.distance_at_voxel(voxel) - view.distance_at_voxel({voxel.x, voxel.y, next.z})) <
+            1.01);
+  }
+}
+
+TEST_CASE("Boxes that touch at voxel centres join, and measuring again lifts the lid of a flush cut",
+          "[field]") {
+  CHECK(euler_number_of(
+            extract_mesh(built(FieldUnion{Box{{0, 0, 0}, {9.5, 9, 9}}, Box{{9.5, 0, 0}, {20, 9, 9}}}))) == 2);
+  const DistanceField pocket =
+      built(FieldDifference{Box{{0, 0, 0}, {30, 30, 20}}, Box{{10, 10, 10}, {20, 20, 20}}}, unit_field(8));
+  const std::vector<Double3> above{{15, 15, 21}};
+  CHECK(std::abs(sample(pocket, above).front().distance - 1) < 0.001);
+  CHECK(std::abs(sample(built(Redistance{pocket}, unit_field(8)), above).front().distance -
+                 std::hypot(4.5, 1)) < 0.4);
 }
 
 TEST_CASE("Cutting and joining leaves no spare bricks, and a huge knife costs nothing", "[field]") {
@@ -125,8 +163,9 @@ TEST_CASE("A grid's field is negative in exactly its voxels", "[field]") {
     for (const Int3& voxel : random_voxels(30'000, 34, 2)) {
       const float distance = view.distance_at_voxel(voxel);
       REQUIRE((distance < 0) == has(set, voxel));
-      for (const Int3& other : face_neighbors(voxel))
+      for (const Int3& other : face_neighbors(voxel)) {
         REQUIRE(std::abs(view.distance_at_voxel(other) - distance) < 1.6);
+      }
     }
   }
 }
@@ -171,7 +210,7 @@ TEST_CASE("Channels follow the surface that decides", "[field]") {
       if (std::abs(voxel.x) < 5 || std::abs(view.distance_at_voxel(voxel)) > 2.999) continue;
       CAPTURE(voxel);
       const std::uint32_t index = view.index_of_voxel(voxel);
-      REQUIRE(view.attributes().instance_ids[index] == (voxel.x < 0 ? 1 : 2));
+      REQUIRE(view.attributes().instance_ids[index] == (voxel.x < 0 ? 1U : 2U));
       REQUIRE(view.attributes().colors[index] == (voxel.x < 0 ? kRed : kBlue));
       ++checked;
     }

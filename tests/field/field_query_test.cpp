@@ -13,8 +13,9 @@ std::vector<Double3> random_points(std::size_t count, double extent, std::uint32
 /// The first of many small steps at which the interpolated distance is clearly negative.
 double first_step_inside(const FieldView& view, const Ray& ray, double length) {
   for (int step = 0; step < length * 20; ++step) {
-    if (view.sample(point_of(ray.origin) + point_of(ray.direction) * (step / 20.0)).distance < -0.002)
+    if (view.sample(point_of(ray.origin) + point_of(ray.direction) * (step / 20.0)).distance < -0.002) {
       return step / 20.0;
+    }
   }
   return kInfinity;
 }
@@ -52,8 +53,9 @@ TEST_CASE("Beyond the band a sample has the right sign, is a lower bound, and sa
   const DistanceField field =
       field_of(box, {.space = {size, {5, -2, 0.1}}, .band = band, .backend = backend()});
   std::vector<Double3> points = random_points(cases(60'000), 110 * size, 1);
-  for (const double extent : {1e3, 1e7, 1e15})
+  for (const double extent : {1e3, 1e7, 1e15}) {
     std::ranges::copy(random_points(200, extent, 2), std::back_inserter(points));
+  }
   const std::vector<FieldSample> samples = sample(field, points);
   double deepest = 0;
   for (std::size_t number = 0; number < points.size(); ++number) {
@@ -75,8 +77,9 @@ TEST_CASE("Beyond the band a sample has the right sign, is a lower bound, and sa
 TEST_CASE("Queries that are not finite find nothing", "[field]") {
   const DistanceField field = field_of(Sphere{{}, 9});
   const std::vector<Double3> points{{NAN, 0, 0}, {0, kInfinity, 0}};
-  for (const FieldSample& found : sample(field, points))
+  for (const FieldSample& found : sample(field, points)) {
     CHECK((std::isnan(found.distance) && !found.is_in_band));
+  }
   for (const FieldHit& hit : closest_points(field, points)) CHECK_FALSE(hit);
   const std::vector<Ray> rays{
       {points[0], {1, 0, 0}},   {points[1], {0, -1, 0}},       {{-20, 0, 0}, points[0]},
@@ -108,6 +111,22 @@ TEST_CASE("Closest points lie on the surface, in the normal's direction", "[fiel
   }
 }
 
+TEST_CASE("Closest points are found from ridges, and on a sheet without thickness", "[field]") {
+  const Box box{{0.2, 0.2, 0.2}, {10.2, 10.2, 10.2}};
+  std::vector<Double3> points = random_points(cases(3000), 4, 4);
+  for (Double3& point : points) point = {point.x + 5.2, point.y + 5.2, point.x + 5.2};
+  const std::vector<FieldHit> inside = closest_points(field_of(box, unit_field(8)), points);
+  FieldSettings settings = unit_field(12);
+  settings.sheet_thickness = 0;
+  const std::vector<FieldHit> above = closest_points(
+      distance_field(panel_mesh({-20, -20, 0}, {50, 0, 0}, {0, 50, 0}).view(), settings), points);
+  for (std::size_t number = 0; number < points.size(); ++number) {
+    const Point point = point_of(points[number]);
+    REQUIRE(std::abs(inside[number].distance - signed_distance(point, box)) < 0.5);
+    REQUIRE(glm::length(point_of(above[number].point) - Point(point.x, point.y, 0)) < 0.01);
+  }
+}
+
 TEST_CASE("A ray ends where the interpolated distance first turns negative", "[field]") {
   std::mt19937 random(5);
   const io::Mesh mesh = joined(transformed(torus_mesh(16, 5, 12), slanted(2)),
@@ -123,8 +142,9 @@ TEST_CASE("A ray ends where the interpolated distance first turns negative", "[f
     Point origin = random_point(random, 45);
     Point direction = random_point(random, 20) - origin;
     if (number % 3 == 0) origin = glm::round(origin) * 0.5;
-    if (number % 3 == 0)
+    if (number % 3 == 0) {
       direction = glm::round(random_point(random, 1.4)) + Point(number % 2 == 0 ? 0 : 1e-9, 0, 0);
+    }
     rays[number] = {origin, glm::length(direction) > 0 ? glm::normalize(direction) : Point(0, 0, 1),
                     number % 4 == 0 ? 30 : kInfinity};
   }

@@ -11,13 +11,15 @@ struct FieldSample {
   /// In world units; negative inside. Not a number for a point that is not finite.
   float distance = 0;
 
-  /// Of the interpolated distance, so it points outwards and its length is about 1. It fades to zero at the
-  /// band's edge.
+  /// Of the interpolated distance. It points outwards, and its length is about 1. It falls to zero on a
+  /// ridge, such as the middle of a wall, and is unreliable outside the band.
   Float3 gradient{};
 
   /// Whether all eight voxel centres around the point lie in the band. If not, the distance has the right
   /// sign, but its magnitude is only a lower bound.
   bool is_in_band = false;
+
+  std::uint8_t reserved[3] = {};
 };
 
 /// What a ray or a search for the closest point found.
@@ -33,7 +35,7 @@ struct FieldHit {
   std::uint32_t index = kNoIndex;
 
   bool is_hit = false;
-  bool started_inside = false;  ///< A ray then ends at its origin.
+  bool started_inside = false;  ///< Whether the query lies inside. A ray then ends at its origin.
   std::uint16_t reserved = 0;
 
   VOXHOOD_HD explicit operator bool() const { return is_hit; }

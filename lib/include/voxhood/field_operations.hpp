@@ -47,8 +47,8 @@ struct FieldOffset {
   double distance = 0;
 };
 
-/// Measures the inside again from the surface, where a distance is too short by over half a voxel. So faces
-/// that lie buried in the solid, as those of overlapping parts do, no longer count.
+/// Measures again from the surface, where a distance is too short by over half a voxel. So faces that are no
+/// longer part of the surface stop counting: those buried in the solid, and those that a cut has removed.
 struct Redistance {
   std::reference_wrapper<const DistanceField> field;
 };

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "voxhood/buffer.hpp"
+#include "voxhood/detail/exec/scratch_layout.hpp"
 
 namespace voxhood::detail {
 
@@ -43,7 +44,17 @@ void grow(const Context& context, Buffer<T>& buffer, std::size_t count) {
   buffer = make_buffer<T>(context, count);
 }
 
-/// The same, but it keeps the contents, and adds zeros.
+/// Returns divide(layout) for a layout of a block, which first grows to what that call takes.
+template <class Divide>
+auto divide_scratch(const Context& context, Buffer<std::byte>& block, Divide divide) {
+  ScratchLayout measured;
+  divide(measured);
+  grow(context, block, measured.bytes());
+  ScratchLayout layout(block.data());
+  return divide(layout);
+}
+
+/// As `grow`, but it keeps the contents, and adds zeros.
 template <class T>
 void grow_keeping(const Context& context, Buffer<T>& buffer, std::size_t count) {
   if (count <= buffer.size()) return;

@@ -32,8 +32,9 @@ __global__ __launch_bounds__(kThreadsFor<Step>,
   const std::uint32_t* const own = gathered + (threadIdx.x - gpu::lane_index()) * kWords + gpu::lane_index();
   VOXHOOD_UNROLL
   for (std::uint32_t word = 0; word < kWords * gpu::kWarpSize; word += gpu::kWarpSize) {
-    if (first + word < count * kWords)
-      __stcs(reinterpret_cast<std::uint32_t*>(answers) + first + word, own[word]);
+    if (first + word < count * kWords) {
+      store_once(reinterpret_cast<std::uint32_t*>(answers) + first + word, own[word]);
+    }
   }
 }
 
@@ -48,8 +49,9 @@ void for_each_answer(Gpu on, std::size_t count, Answer* answers, const Step& ste
 /// Enqueues answers[index] = step(index) for each index below `count`.
 template <class Answer, class Step>
 void for_each_answer(const Context& context, std::size_t count, Answer* answers, const Step& step) {
-  if (count > 0)
+  if (count > 0) {
     on_backend(context, [&](auto backend) { detail::for_each_answer(backend, count, answers, step); });
+  }
 }
 
 }  // namespace voxhood::detail

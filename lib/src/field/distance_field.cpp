@@ -12,11 +12,11 @@ namespace {
 
 using detail::GridAccess;
 
-void check_voxels(const char* setting, double value, double least, double most) {
+void check_range(const char* setting, double value, double least, double most, const char* unit) {
   if (value >= least && value <= most) return;
   std::ostringstream message;
-  message << "the " << setting << " is " << value << "; it must be from " << least << " to " << most
-          << " voxels";
+  message << "the " << setting << " is " << value << "; it must be from " << least << " to " << most << ' '
+          << unit;
   throw Error(message.str());
 }
 
@@ -27,8 +27,9 @@ void check_field_capacity(std::uint32_t capacity) {
 }
 
 Grid bricks_for(const FieldSettings& settings, Stream stream) {
-  check_voxels("band", settings.band, kMinBand, kMaxBand);
-  check_voxels("sheet thickness", settings.sheet_thickness, 0, kMaxBand);
+  check_range("band", settings.band, kMinBand, kMaxBand, "voxels");
+  check_range("sheet thickness", settings.sheet_thickness, 0, kMaxBand, "voxels");
+  check_range("voxel size", settings.space.voxel_size, 1e-30, 1e20, "for a field, which answers in floats");
   check_field_capacity(settings.capacity);
   const Channels channels{.index = true,
                           .instance_ids = settings.channels.instance_ids,

@@ -5,6 +5,8 @@
 #include <sstream>
 
 #include "exec/reduce.hpp"
+#include "field/band/band_job.hpp"
+#include "field/band/tile_cover.hpp"
 #include "table/voxel_bounds.hpp"
 
 namespace voxhood::detail {
@@ -12,15 +14,17 @@ namespace {
 
 struct SurfaceSize {
   std::uint64_t area;  ///< In square voxels, each triangle's rounded down.
+  std::uint64_t entries;
   VoxelBounds bounds;
 
   VOXHOOD_HD friend SurfaceSize operator+(const SurfaceSize& a, const SurfaceSize& b) {
-    return {a.area + b.area, a.bounds + b.bounds};
+    return {a.area + b.area, a.entries + b.entries, a.bounds + b.bounds};
   }
 };
 
 struct MeasureSurfaceStep {
   TriangleSource triangles;
+  float reach;
   SurfaceSize* size;
 
   VOXHOOD_HD SurfaceSize operator()(std::size_t number) const {
@@ -35,13 +39,14 @@ struct MeasureSurfaceStep {
         Floats::from([&](int axis) { return static_cast<float>(normal.along[axis]); }).length() /
         (2 * kUnitsPerVoxel * kUnitsPerVoxel);
     return {
-        static_cast<std::uint64_t>(area),
+        static_cast<std::uint64_t>(area), smaller<std::uint64_t>(TileCover(triangle, reach).count(), ~0U),
         VoxelBounds::between(Ints::from([&](int axis) { return triangle.lowest(axis) >> kVoxelShift; }),
                              Ints::from([&](int axis) { return triangle.highest(axis) >> kVoxelShift; }))};
   }
 
   VOXHOOD_HD void commit(const SurfaceSize& part) const {
     atomic_add(size->area, part.area);
+    atomic_add(size->entries, part.entries);
     size->bounds.widen(part.bounds);
   }
 };
@@ -54,15 +59,23 @@ double bytes_per_brick(const FieldSettings& settings) {
 
 }  // namespace
 
-void require_memory_for(const Context& context, FieldScratch& scratch, const DistanceField& field,
-                        const TriangleSource& triangles) {
+void prepare_for(const Context& context, FieldScratch& scratch, const DistanceField& field,
+                 const TriangleSource& triangles) {
   auto* const size =
       scratch.lay_out(context, [](ScratchLayout& layout) { return layout.take<SurfaceSize>(1); });
   context.fill(size, 0, sizeof(SurfaceSize));
-  reduce(context, triangles.count(), MeasureSurfaceStep{triangles, size});
+  const auto reach = static_cast<float>(field.band() + field.settings().sheet_thickness / 2);
+  reduce(context, triangles.count(), MeasureSurfaceStep{triangles, reach, size});
   const SurfaceSize found = download_one(context, size);
   const Triple<std::uint32_t> sides{found.bounds.size(0), found.bounds.size(1), found.bounds.size(2)};
   require_memory_for(context, field, static_cast<double>(found.area), Triple<double>::of(sides));
+  if (found.entries > BandLimits::kMaxEntries) {
+    throw Error("the mesh is too large for this band: its triangles reach " + std::to_string(found.entries) +
+                " tiles of 16x16x16 voxels in all, and the limit is " +
+                std::to_string(BandLimits::kMaxEntries) +
+                "; use fewer triangles, larger voxels or a narrower band");
+  }
+  scratch.known_entries = std::max(scratch.known_entries, static_cast<std::uint32_t>(found.entries));
 }
 
 void require_memory_for(const Context& context, const DistanceField& field, double area,

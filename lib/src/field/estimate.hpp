@@ -7,12 +7,13 @@
 
 namespace voxhood::detail {
 
-/// Throws if the field would pass kMaxFieldCapacity, or if its memory cannot be allocated. Waits for the
-/// stream.
-void require_memory_for(const Context& context, FieldScratch& scratch, const DistanceField& field,
-                        const TriangleSource& triangles);
+/// Makes the scratch fit the triangles' lists, so that long triangles need not swell the field's capacity.
+/// Throws as the next does, or if the lists are too long. Waits for the stream.
+void prepare_for(const Context& context, FieldScratch& scratch, const DistanceField& field,
+                 const TriangleSource& triangles);
 
-/// The same for a surface of some square voxels, within a box of these sides.
+/// Throws if the field of a surface would pass kMaxFieldCapacity, or if its memory cannot be allocated. The
+/// surface has some square voxels, and lies in a box of these sides.
 void require_memory_for(const Context& context, const DistanceField& field, double area,
                         const Triple<double>& sides);
 

@@ -20,13 +20,13 @@ using detail::FieldScratch;
 using detail::TriangleSource;
 using ScratchPointer = std::unique_ptr<FieldScratch>;
 
-/// Calls work(context, scratch).
-template <class Work>
-void with_scratch(ScratchPointer& scratch, const DistanceField& field, Stream stream, Work work) {
+/// Calls enqueue(context, scratch).
+template <class Enqueue>
+void enqueue_with(ScratchPointer& scratch, const DistanceField& field, Stream stream, Enqueue enqueue) {
   const Context context = context_of(field, stream);
   FieldScratch& ready = FieldScratch::in(context, scratch);
   try {
-    work(context, ready);
+    enqueue(context, ready);
   } catch (...) {
     // A build that stopped halfway has not zeroed its counters. One that is being captured has not run.
     if (!context.is_capturing()) scratch.reset();
@@ -51,47 +51,43 @@ TriangleSource with_space_for_band(TriangleSource triangles, const DistanceField
   return triangles;
 }
 
-/// These two call work(context, scratch, triangles, solid_arrays), once the triangles are in the back end's
-/// memory.
-template <class Work>
-void with_triangles(ScratchPointer& scratch, const DistanceField& field, const MeshView& mesh,
-                    const Transform& transform, Stream stream, Work work) {
+/// Triangles in the back end's memory, and the arrays of their solid's build.
+struct StagedTriangles {
+  TriangleSource source;
+  BuildArrays solid_arrays;
+};
+
+StagedTriangles stage(ScratchPointer& scratch, const DistanceField& field, const MeshView& mesh,
+                      const Transform& transform, Stream stream) {
+  const Context context = context_of(field, stream);
   detail::check_transform(transform);
   detail::check_mesh(mesh);
   check_triangle_count(mesh.indices.size() / 3);
-  const detail::MeshUpload upload(context_of(field, stream), mesh);
-  with_scratch(scratch, field, stream, [&](const Context& context, FieldScratch& ready) {
-    const BuildArrays arrays = ready.reserve_solid(
-        context, field, {static_cast<std::uint32_t>(mesh.indices.size() / 3), upload.bytes()});
-    upload.enqueue(context, arrays.upload_scratch, field.bricks().channels().colors);
-    const TriangleSource triangles(upload.arrays_in(arrays.upload_scratch), transform, field.space());
-    work(context, ready, with_space_for_band(triangles, field), arrays);
-  });
+  const detail::MeshUpload upload(context, mesh);
+  const BuildArrays arrays =
+      FieldScratch::in(context, scratch)
+          .reserve_solid(context, field,
+                         {static_cast<std::uint32_t>(mesh.indices.size() / 3), upload.bytes()});
+  upload.enqueue(context, arrays.upload_scratch, field.bricks().channels().colors);
+  return {with_space_for_band({upload.arrays_in(arrays.upload_scratch), transform, field.space()}, field),
+          arrays};
 }
 
-template <class Work>
-void with_triangles(ScratchPointer& scratch, const DistanceField& field, detail::SceneTables& scene,
-                    Stream stream, Work work) {
-  scene.check_place(context_of(field, stream));
+StagedTriangles stage(ScratchPointer& scratch, const DistanceField& field, detail::SceneTables& scene,
+                      Stream stream) {
+  const Context context = context_of(field, stream);
+  scene.check_place(context);
   check_triangle_count(scene.triangle_count());
-  with_scratch(scratch, field, stream, [&](const Context& context, FieldScratch& ready) {
-    const BuildArrays arrays = ready.reserve_solid(context, field, {scene.triangle_count()});
-    work(context, ready, with_space_for_band(scene.stage(context, field.bricks()), field), arrays);
+  const BuildArrays arrays =
+      FieldScratch::in(context, scratch).reserve_solid(context, field, {scene.triangle_count()});
+  return {with_space_for_band(scene.stage(context, field.bricks()), field), arrays};
+}
+
+void enqueue_triangles(ScratchPointer& scratch, DistanceField& field, const StagedTriangles& triangles,
+                       Stream stream) {
+  enqueue_with(scratch, field, stream, [&](const Context& context, FieldScratch& ready) {
+    detail::enqueue_band(context, ready, field, triangles.source, triangles.solid_arrays);
   });
-}
-
-auto estimating(const DistanceField& field) {
-  return [&field](const Context& context, FieldScratch& scratch, const TriangleSource& triangles,
-                  const BuildArrays& /*arrays*/) {
-    detail::require_memory_for(context, scratch, field, triangles);
-  };
-}
-
-auto building(DistanceField& field) {
-  return [&field](const Context& context, FieldScratch& scratch, const TriangleSource& triangles,
-                  const BuildArrays& arrays) {
-    detail::enqueue_band(context, scratch, field, triangles, arrays);
-  };
 }
 
 void begin_blocking_build(const DistanceField& field, Stream stream) {
@@ -108,23 +104,25 @@ FieldBuilder::~FieldBuilder() = default;
 void FieldBuilder::build(DistanceField& field, const MeshView& mesh, const Transform& transform,
                          Stream stream) {
   begin_blocking_build(field, stream);
-  with_triangles(scratch_, field, mesh, transform, stream, estimating(field));
+  const StagedTriangles triangles = stage(scratch_, field, mesh, transform, stream);
+  detail::prepare_for(context_of(field, stream), *scratch_, field, triangles.source);
   build_until_it_fits(field, stream, [&] { build_async(field, mesh, transform, stream); });
 }
 
 void FieldBuilder::build_async(DistanceField& field, const MeshView& mesh, const Transform& transform,
                                Stream stream) {
-  with_triangles(scratch_, field, mesh, transform, stream, building(field));
+  enqueue_triangles(scratch_, field, stage(scratch_, field, mesh, transform, stream), stream);
 }
 
 void FieldBuilder::build(DistanceField& field, const Scene& scene, Stream stream) {
   begin_blocking_build(field, stream);
-  with_triangles(scratch_, field, scene.tables(), stream, estimating(field));
+  const StagedTriangles triangles = stage(scratch_, field, scene.tables(), stream);
+  detail::prepare_for(context_of(field, stream), *scratch_, field, triangles.source);
   build_until_it_fits(field, stream, [&] { build_async(field, scene, stream); });
 }
 
 void FieldBuilder::build_async(DistanceField& field, const Scene& scene, Stream stream) {
-  with_triangles(scratch_, field, scene.tables(), stream, building(field));
+  enqueue_triangles(scratch_, field, stage(scratch_, field, scene.tables(), stream), stream);
 }
 
 void FieldBuilder::build(DistanceField& field, const Grid& grid, Stream stream) {
@@ -136,7 +134,7 @@ void FieldBuilder::build(DistanceField& field, const Grid& grid, Stream stream) 
 
 void FieldBuilder::build_async(DistanceField& field, const Grid& grid, Stream stream) {
   detail::check_source(field, grid);
-  with_scratch(scratch_, field, stream, [&](const Context& context, FieldScratch& scratch) {
+  enqueue_with(scratch_, field, stream, [&](const Context& context, FieldScratch& scratch) {
     detail::enqueue_from_grid(context, scratch, field, grid);
   });
 }
@@ -150,7 +148,7 @@ void FieldBuilder::build(DistanceField& result, const FieldOperation& operation,
 
 void FieldBuilder::build_async(DistanceField& result, const FieldOperation& operation, Stream stream) {
   detail::check_operation(result, operation);
-  with_scratch(scratch_, result, stream, [&](const Context& context, FieldScratch& scratch) {
+  enqueue_with(scratch_, result, stream, [&](const Context& context, FieldScratch& scratch) {
     detail::enqueue_operation(context, scratch, result, operation);
   });
 }

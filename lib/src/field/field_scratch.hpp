@@ -8,7 +8,6 @@
 #include "edit/edit_scratch.hpp"
 #include "exec/buffers.hpp"
 #include "field/field_access.hpp"
-#include "voxhood/detail/exec/scratch_layout.hpp"
 
 namespace voxhood::detail {
 
@@ -31,13 +30,11 @@ class FieldScratch {
   /// Returns divide(layout), for a layout of the block that a build's own arrays share.
   template <class Divide>
   auto lay_out(const Context& context, Divide divide) {
-    ScratchLayout measured;
-    divide(measured);
-    grow(context, block_, measured.bytes());
-    ScratchLayout layout(block_.data());
-    return divide(layout);
+    return divide_scratch(context, block_, divide);
   }
 
+  std::uint32_t known_entries =
+      0;  ///< The most that the triangles of a blocking build have had in their lists.
   Workspace solid_workspace;
   EditScratch tables;  ///< For the field's own table, and the draft's.
 

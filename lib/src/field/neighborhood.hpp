@@ -84,13 +84,30 @@ struct BlockStep {
   const TableHeader* header;
   const Neighborhood* neighborhoods;
 
-  [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return header->indexed_voxels / kBlockSize; }
+  [[nodiscard]] VOXHOOD_HD std::size_t block_count() const { return header->indexed_voxels / kBlockSize; }
 };
 
-/// Clamps and rounds a distance, and keeps its sign.
-VOXHOOD_HD inline Steps rounded_steps(float steps) {
-  const auto size = static_cast<std::int32_t>(smaller<float>(std::fabs(steps) + 0.5F, kBandSteps));
-  return static_cast<Steps>(steps < 0 ? -larger(size, 1) : size);
+/// Makes a mask for each block of the voxels whose distance is below a threshold. Eight steps for each block.
+struct FindInsideStep : BlockStep {
+  const Steps* distances;
+  std::int32_t threshold;
+  std::uint64_t* inside;
+
+  [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return header->indexed_voxels / 8; }
+
+  VOXHOOD_HD void operator()(std::size_t index) const {
+    const EightDistances own = load_constant(reinterpret_cast<const EightDistances*>(distances) + index);
+    std::uint32_t bits = 0;
+    VOXHOOD_UNROLL
+    for (std::uint32_t cell = 0; cell < 8; ++cell) bits |= (own.steps[cell] < threshold ? 1U : 0U) << cell;
+    reinterpret_cast<std::uint8_t*>(inside)[index] = static_cast<std::uint8_t>(bits);
+  }
+};
+
+/// From those masks, for any block of a Neighborhood.
+VOXHOOD_HD inline std::uint64_t cells_inside(const std::uint64_t* inside, std::uint32_t block) {
+  if (is_stored(block)) return inside[block / kBlockSize];
+  return block == kInsideBlock ? kAllCells : 0;
 }
 
 }  // namespace voxhood::detail

@@ -79,6 +79,7 @@ struct FootprintOrigin {
   std::int8_t winding;  ///< How it counts in a solid: 1, 0, or -1 if it is turned over.
   Wall wall = Wall::none;
   bool has_rim = false;
+  bool is_nearly_flat = false;  ///< Its part has caps of nearly its own area, so it encloses only a sliver.
 };
 
 /// A hash of a face, from its openness, that changes sign when the face is turned over.

@@ -102,7 +102,7 @@ struct FindAnchorsStep : BandJob {
 
   [[nodiscard]] VOXHOOD_HD Candidate candidate(std::uint32_t position, BrickKey tile) const {
     const TileEntry entry = entries[lists[position]];
-    if (facings[entry.footprint] != pruned) return {};
+    if (kinds[entry.footprint] != pruned) return {};
     return {entry.bricks, centroid_in(tile, footprints[entry.footprint].triangle()), entry.footprint};
   }
 };

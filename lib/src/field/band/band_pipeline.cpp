@@ -10,6 +10,7 @@
 #include "field/band/list_steps.hpp"
 #include "field/band/measure_cpu.hpp"
 #include "field/band/shade_nearest.hpp"
+#include "field/band/sign_steps.hpp"
 #include "field/enqueue.hpp"
 #include "raster/build_steps.hpp"
 #include "table/index_scan.hpp"
@@ -23,20 +24,24 @@
 namespace voxhood::detail {
 namespace {
 
-BandLimits band_limits(const Context& context, const FieldSettings& settings, std::uint32_t triangles,
-                       std::uint32_t footprints) {
-  // What a triangle of one voxel takes on average.
+/// What triangles of one voxel take on average, or what the builder has met and a margin, if that is more.
+std::uint32_t entries_for(const FieldScratch& scratch, const FieldSettings& settings,
+                          std::uint32_t triangles) {
   const double tiles_along = 1 + (2 * settings.band + settings.sheet_thickness + 1) / kTileSide;
-  const auto for_triangles = static_cast<std::uint32_t>(std::min<double>(
-      std::ceil(tiles_along * tiles_along * tiles_along) * triangles, BandLimits::kMaxEntries));
+  const double expected = std::ceil(tiles_along * tiles_along * tiles_along) * triangles;
+  const double known = scratch.known_entries > expected ? 1.125 * scratch.known_entries : 0;
+  return static_cast<std::uint32_t>(std::min<double>(std::max(expected, known), BandLimits::kMaxEntries));
+}
+
+BandLimits band_limits(const Context& context, const FieldSettings& settings, std::uint32_t for_triangles,
+                       std::uint32_t footprints) {
   const std::uint32_t entries = for_triangles + BandLimits::kEntriesPerCapacity * settings.capacity;
   const std::uint32_t length = on_backend(context, [](auto backend) { return chunk_length(backend); });
   // Each tile has a brick of its own, so half of the capacity at most are tiles.
+  const std::uint32_t chunks = entries / length + settings.capacity / 2 + 1;
   const bool prunes =
       settings.band + (settings.encloses ? 0 : settings.sheet_thickness / 2) >= kMinReachToPrune;
-  return {footprints, for_triangles,
-          entries,    entries / length + settings.capacity / 2 + 1,
-          length,     prunes ? settings.capacity : 0};
+  return {footprints, for_triangles, entries, chunks, length, prunes ? settings.capacity : 0};
 }
 
 struct BandScratch {
@@ -55,7 +60,7 @@ BandScratch lay_out_band(const Context& context, const BandLimits& limits, std::
   arrays.anchors = layout.take<std::uint64_t>(limits.anchors);
   scratch.zeroed = layout.since(0);
   arrays.first_entries = layout.take<std::uint32_t>(limits.footprints);
-  arrays.facings = layout.take<Facing>(limits.footprints);
+  arrays.kinds = layout.take<TriangleKind>(limits.footprints);
   arrays.entries = layout.take<TileEntry>(limits.entries);
   arrays.ranks = layout.take<std::uint32_t>(limits.entries);
   arrays.lists = layout.take<std::uint32_t>(limits.entries);
@@ -73,10 +78,11 @@ void fill_channels(const Context& context, const BandJob& job, const BuildJob& s
   context.fill(nearest, 0, indices * sizeof(std::uint32_t));
   if (indices == 0) return;
   on_backend(context, [&](auto backend) {
-    for (const Facing facing : {Facing::one_sided, Facing::sheet})
-      find_nearest(backend, NearestJob{job, solid.origins, nearest}, facing);
+    for (const TriangleKind kind : {TriangleKind::of_solid, TriangleKind::sheet}) {
+      find_nearest(backend, NearestJob{job, solid.origins, nearest}, kind);
+    }
   });
-  for_each(context, indices, ShadeNearestStep{job.table.table, solid.triangles, nearest, channels});
+  for_each(context, indices, ShadeNearestStep{job.table.table, solid, nearest, channels});
 }
 
 }  // namespace
@@ -85,8 +91,8 @@ void enqueue_band(const Context& context, FieldScratch& scratch, DistanceField& 
                   const TriangleSource& triangles, const BuildArrays& solid_arrays) {
   const FieldSettings settings = field.settings();
   Grid& bricks = FieldAccess::bricks(field);
-  const BandLimits limits =
-      band_limits(context, settings, triangles.count(), solid_arrays.footprint_capacity);
+  const BandLimits limits = band_limits(context, settings, entries_for(scratch, settings, triangles.count()),
+                                        solid_arrays.footprint_capacity);
   const BandScratch band = scratch.lay_out(context, [&](ScratchLayout& layout) {
     return lay_out_band(context, limits, settings.capacity, layout);
   });
@@ -116,7 +122,7 @@ void enqueue_band(const Context& context, FieldScratch& scratch, DistanceField& 
                     static_cast<float>(PlaneTriangle::kUnit * steps_per_voxel),
                     static_cast<float>(1 / (PlaneTriangle::kUnit * steps_per_voxel)),
                     static_cast<float>(settings.sheet_thickness / 2 * steps_per_voxel),
-                    settings.encloses ? Facing::one_sided : Facing::sheet};
+                    settings.encloses ? TriangleKind::of_solid : TriangleKind::sheet};
   const std::uint32_t slots = job.table.scratch.slot_count();
 
   begin_build(context, table_job);
@@ -134,8 +140,8 @@ void enqueue_band(const Context& context, FieldScratch& scratch, DistanceField& 
   for_each(context, std::size_t{8} * job.table.limits.max_slots(), SignStep{job});
   if (job.anchors != nullptr) for_each_team(context, limits.chunks, FindAnchorsStep{job});
   on_backend(context, [&](auto backend) {
-    if (settings.encloses) measure(backend, job, Facing::one_sided);
-    measure(backend, job, Facing::sheet);
+    if (settings.encloses) measure(backend, job, TriangleKind::of_solid);
+    measure(backend, job, TriangleKind::sheet);
   });
   if (settings.channels != FieldChannels{}) fill_channels(context, job, solid_job, bricks);
 }

@@ -1,4 +1,4 @@
-// Lists each tile's triangles, and fills the scratch table with the band's bricks and the solid's full cells.
+// Lists each tile's triangles, and fills the scratch table with the band's bricks.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +10,7 @@
 
 namespace voxhood::detail {
 
-/// Decides each triangle's Facing, and counts its tiles. One step for each footprint that there is room for.
+/// Decides each triangle's TriangleKind, and counts its tiles. One step for each footprint of capacity.
 struct CountTilesStep : BandJob {
   TriangleSource triangles;
   const FootprintOrigin* origins;
@@ -20,11 +20,11 @@ struct CountTilesStep : BandJob {
     std::uint64_t count = 0;
     if (index < raster->finished_footprints) {
       const Triangle triangle = footprints[index].triangle();
-      facings[index] = is_sheet(triangle, origins[index]) ? Facing::sheet : Facing::one_sided;
-      if (facings[index] == Facing::sheet && atomic_load(counters->has_sheets) == 0) {
+      kinds[index] = is_sheet(triangle, origins[index]) ? TriangleKind::sheet : TriangleKind::of_solid;
+      if (kinds[index] == TriangleKind::sheet && atomic_load(counters->has_sheets) == 0) {
         atomic_max(counters->has_sheets, 1U);
       }
-      count = smaller<std::uint64_t>(TileCover(triangle, reach_of(facings[index])).count(), ~0U);
+      count = smaller<std::uint64_t>(TileCover(triangle, reach_of(kinds[index])).count(), ~0U);
     }
     first_entries[index] = static_cast<std::uint32_t>(count);
     return count;
@@ -39,7 +39,7 @@ struct CountTilesStep : BandJob {
   [[nodiscard]] VOXHOOD_HD bool is_sheet(const Triangle& triangle, FootprintOrigin origin) const {
     if (!encloses) return true;
     if (origin.number >= triangles.count()) return false;
-    if (origin.wall == Wall::of_sheet) return !borders_solid(triangle);
+    if (origin.wall == Wall::of_sheet) return origin.is_nearly_flat || !borders_solid(triangle);
     bool has_inside = true;
     if (origin.winding == 0) {
       triangles.visit(origin.number,
@@ -128,7 +128,7 @@ struct FillEntryStep : AddingStep {
                                                BrickKey& tile) const {
     constexpr float kRoundingMargin = 0.004F;
     const Triangle triangle = footprints[footprint].triangle();
-    const float reach = reach_of(facings[footprint]);
+    const float reach = reach_of(kinds[footprint]);
     const std::uint64_t in_box = TileCover(triangle, reach).find_tile(number, tile);
     if (in_box == 0) return 0;
     return PlaneTriangle(triangle, tile)
@@ -174,48 +174,6 @@ struct ListEntryStep : BandJob {
   VOXHOOD_HD void operator()(std::size_t index) const {
     const std::uint32_t slot = entries[index].tile_slot;
     if (slot != kNoSlot) lists[tile_lists[slot] + ranks[index]] = static_cast<std::uint32_t>(index);
-  }
-};
-
-/// No surface crosses a cell without bricks, so it is full if the solid has any voxel there.
-struct AddFullCellsStep : SlotStep {
-  static constexpr std::uint32_t kTile = 2048;
-
-  const TableHeader* solid;
-
-  [[nodiscard]] VOXHOOD_HD bool selects(std::uint32_t index) const {
-    const BrickSlot& slot = job.scratch.slots()[index];
-    return !slot.is_empty() && slot.level() > 0;
-  }
-
-  VOXHOOD_HD Survey operator()(std::uint32_t index) const {
-    BrickSlot& slot = job.scratch.slots()[index];
-    const BrickKey key = BrickKey::of_order(slot.order);
-    const BrickTable voxels(solid);
-    const std::uint64_t full = voxels.slot_count() > 0 ? voxels.cells_of(key) & ~slot.mask : 0;
-    slot.mask |= full;
-    return {count_bits(full) * voxels_in_cell(key.level),
-            VoxelBounds::of(key, key.level == 1 ? slot.mask : full), 0, 0};
-  }
-};
-
-/// Starts each distance at the band's edge, with the solid's sign. Eight steps for each slot of the packed
-/// table.
-struct SignStep : BandJob {
-  [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return std::size_t{8} * table.table->size.slots; }
-
-  VOXHOOD_HD void operator()(std::size_t index) const {
-    const BrickTable field(table.table);
-    const auto position = static_cast<std::uint32_t>(index / 8);
-    const auto first_cell = static_cast<std::uint32_t>(index % 8 * 8);
-    const std::uint32_t block = load_constant(field.first_indices() + position);
-    const BrickSlot slot = field.slot(position);
-    if (slot.voxel_mask() == 0) return;
-    const BrickTable voxels(solid);
-    const std::uint64_t inside =
-        voxels.slot_count() > 0 ? voxels.cells_of(BrickKey::of_order(slot.order)) : 0;
-    *reinterpret_cast<EightDistances*>(distances + block + first_cell) =
-        EightDistances::beyond_band(cells_from(inside, first_cell));
   }
 };
 

@@ -20,8 +20,9 @@ using BrickValues = std::array<float, kBlockSize>;
 
 constexpr BrickValues offsets_along(int axis) {
   BrickValues offsets{};
-  for (std::uint32_t cell = 0; cell < kBlockSize; ++cell)
+  for (std::uint32_t cell = 0; cell < kBlockSize; ++cell) {
     offsets[cell] = static_cast<float>(cell_offset(cell)[axis]);
+  }
   return offsets;
 }
 
@@ -62,20 +63,20 @@ VOXHOOD_WITH_FMA std::uint64_t hidden_bricks(const PlaneTriangle& triangle, cons
   return hidden;
 }
 
-void merge_block(const BandJob& job, std::uint32_t block, const BrickValues& squared, Facing facing,
+void merge_block(const BandJob& job, std::uint32_t block, const BrickValues& squared, TriangleKind kind,
                  bool is_alone) {
   std::array<std::int32_t, kBlockSize> steps{};
-  std::ranges::transform(squared, steps.begin(), [&](float own) { return job.steps_of(own, facing); });
+  std::ranges::transform(squared, steps.begin(), [&](float own) { return job.steps_of(own, kind); });
   if (is_alone) {
     Steps* const stored = job.distances + block;
     for (std::uint32_t cell = 0; cell < kBlockSize; ++cell) {
-      stored[cell] = static_cast<Steps>(BandJob::merged(stored[cell], steps[cell], facing));
+      stored[cell] = static_cast<Steps>(BandJob::merged(stored[cell], steps[cell], kind));
     }
     return;
   }
   for (std::uint32_t cell = 0; cell < kBlockSize; cell += 2) {
     std::uint32_t& word = job.words_of(block)[cell / 2];
-    BandJob::merge_shared(word, atomic_load(word), steps[cell], steps[cell + 1], facing);
+    BandJob::merge_shared(word, atomic_load(word), steps[cell], steps[cell + 1], kind);
   }
 }
 
@@ -96,15 +97,15 @@ void add_anchors(const BandJob& job, const Chunk& chunk, std::uint64_t bricks, T
 
 /// Calls visit(entry, triangle) for a chunk's triangles of one kind, with the entry pruned.
 template <class Visit>
-void for_each_triangle(const BandJob& job, const Chunk& chunk, Facing facing, Visit visit) {
+void for_each_triangle(const BandJob& job, const Chunk& chunk, TriangleKind kind, Visit visit) {
   const BrickKey tile = BrickKey::of_order(chunk.tile);
   TileAnchors anchors;
   for (std::uint32_t next = chunk.first; next < chunk.first + chunk.count; ++next) {
     TileEntry entry = job.entries[job.lists[next]];
-    if (job.facings[entry.footprint] != facing) continue;
+    if (job.kinds[entry.footprint] != kind) continue;
     const Triangle& corners = job.footprints[entry.footprint].triangle();
     const PlaneTriangle triangle(corners, tile);
-    if (job.prunes(facing)) {
+    if (job.prunes(kind)) {
       add_anchors(job, chunk, entry.bricks, anchors);
       entry.bricks &= ~hidden_bricks(triangle, Whereabouts::of(corners, tile), anchors);
     }
@@ -112,21 +113,21 @@ void for_each_triangle(const BandJob& job, const Chunk& chunk, Facing facing, Vi
   }
 }
 
-void measure_chunk(const BandJob& job, const Chunk& chunk, Facing facing) {
+void measure_chunk(const BandJob& job, const Chunk& chunk, TriangleKind kind) {
   std::array<BrickValues, 64> squared;  // NOLINT(*-member-init): a brick is filled when it is first reached.
   std::uint64_t reached = 0;
-  for_each_triangle(job, chunk, facing, [&](const TileEntry& entry, const PlaneTriangle& triangle) {
+  for_each_triangle(job, chunk, kind, [&](const TileEntry& entry, const PlaneTriangle& triangle) {
     for_each_cell(entry.bricks & ~reached, [&](std::uint32_t brick) { squared[brick].fill(1); });
     reached |= entry.bricks;
     for_each_cell(entry.bricks,
                   [&](std::uint32_t brick) { lower_squared_distances(triangle, brick, squared[brick]); });
   });
   for_each_cell(reached, [&](std::uint32_t brick) {
-    merge_block(job, block_in(job, chunk, brick), squared[brick], facing, chunk.is_whole_list);
+    merge_block(job, block_in(job, chunk, brick), squared[brick], kind, chunk.is_whole_list);
   });
 }
 
-void find_nearest_in(const NearestJob& job, const Chunk& chunk, Facing facing) {
+void find_nearest_in(const NearestJob& job, const Chunk& chunk, TriangleKind kind) {
   struct Search {
     std::uint32_t block;
     std::array<Match, kBlockSize> matches;
@@ -134,16 +135,16 @@ void find_nearest_in(const NearestJob& job, const Chunk& chunk, Facing facing) {
   };
   std::array<Search, 64> searches;  // NOLINT(*-member-init): as above.
   std::uint64_t reached = 0;
-  for_each_triangle(job, chunk, facing, [&](const TileEntry& entry, const PlaneTriangle& triangle) {
+  for_each_triangle(job, chunk, kind, [&](const TileEntry& entry, const PlaneTriangle& triangle) {
     for_each_cell(entry.bricks & ~reached, [&](std::uint32_t brick) {
       Search& search = searches[brick];
       search.block = block_in(job, chunk, brick);
       std::transform(job.distances + search.block, job.distances + search.block + kBlockSize,
-                     search.matches.begin(), [&](Steps stored) { return job.match_for(stored, facing); });
+                     search.matches.begin(), [&](Steps stored) { return job.match_for(stored, kind); });
       search.found.fill(0);
     });
     reached |= entry.bricks;
-    const std::uint32_t bid = ~job.origins[entry.footprint].number;
+    const std::uint32_t bid = job.bid_of(entry.footprint, kind);
     for_each_cell(entry.bricks, [&](std::uint32_t brick) {
       BrickValues squared{};
       squared.fill(1);
@@ -156,25 +157,27 @@ void find_nearest_in(const NearestJob& job, const Chunk& chunk, Facing facing) {
   });
   for_each_cell(reached, [&](std::uint32_t brick) {
     const Search& search = searches[brick];
-    for (std::uint32_t cell = 0; cell < kBlockSize; ++cell)
+    for (std::uint32_t cell = 0; cell < kBlockSize; ++cell) {
       atomic_max(job.nearest[search.block + cell], search.found[cell]);
+    }
   });
 }
 
 template <class Work>
-void for_each_chunk(const BandJob& job, Facing facing, Work work) {
-  if (job.has_work(facing))
+void for_each_chunk(const BandJob& job, TriangleKind kind, Work work) {
+  if (job.has_work(kind)) {
     parallel_for(job.counters->chunks(), 2, [&](std::size_t index) { work(job.chunks[index]); });
+  }
 }
 
 }  // namespace
 
-void measure(Cpu /*cpu*/, const BandJob& job, Facing facing) {
-  for_each_chunk(job, facing, [&](const Chunk& chunk) { measure_chunk(job, chunk, facing); });
+void measure(Cpu /*cpu*/, const BandJob& job, TriangleKind kind) {
+  for_each_chunk(job, kind, [&](const Chunk& chunk) { measure_chunk(job, chunk, kind); });
 }
 
-void find_nearest(Cpu /*cpu*/, const NearestJob& job, Facing facing) {
-  for_each_chunk(job, facing, [&](const Chunk& chunk) { find_nearest_in(job, chunk, facing); });
+void find_nearest(Cpu /*cpu*/, const NearestJob& job, TriangleKind kind) {
+  for_each_chunk(job, kind, [&](const Chunk& chunk) { find_nearest_in(job, chunk, kind); });
 }
 
 }  // namespace voxhood::detail

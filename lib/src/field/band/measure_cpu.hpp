@@ -8,7 +8,7 @@ namespace voxhood::detail {
 
 constexpr std::uint32_t chunk_length(Cpu /*cpu*/) { return 2048; }
 
-void measure(Cpu cpu, const BandJob& job, Facing facing);
-void find_nearest(Cpu cpu, const NearestJob& job, Facing facing);
+void measure(Cpu cpu, const BandJob& job, TriangleKind kind);
+void find_nearest(Cpu cpu, const NearestJob& job, TriangleKind kind);
 
 }  // namespace voxhood::detail

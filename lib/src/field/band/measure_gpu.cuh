@@ -22,12 +22,12 @@ __device__ inline bool is_in_upper_half() { return lane_index() >= 16; }
 __device__ inline std::uint32_t first_cell_of_row() { return lane_index() % 16 * 4; }
 
 /// What a lane does with its row of a brick: it keeps the least distances.
-template <Facing kOwnFacing>
+template <TriangleKind kOwnKind>
 class MeasuredRow {
  public:
   using Job = BandJob;
-  static constexpr Facing kFacing = kOwnFacing;
-  static constexpr int kPass = static_cast<int>(kFacing);
+  static constexpr TriangleKind kKind = kOwnKind;
+  static constexpr int kPass = static_cast<int>(kKind);
   static constexpr std::uint32_t kResidentBlocks = 8;
 
   __device__ static std::uint32_t label_of(const Job& /*job*/, std::uint32_t /*footprint*/) { return 0; }
@@ -43,14 +43,14 @@ class MeasuredRow {
   __device__ void finish(const Job& job, const Chunk& chunk) const {
     const auto steps_of = [&](float lower, float upper) {
       const float other = __shfl_xor_sync(kAllLanes, is_in_upper_half() ? lower : upper, 16);
-      return job.steps_of(fminf(is_in_upper_half() ? upper : lower, other), kFacing);
+      return job.steps_of(fminf(is_in_upper_half() ? upper : lower, other), kKind);
     };
     const std::int32_t first = steps_of(squared_[0], squared_[2]);
     const std::int32_t second = steps_of(squared_[1], squared_[3]);
     if (chunk.is_whole_list) {
-      *word_ = BandJob::merged(seen_, first, second, kFacing);
+      *word_ = BandJob::merged(seen_, first, second, kKind);
     } else {
-      BandJob::merge_shared(*word_, seen_, first, second, kFacing);
+      BandJob::merge_shared(*word_, seen_, first, second, kKind);
     }
   }
 
@@ -61,24 +61,24 @@ class MeasuredRow {
 };
 
 /// Or it keeps the first triangles that match the stored distances.
-template <Facing kOwnFacing>
+template <TriangleKind kOwnKind>
 class MatchedRow {
  public:
   using Job = NearestJob;
-  static constexpr Facing kFacing = kOwnFacing;
-  static constexpr int kPass = 2 + static_cast<int>(kFacing);
+  static constexpr TriangleKind kKind = kOwnKind;
+  static constexpr int kPass = 2 + static_cast<int>(kKind);
   static constexpr std::uint32_t kResidentBlocks = 6;
 
   __device__ static std::uint32_t label_of(const Job& job, std::uint32_t footprint) {
-    return ~job.origins[footprint].number;
+    return job.bid_of(footprint, kKind);
   }
 
   __device__ MatchedRow(const Job& job, std::uint32_t block) : first_(block + first_cell_of_row()) {
     const short4 stored = __ldg(reinterpret_cast<const short4*>(job.distances + first_));
-    matches_[0] = job.match_for(stored.x, kFacing);
-    matches_[1] = job.match_for(stored.y, kFacing);
-    matches_[2] = job.match_for(stored.z, kFacing);
-    matches_[3] = job.match_for(stored.w, kFacing);
+    matches_[0] = job.match_for(stored.x, kKind);
+    matches_[1] = job.match_for(stored.y, kKind);
+    matches_[2] = job.match_for(stored.z, kKind);
+    matches_[3] = job.match_for(stored.w, kKind);
   }
 
   __device__ void take(int x, float squared, std::uint32_t label) {
@@ -117,8 +117,9 @@ __device__ void take_triangles(Row& row, std::uint32_t brick, const PlaneTriangl
                                     ? __shfl_sync(kAllLanes, own_label, static_cast<int>(lane))
                                     : 0;
     VOXHOOD_UNROLL
-    for (int x = 0; x < 4; ++x)
+    for (int x = 0; x < 4; ++x) {
       row.take(x, triangle.squared_distance(first.x + static_cast<float>(x), first.y, first.z), label);
+    }
   }
 }
 
@@ -138,8 +139,9 @@ __device__ inline std::uint32_t hidden_bricks(const PlaneTriangle triangle, cons
     bricks ^= 1U << brick;
     const Floats center = center_in_tile(first_brick + brick);
     if (Warp::value_at(brick, own)
-            .hides(whereabouts, triangle.squared_distance(center.x, center.y, center.z)))
+            .hides(whereabouts, triangle.squared_distance(center.x, center.y, center.z))) {
       hidden |= 1U << brick;
+    }
   }
   return hidden;
 }
@@ -156,9 +158,9 @@ __device__ void take_half_tile(const typename Row::Job& job, const Chunk& chunk,
     const TileEntry entry = load_constant(job.entries + job.lists[chunk.first + lane_index()]);
     const Footprint footprint = job.footprints[entry.footprint];
     label = Row::label_of(job, entry.footprint);
-    if (job.facings[entry.footprint] == Row::kFacing) reached = cells_from(entry.bricks, first_brick);
+    if (job.kinds[entry.footprint] == Row::kKind) reached = cells_from(entry.bricks, first_brick);
     if (reached != 0) triangles[lane_index()] = PlaneTriangle(footprint.triangle(), tile);
-    if (job.prunes(Row::kFacing)) whereabouts = Whereabouts::of(footprint.triangle(), tile);
+    if (job.prunes(Row::kKind)) whereabouts = Whereabouts::of(footprint.triangle(), tile);
   }
   __syncwarp();
   const std::uint32_t own_brick = first_brick + lane_index();
@@ -166,7 +168,7 @@ __device__ void take_half_tile(const typename Row::Job& job, const Chunk& chunk,
   const bool is_own_reached = (left >> lane_index() & 1) != 0;
   const std::uint32_t block =
       is_own_reached ? BrickTable(job.table.table).indexed(tile.child(own_brick)).first_index : 0;
-  if (job.prunes(Row::kFacing)) {
+  if (job.prunes(Row::kKind)) {
     const Anchor anchor = is_own_reached ? Anchor::of(job, tile, own_brick, block) : Anchor{};
     reached &= ~hidden_bricks(triangles[lane_index()], whereabouts, anchor, first_brick, left);
     left = in_any_lane(reached);
@@ -186,7 +188,7 @@ __global__ __launch_bounds__(kMeasureThreads,
                              Row::kResidentBlocks) void measure_kernel(const typename Row::Job job) {
   __shared__ PlaneTriangle triangles[kMeasureThreads];
   await_earlier_kernels();
-  if (!job.has_work(Row::kFacing)) return;
+  if (!job.has_work(Row::kKind)) return;
   const std::uint32_t halves = 2 * job.counters->chunks();
   std::uint32_t& taken = job.counters->taken_halves[Row::kPass];
   for (std::uint32_t index = thread_index() / kWarpSize; index < halves;) {
@@ -197,12 +199,13 @@ __global__ __launch_bounds__(kMeasureThreads,
   }
 }
 
-template <template <Facing> class Row>
-void launch_pass(Gpu on, const typename Row<Facing::sheet>::Job& job, Facing facing) {
-  launch<Start::early>(
-      "measure the distances",
-      facing == Facing::sheet ? measure_kernel<Row<Facing::sheet>> : measure_kernel<Row<Facing::one_sided>>,
-      {multiprocessor_count() * Row<Facing::sheet>::kResidentBlocks, kMeasureThreads}, on.stream, job);
+template <template <TriangleKind> class Row>
+void launch_pass(Gpu on, const typename Row<TriangleKind::sheet>::Job& job, TriangleKind kind) {
+  launch<Start::early>("measure the distances",
+                       kind == TriangleKind::sheet ? measure_kernel<Row<TriangleKind::sheet>>
+                                                   : measure_kernel<Row<TriangleKind::of_solid>>,
+                       {multiprocessor_count() * Row<TriangleKind::sheet>::kResidentBlocks, kMeasureThreads},
+                       on.stream, job);
 }
 
 }  // namespace voxhood::detail::gpu
@@ -211,11 +214,11 @@ namespace voxhood::detail {
 
 constexpr std::uint32_t chunk_length(Gpu /*gpu*/) { return gpu::kWarpSize; }
 
-inline void measure(Gpu on, const BandJob& job, Facing facing) {
-  gpu::launch_pass<gpu::MeasuredRow>(on, job, facing);
+inline void measure(Gpu on, const BandJob& job, TriangleKind kind) {
+  gpu::launch_pass<gpu::MeasuredRow>(on, job, kind);
 }
-inline void find_nearest(Gpu on, const NearestJob& job, Facing facing) {
-  gpu::launch_pass<gpu::MatchedRow>(on, job, facing);
+inline void find_nearest(Gpu on, const NearestJob& job, TriangleKind kind) {
+  gpu::launch_pass<gpu::MatchedRow>(on, job, kind);
 }
 
 }  // namespace voxhood::detail

@@ -121,8 +121,9 @@ class alignas(16) PlaneTriangle {
   VOXHOOD_HD static std::uint64_t bricks_where(Holds holds) {
     std::uint64_t bricks = 0;
     VOXHOOD_UNROLL
-    for (int brick = 0; brick < 64; ++brick)
+    for (int brick = 0; brick < 64; ++brick) {
       bricks |= std::uint64_t{holds(brick & 3, brick >> 2 & 3, brick >> 4)} << brick;
+    }
     return bricks;
   }
 

@@ -3,9 +3,8 @@
 
 #include <cstdint>
 
-#include "layers/channels.hpp"
-#include "raster/build_job.hpp"
-#include "voxhood/detail/field/triple.hpp"
+#include "field/band/band_job.hpp"
+#include "field/voxel_channels.hpp"
 
 namespace voxhood::detail {
 
@@ -34,7 +33,7 @@ VOXHOOD_HD inline Floats weights_nearest_to(const Triangle& triangle, Int3 voxel
     const float squared = dot(away - edge * share, away - edge * share);
     if (squared >= nearest) continue;
     nearest = squared;
-    weights = Floats::of(step_along(from)) * (1 - share) + Floats::of(step_along((from + 1) % 3)) * share;
+    weights = Floats::of(unit_along(from)) * (1 - share) + Floats::of(unit_along((from + 1) % 3)) * share;
   }
   return weights;
 }
@@ -51,37 +50,36 @@ VOXHOOD_HD inline Color color_nearest_to(const Triangle& triangle, const Color (
 /// One step for each index.
 struct ShadeNearestStep {
   const TableHeader* table;
-  TriangleSource triangles;
-  const std::uint32_t* nearest;  ///< It lies in one of the channels.
+  BuildJob solid;
+  const std::uint32_t* bids;  ///< They lie in one of the channels.
   ChannelArrays channels;
 
   [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return table->indexed_voxels; }
 
   VOXHOOD_HD void operator()(std::size_t index) const {
-    const std::uint32_t number = ~nearest[index];
-    std::uint32_t instance_id = kNoId;
-    std::uint32_t triangle_id = kNoId;
-    Color color;
-    if (number != kNoId) {
-      // A cap takes after the triangle at whose edge it starts.
-      const bool is_cap = number >= triangles.count();
-      const std::uint32_t edge = (number - triangles.count()) / kCapsPerEdge;
-      triangles.visit(is_cap ? edge / 3 : number, [&](const MeshSnapper& mesh, TrianglePlace place) {
-        instance_id = place.id;
-        triangle_id = place.triangle;
-        if (channels.colors == nullptr) return;
-        Color colors[3];
-        mesh.read_colors(place.triangle, colors);
-        Triangle triangle{};
-        mesh.snap(place.triangle, triangle);
-        color = is_cap ? colors[edge % 3]
-                       : color_nearest_to(triangle, colors,
-                                          BrickTable(table).voxel_with(static_cast<std::uint32_t>(index)));
-      });
-    }
-    if (channels.instance_ids != nullptr) channels.instance_ids[index] = instance_id;
-    if (channels.triangle_ids != nullptr) channels.triangle_ids[index] = triangle_id;
-    if (channels.colors != nullptr) channels.colors[index] = color;
+    const auto own = static_cast<std::uint32_t>(index);
+    const std::uint32_t number = NearestJob::number_in(bids[own]);
+    (number != kNoId ? channels_of({number, 0}, own) : VoxelChannels{}).put(channels, own);
+  }
+
+ private:
+  /// A cap takes after the triangle at whose edge it starts.
+  [[nodiscard]] VOXHOOD_HD VoxelChannels channels_of(FootprintOrigin origin, std::uint32_t index) const {
+    const bool is_cap = solid.is_cap(origin);
+    const std::uint32_t edge = solid.edge_of_cap(origin);
+    VoxelChannels found;
+    solid.triangles.visit(
+        is_cap ? edge / 3 : origin.number, [&](const MeshSnapper& mesh, TrianglePlace place) {
+          found = {place.id, place.triangle};
+          if (channels.colors == nullptr) return;
+          Color colors[3];
+          mesh.read_colors(place.triangle, colors);
+          Triangle triangle{};
+          mesh.snap(place.triangle, triangle);
+          found.color = is_cap ? colors[edge % 3]
+                               : color_nearest_to(triangle, colors, BrickTable(table).voxel_with(index));
+        });
+    return found;
   }
 };
 

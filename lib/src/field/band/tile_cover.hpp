@@ -36,7 +36,7 @@ class TileCover {
     const std::int32_t layer = layers_.at(number % layers_.count, row, column);
     if (!is_in_box(column_axis_, column) || !is_in_box(layer_axis(), layer)) return 0;
     const Ints at =
-        step_along(row_axis_) * row + step_along(column_axis_) * column + step_along(layer_axis()) * layer;
+        unit_along(row_axis_) * row + unit_along(column_axis_) * column + unit_along(layer_axis()) * layer;
     tile = BrickKey::of_voxel(at * kTileSide).parent();
     return voxels_.cells_of(tile);
   }
@@ -71,8 +71,8 @@ class TileCover {
   }
 
   [[nodiscard]] VOXHOOD_HD bool is_in_box(int axis, std::int32_t tile) const {
-    const Run box = run_of_box(axis);
-    return static_cast<std::uint32_t>(tile - box.first) < box.count;
+    return tile >= (Ints::of(voxels_.low)[axis] >> kTileShift) &&
+           tile <= (Ints::of(voxels_.high)[axis] >> kTileShift);
   }
 
   VOXHOOD_HD void shear(const Triangle& triangle, float reach) {

@@ -16,7 +16,7 @@ namespace {
 constexpr std::uint32_t kEdges = 12;
 
 std::uint32_t edge_between(std::uint32_t corner, std::uint32_t other) {
-  std::uint32_t number = 4 * lowest_bit(corner ^ other);
+  std::uint32_t number = 4 * ((corner ^ other) / 2);  // The corners differ in bit 0, 1 or 2.
   while (CubeEdge{number}.start() != (corner & other)) ++number;
   return number;
 }
@@ -66,13 +66,16 @@ CubeCase case_of(std::uint32_t inside) {
   std::uint64_t corners = 0;
   for (std::uint32_t first = 0; first < kEdges; ++first) {
     std::vector<CubeEdge> loop;
-    for (std::uint32_t edge = first; next[edge] != kEdges; edge = std::exchange(next[edge], kEdges))
+    for (std::uint32_t edge = first; next[edge] != kEdges; edge = std::exchange(next[edge], kEdges)) {
       loop.push_back({edge});
-    for (std::size_t turns = 0; turns < loop.size() && !can_fan_from_first(loop); ++turns)
+    }
+    for (std::size_t turns = 0; turns < loop.size() && !can_fan_from_first(loop); ++turns) {
       std::ranges::rotate(loop, loop.begin() + 1);
+    }
     for (std::size_t third = 2; third < loop.size(); ++third) {
-      for (const CubeEdge edge : {loop.front(), loop[third - 1], loop[third]})
+      for (const CubeEdge edge : {loop.front(), loop[third - 1], loop[third]}) {
         packed |= std::uint64_t{edge.number} << 4 * corners++;
+      }
     }
   }
   return {packed | corners / 3 << 60};

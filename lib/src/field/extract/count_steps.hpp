@@ -33,8 +33,9 @@ struct PartCubes {
   [[nodiscard]] VOXHOOD_HD std::uint32_t case_number(std::uint32_t cube) const {
     std::uint32_t number = 0;
     VOXHOOD_UNROLL
-    for (std::uint32_t corner = 0; corner < 8; ++corner)
+    for (std::uint32_t corner = 0; corner < 8; ++corner) {
       number |= (cells_from(inside[corner], cube) & 1) << corner;
+    }
     return number;
   }
 };
@@ -42,9 +43,8 @@ struct PartCubes {
 struct SurfaceJob : BlockStep {
   const Steps* distances;
   const CubeCase* cases;
-  float level;             ///< The offset, in steps.
-  std::int32_t threshold;  ///< A distance below this is inside.
-  std::uint64_t* inside;   ///< For each block, as are the next three.
+  float level;            ///< The offset, in steps.
+  std::uint64_t* inside;  ///< For each block, as are the next three.
   BlockSurface* surfaces;
   std::uint32_t* first_vertices;
   std::uint32_t* first_triangles;
@@ -57,8 +57,7 @@ struct SurfaceJob : BlockStep {
     VOXHOOD_UNROLL
     for (std::uint32_t corner = 0; corner < 8; ++corner) {
       const std::uint32_t block = around.block_of_brick(corner_offset(corner) - corner_offset(part));
-      const std::uint64_t beyond = block == kInsideBlock ? kAllCells : 0;
-      cubes.inside[corner] = is_stored(block) ? inside[block / kBlockSize] : beyond;
+      cubes.inside[corner] = cells_inside(inside, block);
       if (corner < part && is_stored(block)) owned &= ~cubes_touching(corner);
     }
     VOXHOOD_UNROLL
@@ -85,19 +84,6 @@ struct SurfaceJob : BlockStep {
   }
 };
 
-/// Eight steps for each block, each of which gives a byte of its mask.
-struct FindInsideStep : SurfaceJob {
-  [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return header->indexed_voxels / 8; }
-
-  VOXHOOD_HD void operator()(std::size_t index) const {
-    const EightDistances own = load_constant(reinterpret_cast<const EightDistances*>(distances) + index);
-    std::uint32_t bits = 0;
-    VOXHOOD_UNROLL
-    for (std::uint32_t cell = 0; cell < 8; ++cell) bits |= (own.steps[cell] < threshold ? 1U : 0U) << cell;
-    reinterpret_cast<std::uint8_t*>(inside)[index] = static_cast<std::uint8_t>(bits);
-  }
-};
-
 struct SurfaceTally {
   std::uint64_t vertices;
   std::uint64_t triangles;
@@ -113,7 +99,7 @@ struct CountSurfaceStep {
 
   VOXHOOD_HD SurfaceTally operator()(std::size_t number) const {
     const SurfaceTally tally =
-        number < job.limit() ? survey(job.neighborhoods[number], job.surfaces[number]) : SurfaceTally{};
+        number < job.block_count() ? survey(job.neighborhoods[number], job.surfaces[number]) : SurfaceTally{};
     job.first_vertices[number] = static_cast<std::uint32_t>(tally.vertices);
     job.first_triangles[number] = static_cast<std::uint32_t>(tally.triangles);
     return tally;

@@ -38,7 +38,7 @@ struct EmitStep : SurfaceJob {
 
   MeshPointers mesh;
 
-  [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return totals->overflowed ? 0 : BlockStep::limit(); }
+  [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return totals->overflowed ? 0 : block_count(); }
 };
 
 struct EmitVerticesStep : EmitStep {
@@ -53,7 +53,7 @@ struct EmitVerticesStep : EmitStep {
       VOXHOOD_UNROLL
       for (int later = 1; later < 6; ++later) kind += surface.vertices_before[later] <= rank ? 1 : 0;
       const Ints cell = cell_offset(bit_of_rank(surface.edges[kind], rank - surface.vertices_before[kind]));
-      const Ints step = step_along(kind % 3);
+      const Ints step = unit_along(kind % 3);
       emit(neighborhoods[number], kind < 3 ? cell : cell - step * 4, step, first_vertices[number] + rank);
     }
   }
@@ -112,8 +112,8 @@ struct EmitVerticesStep : EmitStep {
   [[nodiscard]] VOXHOOD_HD Floats gradient_at(const Neighborhood& around, const Ints& voxel,
                                               std::int32_t own) const {
     return Floats::from([&](int axis) {
-      const std::int32_t below = around.steps_at(distances, voxel - step_along(axis));
-      const std::int32_t above = around.steps_at(distances, voxel + step_along(axis));
+      const std::int32_t below = around.steps_at(distances, voxel - unit_along(axis));
+      const std::int32_t above = around.steps_at(distances, voxel + unit_along(axis));
       if (is_in_band(below) == is_in_band(above)) return static_cast<float>(above - below) / 2;
       return static_cast<float>(is_in_band(below) ? own - below : above - own);
     });
@@ -141,7 +141,7 @@ struct EmitTrianglesStep : EmitStep {
   /// Each thread brings a cube. They share out the triangles afresh, since a cube has one to five. Returns
   /// how many there are.
   template <class Team>
-  VOXHOOD_HD std::uint32_t emit(const Neighborhood& around, CubeCase own, std::uint32_t own_cube,
+  VOXHOOD_HD std::uint32_t emit(const Neighborhood& around, CubeCase own, std::uint32_t cube,
                                 std::uint32_t part, std::uint32_t* indices) const {
     const std::uint32_t through_own = Team::inclusive_sum(own.triangles());
     const std::uint32_t count = Team::value_at(Team::kSize - 1, through_own);
@@ -155,7 +155,7 @@ struct EmitTrianglesStep : EmitStep {
       const CubeCase owners_case = Team::value_at(owner, own);
       const std::uint32_t first_corner =
           3 * (triangle - Team::value_at(owner, through_own - own.triangles()));
-      const Ints lowest = cell_offset(Team::value_at(owner, own_cube)) - corner_offset(part) * 4;
+      const Ints lowest = cell_offset(Team::value_at(owner, cube)) - corner_offset(part) * 4;
       if (triangle >= count) continue;
       VOXHOOD_UNROLL
       for (std::uint32_t corner = 0; corner < 3; ++corner) {
@@ -170,7 +170,7 @@ struct EmitTrianglesStep : EmitStep {
                                                    int axis) const {
     std::uint32_t block = around.block_of(start);
     const int kind = is_stored(block) ? axis : 3 + axis;
-    if (!is_stored(block)) block = around.block_of(start + step_along(axis));
+    if (!is_stored(block)) block = around.block_of(start + unit_along(axis));
     if (!is_stored(block)) return 0;  // Only in a forged file does a full cell touch an empty one.
     const BlockSurface& owner = surfaces[block / kBlockSize];
     return IndexedBrick{owner.edges[kind], first_vertices[block / kBlockSize] + owner.vertices_before[kind]}

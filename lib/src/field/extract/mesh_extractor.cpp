@@ -10,7 +10,6 @@
 #include "exec/scan.hpp"
 #include "field/extract/emit_steps.hpp"
 #include "field/field_access.hpp"
-#include "voxhood/detail/exec/scratch_layout.hpp"
 
 namespace voxhood {
 namespace detail {
@@ -46,11 +45,12 @@ SurfaceJob enqueue_count(const Context& context, ExtractionScratch& scratch, con
   job.distances = stored.distances;
   job.cases = scratch.cases.data();
   job.level = static_cast<float>(level);
-  job.threshold = std::clamp(static_cast<std::int32_t>(std::ceil(level)), 1 - kBandSteps, kBandSteps);
+  const std::int32_t threshold =
+      std::clamp(static_cast<std::int32_t>(std::ceil(level)), 1 - kBandSteps, kBandSteps);
 
   Neighborhood* neighborhoods = nullptr;
   std::span<std::byte> scan_scratch;
-  const auto lay_out = [&](ScratchLayout layout) {
+  divide_scratch(context, scratch.block, [&](ScratchLayout& layout) {
     job.totals = layout.take<MeshCounts>(1);
     job.neighborhoods = neighborhoods = layout.take<Neighborhood>(blocks);
     job.inside = layout.take<std::uint64_t>(blocks);
@@ -58,15 +58,12 @@ SurfaceJob enqueue_count(const Context& context, ExtractionScratch& scratch, con
     job.first_vertices = layout.take<std::uint32_t>(blocks);
     job.first_triangles = layout.take<std::uint32_t>(blocks);
     scan_scratch = layout.take_bytes(scan_bytes<SumInPlace>(context, blocks));
-    return layout.bytes();
-  };
-  grow(context, scratch.block, lay_out(ScratchLayout()));
-  lay_out(ScratchLayout(scratch.block.data()));
+  });
 
   context.fill(job.totals, 0, sizeof(MeshCounts));
   for_each(context, std::size_t{Neighborhood::kBricks} * GridAccess::limits(field.bricks()).max_slots(),
            FindNeighborsStep{job.header, neighborhoods});
-  for_each(context, std::size_t{8} * blocks, FindInsideStep{job});
+  for_each(context, std::size_t{8} * blocks, FindInsideStep{job, job.distances, threshold, job.inside});
   reduce(context, blocks, CountSurfaceStep{job});
   scan(context, blocks, SumInPlace{job.first_vertices}, scan_scratch);
   scan(context, blocks, SumInPlace{job.first_triangles}, scan_scratch);

@@ -13,6 +13,9 @@ namespace {
 
 using FieldReference = std::reference_wrapper<const DistanceField>;
 
+/// A blend of just the band's width may round up.
+constexpr double kSlack = 1 + 1e-9;
+
 template <class Operation>
 concept Binary = requires(Operation operation) { operation.blend; };
 
@@ -27,7 +30,7 @@ void check_operand(const DistanceField& result, const FieldOperand& operand, dou
   std::ostringstream message;
   if (band < result.band()) {
     message << "an operand's band is " << band << " voxels, narrower than the result's " << result.band();
-  } else if (blend > band * result.space().voxel_size) {
+  } else if (blend > band * result.space().voxel_size * kSlack) {
     message << "the blend is " << blend << "; it must not exceed an operand's band, which reaches " << band
             << " voxels or " << band * result.space().voxel_size << " world units from the surface";
   } else {
@@ -38,7 +41,7 @@ void check_operand(const DistanceField& result, const FieldOperand& operand, dou
 
 template <Binary Operation>
 void check(const DistanceField& result, const Operation& operation) {
-  if (!(operation.blend >= 0 && operation.blend <= kMaxBand * result.space().voxel_size)) {
+  if (!(operation.blend >= 0 && operation.blend <= kMaxBand * result.space().voxel_size * kSlack)) {
     std::ostringstream message;
     message << "the blend is " << operation.blend << "; it must be from 0 to " << kMaxBand
             << " voxels, in world units";
@@ -72,10 +75,12 @@ std::vector<FieldOperand> operands_of(const FieldOperation& operation) {
 
 void check_source(const DistanceField& result, const Grid& source) {
   static_cast<void>(FieldAccess::stored(result));
-  if (&source == &result.bricks())
+  if (&source == &result.bricks()) {
     throw Error("the result must not be an operand; build into another field, and swap the two");
-  if (source.space() != result.space())
+  }
+  if (source.space() != result.space()) {
     throw Error("an operand differs from the result in voxel size or origin");
+  }
   require_same_device(source, result.bricks());
 }
 

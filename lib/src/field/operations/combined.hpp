@@ -4,35 +4,14 @@
 
 #include <cmath>
 #include <cstdint>
+#include <numbers>
 
 #include "edit/sources.hpp"
 #include "field/neighborhood.hpp"
 #include "field/operations/rounded_box.hpp"
-#include "voxhood/editor.hpp"
+#include "field/voxel_channels.hpp"
 
 namespace voxhood::detail {
-
-/// The channels of one voxel.
-struct VoxelChannels {
-  std::uint32_t instance_id = kNoId;
-  std::uint32_t triangle_id = kNoId;
-  Color color{};
-
-  VOXHOOD_HD static VoxelChannels at(const ChannelArrays& arrays, std::uint32_t index) {
-    VoxelChannels found;
-    if (index == kNoIndex) return found;
-    if (arrays.instance_ids != nullptr) found.instance_id = arrays.instance_ids[index];
-    if (arrays.triangle_ids != nullptr) found.triangle_id = arrays.triangle_ids[index];
-    if (arrays.colors != nullptr) found.color = arrays.colors[index];
-    return found;
-  }
-
-  VOXHOOD_HD void put(const ChannelArrays& arrays, std::uint32_t index) const {
-    if (arrays.instance_ids != nullptr) arrays.instance_ids[index] = instance_id;
-    if (arrays.triangle_ids != nullptr) arrays.triangle_ids[index] = triangle_id;
-    if (arrays.colors != nullptr) arrays.colors[index] = color;
-  }
-};
 
 /// A field, a shape, or by default nothing. Lengths are in voxels.
 struct Operand : GridSource {
@@ -44,13 +23,13 @@ struct Operand : GridSource {
   RoundedBox shape{};
   VoxelChannels paint{};
 
-  /// Distances beyond this do not matter. A field's band is no narrower.
+  /// A shape's distances beyond this do not matter.
   float reach = 0;
 
   [[nodiscard]] VOXHOOD_HD Node node(BrickKey key) const {
     if (!is_shape) return look(key);
     const Aabb box = Cube{key.voxel(0), key.level + 1}.box();
-    const double margin = reach + 1.7321 * (box.half_size()[0] - 0.5);
+    const double margin = reach + std::numbers::sqrt3 * (box.half_size()[0] - 0.5);
     const double distance = shape.distance_to(box.center());
     return {distance < margin ? kAllCells : 0, distance <= -margin};
   }
@@ -64,10 +43,16 @@ struct Operand : GridSource {
   }
 
   [[nodiscard]] VOXHOOD_HD float distance(BrickKey key, std::uint32_t own_block, std::uint32_t cell) const {
+    if (is_shape && is_stored(own_block)) {
+      // A centre on a face counts as moved up a little, as in a solid grid. So boxes that touch leave no
+      // crack.
+      constexpr Vec kCenter{{0.5 + 3e-6, 0.5 + 2e-6, 0.5 + 1e-6}};
+      return static_cast<float>(shape.distance_to(corner_of(key.voxel(cell)) + kCenter));
+    }
     constexpr float kFar = 4 * kMaxBand;
-    if (!is_stored(own_block)) return own_block == kInsideBlock ? -kFar : kFar;
-    if (is_shape) return static_cast<float>(shape.distance_to(corner_of(key.voxel(cell)) + Vec::all(0.5)));
-    return static_cast<float>(distances[own_block + cell]) * voxels_per_step;
+    if (header == nullptr) return own_block == kInsideBlock ? -kFar : kFar;
+    return static_cast<float>(is_stored(own_block) ? distances[own_block + cell] : steps_beyond(own_block)) *
+           voxels_per_step;
   }
 
   [[nodiscard]] VOXHOOD_HD VoxelChannels channels_at(std::uint32_t own_block, std::uint32_t cell) const {
@@ -97,31 +82,43 @@ struct CombinedField {
 
   [[nodiscard]] VOXHOOD_HD Brick brick_at(BrickKey key) const { return {key, a.block(key), b.block(key)}; }
 
-  /// All three rules are a union, of the operands or of their complements. The fillet is a quarter circle. It
-  /// changes nothing where either distance exceeds its radius, so clamped distances do not disturb it.
+  /// All three rules are a union, of the operands or of their complements. In a blend each level surface gets
+  /// a quarter circle of the same radius. The result is then never steeper than the operands, however often
+  /// it is blended again.
   [[nodiscard]] VOXHOOD_HD Value value_at(const Brick& brick, std::uint32_t cell) const {
     const float sign = rule == Rule::either ? 1 : -1;
     const float first = sign * a.distance(brick.key, brick.in_a, cell);
     const float second = (rule == Rule::both ? -1.0F : 1.0F) * b.distance(brick.key, brick.in_b, cell);
     float joined = smaller(first, second);
-    if (blend > 0 && larger(first, second) < blend) {
-      joined = blend - std::sqrt((blend - first) * (blend - first) + (blend - second) * (blend - second));
+    // Two fields are both clamped at the band's edge, so their fillet has to fade out there.
+    const float radius =
+        a.is_shape || b.is_shape ? blend : smaller(blend, kBandSteps / steps_per_voxel - joined);
+    const float apart = std::fabs(first - second);
+    if (apart < radius) {
+      joined = (first + second + std::sqrt(2 * radius * radius - apart * apart)) / 2 - radius;
     }
     return {rounded_steps(sign * joined * steps_per_voxel), second < first};
   }
 
   [[nodiscard]] VOXHOOD_HD Node look(BrickKey key) const {
     const Node node = coarse_node(key);
+    // A surface that the end of the range cuts off can be closed only in stored bricks.
+    if (node.is_full && ends_range(key)) return {kAllCells, false};
     if (key.level > 0 || node.cells == 0 || node.is_full) return node;
     const Brick brick = brick_at(key);
     const Steps first = value_at(brick, 0).steps;
     bool is_uniform = !is_in_band(first);
-    for (std::uint32_t cell = 63; cell > 0 && is_uniform; --cell)
+    for (std::uint32_t cell = 63; cell > 0 && is_uniform; --cell) {
       is_uniform = value_at(brick, cell).steps == first;
-    return {is_uniform && first > 0 ? 0 : kAllCells, is_uniform && first < 0};
+    }
+    return {is_uniform && first > 0 ? 0 : kAllCells, is_uniform && first < 0 && !ends_range(key)};
   }
 
  private:
+  VOXHOOD_HD static bool ends_range(BrickKey key) {
+    return !brick_moved(key, Ints::all(-1)).is_in_range() || !brick_moved(key, Ints::all(1)).is_in_range();
+  }
+
   [[nodiscard]] VOXHOOD_HD Node coarse_node(BrickKey key) const {
     const Node first = a.node(key);
     const Node second = b.node(key);

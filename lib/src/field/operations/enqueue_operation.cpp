@@ -8,7 +8,10 @@
 #include "exec/for_each_team.hpp"
 #include "field/enqueue.hpp"
 #include "field/field_status.hpp"
+#include "field/operations/relax.hpp"
+#include "field/operations/seed_from_field.hpp"
 #include "field/operations/smooth_voxels.hpp"
+#include "field/operations/trace_channels.hpp"
 
 namespace voxhood::detail {
 namespace {
@@ -41,10 +44,7 @@ class FieldOperationRun {
     const double offset = of.distance / field.space().voxel_size;
     const double unknown = larger(result_->band() + std::fabs(offset) - field.band(), 0.0);
     const Drafting work = begin_draft(field.bricks(), unknown, /*is_field=*/true);
-    run(work, 8,
-        SeedFromFieldStep{{work.draft, operand_of(field)},
-                          static_cast<float>(offset),
-                          /*trusts_inside=*/true});
+    run(work, 8, SeedFromFieldStep{{work.draft, operand_of(field)}, static_cast<float>(offset)});
     relax(work, unknown);
     end_draft(work, field.bricks(), -offset);
   }
@@ -53,14 +53,18 @@ class FieldOperationRun {
     const DistanceField& field = of.field;
     const Drafting work =
         begin_draft(field.bricks(), larger(result_->band() - field.band(), 0.0), /*is_field=*/true);
-    run(work, 8, SeedFromFieldStep{{work.draft, operand_of(field)}, 0, /*trusts_inside=*/false});
+    run(work, 8, SeedFromFieldStep{{work.draft, operand_of(field)}, 0});
+    // The spare distances are not in use yet.
+    auto* const inside = reinterpret_cast<std::uint64_t*>(work.spare_distances);
+    run(work, 8, FindInsideStep{work.draft, work.draft.distances, 0, inside});
+    run(work, 1, KnowSurfaceStep{work.draft, inside});
     relax(work, result_->band());
     run(work, 8, KeepAccurateStep{{work.draft, operand_of(field)}});
     end_draft(work, field.bricks(), 0);
   }
 
   void operator()(const Grid& grid) const {
-    const Drafting work = begin_draft(grid, result_->band() + 1, /*is_field=*/false);
+    const Drafting work = begin_draft(grid, result_->band(), /*is_field=*/false);
     run(work, 1, SeedFromGridStep{work.draft, GridSource::of(grid)});
     relax(work, result_->band());
     end_draft(work, grid, -0.5);
@@ -77,13 +81,14 @@ class FieldOperationRun {
   void combine(const Operation& operation, Rule rule) const {
     const double blend = operation.blend / result_->space().voxel_size;
     const auto prepared = [&](const FieldOperand& given) {
-      if (const auto* const field = std::get_if<std::reference_wrapper<const DistanceField>>(&given))
+      if (const auto* const field = std::get_if<std::reference_wrapper<const DistanceField>>(&given)) {
         return operand_of(*field);
+      }
       Operand shape{};
       shape.is_shape = true;
       shape.shape = rounded_box_of(result_->space(), given);
       shape.paint = {operation.paint.instance_id, kNoId, operation.paint.color};
-      shape.reach = static_cast<float>(larger(result_->band(), blend));
+      shape.reach = static_cast<float>(result_->band() + 1.3 * blend);
       return shape;
     };
     build({prepared(operation.a), prepared(operation.b), rule, static_cast<float>(blend), steps_per_voxel_},

@@ -9,7 +9,8 @@
 #include <cmath>
 #include <cstdint>
 
-#include "field/operations/draft_steps.hpp"
+#include "field/operations/draft.hpp"
+#include "voxhood/detail/field/sampler.hpp"
 
 namespace voxhood::detail {
 
@@ -18,6 +19,8 @@ struct SeedFromGridStep : Draft {
   static constexpr std::uint32_t kResidentBlocks = 0;
 
   GridSource grid;
+
+  [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return block_count(); }
 
   VOXHOOD_HD void operator()(std::size_t number) const {
     const BrickKey key = neighborhoods[number].key();

@@ -26,7 +26,7 @@ struct FindRimsStep : RimJob {
     } else {
       // Where an inner wall meets others there is no hole. A short edge may be part of one's rim, though, and
       // so may the edge of two faces that lie on each other.
-      atomic_or(faces[corner / 3].faults, kBranches);
+      atomic_or(faces[uses.first / 3].faults, kBranches);
       const bool is_short =
           distance_between(position(corner), position(next_corner(corner))) <= 4 * kShortEdge;
       if (!is_short && !is_overlap(*this, uses)) return;

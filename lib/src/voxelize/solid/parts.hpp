@@ -110,8 +110,9 @@ struct MeasureFacesStep : FaceJob {
     sums.volume += with_sign(volume_under(triangle(number)));
     const Normal normal = triangle(number).normal();
     VOXHOOD_UNROLL
-    for (int axis = 0; axis < 3; ++axis)
+    for (int axis = 0; axis < 3; ++axis) {
       sums.shadows[axis] += with_sign(static_cast<std::uint64_t>(normal.along[axis]));
+    }
   }
 
   VOXHOOD_HD static void hand_over(Part& sums, Part& part) {
@@ -157,6 +158,9 @@ struct AssignRolesStep : FaceJob {
     if (role.is_sound ? is_dropped : face.is_spare) atomic_add(counters().doubled_triangles, 1U);
     if (role.is_sound) return;
     origin.has_rim = (face.faults & ~kNeedsRepeats) != 0 || face.is_two_sided;
+    const Part& part = part_of(number);
+    const std::uint64_t one_side = part.area - (role.is_balanced ? part.two_sided_area / 2 : 0);
+    origin.is_nearly_flat = role.has_caps && part.cap_area > one_side - one_side / 4;
     if (face.is_turned && !face.is_two_sided) atomic_add(counters().turned_triangles, 1U);
     if (origin.wall == Wall::of_sheet && !face.is_spare) atomic_add(counters().sealing_triangles, 1U);
   }

@@ -2,6 +2,7 @@
 
 #include "exec/stages.hpp"
 #include "raster/rasterize.hpp"
+#include "voxelize/solid/edges.hpp"
 #include "voxelize/solid/find_rims.hpp"
 #include "voxelize/solid/flood.hpp"
 #include "voxelize/solid/orientation.hpp"

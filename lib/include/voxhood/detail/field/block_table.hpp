@@ -17,6 +17,12 @@ inline constexpr std::uint32_t kBlockSize = 64;
 
 VOXHOOD_HD constexpr bool is_in_band(std::int32_t steps) { return magnitude(steps) < kBandSteps; }
 
+/// Clamps and rounds a distance, and keeps its sign.
+VOXHOOD_HD inline Steps rounded_steps(float steps) {
+  const auto size = static_cast<std::int32_t>(smaller<float>(std::fabs(steps) + 0.5F, kBandSteps));
+  return static_cast<Steps>(steps < 0 ? -larger(size, 1) : size);
+}
+
 /// As many as a GPU moves at once.
 struct alignas(16) EightDistances {
   Steps steps[8];
@@ -25,8 +31,9 @@ struct alignas(16) EightDistances {
   VOXHOOD_HD static EightDistances beyond_band(std::uint32_t inside) {
     EightDistances values{};
     VOXHOOD_UNROLL
-    for (std::uint32_t cell = 0; cell < 8; ++cell)
+    for (std::uint32_t cell = 0; cell < 8; ++cell) {
       values.steps[cell] = (inside >> cell & 1) != 0 ? -kBandSteps : kBandSteps;
+    }
     return values;
   }
 };

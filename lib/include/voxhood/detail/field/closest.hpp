@@ -30,25 +30,25 @@ VOXHOOD_HD inline bool descend_to_surface(const Sampler& sampler, const CubePoin
   return false;
 }
 
-VOXHOOD_HD inline FieldHit closest_on_surface(const Sampler& sampler, const Double3& query) {
+/// The way from the query to a point of the surface, in voxels.
+struct Way {
+  Floats offset{};
+  float length = HUGE_VALF;
+};
+
+/// Descends from `first` voxels beside the query, and then slides.
+VOXHOOD_HD inline Way way_from(const Sampler& sampler, const CubePoint& start, const Floats& first) {
   constexpr int kMaxSlides = 4;
   constexpr float kMinSlide = 0.02F;
-  const Triple<double> position = sampler.position_of(query);
-  const FieldSample sample = sampler.sample(query);
-  if (!Sampler::is_in_range(position)) return {sample.distance};
-  const CubePoint start = CubePoint::of(position);
-
-  Floats best{};
-  float shortest = HUGE_VALF;
+  Way best{first};
   Floats aside{};  // From the best point to the foot of the query on its tangent plane.
   float gain = 1;
   VOXHOOD_NO_UNROLL
   for (int round = 0; round <= kMaxSlides; ++round) {
-    Floats offset = best + aside * gain;
+    Floats offset = best.offset + aside * gain;
     Floats normal{};
-    if (descend_to_surface(sampler, start, offset, normal) && offset.length() < shortest) {
-      best = offset;
-      shortest = offset.length();
+    if (descend_to_surface(sampler, start, offset, normal) && offset.length() < best.length) {
+      best = {offset, offset.length()};
       // A convex surface falls away from its tangent plane, so a whole slide overshoots.
       const Floats left = normal * dot(normal, offset) - offset;
       if (round > 0) gain /= larger(1 - dot(left, aside) / dot(aside, aside), 0.5F);
@@ -58,10 +58,35 @@ VOXHOOD_HD inline FieldHit closest_on_surface(const Sampler& sampler, const Doub
     }
     if (aside.length() * gain < kMinSlide) break;
   }
-  if (shortest == HUGE_VALF) return {sample.distance};
-  FieldHit hit = sampler.hit_at(start.moved(best),
-                                std::copysign(shortest * sampler.field().voxel_size, sample.distance));
-  hit.started_inside = sample.distance < 0;
+  return best;
+}
+
+VOXHOOD_HD inline FieldHit closest_on_surface(const Sampler& sampler, const Double3& query) {
+  const Triple<double> position = sampler.position_of(query);
+  const FieldSample sample = sampler.sample(query);
+  if (!Sampler::is_in_range(position)) return {sample.distance};
+  const CubePoint start = CubePoint::of(position);
+  const float expected = sample.distance / sampler.field().voxel_size;
+
+  // On a ridge the gradient may lead between two walls, and to the farther. Starts on all sides find both.
+  constexpr float kDetour = 0.5F;
+  Way best;
+  VOXHOOD_NO_UNROLL
+  for (std::uint32_t attempt = 0; attempt <= 8; ++attempt) {
+    const Floats first = attempt == 0 ? Floats{} : Floats::of(corner_offset(attempt - 1) * 2 - Ints::all(1));
+    if (const Way way = way_from(sampler, start, first); way.length < best.length) best = way;
+    if (!sample.is_in_band || best.length < std::fabs(expected) + kDetour) break;
+  }
+  // The distance to a sheet without thickness, or to a buried face, falls to a valley and not through zero.
+  const bool is_valley = sample.is_in_band && best.length == HUGE_VALF;
+  const Floats outwards = Floats::of(sample.gradient).unit();
+  if (is_valley) best = {outwards * -expected, std::fabs(expected)};
+  if (best.length == HUGE_VALF) return {sample.distance};
+
+  FieldHit hit = sampler.hit_at(start.moved(best.offset),
+                                std::copysign(best.length * sampler.field().voxel_size, expected));
+  if (is_valley) hit.normal = outwards.narrowed();
+  hit.started_inside = expected < 0;
   return hit;
 }
 

@@ -129,7 +129,7 @@ class Sampler {
     Floats sum{};
     VOXHOOD_NO_UNROLL
     for (int side = 0; side < 6; ++side) {
-      const Floats away = Floats::of(step_along(side / 2)) * (side % 2 == 0 ? -0.5F : 0.5F);
+      const Floats away = Floats::of(unit_along(side / 2)) * (side % 2 == 0 ? -0.5F : 0.5F);
       const CubePoint beside = point.moved(away);
       const CubeCorners corners = corners_of(beside.cube);
       if (!corners.are_any_stored) return {};

@@ -65,7 +65,7 @@ struct Triple {
 using Floats = Triple<float>;
 using Ints = Triple<std::int32_t>;
 
-VOXHOOD_HD constexpr Ints step_along(int axis) {
+VOXHOOD_HD constexpr Ints unit_along(int axis) {
   return {axis == 0 ? 1 : 0, axis == 1 ? 1 : 0, axis == 2 ? 1 : 0};
 }
 
