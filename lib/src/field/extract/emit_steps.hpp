@@ -147,19 +147,19 @@ struct EmitTrianglesStep : EmitStep {
     const std::uint32_t count = Team::value_at(Team::kSize - 1, through_own);
     for (std::uint32_t first = 0; first < count; first += Team::kSize) {
       const std::uint32_t triangle = first + Team::rank();
-      std::uint32_t owner = 0;
+      std::uint32_t source = 0;
       VOXHOOD_UNROLL
       for (std::uint32_t step = Team::kSize / 2; step > 0; step /= 2) {
-        if (Team::value_at(owner + step - 1, through_own) <= triangle) owner += step;
+        if (Team::value_at(source + step - 1, through_own) <= triangle) source += step;
       }
-      const CubeCase owners_case = Team::value_at(owner, own);
+      const CubeCase its_case = Team::value_at(source, own);
       const std::uint32_t first_corner =
-          3 * (triangle - Team::value_at(owner, through_own - own.triangles()));
-      const Ints lowest = cell_offset(Team::value_at(owner, cube)) - corner_offset(part) * 4;
+          3 * (triangle - Team::value_at(source, through_own - own.triangles()));
+      const Ints lowest = cell_offset(Team::value_at(source, cube)) - corner_offset(part) * 4;
       if (triangle >= count) continue;
       VOXHOOD_UNROLL
       for (std::uint32_t corner = 0; corner < 3; ++corner) {
-        const CubeEdge edge = owners_case.edge(first_corner + corner);
+        const CubeEdge edge = its_case.edge(first_corner + corner);
         indices[3 * triangle + corner] = vertex_on(around, lowest + corner_offset(edge.start()), edge.axis());
       }
     }
