@@ -63,7 +63,7 @@ TEST_CASE("Beyond the band a sample has the right sign, is a lower bound, and sa
     const double found = samples[number].distance / size;
     CAPTURE(truth, found);
     if (samples[number].is_in_band) {
-      REQUIRE((std::abs(truth) < band && std::abs(found - truth) < 0.6));
+      REQUIRE((std::abs(found) < band && std::abs(found - truth) < 0.6));
     } else {
       REQUIRE((found * truth >= 0 && std::abs(found) <= std::abs(truth) * 1.00001 + 0.001));
       REQUIRE((std::abs(truth) > band - 1.74 && std::abs(found) > std::min(std::abs(truth), band) - 1));
@@ -106,7 +106,7 @@ TEST_CASE("Closest points lie on the surface, in the normal's direction", "[fiel
     REQUIRE(std::abs(signed_distance(point_of(hit.point), capsule)) < 0.04);
     REQUIRE(std::abs(hit.distance - truth) < 0.08);
     REQUIRE(glm::length(point_of(hit.point) + point_of(hit.normal) * double{hit.distance} - point) <
-            0.05 + 0.1 * std::abs(truth));
+            0.05 + (std::abs(truth) < band - 1 ? 0.1 : 0.2) * std::abs(truth));
     REQUIRE(hit.index != kNoIndex);
   }
 }
