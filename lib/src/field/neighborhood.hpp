@@ -99,7 +99,10 @@ struct FindInsideStep : BlockStep {
     const EightDistances own = load_constant(reinterpret_cast<const EightDistances*>(distances) + index);
     std::uint32_t bits = 0;
     VOXHOOD_UNROLL
-    for (std::uint32_t cell = 0; cell < 8; ++cell) bits |= (own.steps[cell] < threshold ? 1U : 0U) << cell;
+    for (std::uint32_t cell = 0; cell < 8; ++cell) {
+      // With the element inside the shift's operand, GCC 12's sanitizer reads only the first.
+      if (own.steps[cell] < threshold) bits |= 1U << cell;
+    }
     reinterpret_cast<std::uint8_t*>(inside)[index] = static_cast<std::uint8_t>(bits);
   }
 };
