@@ -118,12 +118,6 @@ class Sampler {
     return corners;
   }
 
-  /// In voxels.
-  [[nodiscard]] VOXHOOD_HD Slope slope_at(const CubePoint& point) const {
-    const Slope slope = corners_of(point.cube).at(point.within);
-    return {slope.value * field_.voxels_per_step, slope.gradient * field_.voxels_per_step};
-  }
-
   /// Central differences over one voxel.
   [[nodiscard]] VOXHOOD_HD Floats normal_at(const CubePoint& point) const {
     Floats sum{};
