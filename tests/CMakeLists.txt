@@ -48,7 +48,8 @@ voxhood_source_group(voxhood-tests field_tests
   field/band_test.cpp
   field/extraction_test.cpp
   field/field_operation_test.cpp
-  field/field_query_test.cpp)
+  field/field_query_test.cpp
+  field/velocity_test.cpp)
 voxhood_source_group(voxhood-tests io_tests
   io/gltf_test.cpp
   io/obj_test.cpp

@@ -90,6 +90,21 @@ TEST_CASE("One shader reads a grid, a field and the field's channel", "[gl]") {
         glm::vec4(0, 3, 0, 0));
 }
 
+TEST_CASE("A shader reads a field's velocities", "[gl]") {
+  const gl::Interop link = interop(GENERATE(false, true));
+  FieldSettings settings = field_settings();
+  settings.channels = {.colors = true, .velocities = true};
+  gl::SharedField shared(link, settings);
+  const io::Mesh ring = torus_mesh(10, 4, 12);
+  const std::vector velocities(ring.vertices.size(), Float3{1, 7, 3});
+  link.with_mapped(
+      {shared}, [&] { FieldBuilder().build(shared.field(), {ring.vertices, ring.indices, {}, velocities}); });
+  shared.bind(3);
+  shared.bind(6, gl::Part::velocities);
+  CHECK(of_voxels_in_glsl("uint(round(uintBitsToFloat(words[3u * voxhood_index_of_voxel(0, voxel) + 1u])))",
+                          std::vector<Int3>{{14, 0, 0}, {0, 10, 3}}) == std::vector<std::uint32_t>{7, 7});
+}
+
 TEST_CASE("Misuse of a shared field gets an error that names it, and it stays usable", "[gl]") {
   const gl::Interop link = interop();
   CHECK_THROWS_WITH(gl::SharedField(link, {.band = 1}), says("the band is 1"));
@@ -97,6 +112,7 @@ TEST_CASE("Misuse of a shared field gets an error that names it, and it stays us
   gl::SharedField shared = shared_copy(link, ring);
   CHECK_THROWS_WITH(shared.field(), says("a shared field can be used only"));
   CHECK_THROWS_WITH(shared.bind(0, gl::Part::colors), says("the field does not keep `colors`"));
+  CHECK_THROWS_WITH(shared.bind(0, gl::Part::velocities), says("the field does not keep `velocities`"));
   CHECK_THROWS_WITH(shared.bind(9999), says("no storage binding 9999"));
 
   // Its table alone would fit.

@@ -23,6 +23,7 @@ struct FieldChannels {
   bool instance_ids = false;
   bool triangle_ids = false;
   bool colors = false;
+  bool velocities = false;  ///< From MeshView::velocities; see FieldView::velocities.
 
   friend bool operator==(const FieldChannels&, const FieldChannels&) = default;
 };

@@ -43,6 +43,11 @@ class FieldView {
   /// band has kNoId and a zero colour.
   [[nodiscard]] VOXHOOD_HD const AttributeArrays& attributes() const { return attributes_; }
 
+  /// The velocity of the nearest triangle's nearest point, in world units, addressed as the attributes are.
+  /// Null if the field does not keep velocities, and zero beyond the band. A vertex counts as at rest if its
+  /// velocity is not finite, or is over 1e30 along an axis.
+  [[nodiscard]] VOXHOOD_HD const Float3* velocities() const { return velocities_; }
+
   [[nodiscard]] VOXHOOD_HD const GridSpace& space() const { return field_.space; }
 
  private:
@@ -50,11 +55,12 @@ class FieldView {
   friend VOXHOOD_HD FieldHit cast_ray(const FieldView& field, const Ray& ray);
   friend VOXHOOD_HD FieldHit closest_point(const FieldView& field, Double3 point);
 
-  FieldView(const detail::StoredField& field, const AttributeArrays& attributes)
-      : field_(field), attributes_(attributes) {}
+  FieldView(const detail::StoredField& field, const AttributeArrays& attributes, const Float3* velocities)
+      : field_(field), attributes_(attributes), velocities_(velocities) {}
 
   detail::StoredField field_;
   AttributeArrays attributes_;
+  const Float3* velocities_;
 };
 
 /// Where a ray first meets the surface on which the interpolated distance is zero. A ray with a number that

@@ -124,6 +124,9 @@ struct MeshView {
   PointSpan vertices;
   IndexSpan indices;
   ColorSpan colors{};  ///< One for each vertex, or none.
+
+  /// One for each vertex, or none, in the mesh's own space. Only a field that keeps velocities reads them.
+  PointSpan velocities{};
 };
 
 }  // namespace voxhood

@@ -38,9 +38,12 @@ Grid bricks_for(const FieldSettings& settings, Stream stream) {
   Grid bricks = GridAccess::with_blocks({settings.space, Mode::solid, channels, settings.load_factor,
                                          settings.capacity, settings.backend, settings.memory},
                                         stream);
+  const detail::Context context = detail::context_of(bricks, stream);
+  if (settings.channels.velocities) {
+    GridAccess::append_layer(context, bricks, detail::layer_info_for(detail::kVelocitiesLayer, Float3{}));
+  }
   GridAccess::append_layer(
-      detail::context_of(bricks, stream), bricks,
-      detail::layer_info_for(detail::kDistancesLayer, detail::Steps{detail::kBandSteps}));
+      context, bricks, detail::layer_info_for(detail::kDistancesLayer, detail::Steps{detail::kBandSteps}));
   return bricks;
 }
 
@@ -57,11 +60,13 @@ DistanceField::DistanceField(const FieldSettings& settings, Grid bricks)
 
 FieldSettings DistanceField::settings() const {
   const Channels& kept = bricks_.channels();
+  const bool has_velocities =
+      detail::find_layer(GridAccess::layers(bricks_), detail::kVelocitiesLayer) != nullptr;
   return {.space = space(),
           .band = band_,
           .encloses = encloses_,
           .sheet_thickness = sheet_thickness_,
-          .channels = {kept.instance_ids, kept.triangle_ids, kept.colors},
+          .channels = {kept.instance_ids, kept.triangle_ids, kept.colors, has_velocities},
           .load_factor = GridAccess::limits(bricks_).load_factor,
           .capacity = capacity(),
           .memory = &memory()};
@@ -69,7 +74,7 @@ FieldSettings DistanceField::settings() const {
 
 FieldView DistanceField::view() const& {
   const detail::StoredField stored = detail::FieldAccess::stored(*this);
-  return {stored, bricks_.view().attributes()};
+  return {stored, bricks_.view().attributes(), detail::FieldAccess::channels(*this).velocities};
 }
 
 void DistanceField::reserve(std::uint32_t capacity, Stream stream) {

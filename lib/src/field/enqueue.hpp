@@ -10,7 +10,8 @@ namespace voxhood::detail {
 
 /// `solid_arrays` come from FieldScratch::reserve_solid.
 void enqueue_band(const Context& context, FieldScratch& scratch, DistanceField& field,
-                  const TriangleSource& triangles, const BuildArrays& solid_arrays);
+                  const TriangleSource& triangles, const VelocitySource& velocities,
+                  const BuildArrays& solid_arrays);
 
 void enqueue_from_grid(const Context& context, FieldScratch& scratch, DistanceField& field, const Grid& grid);
 void enqueue_operation(const Context& context, FieldScratch& scratch, DistanceField& result,

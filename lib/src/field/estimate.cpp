@@ -53,8 +53,9 @@ struct MeasureSurfaceStep {
 
 /// The field's and the builder's together; docs/fields.md has the figures.
 double bytes_per_brick(const FieldSettings& settings) {
-  const auto& [instance_ids, triangle_ids, colors] = settings.channels;
-  return 440 + (instance_ids ? 256 : 0) + (triangle_ids ? 256 : 0) + (colors ? 256 : 0);
+  const auto& [instance_ids, triangle_ids, colors, velocities] = settings.channels;
+  return 440 + (instance_ids ? 256 : 0) + (triangle_ids ? 256 : 0) + (colors ? 256 : 0) +
+         (velocities ? 768 : 0);
 }
 
 }  // namespace

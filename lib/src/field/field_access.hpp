@@ -2,12 +2,15 @@
 
 #include <string_view>
 
+#include "field/voxel_channels.hpp"
 #include "grid/grid_access.hpp"
+#include "layers/find_layer.hpp"
 #include "voxhood/distance_field.hpp"
 
 namespace voxhood::detail {
 
 inline constexpr std::string_view kDistancesLayer = "distances";
+inline constexpr std::string_view kVelocitiesLayer = "velocities";
 
 /// The library's access to a field's private members.
 struct FieldAccess {
@@ -16,6 +19,12 @@ struct FieldAccess {
   /// The distances are the last layer, after the channels.
   static Steps* distances(const Grid& bricks) {
     return GridAccess::layers(bricks).back().elements.data<Steps>();
+  }
+
+  static FieldArrays channels(const DistanceField& field) {
+    const Layer* const velocities = find_layer(GridAccess::layers(field.bricks_), kVelocitiesLayer);
+    return {GridAccess::channels(field.bricks_),
+            velocities != nullptr ? velocities->elements.data<Float3>() : nullptr};
   }
 
   /// Throws if the field has been moved from.

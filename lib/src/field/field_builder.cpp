@@ -54,6 +54,7 @@ TriangleSource with_space_for_band(TriangleSource triangles, const DistanceField
 /// Triangles in the back end's memory, and the arrays of their solid's build.
 struct StagedTriangles {
   TriangleSource source;
+  detail::VelocitySource velocities;
   BuildArrays solid_arrays;
 };
 
@@ -63,13 +64,15 @@ StagedTriangles stage(ScratchPointer& scratch, const DistanceField& field, const
   detail::check_transform(transform);
   detail::check_mesh(mesh);
   check_triangle_count(mesh.indices.size() / 3);
-  const detail::MeshUpload upload(context, mesh);
+  const FieldChannels kept = field.settings().channels;
+  const detail::MeshUpload upload(context, mesh, kept.velocities);
   const BuildArrays arrays =
       FieldScratch::in(context, scratch)
           .reserve_solid(context, field,
                          {static_cast<std::uint32_t>(mesh.indices.size() / 3), upload.bytes()});
-  upload.enqueue(context, arrays.upload_scratch, field.bricks().channels().colors);
+  upload.enqueue(context, arrays.upload_scratch, kept.colors, kept.velocities);
   return {with_space_for_band({upload.arrays_in(arrays.upload_scratch), transform, field.space()}, field),
+          {upload.velocities_in(arrays.upload_scratch)},
           arrays};
 }
 
@@ -80,13 +83,15 @@ StagedTriangles stage(ScratchPointer& scratch, const DistanceField& field, detai
   check_triangle_count(scene.triangle_count());
   const BuildArrays arrays =
       FieldScratch::in(context, scratch).reserve_solid(context, field, {scene.triangle_count()});
-  return {with_space_for_band(scene.stage(context, field.bricks()), field), arrays};
+  const TriangleSource triangles = scene.stage(context, field.bricks(), field.settings().channels.velocities);
+  return {with_space_for_band(triangles, field), scene.velocities(), arrays};
 }
 
 void enqueue_triangles(ScratchPointer& scratch, DistanceField& field, const StagedTriangles& triangles,
                        Stream stream) {
   enqueue_with(scratch, field, stream, [&](const Context& context, FieldScratch& ready) {
-    detail::enqueue_band(context, ready, field, triangles.source, triangles.solid_arrays);
+    detail::enqueue_band(context, ready, field, triangles.source, triangles.velocities,
+                         triangles.solid_arrays);
   });
 }
 

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 
 #include "raster/snap.hpp"
 #include "voxhood/detail/exec/context.hpp"
@@ -16,17 +17,24 @@ void check_transform(const Transform& transform);
 /// A mesh's arrays, and where those in host memory go in the back end's scratch memory.
 class MeshUpload {
  public:
-  MeshUpload(const Context& context, const MeshView& mesh);
+  /// Without `with_velocities`, the mesh counts as having none.
+  MeshUpload(const Context& context, const MeshView& mesh, bool with_velocities = false);
 
   /// The scratch that it needs; zero if all is in the back end's memory.
-  [[nodiscard]] std::size_t bytes() const { return offsets_[3]; }
+  [[nodiscard]] std::size_t bytes() const { return offsets_[kParts]; }
 
   [[nodiscard]] MeshArrays arrays_in(const std::byte* scratch) const;
-  void enqueue(const Context& context, std::byte* scratch, bool with_colors) const;
+  [[nodiscard]] StridedArray velocities_in(const std::byte* scratch) const;
+  void enqueue(const Context& context, std::byte* scratch, bool with_colors,
+               bool with_velocities = false) const;
 
  private:
-  std::array<StridedArray, 3> arrays_;  ///< In the order of MeshArrays.
-  std::size_t offsets_[4] = {};
+  enum Part : std::uint8_t { kVertices, kIndices, kColors, kVelocities, kParts };
+
+  [[nodiscard]] StridedArray placed(Part part, const std::byte* scratch) const;
+
+  std::array<StridedArray, kParts> arrays_;
+  std::size_t offsets_[kParts + 1] = {};
 };
 
 }  // namespace voxhood::detail

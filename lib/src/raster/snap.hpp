@@ -68,7 +68,7 @@ class MeshSnapper {
     read_indices(index, vertex);
     if (larger(vertex[0], larger(vertex[1], vertex[2])) >= mesh_.vertices.count) return InputFault::bad_index;
     Double3 position[3];
-    read_positions(vertex, position);
+    read_vectors(mesh_.vertices, vertex, position);
 
     bool in_range = true;
     VOXHOOD_UNROLL
@@ -89,7 +89,7 @@ class MeshSnapper {
     std::uint32_t vertex[3];
     read_indices(index, vertex);
     Double3 position[3];
-    read_positions(vertex, position);
+    read_vectors(mesh_.vertices, vertex, position);
     const auto edge_to = [&](int corner) {
       const auto along = [&](int axis) {
         return (offset(position[corner], axis) - offset(position[0], axis)) * scale_;
@@ -111,6 +111,29 @@ class MeshSnapper {
     for (int corner = 0; corner < 3; ++corner) {
       colors[corner] =
           mesh_.colors.count == 0 ? Color{255, 255, 255, 255} : *mesh_.colors.at<Color>(vertex[corner]);
+    }
+  }
+
+  /// The velocities of a valid triangle's corners, in world space. One that floats could not blend is zero.
+  VOXHOOD_HD void read_velocities(const StridedArray& velocities, std::uint32_t index,
+                                  Float3 (&corners)[3]) const {
+    constexpr double kLimit = 1e30;
+    std::uint32_t vertex[3];
+    read_indices(index, vertex);
+    Double3 own[3];
+    read_vectors(velocities, vertex, own);
+    VOXHOOD_UNROLL
+    for (int corner = 0; corner < 3; ++corner) {
+      const auto along = [&](const double (&row)[4]) {
+        return std::fma(row[0], own[corner].x, std::fma(row[1], own[corner].y, row[2] * own[corner].z));
+      };
+      const Double3 world{along(from_origin_.rows[0]), along(from_origin_.rows[1]),
+                          along(from_origin_.rows[2])};
+      const bool fits =
+          magnitude(world.x) <= kLimit && magnitude(world.y) <= kLimit && magnitude(world.z) <= kLimit;
+      corners[corner] =
+          fits ? Float3{static_cast<float>(world.x), static_cast<float>(world.y), static_cast<float>(world.z)}
+               : Float3{};
     }
   }
 
@@ -136,20 +159,22 @@ class MeshSnapper {
     vertex[2] = read(is_mirrored_ ? 1 : 2);
   }
 
-  VOXHOOD_HD void read_positions(const std::uint32_t (&vertex)[3], Double3 (&position)[3]) const {
-    if (mesh_.vertices.scalar_bytes == sizeof(float)) {
-      read_positions_as<float>(vertex, position);
+  VOXHOOD_HD static void read_vectors(const StridedArray& array, const std::uint32_t (&vertex)[3],
+                                      Double3 (&vectors)[3]) {
+    if (array.scalar_bytes == sizeof(float)) {
+      read_vectors_as<float>(array, vertex, vectors);
     } else {
-      read_positions_as<double>(vertex, position);
+      read_vectors_as<double>(array, vertex, vectors);
     }
   }
 
   template <class Scalar>
-  VOXHOOD_HD void read_positions_as(const std::uint32_t (&vertex)[3], Double3 (&position)[3]) const {
+  VOXHOOD_HD static void read_vectors_as(const StridedArray& array, const std::uint32_t (&vertex)[3],
+                                         Double3 (&vectors)[3]) {
     VOXHOOD_UNROLL
     for (int corner = 0; corner < 3; ++corner) {
-      const auto* xyz = mesh_.vertices.at<Scalar>(vertex[corner]);
-      position[corner] = {xyz[0], xyz[1], xyz[2]};
+      const auto* xyz = array.at<Scalar>(vertex[corner]);
+      vectors[corner] = {xyz[0], xyz[1], xyz[2]};
     }
   }
 

@@ -30,6 +30,18 @@ struct TrianglePlace {
   bool encloses;
 };
 
+/// The vertices' velocities, in the back end's memory. They are apart from the TriangleSource, which every
+/// build's kernels take by value.
+struct VelocitySource {
+  StridedArray of_lone_mesh;
+  const StridedArray* of_meshes = nullptr;  ///< These two are a scene's.
+  const Placement* placements = nullptr;
+
+  [[nodiscard]] VOXHOOD_HD StridedArray at(const TrianglePlace& place) const {
+    return place.instance == kNoId ? of_lone_mesh : of_meshes[placements[place.instance].mesh];
+  }
+};
+
 class TriangleSource {
  public:
   TriangleSource() = default;

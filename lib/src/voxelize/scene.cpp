@@ -54,17 +54,21 @@ void SceneTables::bind(const Context& context, std::span<const MeshView> meshes)
   for (const MeshView& mesh : meshes) {
     check_element("mesh", uploads.size(), [&] {
       check_mesh(mesh);
-      upload_bytes += uploads.emplace_back(context, mesh).bytes();
+      upload_bytes += uploads.emplace_back(context, mesh, /*with_velocities=*/true).bytes();
     });
   }
   Buffer<std::byte> upload_scratch(upload_bytes, context.memory(), context.stream());
   std::vector<MeshArrays> arrays;
+  std::vector<StridedArray> velocities;
   const std::byte* next = upload_scratch.data();
   for (const MeshUpload& upload : uploads) {
     arrays.push_back(upload.arrays_in(next));
+    velocities.push_back(upload.velocities_in(next));
     next += upload.bytes();
   }
+  Buffer<StridedArray> velocity_arrays(velocities, context.memory(), context.stream());
   meshes_ = Buffer<MeshArrays>(arrays, context.memory(), context.stream());
+  velocities_ = std::move(velocity_arrays);
   upload_scratch_ = std::move(upload_scratch);
   uploads_ = std::move(uploads);
   views_.assign(meshes.begin(), meshes.end());
@@ -85,7 +89,8 @@ void SceneTables::rebind(std::span<const MeshView> meshes, Stream stream) {
     }
     has_moved = has_moved || array_of(now.vertices) != array_of(before.vertices) ||
                 array_of(now.indices) != array_of(before.indices) ||
-                array_of(now.colors) != array_of(before.colors);
+                array_of(now.colors) != array_of(before.colors) ||
+                array_of(now.velocities) != array_of(before.velocities);
   }
   if (has_moved) bind(Context(place_, stream), meshes);
 }
@@ -109,10 +114,10 @@ void SceneTables::move(std::span<const Transform> transforms, Stream stream) {
   Context(place_, stream).copy(transforms_.data(), transforms.data(), transforms.size_bytes());
 }
 
-TriangleSource SceneTables::stage(const Context& context, const Grid& grid) {
+TriangleSource SceneTables::stage(const Context& context, const Grid& grid, bool with_velocities) {
   std::byte* next = upload_scratch_.data();
   for (const MeshUpload& upload : uploads_) {
-    upload.enqueue(context, next, grid.channels().colors);
+    upload.enqueue(context, next, grid.channels().colors, with_velocities);
     next += upload.bytes();
   }
   return {{meshes_.data(), placements_.data(), transforms_.data(),

@@ -26,7 +26,9 @@ class SceneTables {
   void rebind(std::span<const MeshView> meshes, Stream stream);
 
   /// Enqueues the uploads of the host meshes.
-  TriangleSource stage(const Context& context, const Grid& grid);
+  TriangleSource stage(const Context& context, const Grid& grid, bool with_velocities = false);
+
+  [[nodiscard]] VelocitySource velocities() const { return {{}, velocities_.data(), placements_.data()}; }
 
  private:
   void bind(const Context& context, std::span<const MeshView> meshes);
@@ -37,6 +39,7 @@ class SceneTables {
   std::vector<MeshUpload> uploads_;  ///< They follow each other in the scratch.
   Buffer<std::byte> upload_scratch_;
   Buffer<MeshArrays> meshes_;
+  Buffer<StridedArray> velocities_;  ///< For each mesh.
   Buffer<Placement> placements_;
   Buffer<Transform> transforms_;
 };

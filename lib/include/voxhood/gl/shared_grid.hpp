@@ -9,8 +9,9 @@
 
 namespace voxhood::gl {
 
-/// What a shader can bind of a grid: the table that voxhood.glsl reads, or one of AttributeArrays.
-enum class Part : std::uint8_t { table, voxels, instance_ids, triangle_ids, normals, colors };
+/// What a shader can bind of a grid: the table that voxhood.glsl reads, or one of AttributeArrays. Only a
+/// field has `velocities`.
+enum class Part : std::uint8_t { table, voxels, instance_ids, triangle_ids, normals, colors, velocities };
 
 /// The arguments for glBindBufferRange.
 struct BufferRange {

@@ -48,11 +48,12 @@ struct BandScratch {
   BandArrays arrays;
   std::span<std::byte> zeroed;
   std::span<std::byte> scan;
+  std::uint32_t* nearest;  ///< For each index; see NearestJob. Null for a field without channels.
 };
 
-BandScratch lay_out_band(const Context& context, const BandLimits& limits, std::uint32_t capacity,
+BandScratch lay_out_band(const Context& context, const BandLimits& limits, const DistanceField& field,
                          ScratchLayout& layout) {
-  const std::uint32_t slots = ScratchTable::slots_for(capacity);
+  const std::uint32_t slots = ScratchTable::slots_for(field.capacity());
   BandScratch scratch{};
   BandArrays& arrays = scratch.arrays;
   arrays.counters = layout.take<BandCounters>(1);
@@ -67,13 +68,17 @@ BandScratch lay_out_band(const Context& context, const BandLimits& limits, std::
   arrays.tiles = layout.take<std::uint32_t>(slots);
   arrays.chunks = layout.take<Chunk>(limits.chunks);
   scratch.scan = layout.take_bytes(scan_bytes<SumInPlace>(context, limits.footprints));
+  // Any channel of four bytes can hold the numbers until they are shaded. Velocities would overwrite others'.
+  if (needs_triangles(field.bricks().channels())) {
+    scratch.nearest = GridAccess::layers(field.bricks()).front().elements.data<std::uint32_t>();
+  } else if (field.settings().channels.velocities) {
+    scratch.nearest = layout.take<std::uint32_t>(GridAccess::limits(field.bricks()).max_indices());
+  }
   return scratch;
 }
 
-void fill_channels(const Context& context, const BandJob& job, const BuildJob& solid, const Grid& bricks) {
-  const ChannelArrays channels = GridAccess::channels(bricks);
-  // Each channel has four bytes for each index, so any can hold the numbers until they are shaded.
-  auto* const nearest = GridAccess::layers(bricks).front().elements.data<std::uint32_t>();
+void fill_channels(const Context& context, const BandJob& job, const BuildJob& solid,
+                   const VelocitySource& velocities, std::uint32_t* nearest, const FieldArrays& channels) {
   const std::size_t indices = job.table.limits.max_indices();
   context.fill(nearest, 0, indices * sizeof(std::uint32_t));
   if (indices == 0) return;
@@ -82,20 +87,20 @@ void fill_channels(const Context& context, const BandJob& job, const BuildJob& s
       find_nearest(backend, NearestJob{job, solid.origins, nearest}, kind);
     }
   });
-  for_each(context, indices, ShadeNearestStep{job.table.table, solid, nearest, channels});
+  for_each(context, indices, ShadeNearestStep{job.table.table, solid, velocities, nearest, channels});
 }
 
 }  // namespace
 
 void enqueue_band(const Context& context, FieldScratch& scratch, DistanceField& field,
-                  const TriangleSource& triangles, const BuildArrays& solid_arrays) {
+                  const TriangleSource& triangles, const VelocitySource& velocities,
+                  const BuildArrays& solid_arrays) {
   const FieldSettings settings = field.settings();
   Grid& bricks = FieldAccess::bricks(field);
   const BandLimits limits = band_limits(context, settings, entries_for(scratch, settings, triangles.count()),
                                         solid_arrays.footprint_capacity);
-  const BandScratch band = scratch.lay_out(context, [&](ScratchLayout& layout) {
-    return lay_out_band(context, limits, settings.capacity, layout);
-  });
+  const BandScratch band = scratch.lay_out(
+      context, [&](ScratchLayout& layout) { return lay_out_band(context, limits, field, layout); });
   const BuildArrays packing = scratch.tables.packing.reserve(context, bricks, {});
 
   Grid& solid = scratch.solid();
@@ -143,7 +148,9 @@ void enqueue_band(const Context& context, FieldScratch& scratch, DistanceField& 
     if (settings.encloses) measure(backend, job, TriangleKind::of_solid);
     measure(backend, job, TriangleKind::sheet);
   });
-  if (settings.channels != FieldChannels{}) fill_channels(context, job, solid_job, bricks);
+  if (settings.channels != FieldChannels{}) {
+    fill_channels(context, job, solid_job, velocities, band.nearest, FieldAccess::channels(field));
+  }
 }
 
 }  // namespace voxhood::detail

@@ -8,8 +8,11 @@
 
 namespace voxhood::detail {
 
-/// The corners' weights at the triangle's nearest point to a voxel's centre.
-VOXHOOD_HD inline Floats weights_nearest_to(const Triangle& triangle, Int3 voxel) {
+inline constexpr int kWholeTriangle = -1;
+
+/// The corners' weights at the nearest point to a voxel's centre: of the edge that starts at corner `part`,
+/// or of the whole triangle.
+VOXHOOD_HD inline Floats weights_nearest_to(const Triangle& triangle, int part, Int3 voxel) {
   const Ints center = Ints::of(voxel) * kUnitsPerVoxel + Ints::all(kUnitsPerVoxel / 2);
   const auto between = [](const Ints& from, const Ints& to) {
     return Floats::of(to - from) * (1.0F / kUnitsPerVoxel);
@@ -21,7 +24,8 @@ VOXHOOD_HD inline Floats weights_nearest_to(const Triangle& triangle, Int3 voxel
   const Floats areas = Floats::from([&](int own) {
     return dot(cross(between(corner(own + 1), corner(own + 2)), between(corner(own + 1), center)), normal);
   });
-  if (areas.x > 0 && areas.y > 0 && areas.z > 0) return areas * (1 / areas.manhattan_length());
+  const bool is_whole = part == kWholeTriangle;
+  if (is_whole && areas.x > 0 && areas.y > 0 && areas.z > 0) return areas * (1 / areas.manhattan_length());
 
   Floats weights{};
   float nearest = HUGE_VALF;
@@ -31,15 +35,14 @@ VOXHOOD_HD inline Floats weights_nearest_to(const Triangle& triangle, Int3 voxel
     const Floats away = between(corner(from), center);
     const float share = smaller(larger(dot(away, edge) / larger(dot(edge, edge), 1e-9F), 0.0F), 1.0F);
     const float squared = dot(away - edge * share, away - edge * share);
-    if (squared >= nearest) continue;
+    if (squared >= nearest || (!is_whole && from != part)) continue;
     nearest = squared;
     weights = Floats::of(unit_along(from)) * (1 - share) + Floats::of(unit_along((from + 1) % 3)) * share;
   }
   return weights;
 }
 
-VOXHOOD_HD inline Color color_nearest_to(const Triangle& triangle, const Color (&colors)[3], Int3 voxel) {
-  const Floats weights = weights_nearest_to(triangle, voxel);
+VOXHOOD_HD inline Color blended(const Color (&colors)[3], const Floats& weights) {
   const auto blend = [&](std::uint8_t Color::* part) {
     const Floats parts = Floats::from([&](int own) { return static_cast<float>(colors[own].*part); });
     return static_cast<std::uint8_t>(std::floor(dot(weights, parts) + 0.5F));
@@ -47,12 +50,19 @@ VOXHOOD_HD inline Color color_nearest_to(const Triangle& triangle, const Color (
   return {blend(&Color::red), blend(&Color::green), blend(&Color::blue), blend(&Color::alpha)};
 }
 
+VOXHOOD_HD inline Float3 blended(const Float3 (&vectors)[3], const Floats& weights) {
+  return (Floats::of(vectors[0]) * weights.x + Floats::of(vectors[1]) * weights.y +
+          Floats::of(vectors[2]) * weights.z)
+      .narrowed();
+}
+
 /// One step for each index.
 struct ShadeNearestStep {
   const TableHeader* table;
   BuildJob solid;
-  const std::uint32_t* bids;  ///< They lie in one of the channels.
-  ChannelArrays channels;
+  VelocitySource velocities;
+  const std::uint32_t* bids;  ///< They may lie in one of the channels.
+  FieldArrays channels;
 
   [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return table->indexed_voxels; }
 
@@ -63,7 +73,7 @@ struct ShadeNearestStep {
   }
 
  private:
-  /// A cap takes after the triangle at whose edge it starts.
+  /// A cap takes after the edge at which it starts.
   [[nodiscard]] VOXHOOD_HD VoxelChannels channels_of(FootprintOrigin origin, std::uint32_t index) const {
     const bool is_cap = solid.is_cap(origin);
     const std::uint32_t edge = solid.edge_of_cap(origin);
@@ -71,13 +81,23 @@ struct ShadeNearestStep {
     solid.triangles.visit(
         is_cap ? edge / 3 : origin.number, [&](const MeshSnapper& mesh, TrianglePlace place) {
           found = {place.id, place.triangle};
-          if (channels.colors == nullptr) return;
-          Color colors[3];
-          mesh.read_colors(place.triangle, colors);
+          const StridedArray moving = channels.velocities != nullptr ? velocities.at(place) : StridedArray{};
+          if (channels.colors == nullptr && moving.count == 0) return;
           Triangle triangle{};
           mesh.snap(place.triangle, triangle);
-          found.color = is_cap ? colors[edge % 3]
-                               : color_nearest_to(triangle, colors, BrickTable(table).voxel_with(index));
+          const Floats weights =
+              weights_nearest_to(triangle, is_cap ? static_cast<int>(edge % 3) : kWholeTriangle,
+                                 BrickTable(table).voxel_with(index));
+          if (channels.colors != nullptr) {
+            Color colors[3];
+            mesh.read_colors(place.triangle, colors);
+            found.color = blended(colors, weights);
+          }
+          if (moving.count != 0) {
+            Float3 corners[3];
+            mesh.read_velocities(moving, place.triangle, corners);
+            found.velocity = blended(corners, weights);
+          }
         });
     return found;
   }

@@ -17,7 +17,7 @@ namespace voxhood::detail {
 struct Operand : GridSource {
   const Steps* distances = nullptr;
   float voxels_per_step = 0;
-  ChannelArrays channels{};
+  FieldArrays channels{};
 
   bool is_shape = false;
   RoundedBox shape{};
@@ -135,7 +135,7 @@ struct FillCombinedStep {
   CombinedField source;
   const TableHeader* header;
   Steps* distances;
-  ChannelArrays channels;
+  FieldArrays channels;
 
   [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return header->size.slots; }
 

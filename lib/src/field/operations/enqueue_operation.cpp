@@ -22,7 +22,7 @@ Operand operand_of(const DistanceField& field) {
   Operand operand{GridSource::of(field.bricks())};
   operand.distances = FieldAccess::distances(field.bricks());
   operand.voxels_per_step = FieldAccess::stored(field).voxels_per_step;
-  operand.channels = GridAccess::channels(field.bricks());
+  operand.channels = FieldAccess::channels(field);
   return operand;
 }
 
@@ -46,7 +46,7 @@ class FieldOperationRun {
     const Drafting work = begin_draft(field.bricks(), unknown, /*is_field=*/true);
     run(work, 8, SeedFromFieldStep{{work.draft, operand_of(field)}, static_cast<float>(offset)});
     relax(work, unknown);
-    end_draft(work, field.bricks(), -offset);
+    end_draft(work, field.bricks(), FieldAccess::channels(field), -offset);
   }
 
   void operator()(const Redistance& of) const {
@@ -60,14 +60,14 @@ class FieldOperationRun {
     run(work, 1, KnowSurfaceStep{work.draft, inside});
     relax(work, result_->band());
     run(work, 8, KeepAccurateStep{{work.draft, operand_of(field)}});
-    end_draft(work, field.bricks(), 0);
+    end_draft(work, field.bricks(), FieldAccess::channels(field), 0);
   }
 
   void operator()(const Grid& grid) const {
     const Drafting work = begin_draft(grid, result_->band(), /*is_field=*/false);
     run(work, 1, SeedFromGridStep{work.draft, GridSource::of(grid)});
     relax(work, result_->band());
-    end_draft(work, grid, -0.5);
+    end_draft(work, grid, {GridAccess::channels(grid)}, -0.5);
   }
 
  private:
@@ -100,7 +100,7 @@ class FieldOperationRun {
     for_each(*context_, 1, FinishStatusStep{GridAccess::status(*bricks_), nullptr, draft_status});
     for_each_team(*context_, GridAccess::limits(*bricks_).max_slots(),
                   FillCombinedStep{source, GridAccess::header(*bricks_), FieldAccess::distances(*bricks_),
-                                   GridAccess::channels(*bricks_)});
+                                   FieldAccess::channels(*result_)});
   }
 
   /// `reach` is how many voxels the result's band may go beyond the source's bricks.
@@ -142,15 +142,16 @@ class FieldOperationRun {
   }
 
   /// Copies the bricks that do reach into the band.
-  void end_draft(const Drafting& work, const Grid& source, double source_distance) const {
+  void end_draft(const Drafting& work, const Grid& source, const FieldArrays& source_channels,
+                 double source_distance) const {
     Operand draft = operand_of(*work.field);
     const BuildStatus* const status = std::exchange(draft.status, nullptr);
     build({draft, {}, Rule::either, 0, steps_per_voxel_}, status);
-    if (!needs_triangles(bricks_->channels()) || !needs_triangles(source.channels())) return;
+    if (!FieldAccess::channels(*result_).has_any() || !source_channels.has_any()) return;
     for_each(*context_, GridAccess::limits(*bricks_).max_indices(),
              TraceChannelsStep{GridAccess::header(*bricks_), FieldAccess::distances(*bricks_),
-                               GridAccess::channels(*bricks_), steps_per_voxel_, GridAccess::header(source),
-                               GridAccess::channels(source), static_cast<float>(source_distance)});
+                               FieldAccess::channels(*result_), steps_per_voxel_, GridAccess::header(source),
+                               source_channels, static_cast<float>(source_distance)});
   }
 
   const Context* context_;

@@ -13,10 +13,10 @@ namespace voxhood::detail {
 struct TraceChannelsStep {
   const TableHeader* header;
   const Steps* distances;
-  ChannelArrays channels;
+  FieldArrays channels;
   float steps_per_voxel;
   const TableHeader* source;
-  ChannelArrays source_channels;
+  FieldArrays source_channels;
   float source_distance;  ///< The result's distance at which the source's voxels lie, in voxels.
 
   [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return header->indexed_voxels; }

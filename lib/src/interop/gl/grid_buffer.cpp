@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string>
 
-#include "grid/grid_access.hpp"
+#include "field/field_access.hpp"
 #include "layers/find_layer.hpp"
 
 namespace voxhood::detail {
@@ -110,10 +110,16 @@ bool GridBuffer::suits(const Grid& grid, double band) const {
 }
 
 gl::BufferRange GridBuffer::range(gl::Part part) const {
-  if (part > gl::Part::colors) throw Error("the part must be one of those that gl::Part names");
+  if (part > gl::Part::velocities) throw Error("the part must be one of those that gl::Part names");
   if (part == gl::Part::table) return range_of(sections_.front());
-  const ChannelName& wanted = kChannels.at(static_cast<std::size_t>(part) - 1);
-  const auto section = std::ranges::find(sections_, wanted.channel, &Section::channel);
+  const bool is_channel = part != gl::Part::velocities;
+  if (!is_channel && !is_field())
+    throw Error("only a field has the part `velocities`; bind a grid's layer by its name");
+  const ChannelName wanted = is_channel ? kChannels.at(static_cast<std::size_t>(part) - 1)
+                                        : ChannelName{Channel::none, kVelocitiesLayer, nullptr};
+  const auto section = std::ranges::find_if(sections_, [&](const Section& other) {
+    return is_channel ? other.channel == wanted.channel : other.layer.name == wanted.name;
+  });
   if (section == sections_.end() || section->bytes == 0) {
     throw Error("the " + noun_for(band_) + " does not keep `" + std::string(wanted.name) +
                 "`; ask for that channel, and for some capacity, in its settings");

@@ -21,7 +21,8 @@ void check_field_layers(std::span<const StoredLayer> stored, std::span<const Lay
   };
   if (std::ranges::equal(stored, expected, is_same)) return;
   throw Error(
-      "its layers are not a field's: any of instance_ids, triangle_ids and colors, and then distances");
+      "its layers are not a field's: any of instance_ids, triangle_ids, colors and velocities, and then "
+      "distances");
 }
 
 void check_distances(std::string_view distances) {
@@ -36,7 +37,9 @@ FieldChannels field_channels_in(std::span<const StoredLayer> layers) {
   const auto has = [&](Channel channel) {
     return std::ranges::find(layers, channel, &StoredLayer::channel) != layers.end();
   };
-  return {has(Channel::instance_ids), has(Channel::triangle_ids), has(Channel::colors)};
+  const auto is_velocities = [](const StoredLayer& layer) { return layer.info.name == kVelocitiesLayer; };
+  return {has(Channel::instance_ids), has(Channel::triangle_ids), has(Channel::colors),
+          std::ranges::any_of(layers, is_velocities)};
 }
 
 }  // namespace
