@@ -4,8 +4,8 @@ target_include_directories(voxhood_common INTERFACE ${PROJECT_SOURCE_DIR})
 target_link_libraries(voxhood_common INTERFACE CLI11::CLI11)
 
 if(VOXHOOD_TESTS)
-  add_library(voxhood_shapes STATIC shapes.cpp)
-  target_link_libraries(voxhood_shapes PUBLIC voxhood_common voxhood::io)
+  add_library(voxhood_shapes STATIC probes.cpp shapes.cpp)
+  target_link_libraries(voxhood_shapes PUBLIC voxhood_common voxhood::io glm::glm)
   voxhood_warn(voxhood_shapes)
 endif()
 

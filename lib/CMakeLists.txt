@@ -20,7 +20,7 @@ target_compile_features(voxhood_map INTERFACE cxx_std_20)
 target_compile_options(voxhood_map INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${OpenMP_CXX_FLAGS}>)
 target_link_libraries(voxhood_map INTERFACE voxhood_cuda_standard OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 
-# voxhood::voxhood is one archive of four parts. The demo and the tool link only the parts that they need, so that
+# voxhood::voxhood is one archive of several parts. The demo and the tool link only the parts that they need, so that
 # a first run does not wait for all kernels to compile.
 function(voxhood_part target)
   voxhood_library(${target} OBJECT)
@@ -84,12 +84,22 @@ voxhood_source_group(voxhood_part_field field
   src/field/band/measure_cpu.cpp
   src/field/extract/cases.cpp
   src/field/operations/checks.cpp)
+
+voxhood_part(voxhood_part_contact)
+voxhood_source_group(voxhood_part_contact field_contacts PORTABLE
+  src/field/contact/field_bodies.cpp
+  src/field/contact/shape_contacts.cpp
+  src/field/contact/shape_sweeps.cpp)
+target_sources(voxhood_part_contact PRIVATE src/field/contact/convex_hull.cpp)
+
 # Both back ends must round alike, so only an explicit std::fma may fuse. The other flags let loops vectorise.
 set(rounding -ffp-contract=off -fno-math-errno -fno-trapping-math)
 list(JOIN rounding , rounding_for_nvcc)
-target_compile_options(voxhood_part_field PRIVATE
-  "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:${rounding}>"
-  "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--fmad=false;-Xcompiler=${rounding_for_nvcc}>")
+foreach(part voxhood_part_field voxhood_part_contact)
+  target_compile_options(${part} PRIVATE
+    "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:${rounding}>"
+    "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--fmad=false;-Xcompiler=${rounding_for_nvcc}>")
+endforeach()
 
 voxhood_part(voxhood_part_rest)
 voxhood_source_group(voxhood_part_rest contacts PORTABLE src/collision/contacts.cpp)
@@ -110,7 +120,8 @@ voxhood_source_group(voxhood_part_rest edit
 
 voxhood_library(voxhood STATIC
   $<TARGET_OBJECTS:voxhood_part_build> $<TARGET_OBJECTS:voxhood_part_sort>
-  $<TARGET_OBJECTS:voxhood_part_field> $<TARGET_OBJECTS:voxhood_part_rest>)
+  $<TARGET_OBJECTS:voxhood_part_field> $<TARGET_OBJECTS:voxhood_part_contact>
+  $<TARGET_OBJECTS:voxhood_part_rest>)
 add_library(voxhood::voxhood ALIAS voxhood)
 target_include_directories(voxhood PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_compile_features(voxhood PUBLIC cxx_std_20)

@@ -50,6 +50,12 @@ voxhood_source_group(voxhood-tests field_tests
   field/field_operation_test.cpp
   field/field_query_test.cpp
   field/velocity_test.cpp)
+voxhood_source_group(voxhood-tests contact_tests
+  contact/convex_hull_test.cpp
+  contact/field_body_test.cpp
+  contact/field_contact_test.cpp
+  contact/field_sweep_test.cpp
+  contact/simulation_test.cpp)
 voxhood_source_group(voxhood-tests io_tests
   io/gltf_test.cpp
   io/obj_test.cpp
@@ -85,7 +91,7 @@ function(voxhood_test backend subject)
 endfunction()
 
 foreach(backend cpu cuda)
-  foreach(subject attributes baselines cli collision edit exactness field io layers map memory modes points query
+  foreach(subject attributes baselines cli collision contact edit exactness field io layers map memory modes points query
                   scene status table voxelize)
     voxhood_test(${backend} ${subject})
   endforeach()

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "common/probes.hpp"
 #include "support/catch.hpp"
 #include "support/damage.hpp"
 #include "support/grids.hpp"
@@ -41,21 +42,6 @@ inline Corners corners_of(const io::Mesh& mesh, std::size_t triangle) {
     return point_of(mesh.vertices[mesh.indices[3 * triangle + number]]);
   };
   return {corner(0), corner(1), corner(2)};
-}
-
-/// The least of the distances to the three edges and, if the point's foot lies within them, to the plane.
-inline double distance_to_triangle(const Point& point, const Corners& corners) {
-  const Point normal = glm::cross(corners[1] - corners[0], corners[2] - corners[0]);
-  bool is_over = glm::length(normal) > 1e-9;
-  double least = kInfinity;
-  for (std::size_t from = 0; from < 3; ++from) {
-    const Point edge = corners[(from + 1) % 3] - corners[from];
-    const Point away = point - corners[from];
-    const double share = std::clamp(glm::dot(away, edge) / std::max(glm::dot(edge, edge), 1e-300), 0.0, 1.0);
-    least = std::min(least, glm::length(away - share * edge));
-    is_over = is_over && glm::dot(glm::cross(edge, away), normal) >= 0;
-  }
-  return is_over ? std::min(least, std::abs(glm::dot(point - corners[0], glm::normalize(normal)))) : least;
 }
 
 inline double distance_to_mesh(const Point& point, const io::Mesh& mesh) {

@@ -9,6 +9,12 @@
 
 namespace voxhood {
 
+class FieldView;
+
+namespace detail {
+VOXHOOD_HD inline Sampler sampler_of(const FieldView& view);
+}
+
 /// A trivially copyable handle. It sees every later rebuild, but must not be used during one. It is valid
 /// until its field grows, is assigned to or is destroyed.
 class FieldView {
@@ -52,8 +58,7 @@ class FieldView {
 
  private:
   friend class DistanceField;
-  friend VOXHOOD_HD FieldHit cast_ray(const FieldView& field, const Ray& ray);
-  friend VOXHOOD_HD FieldHit closest_point(const FieldView& field, Double3 point);
+  friend VOXHOOD_HD detail::Sampler detail::sampler_of(const FieldView& view);
 
   FieldView(const detail::StoredField& field, const AttributeArrays& attributes, const Float3* velocities)
       : field_(field), attributes_(attributes), velocities_(velocities) {}
@@ -63,15 +68,17 @@ class FieldView {
   const Float3* velocities_;
 };
 
+VOXHOOD_HD inline detail::Sampler detail::sampler_of(const FieldView& view) { return Sampler(view.field_); }
+
 /// Where a ray first meets the surface on which the interpolated distance is zero. A ray with a number that
 /// is not finite hits nothing, but its limit on distance may be infinite.
 VOXHOOD_HD inline FieldHit cast_ray(const FieldView& field, const Ray& ray) {
-  return detail::march_ray(detail::Sampler(field.field_), ray);
+  return detail::march_ray(detail::sampler_of(field), ray);
 }
 
 /// The nearest point of that surface. There is no hit for a point beyond the band.
 VOXHOOD_HD inline FieldHit closest_point(const FieldView& field, Double3 point) {
-  return detail::closest_on_surface(detail::Sampler(field.field_), point);
+  return detail::closest_on_surface(detail::sampler_of(field), point);
 }
 
 }  // namespace voxhood

@@ -40,6 +40,22 @@ struct OrientedBox {
   Rotation rotation{};  ///< From its own axes to the world's.
 };
 
+/// For distance fields. Its axis is its own y axis.
+struct Cylinder {
+  Double3 center{};
+  double radius = 0;
+  double half_height = 0;
+  Rotation rotation{};  ///< From its own axes to the world's.
+};
+
+/// For distance fields: all points within the radius of a triangle, which may have no area.
+struct Triangle {
+  Double3 a{};
+  Double3 b{};
+  Double3 c{};
+  double radius = 0;
+};
+
 /// Which instances a query sees; by default all. Any other filter needs the channel `instance_ids`, and sees
 /// the voxels that any instance which passes it meets. That excludes a solid's interior.
 struct InstanceFilter {

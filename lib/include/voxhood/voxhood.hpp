@@ -1,5 +1,5 @@
-// All of the target voxhood::voxhood. A kernel that only queries needs just grid_view.hpp, collision.hpp or
-// field_view.hpp.
+// All of the target voxhood::voxhood. A kernel that only queries needs just grid_view.hpp, collision.hpp,
+// field_view.hpp or field_collision.hpp.
 #pragma once
 
 #include "voxhood/aging_grid.hpp"
@@ -10,7 +10,10 @@
 #include "voxhood/collision_batches.hpp"
 #include "voxhood/editor.hpp"
 #include "voxhood/error.hpp"
+#include "voxhood/field_bodies.hpp"
 #include "voxhood/field_builder.hpp"
+#include "voxhood/field_collision.hpp"
+#include "voxhood/field_collision_batches.hpp"
 #include "voxhood/field_queries.hpp"
 #include "voxhood/grid.hpp"
 #include "voxhood/layer_queries.hpp"

@@ -1,6 +1,5 @@
-#include <algorithm>
-
 #include "collision/batch.hpp"
+#include "collision/contact_rows.hpp"
 
 namespace voxhood {
 namespace {
@@ -17,31 +16,31 @@ struct FindContacts {
   }
 };
 
-void check_margin(double margin) {
-  if (margin < 0 || !std::isfinite(margin)) {
-    throw Error("the margin is " + std::to_string(margin) + "; it must be finite and not negative");
-  }
-}
-
 }  // namespace
 
 std::vector<std::vector<Contact>> find_contacts(const Grid& grid, const ShapeSpan& shapes, double margin,
                                                 const InstanceFilter& filter, Stream stream) {
-  check_margin(margin);
+  detail::check_margin(margin);
+  detail::require_not_overflowed(grid, stream);
+  detail::check_filter(grid, filter);
   const detail::Context context = detail::context_of(grid, stream);
-  const detail::Batch batch{&grid, filter, stream};
-  const std::vector<std::uint32_t> counts =
-      batch.answer<std::uint32_t>(shapes, FindContacts{margin, nullptr, 0});
-  const std::uint32_t row = counts.empty() ? 0 : std::min(std::ranges::max(counts), kMaxContacts);
-  Buffer<Contact> rows(std::vector<Contact>(counts.size() * row), grid.memory(), stream);
-  std::ignore = batch.answer<std::uint32_t>(shapes, FindContacts{margin, rows.data(), row});
+  std::vector<Contact> all;
+  std::vector<std::size_t> starts{0};
+  std::visit(
+      [&](auto typed) {
+        const detail::Staged local(context, typed, "the array of queries");
+        detail::collect_rows(
+            context, typed.size(), all, starts,
+            [&](std::size_t first, std::span<std::uint32_t> counts, std::span<Contact> rows) {
+              find_contacts_async(grid, local.get().subspan(first, counts.size()), margin, counts, rows,
+                                  filter, stream);
+            });
+      },
+      shapes);
 
-  const std::vector<Contact> all = rows.download(stream);
-  std::vector<std::vector<Contact>> contacts;
-  contacts.reserve(counts.size());
-  for (const std::uint32_t count : counts) {
-    const std::span own = std::span(all).subspan(contacts.size() * row, std::min(count, row));
-    contacts.emplace_back(own.begin(), own.end());
+  std::vector<std::vector<Contact>> contacts(starts.size() - 1);
+  for (std::size_t shape = 0; shape < contacts.size(); ++shape) {
+    contacts[shape].assign(all.data() + starts[shape], all.data() + starts[shape + 1]);
   }
   return contacts;
 }
@@ -49,15 +48,10 @@ std::vector<std::vector<Contact>> find_contacts(const Grid& grid, const ShapeSpa
 void find_contacts_async(const Grid& grid, const ShapeSpan& shapes, double margin,
                          std::span<std::uint32_t> counts, std::span<Contact> contacts,
                          const InstanceFilter& filter, Stream stream) {
-  check_margin(margin);
-  const std::size_t row =
-      detail::row_length(detail::context_of(grid, stream), contacts, detail::size_of(shapes), "contacts");
-  if (row > kMaxContacts) {
-    throw Error("a row of " + std::to_string(row) + " contacts is past the limit of " +
-                std::to_string(kMaxContacts));
-  }
-  detail::Batch{&grid, filter, stream}.enqueue(
-      shapes, counts, FindContacts{margin, contacts.data(), static_cast<std::uint32_t>(row)});
+  detail::check_margin(margin);
+  const std::uint32_t row =
+      detail::contact_row_length(detail::context_of(grid, stream), contacts, detail::size_of(shapes));
+  detail::Batch{&grid, filter, stream}.enqueue(shapes, counts, FindContacts{margin, contacts.data(), row});
 }
 
 }  // namespace voxhood

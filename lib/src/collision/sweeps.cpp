@@ -9,20 +9,9 @@ struct SweepShape {
   template <class Shape>
   VOXHOOD_HD Hit operator()(const GridView& grid, const Shape& query, const InstanceFilter& filter,
                             std::size_t index) const {
-    const Double3 motion = motions.array.scalar_bytes == sizeof(float) ? motions.position<float>(index)
-                                                                       : motions.position<double>(index);
-    return sweep(grid, query, motion, filter);
+    return sweep(grid, query, motions.point(index), filter);
   }
 };
-
-detail::Locations checked_motions(const ShapeSpan& shapes, PointSpan motions) {
-  const std::size_t count = detail::size_of(shapes);
-  if (motions.size() != count) {
-    throw Error("there are " + std::to_string(motions.size()) + " motions for " + std::to_string(count) +
-                " shapes");
-  }
-  return detail::locations_of({}, motions);
-}
 
 }  // namespace
 
@@ -31,14 +20,15 @@ inline constexpr std::uint32_t detail::kResidentBlocksOf<Sphere, SweepShape> = 1
 
 std::vector<Hit> sweep(const Grid& grid, const ShapeSpan& shapes, PointSpan motions,
                        const InstanceFilter& filter, Stream stream) {
-  const detail::StagedLocations local(detail::context_of(grid, stream), checked_motions(shapes, motions),
+  const detail::StagedLocations local(detail::context_of(grid, stream),
+                                      detail::checked_motions(detail::size_of(shapes), motions),
                                       "the array of motions");
   return detail::Batch{&grid, filter, stream}.answer<Hit>(shapes, SweepShape{local.get()});
 }
 
 void sweep_async(const Grid& grid, const ShapeSpan& shapes, PointSpan motions, std::span<Hit> hits,
                  const InstanceFilter& filter, Stream stream) {
-  const detail::Locations checked = checked_motions(shapes, motions);
+  const detail::Locations checked = detail::checked_motions(detail::size_of(shapes), motions);
   if (motions.size() > 0) {
     detail::context_of(grid, stream).require_reachable(checked.array.first, "the array of motions");
   }

@@ -33,6 +33,11 @@ struct Locations {
     return {along(0), along(1), along(2)};
   }
 
+  /// For work so heavy that the branch on the scalar type does not matter.
+  [[nodiscard]] VOXHOOD_HD Double3 point(std::size_t index) const {
+    return array.scalar_bytes == sizeof(float) ? position<float>(index) : position<double>(index);
+  }
+
   template <class Scalar, Caching kCaching = Caching::keep>
   [[nodiscard]] VOXHOOD_HD Int3 voxel(std::size_t index) const {
     if constexpr (std::is_integral_v<Scalar>) {

@@ -23,6 +23,14 @@ inline void check_answer_count(std::size_t queries, std::size_t answers) {
   }
 }
 
+inline Locations checked_motions(std::size_t shapes, PointSpan motions) {
+  if (motions.size() != shapes) {
+    throw Error("there are " + std::to_string(motions.size()) + " motions for " + std::to_string(shapes) +
+                " shapes");
+  }
+  return locations_of({}, motions);
+}
+
 /// The length of each query's row. Throws unless the rows are equal, and the back end can access them.
 template <class Element>
 std::size_t row_length(const Context& context, std::span<Element> rows, std::size_t queries,

@@ -66,11 +66,13 @@ class RayMarch {
 
   [[nodiscard]] VOXHOOD_HD const CubePoint& point() const { return point_; }
 
-  /// Goes on to the surface, for about `length` voxels at most. The start must not lie deep inside.
-  VOXHOOD_HD bool finds_surface(const Sampler& sampler, float length) {
+  /// Goes on until the distance falls below `offset`, for about `length` at most. Both are in voxels, and the
+  /// offset is a quarter at most. The start must not lie deep inside.
+  VOXHOOD_HD bool finds_surface(const Sampler& sampler, float length, float offset) {
     const BrickTable& table = sampler.table().bricks();
     const std::uint32_t top = level_spanning(longest_side(table.lowest_voxel(), table.highest_voxel()));
     const float clearance = kClearance / sampler.field().voxels_per_step;
+    const float offset_steps = offset == 0 ? 0 : offset / sampler.field().voxels_per_step;
     const Ints first = point_.cube;
     std::uint32_t level = top;
     IndexedBrick brick{};
@@ -85,7 +87,7 @@ class RayMarch {
           continue;
         }
         const bool is_near = static_cast<float>(sampler.table().stored(brick.first_index + cell)) < clearance;
-        if (is_near && finds_root(sampler.corners_of(point_.cube))) return true;
+        if (is_near && finds_root(sampler.corners_of(point_.cube), offset_steps)) return true;
       }
       const std::uint32_t empty_level = brick.mask == 0 ? level + 1 : level;
       is_new_brick = leave(2 * empty_level) >> 2 * level > 3;
@@ -129,10 +131,13 @@ class RayMarch {
     return smaller(times.x, smaller(times.y, times.z));
   }
 
-  VOXHOOD_HD bool finds_root(const CubeCorners& corners) {
+  VOXHOOD_HD bool finds_root(CubeCorners corners, float offset_steps) {
     float lowest = 0;
     VOXHOOD_UNROLL
-    for (const float corner : corners.steps) lowest = smaller(lowest, corner);
+    for (float& corner : corners.steps) {
+      corner -= offset_steps;
+      lowest = smaller(lowest, corner);
+    }
     if (lowest == 0) return false;
     const float root = Cubic::along(corners, point_.within, direction_).first_root(earliest(exits(0)));
     if (root != kNoRoot) point_.within = point_.within + direction_ * root;
@@ -166,12 +171,13 @@ class RayMarch {
   Floats per_voxel_;
 };
 
-/// How far a ray goes until it is among the cubes whose lowest corner lies in the table's bounds. Infinite if
-/// it never is. All in voxels.
+/// How far a ray goes until it is among the cubes whose lowest corner lies in the table's bounds, or within
+/// `padding` of them. Infinite if it never is. All in voxels.
 VOXHOOD_HD inline double distance_to_bounds(const BrickTable& table, const Triple<double>& origin,
-                                            const Triple<double>& direction) {
-  const Triple<double> low = Triple<double>::of(table.lowest_voxel()) - origin;
-  const Triple<double> high = Triple<double>::of(table.highest_voxel()) + Triple<double>::all(1) - origin;
+                                            const Triple<double>& direction, const Triple<double>& padding) {
+  const Triple<double> low = Triple<double>::of(table.lowest_voxel()) - padding - origin;
+  const Triple<double> high =
+      Triple<double>::of(table.highest_voxel()) + Triple<double>::all(1) + padding - origin;
   double enters = 0;
   double leaves = DBL_MAX;
   VOXHOOD_UNROLL
@@ -185,6 +191,34 @@ VOXHOOD_HD inline double distance_to_bounds(const BrickTable& table, const Tripl
     leaves = smaller(leaves, larger(low[axis] * per_voxel, high[axis] * per_voxel));
   }
   return enters <= leaves ? enters : HUGE_VAL;
+}
+
+struct Crossing {
+  bool exists;
+  CubePoint point;
+  double distance;
+};
+
+/// Where the distance first falls below `offset` along a direction of unit length. All in voxels.
+VOXHOOD_HD inline Crossing first_crossing(const Sampler& sampler, const Triple<double>& origin,
+                                          const Triple<double>& direction, double limit, float offset) {
+  const BrickTable& table = sampler.table().bricks();
+  const double enters = distance_to_bounds(table, origin, direction, {});
+  if (enters > smaller(limit, DBL_MAX)) return {};
+  const Ints low = Ints::of(table.lowest_voxel());
+  const Ints high = Ints::of(table.highest_voxel());
+  const auto entry = Triple<double>::from([&](int axis) {
+    return smaller<double>(larger<double>(origin[axis] + direction[axis] * enters, low[axis]),
+                           high[axis] + 0.9999);
+  });
+  const CubePoint start = CubePoint::of(entry);
+  const Floats forwards = Floats::of(direction);
+  RayMarch march(start, forwards);
+  if (!march.finds_surface(sampler, static_cast<float>(smaller(limit - enters, 1e9)), offset)) return {};
+
+  const Floats way = Floats::of(march.point().cube - start.cube) + (march.point().within - start.within);
+  const double travelled = enters + larger(dot(way, forwards), 0.0F);
+  return {travelled <= limit, march.point(), travelled};
 }
 
 VOXHOOD_HD inline FieldHit march_ray(const Sampler& sampler, const Ray& ray) {
@@ -203,26 +237,13 @@ VOXHOOD_HD inline FieldHit march_ray(const Sampler& sampler, const Ray& ray) {
   }
 
   const auto direction = Triple<double>::from([&](int axis) { return heading.unit[axis]; });
-  const double enters = distance_to_bounds(table, origin, direction);
-  if (heading.length == 0 || enters > smaller(limit, DBL_MAX)) return {};
-  const Ints low = Ints::of(table.lowest_voxel());
-  const Ints high = Ints::of(table.highest_voxel());
-  const auto entry = Triple<double>::from([&](int axis) {
-    return smaller<double>(larger<double>(origin[axis] + direction[axis] * enters, low[axis]),
-                           high[axis] + 0.9999);
-  });
-  const CubePoint start = CubePoint::of(entry);
-  const Floats forwards = Floats::of(direction);
-  RayMarch march(start, forwards);
-  if (!march.finds_surface(sampler, static_cast<float>(smaller(limit - enters, 1e9)))) return {};
-
-  const Floats way = Floats::of(march.point().cube - start.cube) + (march.point().within - start.within);
-  const double travelled = enters + larger(dot(way, forwards), 0.0F);
-  if (travelled > limit) return {};
-  FieldHit hit =
-      sampler.hit_at(march.point(), static_cast<float>(travelled * sampler.field().space.voxel_size));
+  const Crossing crossing =
+      heading.length > 0 ? first_crossing(sampler, origin, direction, limit, 0) : Crossing{};
+  if (!crossing.exists) return {};
+  FieldHit hit = sampler.hit_at(crossing.point,
+                                static_cast<float>(crossing.distance * sampler.field().space.voxel_size));
   // In the middle of a thin wall the differences cancel.
-  if (Floats::of(hit.normal).manhattan_length() == 0) hit.normal = (forwards * -1).narrowed();
+  if (Floats::of(hit.normal).manhattan_length() == 0) hit.normal = (direction * -1).narrowed();
   return hit;
 }
 

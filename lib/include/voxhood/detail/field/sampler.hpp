@@ -152,12 +152,15 @@ class Sampler {
     return {voxels * field_.voxel_size, (slope.gradient * field_.voxels_per_step).narrowed(), is_exact};
   }
 
-  [[nodiscard]] VOXHOOD_HD FieldHit hit_at(const CubePoint& point, float distance) const {
+  [[nodiscard]] VOXHOOD_HD Float3 world_point(const CubePoint& point) const {
     const Triple<double> position =
         Triple<double>::of(point.cube) + Triple<double>::of(point.within + Floats::all(0.5F));
-    return {distance,
-            (Triple<double>::of(field_.space.origin) + position * field_.space.voxel_size).narrowed(),
-            normal_at(point).narrowed(), table_.bricks().index_of(point.voxel()), true};
+    return (Triple<double>::of(field_.space.origin) + position * field_.space.voxel_size).narrowed();
+  }
+
+  [[nodiscard]] VOXHOOD_HD FieldHit hit_at(const CubePoint& point, float distance) const {
+    return {distance, world_point(point), normal_at(point).narrowed(),
+            table_.bricks().index_of(point.voxel()), true};
   }
 
  private:

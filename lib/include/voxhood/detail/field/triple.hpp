@@ -51,6 +51,8 @@ struct Triple {
   [[nodiscard]] VOXHOOD_HD T length() const { return std::sqrt(dot(*this, *this)); }
   [[nodiscard]] VOXHOOD_HD T manhattan_length() const { return std::fabs(x) + std::fabs(y) + std::fabs(z); }
 
+  [[nodiscard]] VOXHOOD_HD Triple absolute() const { return {std::fabs(x), std::fabs(y), std::fabs(z)}; }
+
   /// Zero stays zero.
   [[nodiscard]] VOXHOOD_HD Triple unit() const {
     const T own = length();

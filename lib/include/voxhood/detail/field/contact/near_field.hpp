@@ -1,0 +1,108 @@
+// A field as one query sees it. The query names a voxel, its anchor, and all its points are floats that count
+// voxels from that voxel's centre.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+#include "voxhood/detail/field/sampler.hpp"
+
+namespace voxhood::detail::smooth {
+
+/// Where a point lies relative to a body: the field, or the shape that meets it.
+struct Gap {
+  float distance;  ///< Negative inside.
+  Floats normal;   ///< Of unit length, outwards.
+
+  /// Of the body's curvature, where it is round; else zero.
+  float radius = 0;
+
+  /// False beyond a field's band, where the distance is about the band's width.
+  bool is_known = true;
+
+  /// How far the gradient's length is from 1. On a ridge of a field, or around a sharp tip, a step against
+  /// the normal misses the surface.
+  float distortion = 0;
+};
+
+/// Stands in where every direction is as good.
+VOXHOOD_HD constexpr Floats any_direction() { return {0.48F, 0.6F, 0.64F}; }
+
+VOXHOOD_HD inline Floats direction_of(const Floats& vector, float length) {
+  return length > 1e-12F ? vector * (1 / length) : any_direction();
+}
+
+VOXHOOD_HD inline Floats direction_of(const Floats& vector) { return direction_of(vector, vector.length()); }
+
+/// A voxel whose distance is stored.
+struct BandVoxel {
+  Floats point;
+  std::uint32_t index;
+};
+
+class NearField {
+ public:
+  VOXHOOD_HD NearField(const Sampler& sampler, const Ints& anchor)
+      : sampler_(sampler), anchor_(anchor), voxels_per_step_(sampler.field().voxels_per_step) {}
+
+  /// With inside and outside swapped.
+  [[nodiscard]] VOXHOOD_HD NearField inverted() const {
+    NearField other = *this;
+    other.voxels_per_step_ = -voxels_per_step_;
+    return other;
+  }
+
+  [[nodiscard]] VOXHOOD_HD bool is_inverted() const { return voxels_per_step_ < 0; }
+  [[nodiscard]] VOXHOOD_HD const Sampler& sampler() const { return sampler_; }
+  [[nodiscard]] VOXHOOD_HD const BrickTable& table() const { return sampler_.table().bricks(); }
+  [[nodiscard]] VOXHOOD_HD const Ints& anchor() const { return anchor_; }
+  [[nodiscard]] VOXHOOD_HD float voxels_per_step() const { return voxels_per_step_; }
+  [[nodiscard]] VOXHOOD_HD float band() const { return std::fabs(voxels_per_step_) * kBandSteps; }
+
+  [[nodiscard]] VOXHOOD_HD CubePoint cube_point(const Floats& point) const {
+    return CubePoint{anchor_, {}}.moved(point);
+  }
+
+  [[nodiscard]] VOXHOOD_HD Floats point_of(Int3 voxel) const { return Floats::of(Ints::of(voxel) - anchor_); }
+
+  [[nodiscard]] VOXHOOD_HD Gap gap(const Floats& point) const {
+    const CubePoint at = cube_point(point);
+    const CubeCorners corners = sampler_.corners_of(at.cube);
+    if (!corners.are_any_stored) {
+      const float steps = sampler_.table().is_deep_inside(at.cube) ? -kBandSteps : kBandSteps;
+      return {steps * voxels_per_step_, any_direction(), 0, false};
+    }
+    const Slope slope = corners.at(at.within);
+    const Floats gradient = slope.gradient * voxels_per_step_;
+    const float steepness = gradient.length();
+    return {slope.value * voxels_per_step_, direction_of(gradient, steepness), 0, corners.are_in_band(),
+            std::fabs(steepness - 1)};
+  }
+
+  /// A block's distances. Nothing writes them during a query.
+  [[nodiscard]] VOXHOOD_HD EightDistances eight_from(std::uint32_t index) const {
+    return load_constant(reinterpret_cast<const EightDistances*>(sampler_.field().distances + index));
+  }
+
+  [[nodiscard]] VOXHOOD_HD float distance_of(const BandVoxel& voxel) const {
+    return static_cast<float>(sampler_.field().distances[voxel.index]) * voxels_per_step_;
+  }
+
+  /// From differences within the voxel's own brick, which cost no lookup.
+  [[nodiscard]] VOXHOOD_HD Floats normal_of(const BandVoxel& voxel) const {
+    const Steps* const own = sampler_.field().distances + voxel.index;
+    return direction_of(Floats::from([&](int axis) {
+      const int stride = 1 << 2 * axis;
+      const std::uint32_t place = voxel.index >> 2 * axis & 3;
+      const int rise = own[place < 3 ? stride : 0] - own[place > 0 ? -stride : 0];
+      return static_cast<float>(place == 0 || place == 3 ? 2 * rise : rise) * voxels_per_step_;
+    }));
+  }
+
+ private:
+  Sampler sampler_;
+  Ints anchor_;
+  float voxels_per_step_;
+};
+
+}  // namespace voxhood::detail::smooth

@@ -1,0 +1,75 @@
+// The point of a field's surface that is nearest to a point, at any distance, inside or outside.
+#pragma once
+
+#include "voxhood/detail/field/contact/ball.hpp"
+#include "voxhood/detail/field/contact/refine.hpp"
+#include "voxhood/detail/field/contact/seeds.hpp"
+
+namespace voxhood::detail::smooth {
+
+/// A ball's contact from the distance at its centre.
+VOXHOOD_HD inline Touch touch_by_gap(const Ball& ball, const Gap& gap) {
+  return {ball.center - gap.normal * gap.distance, gap.normal, gap.distance - ball.radius, 0, true};
+}
+
+/// A ball's contact from that of its centre, with the field or with its inverse.
+VOXHOOD_HD inline Touch touch_by_center(const Ball& ball, const Touch& of_center, bool is_inverted) {
+  if (!of_center) return {};
+  const float side = is_inverted ? -1.0F : 1.0F;
+  return {of_center.point, of_center.normal * side, of_center.separation * side - ball.radius, 0, true};
+}
+
+/// Whether the distance at a ball's centre will do for its contact. Interpolation rounds a ridge off, and in
+/// the middle of a wall it gives no way out.
+VOXHOOD_HD inline bool decides_contact(const Gap& gap, float radius) {
+  // A crease of 23 degrees flattens the gradient by this much.
+  constexpr float kMaxDistortion = 0.02F;
+  return gap.is_known && (gap.distortion < kMaxDistortion || (radius < 0.5F && gap.distance > -0.25F));
+}
+
+/// Searches the levels up to `most` voxels from the centre, whose gap says on which side it lies.
+VOXHOOD_HD VOXHOOD_NO_INLINE inline Touch search_surface(NearField field, Ball ball, bool is_inside,
+                                                         float most) {
+  if (is_inside) field = field.inverted();
+  const Ball point{ball.center, 0};
+  const Floats lowest = field.point_of(field.table().lowest_voxel()) - ball.center;
+  const Floats highest = field.point_of(field.table().highest_voxel()) - ball.center;
+  const float to_bounds =
+      Floats::from([&](int axis) { return larger(larger(lowest[axis], -highest[axis]), 0.0F); }).length();
+  const float across = (highest - lowest).length();
+
+  // The walk is not ordered by distance, so a wide search could visit much of the field before it narrows.
+  Seed nearest;
+  for (float radius = 0, beyond = 4; !nearest && radius < most; beyond *= 2) {
+    radius = smaller(to_bounds + beyond, most);
+    Wanted wanted = wanted_within(radius, radius);
+    for_each_candidate<Solo>(field, point, wanted, [&](const Candidate& candidate) {
+      // A face that is buried in the solid has short distances too, but is no way out.
+      if (is_inside && field.distance_of(candidate.voxel) > 0) return;
+      nearest.offer({candidate.sum, candidate.voxel});
+      wanted.limit = nearest.score;
+      wanted.reach = wanted.shell;
+    });
+    if (beyond > across) break;
+  }
+  return nearest ? touch_by_center(ball, refine(field, point, nearest.voxel), is_inside) : Touch{};
+}
+
+/// `gap` is the field's at the ball's centre.
+VOXHOOD_HD inline bool is_out_of_reach(const Gap& gap, float reach) {
+  // The most by which interpolation overshoots the true distance.
+  constexpr float kOvershoot = 0.87F;
+  return gap.distance - kOvershoot > reach;
+}
+
+/// A ball's deepest contact, which may be one beyond the margin.
+VOXHOOD_HD inline Touch touch_of(const NearField& field, const Ball& ball, float margin) {
+  const Gap gap = field.gap(ball.center);
+  if (decides_contact(gap, ball.radius)) return touch_by_gap(ball, gap);
+  if (is_out_of_reach(gap, ball.radius + margin)) return {};
+  const bool is_inside = gap.distance < 0;
+  const Touch found = search_surface(field, ball, is_inside, is_inside ? HUGE_VALF : ball.radius + margin);
+  return found || !gap.is_known ? found : touch_by_gap(ball, gap);
+}
+
+}  // namespace voxhood::detail::smooth

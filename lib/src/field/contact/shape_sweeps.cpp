@@ -1,0 +1,55 @@
+#include "field/contact/shape_array.hpp"
+#include "voxhood/detail/exec/for_each.hpp"
+
+namespace voxhood {
+namespace {
+
+using detail::smooth::ShapeArray;
+
+template <class Shape>
+struct FieldSweepStep {
+  static constexpr std::uint32_t kResidentBlocks = 8;
+  static constexpr std::size_t kStepsPerChunk = 16;
+
+  FieldView view;
+  ShapeArray shapes;
+  detail::Locations motions;
+  FieldHit* hits;
+
+  VOXHOOD_HD void operator()(std::size_t index) const {
+    const detail::Sampler sampler = detail::sampler_of(view);
+    hits[index] = detail::smooth::sweep(sampler, shapes.placed<Shape>(sampler, index), motions.point(index));
+  }
+};
+
+void enqueue_sweeps(const detail::Context& context, const DistanceField& field, const ShapeArray& shapes,
+                    const detail::Locations& motions, std::span<FieldHit> hits) {
+  shapes.check(context, hits);
+  if (shapes.size() > 0) context.require_reachable(motions.array.first, "the array of motions");
+  shapes.with_shape([&]<class Shape>(const Shape& /*kind*/) {
+    detail::for_each(context, shapes.size(),
+                     FieldSweepStep<Shape>{field.view(), shapes, motions, hits.data()});
+  });
+}
+
+}  // namespace
+
+std::vector<FieldHit> sweep(const DistanceField& field, const FieldShapeSpan& shapes, PointSpan motions,
+                            Stream stream) {
+  const detail::Context context = detail::context_of(field, stream);
+  const detail::smooth::StagedShapes local(context, field, shapes);
+  const detail::StagedLocations local_motions(context, detail::checked_motions(local.get().size(), motions),
+                                              "the array of motions");
+  Buffer<FieldHit> hits = detail::make_buffer<FieldHit>(context, local.get().size());
+  enqueue_sweeps(context, field, local.get(), local_motions.get(), hits);
+  return hits.download(stream);
+}
+
+void sweep_async(const DistanceField& field, const FieldShapeSpan& shapes, PointSpan motions,
+                 std::span<FieldHit> hits, Stream stream) {
+  const ShapeArray array = ShapeArray::of(shapes);
+  enqueue_sweeps(detail::context_of(field, stream), field, array,
+                 detail::checked_motions(array.size(), motions), hits);
+}
+
+}  // namespace voxhood

@@ -1,0 +1,128 @@
+// Sweeps through distance fields.
+#include <cmath>
+#include <random>
+
+#include "support/contacts.hpp"
+
+namespace voxhood::test {
+namespace {
+
+std::vector<FieldHit> swept(const DistanceField& field, const Probe& probe,
+                            const std::vector<ProbePose>& poses, const std::vector<Point>& motions) {
+  return sweep(field, span_of(probe.placed(poses)), motions);
+}
+
+TEST_CASE("A sweep stops where the shape touches a plane, at any angle and from any distance",
+          "[contact][property]") {
+  const Ground ground({{0.3, 0.7, 0.1}, turn_by(23, {1, 0.3, 2})}, 60, 8);
+  const Point along = ground.pose.rotation * Point(1, 0, 0);
+  std::mt19937 random(1);
+  for (const ProbeKind kind : kProbeKinds) {
+    for (const double size : {0.6, 7.0}) {
+      const Probe probe(kind, size, test_memory());
+      std::vector<ProbePose> poses;
+      std::vector<Point> motions;
+      for (std::size_t round = 0; round < cases(1); ++round) {
+        for (const auto& [slope, way] : {std::pair(100.0, 3.0), {1.0, 1e9}, {0.2, 20.0}, {0.01, 30.0}}) {
+          const Point motion = glm::normalize(along - ground.up() * slope) * way;
+          poses.push_back(
+              ground.under(probe, {random_point(random, 5), random_rotation(random)}, 0).moved(-motion));
+          motions.push_back(motion * 2.0);
+        }
+      }
+      const std::vector<FieldHit> hits = swept(ground.field, probe, poses, motions);
+      for (std::size_t index = 0; index < hits.size(); ++index) {
+        const double way = glm::length(motions[index]) / 2;
+        const double slope = -glm::dot(glm::normalize(motions[index]), ground.up());
+        CAPTURE(probe.name(), size, index, way, hits[index].distance);
+        REQUIRE(hits[index]);
+        CHECK_FALSE(hits[index].started_inside);
+        CHECK(std::abs(hits[index].distance - way) < 0.01 / slope + 1e-6 * way);
+        CHECK(degrees_between(point_of(hits[index].normal), ground.up()) < 1);
+        CHECK(std::abs(glm::dot(point_of(hits[index].point) - ground.pose.center, ground.up())) < 0.1);
+      }
+    }
+  }
+}
+
+TEST_CASE("A shape within the skin slides up to a wall, and a deeper one starts inside", "[contact]") {
+  const DistanceField room =
+      built(FieldDifference{Box{{-40, -10, -20}, {40, 30, 20}}, Box{{-60, 0.3, -40}, {20.4, 60, 40}}});
+  std::mt19937 random(2);
+  for (const ProbeKind kind : kProbeKinds) {
+    const Probe probe(kind, 4, test_memory());
+    ProbePose resting{{-20, 0, 0}, random_rotation(random)};
+    resting.center.y = 0.3 + probe.reach_along(resting, {0, -1, 0}) - 0.01;
+    const std::vector<FieldHit> hits =
+        swept(room, probe, {resting, resting, resting, resting, resting, resting.moved({0, -0.1, 0})},
+              {{20, 0, 3}, {1, 1, 0}, {}, {100, 0, 0}, {1, -1, 0}, {0, 5, 0}});
+    CAPTURE(probe.name());
+    CHECK_FALSE(hits[0]);
+    CHECK_FALSE(hits[1]);
+    CHECK_FALSE(hits[2]);
+    // Interpolation fills the crease, which stops a sharp corner early.
+    CHECK(std::abs(hits[3].distance - (40.4 - probe.reach_along(resting, {1, 0, 0}))) <
+          (kind == ProbeKind::sphere ? 0.02 : 1));
+    CHECK((hits[4] && hits[4].distance == 0 && !hits[4].started_inside && hits[4].normal.y > 0.999F));
+    CHECK((hits[5].started_inside && hits[5].normal.y > 0.999F));
+  }
+}
+
+TEST_CASE("No shape tunnels through a thin wall or a thin rod", "[contact][property]") {
+  const DistanceField wall = field_of_mesh(box_mesh({{0.35, -30, -30}, {0.65, 30, 30}}));
+  const DistanceField rod = field_of(Capsule{{0.4, 0.3, -40}, {0.1, 0.6, 40}, 1});
+  std::mt19937 random(3);
+  for (const ProbeKind kind : kProbeKinds) {
+    const Probe probe(kind, 0.2, test_memory());
+    const Probe large(kind, 9, test_memory());
+    std::vector<ProbePose> poses(cases(8));
+    std::vector<Point> motions;
+    for (ProbePose& pose : poses) {
+      motions.push_back((random_point(random, 1) + Point(1.5, 0, 0)) * 1e4);
+      pose = {Point(0.25, 0.45, 10 * random_point(random, 1).z) - motions.back() / 3.0,
+              random_rotation(random)};
+    }
+    CAPTURE(probe.name());
+    const auto all_hit = [](const std::vector<FieldHit>& hits) {
+      return std::ranges::all_of(hits, &FieldHit::is_hit);
+    };
+    CHECK(all_hit(swept(wall, probe, poses, motions)));
+    CHECK(all_hit(swept(rod, probe, poses, motions)));
+    CHECK(all_hit(swept(rod, large, poses, motions)));
+  }
+}
+
+TEST_CASE("Sweeps past a curved mesh agree with brute force", "[contact][property]") {
+  const Ring ring;
+  const DistanceField field = field_of_mesh(ring.mesh);
+  std::mt19937 random(4);
+  for (const ProbeKind kind : kProbeKinds) {
+    const Probe probe(kind, 5, test_memory());
+    std::vector<ProbePose> poses(cases(3));
+    std::vector<Point> motions;
+    for (ProbePose& pose : poses) {
+      pose = Ring::pose_near(probe, random, 1.5);
+      motions.push_back((Ring::pose_near(probe, random, 0).center - pose.center) * 0.4);
+    }
+    const std::vector<FieldHit> hits = swept(field, probe, poses, motions);
+    for (std::size_t index = 0; index < hits.size(); ++index) {
+      CAPTURE(probe.name(), index, hits[index].is_hit, hits[index].distance);
+      const auto gap_after = [&](double way) {
+        return least_distance(ring.mesh, probe, poses[index].moved(glm::normalize(motions[index]) * way));
+      };
+      if (hits[index]) CHECK(gap_after(hits[index].distance) < 0.1);
+      if (hits[index].started_inside) continue;
+      // Steps as long as the gap miss nothing.
+      const double end = hits[index] ? hits[index].distance : glm::length(motions[index]);
+      for (double way = 0, gap = 0; way < end; way += std::max(gap, 1.0)) {
+        gap = gap_after(way);
+        CHECK(gap > -0.1);
+      }
+      const std::vector<ProbePose> stopped{poses[index].moved(glm::normalize(motions[index]) * end)};
+      CHECK_FALSE(swept(field, probe, stopped, {{}})[0]);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace voxhood::test
