@@ -45,24 +45,26 @@ class Patch {
   template <class Emit>
   VOXHOOD_HD void finish(Emit emit) {
     if (size_ == 1 && !touches_[0].is_corner()) size_ = 0;
-    std::uint32_t lowest = 0;
+    float deficit = HUGE_VALF;
     bool has_its_role = false;
     for (std::uint32_t place = 0; place < size_; ++place) {
-      if (touches_[place].separation < touches_[lowest].separation) lowest = place;
+      deficit = smaller(deficit, touches_[place].separation - deepest_.separation);
       has_its_role = has_its_role || touches_[place].role == deepest_.role;
     }
-    const bool is_level = size_ > 0 && touches_[lowest].separation < deepest_.separation + kLevel;
-    if (has_its_role || (is_level && !is_widened_by(deepest_.point))) {
-      touches_[lowest].separation = smaller(touches_[lowest].separation, deepest_.separation);
-    } else {
+    // A side that is nearly flat would rock on its deepest point, so the others sink to that depth together.
+    // That fades out for a rounder side, which keeps the separations continuous.
+    const float sinking = has_its_role ? deficit : smaller(deficit, 2 * kNearlyFlat - deficit);
+    for (std::uint32_t place = 0; place < size_ && sinking > 0; ++place)
+      touches_[place].separation -= sinking;
+    if (!has_its_role && (deficit > kNearlyFlat || is_widened_by(deepest_.point)))
       touches_[size_++] = deepest_;
-    }
     VOXHOOD_NO_UNROLL
     for (std::uint32_t place = 0; place < size_; ++place) emit(touches_[place]);
   }
 
  private:
   static constexpr std::uint32_t kNone = ~0U;
+  static constexpr float kNearlyFlat = 0.04F;
 
   [[nodiscard]] VOXHOOD_HD float least_gain_of(const Touch& touch) const {
     return touch.is_corner() ? 0.02F : least_gain_;
