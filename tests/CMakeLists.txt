@@ -40,6 +40,7 @@ voxhood_source_group(voxhood-tests collision_tests
   collision/traversal_test.cpp)
 voxhood_source_group(voxhood-tests edit_tests
   edit/edit_test.cpp
+  edit/material_test.cpp
   edit/operation_test.cpp
   layers/layer_test.cpp
   layers/scatter_test.cpp

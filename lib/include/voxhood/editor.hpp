@@ -33,6 +33,13 @@ struct Paint {
   Color color{255, 255, 255, 255};
 };
 
+struct CarveSettings {
+  /// Whether the voxels that the carve lays bare take the colour and the instance id of their solid. The edit
+  /// then also counts the bricks beside the brush, and needs indices for those that were interior.
+  /// docs/editing.md has the rule.
+  bool reveals_material = false;
+};
+
 /// Counts since the last call of Editor::take_status.
 struct EditStatus {
   std::uint32_t refused_edits = 0;  ///< Edits that exceeded the reserved capacity, and so changed no voxel.
@@ -58,12 +65,14 @@ class Editor {
   /// attributes, and keeps its index unless its brick changes.
   void add(Grid& grid, const Brush& brush, const Paint& paint = {}, Stream stream = nullptr);
   void carve(Grid& grid, const Brush& brush, Stream stream = nullptr);
+  void carve(Grid& grid, const Brush& brush, const CarveSettings& settings, Stream stream = nullptr);
 
   /// These only enqueue, once a first call with the same kind of brush has allocated the scratch memory. An
   /// edit that exceeds what `reserve` set aside may be refused; it then changes nothing, and `take_status`
   /// reports it. Voxels and points must be in the memory of the grid's back end.
   void add_async(Grid& grid, const Brush& brush, const Paint& paint = {}, Stream stream = nullptr);
   void carve_async(Grid& grid, const Brush& brush, Stream stream = nullptr);
+  void carve_async(Grid& grid, const Brush& brush, const CarveSettings& settings, Stream stream = nullptr);
 
   /// Reserves capacity for _async edits. Each edit may touch up to `bricks` bricks, and all of them together
   /// may add to that many. Bricks of all levels count, so a lone voxel may take up to 11. A mesh or a list

@@ -29,6 +29,28 @@ struct Change {
   [[nodiscard]] VOXHOOD_HD bool needs_slot() const { return slot == kNoSlot && mask() != 0; }
 };
 
+/// What a voxel has of its solid.
+struct Material {
+  std::uint32_t instance_id = kNoId;
+  Color color{};
+
+  [[nodiscard]] VOXHOOD_HD bool exists() const {
+    return instance_id != kNoId || (color.red | color.green | color.blue | color.alpha) != 0;
+  }
+};
+
+/// A level-0 brick in which a carve lays bare some voxels that have no material; see reveal.hpp.
+struct BareBrick {
+  Order order;
+  std::uint64_t blank;  ///< Those voxels.
+  std::uint64_t stops;  ///< The voxels that were empty or had a material.
+
+  /// For each face and row, the depth of the first such voxel beyond the brick; zero if none was found.
+  std::uint32_t stop_depths[6][16];
+
+  Material materials[64];
+};
+
 /// Totals of the added voxels minus the carved ones, modulo 2^64.
 struct EditTally {
   std::uint64_t voxels;
@@ -48,15 +70,17 @@ struct EditCounters {
   std::uint32_t wanted_slots;
   std::uint32_t opened_slots;
   std::uint32_t added_bricks;  ///< Minus the removed bricks, modulo 2^32.
+  std::uint32_t bare_bricks;
 };
 
 /// How an edit in place ended.
 struct EditOutcome {
-  enum class Overflow : std::uint8_t { none, grid, brush, list, table };
+  enum class Overflow : std::uint8_t { none, grid, brush, list, bare_list, table };
 
   Overflow overflow;
   std::uint32_t wanted_slots;
   std::uint64_t wanted_indices;
+  std::uint32_t bare_bricks;
 };
 
 class EditScratch {
@@ -92,6 +116,7 @@ class EditScratch {
   std::uint32_t edit_bricks = kMinEditBricks;
   Buffer<Records> records;
   Buffer<Change> changes;
+  Buffer<BareBrick> bare_bricks;  ///< Empty until a carve reveals material.
   Buffer<std::uint32_t> locks;
   Workspace packing;
   Voxelizer voxelizer;

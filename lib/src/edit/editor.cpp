@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "edit/enqueue.hpp"
+#include "exec/buffers.hpp"
 #include "grid/build_until_it_fits.hpp"
 #include "grid/grid_access.hpp"
 #include "grid/preconditions.hpp"
@@ -128,6 +129,8 @@ void edit_until_it_fits(const Context& context, EditScratch& scratch, Grid& grid
         throw Error("the edit is too large: it touches over " + std::to_string(kMaxCapacity) + " bricks");
       }
       scratch.grow_list(context, 2 * scratch.changes.size());
+    } else if (outcome.overflow == EditOutcome::Overflow::bare_list) {
+      detail::grow(context, scratch.bare_bricks, std::size_t{outcome.bare_bricks} + outcome.bare_bricks / 4);
     } else if (outcome.overflow == EditOutcome::Overflow::brush) {
       throw Error("the brush is a grid whose last build overflowed");
     } else {
@@ -164,7 +167,16 @@ void Editor::add(Grid& grid, const Brush& brush, const Paint& paint, Stream stre
 }
 
 void Editor::carve(Grid& grid, const Brush& brush, Stream stream) {
-  edit_with(scratch_, grid, brush, {.brush = {}, .adds = false, .paint = {}, .counts_in_status = false},
+  carve(grid, brush, CarveSettings{}, stream);
+}
+
+void Editor::carve(Grid& grid, const Brush& brush, const CarveSettings& settings, Stream stream) {
+  edit_with(scratch_, grid, brush,
+            {.brush = {},
+             .adds = false,
+             .paint = {},
+             .counts_in_status = false,
+             .reveals_material = settings.reveals_material},
             stream);
 }
 
@@ -174,7 +186,16 @@ void Editor::add_async(Grid& grid, const Brush& brush, const Paint& paint, Strea
 }
 
 void Editor::carve_async(Grid& grid, const Brush& brush, Stream stream) {
-  edit_with(scratch_, grid, brush, {.brush = {}, .adds = false, .paint = {}, .counts_in_status = true},
+  carve_async(grid, brush, CarveSettings{}, stream);
+}
+
+void Editor::carve_async(Grid& grid, const Brush& brush, const CarveSettings& settings, Stream stream) {
+  edit_with(scratch_, grid, brush,
+            {.brush = {},
+             .adds = false,
+             .paint = {},
+             .counts_in_status = true,
+             .reveals_material = settings.reveals_material},
             stream);
 }
 

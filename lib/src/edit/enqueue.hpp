@@ -13,6 +13,7 @@ struct Edit {
   bool adds;
   Paint paint;
   bool counts_in_status;
+  bool reveals_material = false;
 };
 
 /// Grows the scratch memory for `scratch.edit_bricks` and this grid.

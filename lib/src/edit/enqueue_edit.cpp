@@ -2,6 +2,7 @@
 
 #include "edit/enqueue.hpp"
 #include "edit/in_place.hpp"
+#include "edit/reveal.hpp"
 #include "edit/shape_source.hpp"
 #include "exec/buffers.hpp"
 #include "layers/find_layer.hpp"
@@ -56,6 +57,18 @@ std::uint64_t bricks_in(const VoxelRange& range, std::uint32_t level) {
   return along(low.x, high.x) * along(low.y, high.y) * along(low.z, high.z);
 }
 
+/// With one more cell of a level on each side.
+VoxelRange widened(const VoxelRange& range, std::uint32_t level) {
+  const Aabb all{Vec::all(-kCoordinateLimit), Vec::all(kCoordinateLimit)};
+  const Vec cell = Vec::all(1 << 2 * level);
+  return {all.voxel_near(corner_of(range.low) - cell), all.voxel_near(corner_of(range.high) + cell), false};
+}
+
+/// Without an index, a grid has nowhere to keep a material.
+bool reveals_material(const Grid& grid, const Edit& edit) {
+  return edit.reveals_material && grid.channels().index;
+}
+
 /// Each layer keeps its own elements. A voxel that is added takes the brush's, or else the paint.
 std::vector<LayerCopy> layer_copies(const Grid& grid, const Edit& edit) {
   const Grid* const* const brush = edit.adds ? std::get_if<const Grid*>(&edit.brush) : nullptr;
@@ -84,31 +97,56 @@ class EditRun {
              .brush = {},
              .limits = GridAccess::limits(grid),
              .locks = scratch.locks.data(),
+             .max_bare_bricks = BareList::in(scratch).capacity,
              .is_solid = rules_.is_solid,
-             .counts_in_status = edit.counts_in_status} {}
+             .counts_in_status = edit.counts_in_status},
+        reveal_{BareList::in(scratch),
+                job_.header,
+                job_.sharers,
+                {GridAccess::channels(grid).instance_ids, GridAccess::channels(grid).colors}},
+        reveals_(reveals_material(grid, edit)) {}
 
   void operator()(const Grid* brush) {
     const GridSource source = GridSource::of(*brush);
-    enqueue_walk(*context_, Walk<BrushSource>{{source, rules_.needs_skin()}, job_.old, job_.list, rules_});
     // A carve takes no elements from its brush, so only the status is still needed.
     job_.brush = rules_.adds ? source : GridSource{.status = source.status};
-    apply(job_.list.capacity);
+    run(BrushSource{source, rules_.needs_skin()},
+        [&](std::uint32_t /*level*/) { return std::uint64_t{job_.list.capacity}; });
   }
 
   template <Shape Solid>
   void operator()(const Solid& shape) {
     const auto source = checked_source(in_voxels(grid_space_, shape), rules_);
-    const auto max_at = [&](std::uint32_t level) { return bricks_in(source.range, level); };
-    enqueue_walk(*context_, Walk<std::remove_const_t<decltype(source)>>{source, job_.old, job_.list, rules_},
-                 max_at);
-    std::uint64_t max_changes = 0;
-    for (std::uint32_t level = 0; level < kLevels; ++level) max_changes += max_at(level);
-    apply(smaller<std::uint64_t>(max_changes, job_.list.capacity));
+    run(source, [&](std::uint32_t level) {
+      return bricks_in(reveals_ ? widened(source.range, level) : source.range, level);
+    });
   }
 
  private:
-  void apply(std::size_t max_changes) {
-    enqueue_in_place(*context_, job_, max_changes, rules_.adds || rules_.is_solid, layers_);
+  /// max_at(level) bounds the bricks that the walk lists at a level.
+  template <class Source, class MaxAt>
+  void run(const Source& source, MaxAt max_at) {
+    std::uint64_t max_changes = 0;
+    for (std::uint32_t level = 0; level < kLevels; ++level) max_changes += max_at(level);
+    if (!reveals_) {
+      enqueue_walk(*context_, Walk<Source>{source, job_.old, job_.list, rules_}, max_at);
+      apply(max_changes);
+      return;
+    }
+    const BaringSource<Source> baring{source, job_.old, reveal_.materials, reveal_.list};
+    enqueue_walk(*context_, Walk<BaringSource<Source>>{baring, job_.old, job_.list, rules_}, max_at);
+    const bool has_materials =
+        reveal_.materials.instance_ids != nullptr || reveal_.materials.colors != nullptr;
+    const std::size_t max_bare = has_materials ? reveal_.list.capacity : 0;
+    for_each(*context_, kFaces * max_bare, LookAlongRowsStep{reveal_});
+    for_each(*context_, 64 * max_bare, ChooseMaterialStep{reveal_});
+    apply(max_changes);
+    for_each(*context_, 64 * max_bare, PutMaterialStep{reveal_, &job_.records->last});
+  }
+
+  void apply(std::uint64_t max_changes) {
+    enqueue_in_place(*context_, job_, smaller<std::uint64_t>(max_changes, job_.list.capacity),
+                     rules_.adds || rules_.is_solid, layers_);
   }
 
   const Context* context_;
@@ -116,6 +154,8 @@ class EditRun {
   std::vector<LayerCopy> layers_;
   WalkRules rules_;
   InPlaceJob job_;
+  RevealJob reveal_;
+  bool reveals_;
 };
 
 }  // namespace
@@ -127,6 +167,7 @@ void reserve_for_edits(const Context& context, EditScratch& scratch, const Grid&
 
 void enqueue_edit(const Context& context, EditScratch& scratch, Grid& grid, const Edit& edit) {
   reserve_for_edits(context, scratch, grid);
+  if (reveals_material(grid, edit)) grow(context, scratch.bare_bricks, scratch.edit_bricks);
   EditRun run(context, scratch, grid, edit);
   std::visit(run, edit.brush);
 }

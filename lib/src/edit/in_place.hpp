@@ -91,7 +91,7 @@ struct FinishEditStep {
     }
     header.vacant_slots += totals.opened_slots - totals.added_bricks;
     if (is_done && header.is_edited != 0) count(totals, header);
-    job.records->last = {overflow, totals.wanted_slots, totals.wanted_indices};
+    job.records->last = {overflow, totals.wanted_slots, totals.wanted_indices, totals.bare_bricks};
     if (job.counts_in_status) {
       job.records->status.refused_edits += is_done ? 0 : 1;
       if (const BuildStatus* const built = job.brush.status) {

@@ -17,6 +17,7 @@ struct InPlaceJob {
   GridSource brush;  ///< Empty for a shape. A carve uses only its status.
   TableLimits limits;
   std::uint32_t* locks;
+  std::uint32_t max_bare_bricks;
 
   bool is_solid;
   bool counts_in_status;
@@ -32,7 +33,9 @@ struct InPlaceJob {
   [[nodiscard]] VOXHOOD_HD EditOutcome::Overflow overflow_after_walk() const {
     if (old.has_overflowed()) return EditOutcome::Overflow::grid;
     if (brush.has_overflowed()) return EditOutcome::Overflow::brush;
-    return list.fits() ? EditOutcome::Overflow::none : EditOutcome::Overflow::list;
+    if (!list.fits()) return EditOutcome::Overflow::list;
+    return counters().bare_bricks > max_bare_bricks ? EditOutcome::Overflow::bare_list
+                                                    : EditOutcome::Overflow::none;
   }
 
   [[nodiscard]] VOXHOOD_HD bool lacks_indices() const {

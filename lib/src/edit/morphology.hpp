@@ -5,6 +5,32 @@
 
 namespace voxhood::detail {
 
+/// cells_at(0), (1) and (2) are those of the bricks before, at and after this one.
+template <int Axis, class CellsAt>
+VOXHOOD_HD std::uint64_t spread_along(CellsAt cells_at) {
+  constexpr int kStep = kStride<Axis>;
+  const std::uint64_t bottom = cells_between<Axis>(0, 0);
+  const std::uint64_t top = cells_between<Axis>(3, 3);
+  std::uint64_t spread = 0;
+  VOXHOOD_NO_UNROLL
+  for (std::uint32_t place = 0; place < 3; ++place) {
+    const std::uint64_t cells = cells_at(place);
+    if (place == 0) spread |= (cells & top) >> 3 * kStep;
+    if (place == 1) spread |= cells | (cells & ~top) << kStep | (cells & ~bottom) >> kStep;
+    if (place == 2) spread |= (cells & bottom) << 3 * kStep;
+  }
+  return spread;
+}
+
+/// The cells that are, or touch, one of cells_at(x, y, z), where (1, 1, 1) is the brick itself.
+template <class CellsAt>
+VOXHOOD_HD std::uint64_t spread_over_corners(CellsAt cells_at) {
+  return spread_along<2>([&](std::uint32_t z) {
+    return spread_along<1>(
+        [&](std::uint32_t y) { return spread_along<0>([&](std::uint32_t x) { return cells_at(x, y, z); }); });
+  });
+}
+
 /// Dilates or erodes. Erosion is the dilation of what is empty.
 struct NeighborhoodSource {
   GridSource a;
@@ -40,23 +66,6 @@ struct NeighborhoodSource {
   }
 
  private:
-  /// cells_at(0), (1) and (2) are those of the bricks before, at and after this one.
-  template <int Axis, class CellsAt>
-  VOXHOOD_HD static std::uint64_t spread_along(CellsAt cells_at) {
-    constexpr int kStep = kStride<Axis>;
-    const std::uint64_t bottom = cells_between<Axis>(0, 0);
-    const std::uint64_t top = cells_between<Axis>(3, 3);
-    std::uint64_t spread = 0;
-    VOXHOOD_NO_UNROLL
-    for (std::uint32_t place = 0; place < 3; ++place) {
-      const std::uint64_t cells = cells_at(place);
-      if (place == 0) spread |= (cells & top) >> 3 * kStep;
-      if (place == 1) spread |= cells | (cells & ~top) << kStep | (cells & ~bottom) >> kStep;
-      if (place == 2) spread |= (cells & bottom) << 3 * kStep;
-    }
-    return spread;
-  }
-
   template <class CellsAt>
   [[nodiscard]] VOXHOOD_HD std::uint64_t spread_from(CellsAt cells_at) const {
     if (!takes_corners) {
@@ -64,11 +73,7 @@ struct NeighborhoodSource {
              spread_along<1>([&](std::uint32_t y) { return cells_at(1, y, 1); }) |
              spread_along<2>([&](std::uint32_t z) { return cells_at(1, 1, z); });
     }
-    return spread_along<2>([&](std::uint32_t z) {
-      return spread_along<1>([&](std::uint32_t y) {
-        return spread_along<0>([&](std::uint32_t x) { return cells_at(x, y, z); });
-      });
-    });
+    return spread_over_corners(cells_at);
   }
 };
 

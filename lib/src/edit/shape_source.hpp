@@ -14,7 +14,15 @@ struct ShapeSource {
   /// attributes.
   double skin;
 
-  [[nodiscard]] VOXHOOD_HD Node look(BrickKey key) const {
+  [[nodiscard]] VOXHOOD_HD Node look(BrickKey key) const { return look_at(key, kAllCells); }
+
+  [[nodiscard]] VOXHOOD_HD std::uint64_t cells_among(BrickKey key, std::uint64_t wanted) const {
+    return look_at(key, wanted).cells & wanted;
+  }
+
+ private:
+  /// It may leave out the cells that are not wanted.
+  [[nodiscard]] VOXHOOD_HD Node look_at(BrickKey key, std::uint64_t wanted) const {
     const Aabb box = Cube{key.voxel(0), key.level + 1}.box();
     const Aabb centers{box.low + Vec::all(0.5), box.high - Vec::all(0.5)};
     const bool is_beside =
@@ -27,14 +35,13 @@ struct ShapeSource {
     if (key.level > 0) return {range.cells_of(key), false};
     std::uint64_t cells = 0;
     for (int cell = 0; cell < 64; ++cell) {
-      if (holds(centers.low + corner_of({cell & 3, cell >> 2 & 3, cell >> 4}))) {
+      if ((wanted >> cell & 1) != 0 && holds(centers.low + corner_of({cell & 3, cell >> 2 & 3, cell >> 4}))) {
         cells |= std::uint64_t{1} << cell;
       }
     }
     return {cells, false};
   }
 
- private:
   [[nodiscard]] VOXHOOD_HD bool holds(const Vec& point) const {
     if constexpr (std::is_same_v<Convex, Round<PointCore>>) {
       // Square roots would be most of a small edit's time.

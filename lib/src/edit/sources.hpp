@@ -2,6 +2,7 @@
 //   look(key)       a Node. At level 0 its cells are exact; above, they may name more than hold voxels. It is
 //                   full only if no table has a brick there whose attributes could be lost.
 //   origin(voxel)   where a voxel's elements of the layers are
+//   cells_among(key, wanted)   only for a brush: look(key).cells & wanted
 #pragma once
 
 #include <cstdint>
@@ -47,6 +48,10 @@ struct BrushSource {
       node.is_full = a.look(brick_beyond(key, face)).is_full;
     }
     return node;
+  }
+
+  [[nodiscard]] VOXHOOD_HD std::uint64_t cells_among(BrickKey key, std::uint64_t wanted) const {
+    return a.look(key).cells & wanted;
   }
 };
 

@@ -51,6 +51,23 @@ struct ChangeList {
   [[nodiscard]] VOXHOOD_HD std::size_t size() const { return fits() ? end_of(0) : 0; }
 };
 
+/// The list of a source that lays voxels bare; see baring_source.hpp.
+struct BareList {
+  BareBrick* bricks;
+  std::uint32_t capacity;
+  std::uint32_t* count;
+
+  static BareList in(EditScratch& scratch) {
+    return {scratch.bare_bricks.data(), static_cast<std::uint32_t>(scratch.bare_bricks.size()),
+            &scratch.records.data()->counters.bare_bricks};
+  }
+
+  [[nodiscard]] VOXHOOD_HD std::size_t size() const { return *count <= capacity ? *count : 0; }
+};
+
+template <class Source>
+concept LaysBare = requires { &Source::lay_bare; };
+
 struct WalkRules {
   bool adds;
   bool is_solid;   ///< Full bricks are left out.
@@ -125,11 +142,22 @@ struct Walk {
     return {0, cells, cells == kAllCells && may_leave_out};
   }
 
+  /// Bare voxels need indices, so the walk descends to them, and their bricks do not count as full.
+  [[nodiscard]] VOXHOOD_HD Verdict with_bare_cells(BrickKey key, const Node& was,
+                                                   const Verdict& verdict) const {
+    if constexpr (LaysBare<Source>) {
+      const std::uint64_t bare = verdict.cells != 0 ? source.lay_bare(key, was, verdict.cells) : 0;
+      const std::uint64_t to_visit = key.level > 0 ? bare : 0;
+      if (bare != 0) return {verdict.to_visit | to_visit, verdict.cells & ~to_visit, false};
+    }
+    return verdict;
+  }
+
   [[nodiscard]] VOXHOOD_HD EditTally visit(BrickKey key, std::uint32_t parent,
                                            std::uint32_t first_of_level) const {
     const Node was = old.look(key);
     const Node brush = rules.adds || was.cells != 0 ? source.look(key) : Node{};
-    const Verdict verdict = judge(key, was, brush);
+    const Verdict verdict = with_bare_cells(key, was, judge(key, was, brush));
     const std::uint64_t old_mask = was.is_full ? 0 : was.cells;
     const std::uint64_t new_mask = verdict.is_full ? 0 : verdict.cells;
     if (verdict.to_visit != 0 || new_mask != old_mask) {
