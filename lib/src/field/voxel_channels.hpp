@@ -32,6 +32,11 @@ struct VoxelChannels {
     return found;
   }
 
+  [[nodiscard]] VOXHOOD_HD bool is_blank() const {
+    return instance_id == kNoId && triangle_id == kNoId &&
+           (color.red | color.green | color.blue | color.alpha) == 0;
+  }
+
   VOXHOOD_HD void put(const FieldArrays& arrays, std::uint32_t index) const {
     if (arrays.instance_ids != nullptr) arrays.instance_ids[index] = instance_id;
     if (arrays.triangle_ids != nullptr) arrays.triangle_ids[index] = triangle_id;

@@ -151,7 +151,8 @@ class FieldOperationRun {
     for_each(*context_, GridAccess::limits(*bricks_).max_indices(),
              TraceChannelsStep{GridAccess::header(*bricks_), FieldAccess::distances(*bricks_),
                                FieldAccess::channels(*result_), steps_per_voxel_, GridAccess::header(source),
-                               source_channels, static_cast<float>(source_distance)});
+                               source_channels, static_cast<float>(source_distance),
+                               !GridAccess::limits(source).has_blocks});
   }
 
   const Context* context_;

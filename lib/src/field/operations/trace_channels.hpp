@@ -18,6 +18,7 @@ struct TraceChannelsStep {
   const TableHeader* source;
   FieldArrays source_channels;
   float source_distance;  ///< The result's distance at which the source's voxels lie, in voxels.
+  bool is_from_grid;
 
   [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return header->indexed_voxels; }
 
@@ -43,14 +44,19 @@ struct TraceChannelsStep {
         Ints::from([&](int axis) { return static_cast<std::int32_t>(std::floor(way[axis] + 0.5F)); });
 
     const BrickTable voxels(source);
-    std::uint32_t found = voxels.index_of(voxel + landing);
+    // Just under a solid's surface, a voxel may have an index but no channels.
+    const auto index_at = [&](const Ints& offset) {
+      const std::uint32_t index = voxels.index_of(voxel + offset);
+      return is_from_grid && VoxelChannels::at(source_channels, index).is_blank() ? kNoIndex : index;
+    };
+    std::uint32_t found = index_at(landing);
     if (found != kNoIndex) return found;
     float nearest = HUGE_VALF;
     VOXHOOD_NO_UNROLL
     for (std::uint32_t number = 0; number < Neighborhood::kBricks; ++number) {
       const Ints other = landing + Neighborhood::brick_offset(number);
       const float miss = (Floats::of(other) - way).length();
-      const std::uint32_t index = miss < nearest ? voxels.index_of(voxel + other) : kNoIndex;
+      const std::uint32_t index = miss < nearest ? index_at(other) : kNoIndex;
       if (index == kNoIndex) continue;
       found = index;
       nearest = miss;
