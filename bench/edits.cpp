@@ -8,6 +8,7 @@ namespace voxhood::bench {
 namespace {
 
 constexpr double kRadius = 16;
+constexpr std::size_t kSphereVoxels = 17'157;
 
 class EditTimer {
  public:
@@ -29,12 +30,18 @@ class EditTimer {
     time_operations();
     time_spheres(/*adds=*/false);
     time_spheres(/*adds=*/true);
+    if (settings_.mode == Mode::solid) time_revealing_carves();
   }
 
  private:
   const Timing& time(const std::string& name, std::size_t voxels, const Work& work) {
     return section_->timings.emplace_back(
         stopwatch_->time(std::string(name_of(settings_.mode)) + ": " + name, voxels, "voxels", work));
+  }
+
+  [[nodiscard]] Sphere sphere_on_surface(std::mt19937& random) const {
+    return {subject_->vertices[subject_->indices[random() % subject_->indices.size()]],
+            kRadius * settings_.space.voxel_size};
   }
 
   void time_spheres(bool adds) {
@@ -45,10 +52,8 @@ class EditTimer {
     }
     std::mt19937 random(1);
     std::vector<Sphere> spheres;
-    const Timing& timing = time(adds ? "add a sphere" : "carve a sphere", 17'157, [&] {
-      const Sphere& sphere = spheres.emplace_back(
-          Sphere{subject_->vertices[subject_->indices[random() % subject_->indices.size()]],
-                 kRadius * settings_.space.voxel_size});
+    const Timing& timing = time(adds ? "add a sphere" : "carve a sphere", kSphereVoxels, [&] {
+      const Sphere& sphere = spheres.emplace_back(sphere_on_surface(random));
       if (adds) {
         editor_.add_async(grid_, sphere, {}, stream_);
       } else {
@@ -60,6 +65,29 @@ class EditTimer {
     require_right(
         editor_.take_status(stream_).ok() && statistics(grid_, stream_).digest == statistics(oracle).digest,
         timing);
+  }
+
+  void time_revealing_carves() {
+    constexpr CarveSettings kReveal{.reveals_material = true};
+    GridSettings settings = settings_;
+    settings.channels = {.instance_ids = true, .colors = true};
+    Grid grid(settings, stream_);
+    voxelizer_.build(grid, {vertices_, indices_}, {}, stream_);
+    Grid oracle = grid.copy_to(default_memory(Backend::cpu), stream_);
+    editor_.reserve(grid, static_cast<std::uint32_t>(500 * (stopwatch_->repeats + 1)), stream_);
+    std::mt19937 random(1);
+    std::vector<Sphere> spheres;
+    const Timing& timing = time("carve, with material", kSphereVoxels, [&] {
+      editor_.carve_async(grid, spheres.emplace_back(sphere_on_surface(random)), kReveal, stream_);
+    });
+    Editor on_cpu;
+    for (const Sphere& sphere : spheres) on_cpu.carve(oracle, sphere, kReveal);
+    on_cpu.repack(oracle);
+    editor_.repack(grid, stream_);
+    require_right(editor_.take_status(stream_).ok() &&
+                      statistics(grid, stream_).digest == statistics(oracle).digest &&
+                      read_attributes(grid, stream_) == read_attributes(oracle),
+                  timing);
   }
 
   /// Each result is checked against the counts of a hash join.

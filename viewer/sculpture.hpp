@@ -32,7 +32,7 @@ class Sculpture {
       editor_.add(adds ? layers_->added : layers_->carved, ball);
       editor_.carve(adds ? layers_->carved : layers_->added, ball);
     }
-    editor_.carve(grid, layers_->carved);
+    editor_.carve(grid, layers_->carved, {.reveals_material = true});
     editor_.add(grid, layers_->added, paint);
   }
 

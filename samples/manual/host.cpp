@@ -123,6 +123,10 @@ void edits(voxhood::Grid& grid, const voxhood::Grid& other, const voxhood::MeshV
   editor.build(both, voxhood::Intersection{grid, other});
 }
 
+void crater(voxhood::Editor& editor, voxhood::Grid& grid) {
+  editor.carve(grid, voxhood::Sphere{{0, 1, 0}, 0.2}, {.reveals_material = true});
+}
+
 void files() {
   const voxhood::io::Mesh mesh = voxhood::io::read_mesh("part.stl");
   const voxhood::Grid grid =

@@ -57,6 +57,30 @@ TEST_CASE("Edits, operations and aging replay from a graph", "[cuda]") {
   CHECK((read_attributes(dilated) == read_attributes(expected)));
 }
 
+TEST_CASE("A carve that reveals material digs deeper with each replay of a graph", "[cuda]") {
+  constexpr CarveSettings kReveal{.reveals_material = true};
+  const Owned<CUstream_st> stream = new_stream();
+  Grid grid =
+      voxelize(torus_mesh(30, 12, 16).view(), {.mode = Mode::solid, .channels = {.instance_ids = true}});
+  Grid oracle = grid.copy_to(default_memory(Backend::cpu));
+  Buffer<Double3> points(std::vector<Double3>(1), grid.memory());
+  Editor editor;
+  Editor on_cpu;
+  editor.reserve(grid, 500);
+  const auto frame = [&] { editor.carve_async(grid, points, kReveal, stream.get()); };
+  frame();
+  const Owned<CUgraphExec_st> graph = capture(stream.get(), frame);
+  for (const double z : {9, 6, 3, 0}) {
+    const std::vector<Double3> point{{30, 0, z}};
+    points.upload(point, stream.get());
+    check_cuda(cudaGraphLaunch(graph.get(), stream.get()));
+    on_cpu.carve(oracle, point, kReveal);
+  }
+  CHECK(editor.take_status(stream.get()).ok());
+  CHECK(model_of(oracle).at({30, 0, -1}) == 0);
+  CHECK((model_of(grid) == model_of(oracle)));
+}
+
 TEST_CASE("Many bricks at once find their slots in a crowded table", "[cuda]") {
   const std::vector<Int3> first = random_voxels(300'000, 400, 1);
   const std::vector<Int3> second = random_voxels(5000, 400, 2);

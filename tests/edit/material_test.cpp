@@ -215,6 +215,23 @@ TEST_CASE("A cavity deep in a solid has a material for filters, fields and files
   }
 }
 
+TEST_CASE("The field of a slanted solid has a material all over, also in its cuts", "[edit]") {
+  Grid grid = voxelize(box_mesh({{-10, -10, -10}, {10, 10, 10}}).view(),
+                       unit_settings(Mode::solid, kMaterialChannels), slanted(0.5));
+  Editor().carve(grid, OrientedBox{{6, 0, 0}, {9, 4, 4}, {0.3, 0.1, 0.2, 0.9}}, kReveal);
+  DistanceField field({.channels = {.instance_ids = true}, .backend = backend()});
+  FieldBuilder().build(field, grid);
+  const DistanceField host = field.copy_to(default_memory(Backend::cpu));
+  const FieldView view = host.view();
+  std::vector<std::uint32_t> ids;
+  for (const Int3& voxel : voxels_between({-20, -20, -20}, {20, 20, 20})) {
+    if (std::abs(view.distance_at_voxel(voxel)) < 2)
+      ids.push_back(view.attributes().instance_ids[view.index_of_voxel(voxel)]);
+  }
+  CHECK(ids.size() > 5000);
+  CHECK(std::ranges::count(ids, 0U) == std::ssize(ids));
+}
+
 TEST_CASE("A carve that reveals material is refused whole, or gives the CPU's bytes", "[edit]") {
   Grid grid = scene_of_boxes({{{-40, -40, -40}, {40, 40, 0}}, {{-40, -40, 0}, {40, 40, 40}}}, Mode::solid);
   Grid oracle = grid.copy_to(default_memory(Backend::cpu));
