@@ -58,6 +58,7 @@ void info(const InfoOptions& options) {
   } else if (input.grid) {
     report = table_facts(*input.grid, options);
     report.update(grid_facts(*input.grid, options));
+    report.update(body_facts(*input.grid));
   } else {
     const ProgressLine progress("measuring " + options.file);
     report = {

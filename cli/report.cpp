@@ -55,6 +55,17 @@ Report grid_facts(const voxhood::Grid& grid, const CommonOptions& options) {
   return report;
 }
 
+Report body_facts(const voxhood::Grid& grid) {
+  const std::size_t pieces = voxhood::PieceFinder().find(grid).size();
+  const voxhood::MassProperties mass = voxhood::mass_properties(grid);
+  return {
+      {"pieces", pieces},
+      {"volume", mass.volume},
+      {"center_of_mass", pieces > 0 ? list_of(mass.center_of_mass) : Report()},
+      {"inertia", mass.inertia},
+  };
+}
+
 Report field_facts(const voxhood::DistanceField& field, const CommonOptions& options) {
   const voxhood::Grid& bricks = field.bricks();
   const std::size_t distances = voxhood::layer_range<std::int16_t>(bricks, "distances").size();

@@ -18,6 +18,9 @@ Report table_facts(const voxhood::Grid& grid, const CommonOptions& options);
 /// Facts about the grid's settings and position.
 Report grid_facts(const voxhood::Grid& grid, const CommonOptions& options);
 
+/// The number of the grid's pieces through faces, and its mass properties.
+Report body_facts(const voxhood::Grid& grid);
+
 /// Facts about the field's table, distances, settings and position.
 Report field_facts(const voxhood::DistanceField& field, const CommonOptions& options);
 

@@ -20,7 +20,7 @@ target_compile_features(voxhood_map INTERFACE cxx_std_20)
 target_compile_options(voxhood_map INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${OpenMP_CXX_FLAGS}>)
 target_link_libraries(voxhood_map INTERFACE voxhood_cuda_standard OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 
-# voxhood::voxhood is one archive of four parts. The demo and the tool link only the parts that they need, so that
+# voxhood::voxhood is one archive of five parts. The demo and the tool link only the parts that they need, so that
 # a first run does not wait for all kernels to compile.
 function(voxhood_part target)
   voxhood_library(${target} OBJECT)
@@ -91,6 +91,12 @@ target_compile_options(voxhood_part_field PRIVATE
   "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:${rounding}>"
   "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--fmad=false;-Xcompiler=${rounding_for_nvcc}>")
 
+voxhood_part(voxhood_part_pieces)
+voxhood_source_group(voxhood_part_pieces pieces PORTABLE
+  src/pieces/mass.cpp
+  src/pieces/piece_finder.cpp
+  src/pieces/piece_scratch.cpp)
+
 voxhood_part(voxhood_part_rest)
 voxhood_source_group(voxhood_part_rest contacts PORTABLE src/collision/contacts.cpp)
 voxhood_source_group(voxhood_part_rest collision PORTABLE
@@ -102,7 +108,8 @@ voxhood_source_group(voxhood_part_rest collision PORTABLE
 voxhood_source_group(voxhood_part_rest edit_kernels PORTABLE
   src/edit/aging_grid.cpp
   src/edit/enqueue_edit.cpp
-  src/edit/enqueue_operation.cpp)
+  src/edit/enqueue_operation.cpp
+  src/pieces/split.cpp)
 voxhood_source_group(voxhood_part_rest edit
   src/edit/add_layer.cpp
   src/edit/editor.cpp
@@ -110,7 +117,7 @@ voxhood_source_group(voxhood_part_rest edit
 
 voxhood_library(voxhood STATIC
   $<TARGET_OBJECTS:voxhood_part_build> $<TARGET_OBJECTS:voxhood_part_sort>
-  $<TARGET_OBJECTS:voxhood_part_field> $<TARGET_OBJECTS:voxhood_part_rest>)
+  $<TARGET_OBJECTS:voxhood_part_field> $<TARGET_OBJECTS:voxhood_part_pieces> $<TARGET_OBJECTS:voxhood_part_rest>)
 add_library(voxhood::voxhood ALIAS voxhood)
 target_include_directories(voxhood PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_compile_features(voxhood PUBLIC cxx_std_20)

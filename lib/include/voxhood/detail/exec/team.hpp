@@ -55,11 +55,11 @@ struct Warp {
   }
 
   template <class T>
-  __device__ static T value_at(std::uint32_t rank, T own) {
+  __device__ static T value_at(std::uint32_t rank, T own, std::uint32_t lanes = ~0U) {
     std::uint32_t words[sizeof(T) / 4];
     memcpy(words, &own, sizeof own);
     VOXHOOD_UNROLL
-    for (std::uint32_t& word : words) word = __shfl_sync(~0U, word, static_cast<int>(rank));
+    for (std::uint32_t& word : words) word = __shfl_sync(lanes, word, static_cast<int>(rank));
     memcpy(static_cast<void*>(&own), words, sizeof own);
     return own;
   }
