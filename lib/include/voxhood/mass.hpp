@@ -26,7 +26,7 @@ struct MassProperties {
 /// converts them on the host or in a kernel. The sum of two is that of both sets of voxels together.
 struct Moments {
   /// Over the voxels' centres, in half voxels from the origin: 1, x, y, z, xx, yy, zz, xy, yz and zx.
-  detail::Wide sums[10];
+  detail::Wide sums[10] = {};
 
   VOXHOOD_HD friend Moments operator+(Moments a, const Moments& b) {
     VOXHOOD_UNROLL

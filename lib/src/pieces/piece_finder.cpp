@@ -1,6 +1,5 @@
 // A PieceFinder's searches and lookups. mass.cpp and split.cpp have the rest of it.
 #include <algorithm>
-#include <string>
 
 #include "grid/lookup_batch.hpp"
 #include "grid/preconditions.hpp"
@@ -84,26 +83,26 @@ PieceFinder& PieceFinder::operator=(PieceFinder&& other) noexcept = default;
 PieceFinder::~PieceFinder() = default;
 
 std::vector<Piece> PieceFinder::find(const Grid& grid, Adjacency adjacency, Stream stream) {
-  detail::context_of(grid, stream).wait_to("make a blocking search (use find_async)");
+  const detail::Context context = detail::context_of(grid, stream);
+  context.wait_to("make a blocking search (use find_async)");
   detail::require_not_overflowed(grid, stream);
   while (true) {
     find_async(grid, adjacency, stream);
-    const PieceStatus ended = status(stream);
-    if (!ended.overflowed) return read(stream);
-    const std::uint32_t capacity = scratch_->job.piece_capacity;
-    if (capacity == kMaxPieces) {
-      throw Error("the grid is too broken up: a finder holds " + std::to_string(kMaxPieces) + " pieces");
-    }
-    // Geometric growth spares a crumbling grid a retry in every frame.
-    reserve(grid, std::clamp(capacity + capacity / 4, ended.needed_capacity, std::uint32_t{kMaxPieces}),
-            stream);
+    if (!status(stream).overflowed) return read(stream);
+    // The status must allow for a piece in each region. Here a further try is cheaper than that memory, and
+    // the margin spares a crumbling grid a retry in every frame.
+    const detail::PieceCounters needed = detail::download_one(context, scratch_->job.counters);
+    const auto with_margin = [](std::uint64_t count) {
+      return std::max(count, std::min<std::uint64_t>(count + count / 8, kMaxPieces));
+    };
+    PieceScratch::in(context, scratch_, grid, with_margin(needed.pieces), with_margin(needed.regions));
   }
 }
 
 void PieceFinder::find_async(const Grid& grid, Adjacency adjacency, Stream stream) {
   const detail::Context context = detail::context_of(grid, stream);
   if (adjacency > Adjacency::corners) throw Error("the adjacency must be one of those that Adjacency names");
-  PieceScratch& scratch = PieceScratch::in(context, scratch_, grid, 0);
+  PieceScratch& scratch = PieceScratch::in(context, scratch_, grid);
   scratch.has_searched = false;
   detail::enqueue_search(context, scratch, grid, adjacency);
   scratch.searched = {grid.space(), grid.mode(), grid.channels().index};

@@ -10,19 +10,30 @@
 namespace voxhood::detail {
 
 PieceScratch& PieceScratch::in(const Context& context, std::unique_ptr<PieceScratch>& scratch,
-                               const Grid& grid, std::uint32_t capacity) {
-  if (capacity > kMaxPieces) {
-    throw Error("a capacity of " + std::to_string(capacity) + " pieces is past the limit of " +
-                std::to_string(kMaxPieces));
+                               const Grid& grid, std::uint64_t pieces, std::uint64_t regions) {
+  constexpr std::uint64_t kMaxRegions = kNoRegion - 1;
+  if (pieces > kMaxPieces) {
+    throw Error(std::to_string(pieces) + " pieces are past the limit of " + std::to_string(kMaxPieces));
+  }
+  if (regions > kMaxRegions) {
+    throw Error("the grid's bricks fall into " + std::to_string(regions) + " parts; the limit is " +
+                std::to_string(kMaxRegions));
   }
   std::uint32_t slots = GridAccess::limits(grid).max_slots();
   if (scratch && scratch->place == context.place()) {
-    if (slots <= scratch->slots && capacity <= scratch->job.piece_capacity) return *scratch;
+    const PieceJob& job = scratch->job;
+    if (slots <= scratch->slots && pieces <= job.piece_capacity && regions <= job.region_capacity) {
+      return *scratch;
+    }
     slots = std::max(slots, scratch->slots);
+    regions = std::max<std::uint64_t>(regions, job.region_capacity);
   }
-  capacity = std::max(capacity, scratch ? scratch->job.piece_capacity : kMinCapacity);
+  pieces = std::max<std::uint64_t>(pieces, scratch ? scratch->job.piece_capacity : kMinCapacity);
+  // A crack gives a brick two regions, and each further piece may add one.
+  regions = std::min(std::max(regions, std::uint64_t{2} * slots + pieces), kMaxRegions);
   context.wait_to("allocate a finder's memory (call PieceFinder::reserve first)");
-  scratch = std::make_unique<PieceScratch>(context, slots, capacity);
+  scratch = std::make_unique<PieceScratch>(context, slots, static_cast<std::uint32_t>(pieces),
+                                           static_cast<std::uint32_t>(regions));
   return *scratch;
 }
 
@@ -33,28 +44,27 @@ PieceScratch& PieceScratch::after_search(const std::unique_ptr<PieceScratch>& sc
   return *scratch;
 }
 
-PieceScratch::PieceScratch(const Context& context, std::uint32_t table_slots, std::uint32_t capacity)
+PieceScratch::PieceScratch(const Context& context, std::uint32_t table_slots, std::uint32_t pieces,
+                           std::uint32_t regions)
     : place(context.place()), slots(table_slots) {
-  // Most bricks have one region, and each further piece may add one.
-  job.region_capacity = static_cast<std::uint32_t>(
-      std::min<std::uint64_t>(std::uint64_t{slots} * 3 / 2 + capacity, kNoRegion - 1));
-  job.piece_capacity = capacity;
+  job.piece_capacity = pieces;
+  job.region_capacity = regions;
   const std::span<std::byte> records = divide_scratch(context, block, [&](ScratchLayout& layout) {
     job.counters = layout.take<PieceCounters>(1);
     job.status = layout.take<PieceStatus>(1);
     const std::span<std::byte> taken = layout.since(0);
     job.table = {reinterpret_cast<TableHeader*>(
                      layout.take<std::byte>(table_bytes(slots / kBucketSlots, slots, /*has_index=*/false))),
-                 layout.take<RegionRange>(slots), layout.take<Region>(job.region_capacity)};
+                 layout.take<RegionRange>(slots), layout.take<Region>(regions)};
     job.children = layout.take<std::uint64_t>(slots);
-    // The lists are filled once the union-find is done with.
-    job.listed = job.links = layout.take<std::uint32_t>(job.region_capacity);
-    job.unsorted = layout.take<UnsortedPiece>(capacity);
-    job.pieces = layout.take<Piece>(capacity);
-    job.lists = layout.take<RegionRange>(capacity);
-    const auto words = [&] { return layout.take<std::uint32_t>(capacity); };
+    // The lists take over the memory of the union-find, and the ranks that of the keys.
+    job.listed = job.links = layout.take<std::uint32_t>(regions);
+    job.unsorted = layout.take<UnsortedPiece>(pieces);
+    job.pieces = layout.take<Piece>(pieces);
+    job.lists = layout.take<RegionRange>(pieces);
+    const auto words = [&] { return layout.take<std::uint32_t>(pieces); };
     sort = {
-        words(), words(), {words(), words()}, layout.take<std::byte>(sort_by_owner_bytes(context, capacity))};
+        words(), words(), {words(), words()}, layout.take<std::byte>(sort_by_owner_bytes(context, pieces))};
     job.ranks = sort.keys;
     return taken;
   });

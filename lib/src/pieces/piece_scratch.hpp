@@ -16,12 +16,13 @@ struct PieceScratch {
 
   /// Returns `scratch`, after replacing it if it is null, too small, or belongs to another Place.
   static PieceScratch& in(const Context& context, std::unique_ptr<PieceScratch>& scratch, const Grid& grid,
-                          std::uint32_t capacity);
+                          std::uint64_t pieces = 0, std::uint64_t regions = 0);
 
   /// Throws unless there has been a search.
   static PieceScratch& after_search(const std::unique_ptr<PieceScratch>& scratch);
 
-  PieceScratch(const Context& context, std::uint32_t table_slots, std::uint32_t capacity);
+  PieceScratch(const Context& context, std::uint32_t table_slots, std::uint32_t pieces,
+               std::uint32_t regions);
 
   /// The number of pieces. Throws if the search overflowed. Waits for the stream.
   [[nodiscard]] std::uint32_t checked_count(const Context& context) const;

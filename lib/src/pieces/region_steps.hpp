@@ -70,7 +70,7 @@ struct ListRegionsStep : PieceJob {
 /// Two regions of one level are joined by the earlier brick's. A region joins itself to a coarser one in any
 /// direction.
 struct JoinTouchingStep : PieceJob {
-  static constexpr std::uint32_t kResidentBlocks = 0;
+  static constexpr std::uint32_t kResidentBlocks = 16;
 
   Adjacency adjacency;
 
