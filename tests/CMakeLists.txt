@@ -43,7 +43,9 @@ voxhood_source_group(voxhood-tests edit_tests
   edit/operation_test.cpp
   layers/layer_test.cpp
   layers/scatter_test.cpp
-  layers/survival_test.cpp)
+  layers/survival_test.cpp
+  pieces/piece_test.cpp
+  pieces/split_test.cpp)
 voxhood_source_group(voxhood-tests field_tests
   field/band_test.cpp
   field/extraction_test.cpp
@@ -64,7 +66,8 @@ voxhood_source_group(voxhood-tests field_io_tests
 set(kernel_tests exec/failed_allocation_test.cpp map/map_test.cpp map/map_types_test.cpp)
 if(VOXHOOD_WITH_CUDA)
   list(APPEND kernel_tests
-    cuda/cuda_edit_test.cu cuda/cuda_field_test.cu cuda/cuda_layer_test.cu cuda/cuda_scene_test.cu cuda/cuda_test.cu)
+    cuda/cuda_edit_test.cu cuda/cuda_field_test.cu cuda/cuda_layer_test.cu cuda/cuda_piece_test.cu
+    cuda/cuda_scene_test.cu cuda/cuda_test.cu)
 endif()
 voxhood_source_group(voxhood-tests kernel_tests PORTABLE ${kernel_tests})
 # The tests' own code gains little from more, and takes twice as long to compile.
@@ -84,8 +87,8 @@ function(voxhood_test backend subject)
 endfunction()
 
 foreach(backend cpu cuda)
-  foreach(subject attributes baselines cli collision edit exactness field io layers map memory modes points query
-                  scene status table voxelize)
+  foreach(subject attributes baselines cli collision edit exactness field io layers map memory modes pieces points
+                  query scene status table voxelize)
     voxhood_test(${backend} ${subject})
   endforeach()
   voxhood_test(${backend} meshes VOXHOOD_TEST_MESHES=${VOXHOOD_TEST_MESHES})

@@ -142,6 +142,27 @@ TEST_CASE("A field's failed build or extraction can be tried again", "[memory]")
   check([](Bench& bench) { bench.builder.build(bench.field, bench.extractor.extract(bench.other).view()); });
 }
 
+TEST_CASE("A failed search for pieces, weighing or split can be tried again", "[memory]") {
+  struct Bench {
+    Grid grid;
+    PieceFinder finder{};
+    double split_volume = 0;
+  };
+  const auto make = [](MemoryResource& memory) {
+    Bench bench{Grid({.channels = {.instance_ids = true}, .memory = &memory})};
+    Voxelizer().build_points(bench.grid, scattered_points(1100, 6));
+    return bench;
+  };
+  const auto change = [](Bench& bench) {
+    bench.finder.find(bench.grid);
+    bench.split_volume = bench.finder.mass_properties().at(1).volume +
+                         mass_properties(bench.finder.split(bench.grid, 0)).volume;
+  };
+  fail_each_allocation(AfterFailure::unchanged, make, change, [](const Bench& bench) {
+    return std::pair(digest_of(bench.grid), bench.split_volume);
+  });
+}
+
 TEST_CASE("A failed frame leaves an aging grid's voxels and ages", "[memory]") {
   const std::vector<Double3> many = scattered_points(GENERATE(500U, 1500U), 2);
   const auto make = [](MemoryResource& memory) {

@@ -83,6 +83,25 @@ TEST_CASE("info describes a mesh, a cloud and voxels", "[cli]") {
   CHECK(voxels.at("max").dump() == "[1.0,3.0,6.0]");
 }
 
+TEST_CASE("info counts the pieces of voxels, and weighs them in world units", "[cli]") {
+  const Shell shell;
+  shell.write("two.obj", "v 1.5 0.5 0.5\nv 3.5 2.5 0.5\n");
+  CHECK(shell.json("voxhood voxelize two.obj --voxel-size 2 --origin 1 0 0 -o two.vxh").at("voxels") == 2);
+  const nlohmann::json two = shell.json("voxhood info two.vxh");
+  CHECK(two.at("pieces") == 2);
+  CHECK(two.at("volume") == 16);
+  CHECK(two.at("center_of_mass").dump() == "[3.0,2.0,1.0]");
+  CHECK(two.at("inertia").at(0).at(1) == -16);
+  CHECK(std::abs(two.at("inertia").at(2).at(2).get<double>() - (32 + 64.0 / 6)) < 1e-12);
+  CHECK_THAT(shell.output("voxhood info two.vxh"), says("center_of_mass       [3.0,2.0,1.0]"));
+
+  shell.write("flat.obj", "v 0 0 0\nv 8 0 0\nv 0 8 0\nf 1 2 3\n");
+  CHECK(shell.json("voxhood voxelize flat.obj --voxel-size 1 --mode solid -o none.vxh").at("voxels") == 0);
+  const nlohmann::json none = shell.json("voxhood info none.vxh");
+  CHECK((none.at("pieces") == 0 && none.at("volume") == 0 && none.at("center_of_mass").is_null()));
+  CHECK(none.at("inertia").dump() == "[[0.0,0.0,0.0],[0.0,0.0,0.0],[0.0,0.0,0.0]]");
+}
+
 TEST_CASE("Commands take voxels where they take a mesh", "[cli]") {
   const Shell shell;
   const auto field = [&](const std::string& arguments, const char* name = "voxels") {
@@ -188,7 +207,7 @@ TEST_CASE("The benchmark reports checked timings beside the machine's ceilings",
       "voxhood-bench cube.obj --resolution 40 --queries 5000 --repeats 3 --ceiling-mib 1 "
       "--json out.json --backend " +
       std::string(name_of(backend())));
-  CHECK_THAT(table, says("p99") && says("random reads"));
+  CHECK_THAT(table, says("p99") && says("random reads") && says("cut solid: faces, 512 pieces"));
   const nlohmann::json report = nlohmann::json::parse(shell.file("out.json"));
   CHECK(report.at("ceilings").size() >= 2);
   const nlohmann::json& mesh = report.at("meshes").at(0);
