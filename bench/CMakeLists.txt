@@ -12,6 +12,7 @@ voxhood_source_group(voxhood-bench bench
   fields.cpp
   hard_input.cpp
   main.cpp
+  pieces.cpp
   query_sets.cpp
   race_voxel_lookups.cpp
   rays.cpp

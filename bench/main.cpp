@@ -11,6 +11,7 @@
 #include "edits.hpp"
 #include "fields.hpp"
 #include "hard_input.hpp"
+#include "pieces.hpp"
 #include "report.hpp"
 #include "scaling.hpp"
 #include "soak.hpp"
@@ -32,6 +33,7 @@ struct Options {
   std::size_t points = 0;
   std::size_t collisions = 0;
   bool fields = false;
+  bool pieces = false;
   bool races = false;
   RaceSettings race;
   std::size_t repeats = 200;
@@ -113,8 +115,14 @@ void run(const Options& options) {
     run_races(options, subjects, stopwatch, report);
   } else if (options.fields) {
     for (const Subject& subject : subjects) run_fields(options, subject, stopwatch, report);
+  } else if (options.pieces) {
+    for (const Subject& subject : subjects) report.add_section(time_pieces(subject, stopwatch));
   } else {
     for (const Subject& subject : subjects) run_builds(options, subject, stopwatch, report);
+    if (options.subject.queries > 0 && !options.extremes) {
+      const Subject& first = subjects.front();
+      report.add_section(time_pieces(rescaled(first, std::min(first.resolution, 1024)), stopwatch));
+    }
   }
   if (options.hard_input) {
     for (const Section& section : time_hard_input(stopwatch)) report.add_section(section);
@@ -163,6 +171,9 @@ int main(int argc, char** argv) try {
   app.add_flag("--fields", options.fields, "Time distance fields instead, with up to 2^20 queries a batch")
       ->excludes("--race", "--extremes", "--modes", "--edits", "--scaling", "--soak", "--instances",
                  "--points", "--collisions", "--load-factor");
+  app.add_flag("--pieces", options.pieces, "Time only pieces and mass properties, and for each mesh")
+      ->excludes("--race", "--fields", "--extremes", "--modes", "--edits", "--scaling", "--soak",
+                 "--instances", "--points", "--collisions", "--load-factor");
   add_numbers(app, "--key-bits", options.race.key_bits, "Race on 2^N random keys; one or more")
       ->check(CLI::Range(8, 28))
       ->needs(race);
