@@ -101,6 +101,12 @@ foreach(part voxhood_part_field voxhood_part_contact)
     "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--fmad=false;-Xcompiler=${rounding_for_nvcc}>")
 endforeach()
 
+voxhood_part(voxhood_part_pieces)
+voxhood_source_group(voxhood_part_pieces pieces PORTABLE
+  src/pieces/mass.cpp
+  src/pieces/piece_finder.cpp
+  src/pieces/piece_scratch.cpp)
+
 voxhood_part(voxhood_part_rest)
 voxhood_source_group(voxhood_part_rest contacts PORTABLE src/collision/contacts.cpp)
 voxhood_source_group(voxhood_part_rest collision PORTABLE
@@ -112,7 +118,8 @@ voxhood_source_group(voxhood_part_rest collision PORTABLE
 voxhood_source_group(voxhood_part_rest edit_kernels PORTABLE
   src/edit/aging_grid.cpp
   src/edit/enqueue_edit.cpp
-  src/edit/enqueue_operation.cpp)
+  src/edit/enqueue_operation.cpp
+  src/pieces/split.cpp)
 voxhood_source_group(voxhood_part_rest edit
   src/edit/add_layer.cpp
   src/edit/editor.cpp
@@ -121,7 +128,7 @@ voxhood_source_group(voxhood_part_rest edit
 voxhood_library(voxhood STATIC
   $<TARGET_OBJECTS:voxhood_part_build> $<TARGET_OBJECTS:voxhood_part_sort>
   $<TARGET_OBJECTS:voxhood_part_field> $<TARGET_OBJECTS:voxhood_part_contact>
-  $<TARGET_OBJECTS:voxhood_part_rest>)
+  $<TARGET_OBJECTS:voxhood_part_pieces> $<TARGET_OBJECTS:voxhood_part_rest>)
 add_library(voxhood::voxhood ALIAS voxhood)
 target_include_directories(voxhood PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_compile_features(voxhood PUBLIC cxx_std_20)
