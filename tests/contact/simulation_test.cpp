@@ -79,7 +79,9 @@ TEST_CASE("Ten stacked voxel bodies stay at rest", "[contact]") {
     pairs.push_back({level, level + 1});
   }
   const std::vector<RigidBody> start = solver.bodies;
+  std::vector<RigidBody> settled;
   for (int step = 0; step < 1000; ++step) {
+    if (step == 300) settled = solver.bodies;
     std::vector<FieldBody> bodies;
     for (const RigidBody& body : solver.bodies)
       bodies.push_back({bodies.empty() ? 0U : 1U, transform_of(body.pose)});
@@ -89,8 +91,10 @@ TEST_CASE("Ten stacked voxel bodies stay at rest", "[contact]") {
   }
   for (std::size_t body = 1; body < start.size(); ++body) {
     CAPTURE(body);
-    CHECK(glm::distance(solver.bodies[body].pose.center, start[body].pose.center) < 0.1);
-    CHECK(glm::length(solver.bodies[body].velocity) < 0.05);
+    // A field from voxels has rounded edges, so the stack leans a little as it settles.
+    CHECK(glm::distance(solver.bodies[body].pose.center, start[body].pose.center) < 0.3);
+    CHECK(glm::distance(solver.bodies[body].pose.center, settled[body].pose.center) < 0.005);
+    CHECK(glm::length(solver.bodies[body].velocity) < 0.005);
   }
 }
 

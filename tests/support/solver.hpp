@@ -30,19 +30,21 @@ class Solver {
   /// The normals point from the first body to the second.
   void add(std::uint32_t first, std::uint32_t second, std::span<const FieldContact> contacts) {
     for (const FieldContact& contact : contacts)
-      rows_.push_back({first, second, contact, last_[{first, second, contact.feature}]});
+      rows_.push_back({first,
+                       second,
+                       contact,
+                       last_[{first, second, contact.feature}],
+                       {point_of(contact.point) - bodies[first].pose.center,
+                        point_of(contact.point) - bodies[second].pose.center}});
   }
 
   void step() {
-    for (RigidBody& body : bodies) body.velocity.y -= body.inverse_mass > 0 ? kGravity * kStep : 0;
-    for (const Row& row : rows_) push(row, row.impulse);
-    for (int sweep = 0; sweep < 20; ++sweep) {
-      for (Row& row : rows_) solve(row);
-    }
-    for (RigidBody& body : bodies) {
-      body.pose.center += body.velocity * kStep;
-      glm::dquat& turn = body.pose.rotation;
-      turn = glm::normalize(turn + glm::dquat(0, body.spin) * turn * (kStep / 2));
+    for (int substep = 0; substep < kSubsteps; ++substep) {
+      for (RigidBody& body : bodies) body.velocity.y -= body.inverse_mass > 0 ? kGravity * kSubstep : 0;
+      for (const Row& row : rows_) push(row, row.impulse);
+      for (Row& row : rows_) solve(row, /*is_spring=*/true);
+      move();
+      for (Row& row : rows_) solve(row, /*is_spring=*/false);
     }
     last_.clear();
     for (const Row& row : rows_) last_[{row.first, row.second, row.contact.feature}] = row.impulse;
@@ -50,16 +52,19 @@ class Solver {
   }
 
  private:
+  /// A tall stack sways under longer steps, even with exact contacts.
+  static constexpr int kSubsteps = 8;
+  static constexpr double kSubstep = kStep / kSubsteps;
+
   struct Row {
     std::uint32_t first;
     std::uint32_t second;
     FieldContact contact;
     Point impulse;
+    Point arms[2];
   };
 
-  [[nodiscard]] Point arm_of(const Row& row, std::uint32_t body) const {
-    return point_of(row.contact.point) - bodies[body].pose.center;
-  }
+  static Point arm_of(const Row& row, std::uint32_t body) { return row.arms[body == row.first ? 0 : 1]; }
 
   void push(const Row& row, const Point& impulse) {
     for (const auto& [number, own] : {std::pair(row.first, -impulse), std::pair(row.second, impulse)}) {
@@ -84,12 +89,30 @@ class Solver {
     return 1 / inverse;
   }
 
-  void solve(Row& row) {
+  void move() {
+    for (Row& row : rows_) {
+      row.contact.separation +=
+          static_cast<float>(glm::dot(slip_of(row), point_of(row.contact.normal)) * kSubstep);
+    }
+    for (RigidBody& body : bodies) {
+      body.pose.center += body.velocity * kSubstep;
+      glm::dquat& turn = body.pose.rotation;
+      turn = glm::normalize(turn + glm::dquat(0, body.spin) * turn * (kSubstep / 2));
+    }
+  }
+
+  /// A penetration acts as a damped spring while the bodies move, and is rigid afterwards (Catto's soft
+  /// step).
+  void solve(Row& row, bool is_spring) {
+    constexpr double kFrequency = 0.8 / kSubstep;
+    constexpr double kDamping = 20 + kSubstep * kFrequency;
     const Point normal = point_of(row.contact.normal);
     const double gap = row.contact.separation;
-    const double closing = -glm::dot(slip_of(row), normal) - (gap > 0 ? gap : 0.2 * gap) / kStep;
+    const double recovery = is_spring ? kFrequency / kDamping : 0;
+    const double give = is_spring && gap < 0 ? 1 / (1 + kSubstep * kFrequency * kDamping) : 0;
+    const double closing = -glm::dot(slip_of(row), normal) - gap * (gap > 0 ? 1 / kSubstep : recovery);
     const double before = glm::dot(row.impulse, normal);
-    const double load = std::max(before + closing * mass_along(row, normal), 0.0);
+    const double load = std::max((1 - give) * (before + closing * mass_along(row, normal)), 0.0);
     push(row, normal * (load - before));
 
     const Point held = row.impulse - normal * before;

@@ -11,6 +11,9 @@ namespace voxhood::detail::smooth {
 /// Separations that differ by less than this count as level.
 inline constexpr float kLevel = 0.01F;
 
+/// Normals with a lower cosine push against each other.
+inline constexpr float kOpposed = -0.5F;
+
 /// Whether a corner is about the shape's lowest point over a surface with this normal.
 template <class Shape>
 VOXHOOD_HD bool leads(const Shape& shape, const Floats& corner, const Floats& normal) {
@@ -106,6 +109,7 @@ VOXHOOD_HD Deepest deepest_of(const NearField& field, const Convex& shape, float
   Touch deepest = touch_of(field, shape, lowest);
   Floats up = lowest.seed ? field.normal_of(lowest.seed.voxel) : Floats{};
   if (deepest.is_facing) up = deepest.normal;
+  Touch way_out;
   // Turn 0 is the largest ball around the centre, which knows the way out when no corner does.
   VOXHOOD_NO_UNROLL
   for (std::uint32_t turn = is_sunk ? 0 : 1; turn <= shape.corner_count(); ++turn) {
@@ -118,7 +122,10 @@ VOXHOOD_HD Deepest deepest_of(const NearField& field, const Convex& shape, float
     } else if (gap.distance < 0) {
       touch = search_surface(field, ball, true, HUGE_VALF);
     }
-    if (turn == 0 && touch) up = touch.normal;
+    if (turn == 0 && touch) {
+      way_out = touch;
+      up = touch.normal;
+    }
     if (!touch || touch.separation > deepest.separation + (deepest.is_corner() ? 0 : kLevel)) continue;
     touch.role = turn == 0 ? std::uint16_t{kDeepestRole} : static_cast<std::uint16_t>(turn - 1);
     touch.is_facing = turn == 0 || leads(shape, ball.center, touch.normal);
@@ -130,7 +137,8 @@ VOXHOOD_HD Deepest deepest_of(const NearField& field, const Convex& shape, float
       deepest = touch;
     }
   }
-  if (is_sunk && !deepest.is_facing) deepest.normal = up;
+  if (way_out && dot(deepest.normal, up) < kOpposed) deepest = {way_out.point, up, deepest.separation};
+  if (way_out && !deepest.is_facing) deepest.normal = up;
   return {deepest, is_sunk};
 }
 

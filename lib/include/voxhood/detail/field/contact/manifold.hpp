@@ -28,7 +28,8 @@ struct Claims {
   }
 };
 
-/// The voxels of a patch that lie farthest out in each of eight directions, the diagonal ones first.
+/// The voxels of a patch that lie farthest out in each of eight directions. The first four find a
+/// rectangle's corners.
 class Outline {
  public:
   VOXHOOD_HD Outline(const Touch& deepest, const Floats& tangent)
@@ -41,8 +42,10 @@ class Outline {
     const Floats away = candidate.voxel.point - origin_;
     const float right = kSlope * dot(away, right_);
     const float ahead = kSlope * dot(away, ahead_);
-    const float reaches[kOutlineSeeds / 2] = {0.7071F * (right + ahead), 0.7071F * (right - ahead), right,
-                                              ahead};
+    // The slopes are powers of the golden ratio, so that no row of voxels ties.
+    const float reaches[kOutlineSeeds / 2] = {
+        0.851F * right + 0.526F * ahead, 0.526F * right - 0.851F * ahead, 0.973F * right - 0.230F * ahead,
+        0.230F * right + 0.973F * ahead};
     VOXHOOD_UNROLL
     for (std::size_t pair = 0; pair < kOutlineSeeds / 2; ++pair) {
       seeds_[2 * pair].offer({cost - reaches[pair], candidate.voxel});
@@ -108,7 +111,7 @@ class PatchFinder {
 
       goes_on = goes_on && claims.count < kMaxPatches;
       founder = next;
-      const bool opposes = deepest.is_sunk && dot(founder.normal, deepest.touch.normal) < -0.5F;
+      const bool opposes = deepest.is_sunk && dot(founder.normal, deepest.touch.normal) < kOpposed;
       is_contact = founder.is_facing && founder.separation <= margin_ && !opposes;
     }
   }

@@ -72,11 +72,7 @@ class NearField {
       const float steps = sampler_.table().is_deep_inside(at.cube) ? -kBandSteps : kBandSteps;
       return {steps * voxels_per_step_, any_direction(), 0, false};
     }
-    const Slope slope = corners.at(at.within);
-    const Floats gradient = slope.gradient * voxels_per_step_;
-    const float steepness = gradient.length();
-    return {slope.value * voxels_per_step_, direction_of(gradient, steepness), 0, corners.are_in_band(),
-            std::fabs(steepness - 1)};
+    return gap_from(corners.at(at.within), corners.are_in_band());
   }
 
   /// A block's distances. Nothing writes them during a query.
@@ -89,17 +85,27 @@ class NearField {
   }
 
   /// From differences within the voxel's own brick, which cost no lookup.
-  [[nodiscard]] VOXHOOD_HD Floats normal_of(const BandVoxel& voxel) const {
+  [[nodiscard]] VOXHOOD_HD Gap gap_of(const BandVoxel& voxel) const {
     const Steps* const own = sampler_.field().distances + voxel.index;
-    return direction_of(Floats::from([&](int axis) {
-      const int stride = 1 << 2 * axis;
-      const std::uint32_t place = voxel.index >> 2 * axis & 3;
-      const int rise = own[place < 3 ? stride : 0] - own[place > 0 ? -stride : 0];
-      return static_cast<float>(place == 0 || place == 3 ? 2 * rise : rise) * voxels_per_step_;
-    }));
+    return gap_from({static_cast<float>(*own), Floats::from([&](int axis) {
+                       const int stride = 1 << 2 * axis;
+                       const std::uint32_t place = voxel.index >> 2 * axis & 3;
+                       const int rise = own[place < 3 ? stride : 0] - own[place > 0 ? -stride : 0];
+                       return static_cast<float>(rise) * (place == 0 || place == 3 ? 1 : 0.5F);
+                     })},
+                    true);
   }
 
+  [[nodiscard]] VOXHOOD_HD Floats normal_of(const BandVoxel& voxel) const { return gap_of(voxel).normal; }
+
  private:
+  [[nodiscard]] VOXHOOD_HD Gap gap_from(const Slope& in_steps, bool is_known) const {
+    const Floats gradient = in_steps.gradient * voxels_per_step_;
+    const float steepness = gradient.length();
+    return {in_steps.value * voxels_per_step_, direction_of(gradient, steepness), 0, is_known,
+            std::fabs(steepness - 1)};
+  }
+
   Sampler sampler_;
   Ints anchor_;
   float voxels_per_step_;

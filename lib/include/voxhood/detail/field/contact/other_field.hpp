@@ -132,9 +132,12 @@ VOXHOOD_HD Deepest deepest_of(const NearField& field, const OtherField& other, c
   const Lowest lowest = lowest_candidates<Team>(field, other, wanted);
   Touch deepest = touch_of(field, other, lowest);
   if (lowest.buried.count > 0) {
-    const Touch out = way_out_of(field, other, lowest.buried);
+    Touch out = way_out_of(field, other, lowest.buried);
     // Within the band, the seeds' contact is the more accurate.
-    if (out.separation < deepest.separation - (deepest.is_facing ? 0.25F : 0)) return {out, true};
+    if (out && (!deepest.is_facing || out.separation < deepest.separation - 0.25F)) {
+      out.separation = smaller(out.separation, deepest.separation);
+      return {out, true};
+    }
   }
   if (Int3 voxel; !deepest && finds_inner_voxel(other.field.sampler(), voxel)) {
     // The surfaces do not meet, but the other field may lie wholly inside.

@@ -45,19 +45,7 @@ class Patch {
   template <class Emit>
   VOXHOOD_HD void finish(Emit emit) {
     if (size_ == 1 && !touches_[0].is_corner()) size_ = 0;
-    float deficit = HUGE_VALF;
-    bool has_its_role = false;
-    for (std::uint32_t place = 0; place < size_; ++place) {
-      deficit = smaller(deficit, touches_[place].separation - deepest_.separation);
-      has_its_role = has_its_role || touches_[place].role == deepest_.role;
-    }
-    // A side that is nearly flat would rock on its deepest point, so the others sink to that depth together.
-    // That fades out for a rounder side, which keeps the separations continuous.
-    const float sinking = has_its_role ? deficit : smaller(deficit, 2 * kNearlyFlat - deficit);
-    for (std::uint32_t place = 0; place < size_ && sinking > 0; ++place)
-      touches_[place].separation -= sinking;
-    if (!has_its_role && (deficit > kNearlyFlat || is_widened_by(deepest_.point)))
-      touches_[size_++] = deepest_;
+    if (!stands_for_deepest()) touches_[size_++] = deepest_;
     VOXHOOD_NO_UNROLL
     for (std::uint32_t place = 0; place < size_; ++place) emit(touches_[place]);
   }
@@ -70,26 +58,87 @@ class Patch {
     return touch.is_corner() ? 0.02F : least_gain_;
   }
 
+  /// If the spread contacts can, it gives them the deepest separation.
+  VOXHOOD_HD bool stands_for_deepest() {
+    if (size_ == 0) return false;
+    bool are_corners = true;
+    bool has_its_role = false;
+    Touch* lowest = touches_;
+    for (Touch* touch = touches_; touch < touches_ + size_; ++touch) {
+      are_corners = are_corners && touch->is_corner();
+      has_its_role = has_its_role || touch->role == deepest_.role;
+      if (touch->separation < lowest->separation) lowest = touch;
+    }
+    if (!has_its_role) {
+      if (size_ < kMaxSpread && is_widened_by(deepest_.point)) return false;
+      // The separations of corners are exact.
+      if (!are_corners) return flatten();
+      if (lowest->separation > deepest_.separation + kLevel) return false;
+    }
+    lowest->separation = smaller(lowest->separation, deepest_.separation);
+    return true;
+  }
+
+  /// A side that is nearly flat would wobble on its contacts, or rock on its deepest point. So their
+  /// separations become those of one plane through that point. False if the side is too round for that.
+  VOXHOOD_HD bool flatten() {
+    const float share = 1 / static_cast<float>(size_);
+    Floats middle{};
+    for (std::uint32_t place = 0; place < size_; ++place)
+      middle = middle + way_to(place, deepest_.point) * share;
+    // Least squares, along the longest way and across it. The damping covers contacts on one line.
+    const Floats along = direction_of(way_to(0, deepest_.point) - middle);
+    const Floats across = cross(deepest_.normal, along);
+    float uu = 1e-6F;
+    float uv = 0;
+    float vv = 1e-6F;
+    float us = 0;
+    float vs = 0;
+    for (std::uint32_t place = 0; place < size_; ++place) {
+      const Floats way = way_to(place, deepest_.point) - middle;
+      const float u = dot(way, along);
+      const float v = dot(way, across);
+      const float rise = touches_[place].separation - deepest_.separation;
+      uu += u * u;
+      uv += u * v;
+      vv += v * v + 1e-5F * u * u;
+      us += u * rise;
+      vs += v * rise;
+    }
+    const Floats slope =
+        (along * (us * vv - vs * uv) + across * (vs * uu - us * uv)) * (1 / (uu * vv - uv * uv));
+    const auto on_plane = [&](std::uint32_t place) {
+      return deepest_.separation + dot(way_to(place, deepest_.point), slope);
+    };
+    for (std::uint32_t place = 0; place < size_; ++place) {
+      if (std::fabs(on_plane(place) - touches_[place].separation) > kNearlyFlat) return false;
+    }
+    for (std::uint32_t place = 0; place < size_; ++place) touches_[place].separation = on_plane(place);
+    return true;
+  }
+
+  /// Within the patch's plane.
+  [[nodiscard]] VOXHOOD_HD Floats way_to(std::uint32_t place, const Floats& from) const {
+    const Floats way = touches_[place].point - from;
+    return way - deepest_.normal * dot(way, deepest_.normal);
+  }
+
   /// From the convex hull of the contacts, but for one, within the patch's plane.
   [[nodiscard]] VOXHOOD_HD float distance_outside(const Floats& point, std::uint32_t left_out) const {
-    const auto way_to = [&](std::uint32_t place) {
-      const Floats way = touches_[place].point - point;
-      return way - deepest_.normal * dot(way, deepest_.normal);
-    };
     Floats nearest = Floats::all(1e18F);
     VOXHOOD_NO_UNROLL
     for (std::uint32_t first = 0; first < size_; ++first) {
       VOXHOOD_NO_UNROLL
       for (std::uint32_t second = 0; second <= first; ++second) {
         if (first == left_out || second == left_out) continue;
-        const Floats way = way_from_segment(way_to(first), way_to(second), {}) * -1;
+        const Floats way = way_from_segment(way_to(first, point), way_to(second, point), {}) * -1;
         if (dot(way, way) < dot(nearest, nearest)) nearest = way;
       }
     }
     // From outside, no contact lies before the nearest point.
     VOXHOOD_NO_UNROLL
     for (std::uint32_t place = 0; place < size_; ++place) {
-      if (place != left_out && dot(way_to(place), nearest) < 0) return 0;
+      if (place != left_out && dot(way_to(place, point), nearest) < 0) return 0;
     }
     return nearest.length();
   }

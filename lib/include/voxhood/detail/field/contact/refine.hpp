@@ -3,8 +3,9 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
-#include "voxhood/detail/field/contact/near_field.hpp"
+#include "voxhood/detail/field/contact/ball.hpp"
 
 namespace voxhood::detail::smooth {
 
@@ -37,6 +38,7 @@ struct Witnesses {
   Floats on_core;  ///< `radius` beneath the shape's surface.
   Floats shape_normal;
   float radius;
+  float distortion;
 
   VOXHOOD_HD static Witnesses at(const Floats& point, const Gap& to_field, const Gap& to_shape) {
     return {to_field.distance + to_shape.distance,
@@ -44,7 +46,8 @@ struct Witnesses {
             to_field.normal,
             point - to_shape.normal * (to_shape.distance + to_shape.radius),
             to_shape.normal,
-            to_shape.radius};
+            to_shape.radius,
+            to_field.distortion};
   }
 };
 
@@ -60,13 +63,15 @@ VOXHOOD_HD inline Touch touch_between(const Witnesses& pair, float field_share) 
   return {pair.on_core - normal * (pair.radius + separation), normal, separation, kDeepestRole, true};
 }
 
-/// `seed` holds the two distances at a point near the contact.
+/// From a point near the contact, and its gaps to the two bodies.
 template <class Shape>
 VOXHOOD_HD Touch refine(const NearField& field, const Shape& shape, Floats point, const Gap& to_field,
                         const Gap& to_shape) {
   constexpr int kMaxSlides = 4;
   constexpr float kSettled = 0.01F;
+  constexpr float kEven = 0.01F;
   constexpr float kMaxDistortion = 0.1F;
+  constexpr float kRidge = 0.25F;
   // As far as the band allows, because a sharp feature's distances are smoother farther out.
   const float step = smaller(larger(field.band() - 1.75F, 0.25F), 1.25F);
   const Witnesses seed = Witnesses::at(point, to_field, to_shape);
@@ -76,29 +81,30 @@ VOXHOOD_HD Touch refine(const NearField& field, const Shape& shape, Floats point
 
   Witnesses best = seed;
   Witnesses last = seed;
-  // If neither normal turns, the carrier counts as the sharper.
-  float field_turn = slides_on_field ? 1e-6F : 0;
-  float shape_turn = slides_on_field ? 0 : 1e-6F;
+  // How much each normal turns on the way. If neither does, the carrier counts as the sharper, or a round
+  // shape does beside an even field.
+  const bool is_field_sharper = slides_on_field && (to_shape.radius == 0 || to_field.distortion > kEven);
+  float field_turn = is_field_sharper ? 1e-6F : 0;
+  float shape_turn = is_field_sharper ? 0 : 1e-6F;
   VOXHOOD_NO_UNROLL
   for (int slide = 0; slide < kMaxSlides; ++slide) {
-    Gap carrier{};
+    Gap carrier = slides_on_field ? to_field : to_shape;
     Gap other{};
+    // One place of call for each body keeps the code small.
     VOXHOOD_NO_UNROLL
-    for (int half = 0; half < 2; ++half) {
-      const Gap gap = (half == 0) == slides_on_field ? field.gap(point) : shape.gap(point);
-      if (half == 0) {
-        carrier = gap;
-        point = point - gap.normal * gap.distance;
-      }
-      other = gap;
+    for (int half = slide == 0 ? 1 : 0; half < 2; ++half) {
+      if (half == 1) point = point - carrier.normal * carrier.distance;
+      other = (half == 0) == slides_on_field ? field.gap(point) : shape.gap(point);
+      if (half == 0) carrier = other;
     }
     if (!carrier.is_known || carrier.distortion > kMaxDistortion || !other.is_known) break;
     carrier.distance = 0;
     const Witnesses pair =
         Witnesses::at(point, slides_on_field ? carrier : other, slides_on_field ? other : carrier);
+    // A step from an even part onto a ridge says nothing about that part.
     const float moved = (pair.field_normal - last.field_normal).length();
     const float turned = (pair.shape_normal - last.shape_normal).length();
-    if (slide > 0) {
+    if (slide > 0 && (carrier.distortion < kEven || to_field.distortion > kEven)) {
       field_turn += moved;
       shape_turn += turned;
     }
@@ -109,8 +115,12 @@ VOXHOOD_HD Touch refine(const NearField& field, const Shape& shape, Floats point
   }
 
   Touch touch{best.on_field, best.field_normal, best.separation};
-  if (dot(best.field_normal, best.shape_normal) < -kSamePatch) {
+  if (dot(best.field_normal, best.shape_normal) < -kSamePatch && best.distortion < kRidge) {
     touch = touch_between(best, shape_turn / (shape_turn + field_turn));
+    // A capsule or a cylinder is round only across its axis.
+    if (!std::is_same_v<Shape, Ball> && best.radius > 0) {
+      touch.separation += shape.gap(touch.point + touch.normal * touch.separation).distance;
+    }
   } else if (to_shape.distance < to_field.distance) {
     touch.normal = best.shape_normal * -1;
   }
@@ -121,8 +131,7 @@ VOXHOOD_HD Touch refine(const NearField& field, const Shape& shape, Floats point
 
 template <class Shape>
 VOXHOOD_HD Touch refine(const NearField& field, const Shape& shape, const BandVoxel& seed) {
-  return refine(field, shape, seed.point, {field.distance_of(seed), field.normal_of(seed)},
-                shape.gap(seed.point));
+  return refine(field, shape, seed.point, field.gap_of(seed), shape.gap(seed.point));
 }
 
 }  // namespace voxhood::detail::smooth
