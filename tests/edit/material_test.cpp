@@ -36,8 +36,9 @@ StuffModel stuff_in(const Grid& grid) {
   const std::vector<Int3> voxels = voxels_of(grid);
   const std::vector<Stuff> stuff = stuff_at(grid, voxels);
   StuffModel model;
-  for (std::size_t number = 0; number < voxels.size(); ++number)
+  for (std::size_t number = 0; number < voxels.size(); ++number) {
     model.emplace_hint(model.end(), voxels[number], stuff[number]);
+  }
   return model;
 }
 
@@ -225,8 +226,9 @@ TEST_CASE("The field of a slanted solid has a material all over, also in its cut
   const FieldView view = host.view();
   std::vector<std::uint32_t> ids;
   for (const Int3& voxel : voxels_between({-20, -20, -20}, {20, 20, 20})) {
-    if (std::abs(view.distance_at_voxel(voxel)) < 2)
+    if (std::abs(view.distance_at_voxel(voxel)) < 2) {
       ids.push_back(view.attributes().instance_ids[view.index_of_voxel(voxel)]);
+    }
   }
   CHECK(ids.size() > 5000);
   CHECK(std::ranges::count(ids, 0U) == std::ssize(ids));
@@ -255,8 +257,9 @@ TEST_CASE("A carve that reveals material is refused whole, or gives the CPU's by
 
   // These lay bare more bricks than a new editor has scratch for.
   std::vector<Int3> pores;
-  for (const Int3& place : voxels_between({-4, -4, -4}, {4, 4, 4}))
+  for (const Int3& place : voxels_between({-4, -4, -4}, {4, 4, 4})) {
     pores.emplace_back(8 * place.x, 8 * place.y, 8 * place.z);
+  }
   grid = scene_of_boxes({{{-40, -40, -40}, {40, 40, 40}}}, Mode::solid);
   Editor fresh;
   fresh.carve(grid, pores, kReveal);

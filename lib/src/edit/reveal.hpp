@@ -194,8 +194,9 @@ class Witnesses {
     int votes = 0;
     for (int number = 0; number < count_; ++number) {
       bool has_id = all_[number].material.instance_id == id;
-      if (!has_id)
+      if (!has_id) {
         for_each_sharer_of(all_[number], [&](std::uint32_t other) { has_id = has_id || other == id; });
+      }
       votes += has_id ? 1 : 0;
     }
     return votes;

@@ -113,8 +113,9 @@ gl::BufferRange GridBuffer::range(gl::Part part) const {
   if (part > gl::Part::velocities) throw Error("the part must be one of those that gl::Part names");
   if (part == gl::Part::table) return range_of(sections_.front());
   const bool is_channel = part != gl::Part::velocities;
-  if (!is_channel && !is_field())
+  if (!is_channel && !is_field()) {
     throw Error("only a field has the part `velocities`; bind a grid's layer by its name");
+  }
   const ChannelName wanted = is_channel ? kChannels.at(static_cast<std::size_t>(part) - 1)
                                         : ChannelName{Channel::none, kVelocitiesLayer, nullptr};
   const auto section = std::ranges::find_if(sections_, [&](const Section& other) {
