@@ -42,8 +42,9 @@ class PieceTimer {
     std::vector<Int3> voxels(count);
     const Int3 low = table_.min_voxel;
     const Int3 high = table_.max_voxel;
-    for (Int3& voxel : voxels)
+    for (Int3& voxel : voxels) {
       voxel = {between(low.x, high.x), between(low.y, high.y), between(low.z, high.z)};
+    }
     const Buffer<Int3> queries(voxels, grid_->memory(), stream_);
     Buffer<std::uint32_t> answers(count, grid_->memory(), stream_);
     const Timing& timing = time("pieces of random voxels", count, "lookups",
@@ -140,11 +141,11 @@ void cut_into_blocks(Grid& grid, std::int32_t resolution) {
   }
 }
 
-/// About side^2 voxels at even coordinates, so that no two touch.
-Grid dust_in_cube(std::int32_t side, Backend backend) {
+/// Up to `count` voxels at even coordinates, so that no two touch.
+Grid dust_in_cube(std::size_t count, std::int32_t side, Backend backend) {
   std::mt19937 random(1);
   std::uniform_int_distribution<std::int32_t> half(0, side / 2);
-  std::vector<Int3> voxels(static_cast<std::size_t>(side * side));
+  std::vector<Int3> voxels(count);
   for (Int3& voxel : voxels) voxel = {2 * half(random), 2 * half(random), 2 * half(random)};
   Grid grid({.backend = backend});
   Voxelizer().build_voxels(grid, voxels);
@@ -176,13 +177,14 @@ Section time_pieces(const Subject& subject, const Stopwatch& stopwatch) {
   PieceTimer("surface", surface, brief, section).time_split();
 
   const std::int32_t side = std::min(subject.resolution, 1024);
+  const std::size_t count = static_cast<std::size_t>(side) * static_cast<std::size_t>(side);
   Grid cut = solid_of(subject);
   cut_into_blocks(cut, subject.resolution);
   PieceTimer blocks("cut solid", cut, brief, section);
-  blocks.time_lookups(static_cast<std::size_t>(side * side));
+  blocks.time_lookups(count);
   blocks.time_split();
 
-  const Grid dust = dust_in_cube(side, backend);
+  const Grid dust = dust_in_cube(count, side, backend);
   PieceTimer("dust", dust, brief, section).time_split();
   return section;
 }

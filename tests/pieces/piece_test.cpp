@@ -31,8 +31,9 @@ void require_pieces(PieceFinder& finder, const Grid& grid, Adjacency adjacency) 
 
   for (Int3& voxel : queries) voxel = {voxel.x + 3, voxel.y - 5, voxel.z + 1};
   std::vector<std::uint8_t> have_piece;
-  for (const std::uint32_t number : finder.pieces_of_voxels(queries))
-    have_piece.push_back(number != kNoPiece);
+  for (const std::uint32_t number : finder.pieces_of_voxels(queries)) {
+    have_piece.push_back(number != kNoPiece ? 1 : 0);
+  }
   REQUIRE((have_piece == contains_voxels(grid, queries)));
 
   if (backend() == Backend::cpu) return;

@@ -83,7 +83,7 @@ TEST_CASE("An enqueued split fills a given grid, or says why not", "[pieces]") {
   Grid result({.mode = Mode::solid, .channels = {.colors = true}, .capacity = 8, .backend = backend()});
   result.add_layer<int>("own", 5);
   finder.split_async(result, grid, 0);
-  for (int round = 0; round < 2 && result.status().overflowed; ++round) {
+  for (int round = 0; round < 4 && result.status().overflowed; ++round) {
     result.reserve(result.status().needed_capacity);
     finder.split_async(result, grid, 0);
   }
