@@ -8,6 +8,7 @@ voxhood_source_group(voxhood-bench bench
   collisions.cpp
   cpu_machine.cpp
   edits.cpp
+  field_contacts.cpp
   field_queries.cpp
   fields.cpp
   hard_input.cpp

@@ -9,6 +9,7 @@
 #include "collisions.hpp"
 #include "common/options.hpp"
 #include "edits.hpp"
+#include "field_contacts.hpp"
 #include "fields.hpp"
 #include "hard_input.hpp"
 #include "pieces.hpp"
@@ -33,6 +34,7 @@ struct Options {
   std::size_t points = 0;
   std::size_t collisions = 0;
   bool fields = false;
+  std::size_t field_contacts = 0;
   bool pieces = false;
   bool races = false;
   RaceSettings race;
@@ -115,6 +117,12 @@ void run(const Options& options) {
     run_races(options, subjects, stopwatch, report);
   } else if (options.fields) {
     for (const Subject& subject : subjects) run_fields(options, subject, stopwatch, report);
+  } else if (options.field_contacts > 0) {
+    for (const Subject& subject : subjects) {
+      for (const Section& section : time_field_contacts(subject, options.field_contacts, stopwatch)) {
+        report.add_section(section);
+      }
+    }
   } else if (options.pieces) {
     for (const Subject& subject : subjects) report.add_section(time_pieces(subject, stopwatch));
   } else {
@@ -173,6 +181,11 @@ int main(int argc, char** argv) try {
                  "--points", "--collisions", "--load-factor");
   app.add_flag("--pieces", options.pieces, "Time only pieces and mass properties, and for each mesh")
       ->excludes("--race", "--fields", "--extremes", "--modes", "--edits", "--scaling", "--soak",
+                 "--instances", "--points", "--collisions", "--load-factor");
+  add_numbers(app, "--field-contacts", options.field_contacts,
+              "Time only contacts with fields: this many spheres, and fewer other shapes and bodies")
+      ->check(CLI::Range(0, 1 << 24))
+      ->excludes("--race", "--fields", "--pieces", "--extremes", "--modes", "--edits", "--scaling", "--soak",
                  "--instances", "--points", "--collisions", "--load-factor");
   add_numbers(app, "--key-bits", options.race.key_bits, "Race on 2^N random keys; one or more")
       ->check(CLI::Range(8, 28))

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "voxhood/field_collision_batches.hpp"
+#include "voxhood/transform.hpp"
 
 namespace voxhood::test {
 
@@ -26,6 +27,12 @@ struct ProbePose {
   glm::dquat rotation{1, 0, 0, 0};
 
   [[nodiscard]] ProbePose moved(const glm::dvec3& offset) const { return {center + offset, rotation}; }
+
+  [[nodiscard]] Transform transform() const {
+    glm::dmat4 matrix = glm::mat4_cast(rotation);
+    matrix[3] = glm::dvec4(center, 1);
+    return Transform::from_columns(matrix);
+  }
 };
 
 glm::dquat random_rotation(std::mt19937& random);

@@ -1,6 +1,7 @@
 #include "pour.hpp"
 
 #include "voxhood/collision_batches.hpp"
+#include "voxhood/field_collision_batches.hpp"
 
 namespace voxhood::view {
 namespace {
@@ -11,11 +12,17 @@ constexpr double kGravity = 1.6;
 
 glm::dvec3 vector_of(const auto& xyz) { return {xyz.x, xyz.y, xyz.z}; }
 
-void bounce(glm::dvec3& velocity, const glm::dvec3& normal) {
-  velocity -= 1.1 * std::min(glm::dot(velocity, normal), 0.0) * normal;
-}
-
 }  // namespace
+
+/// A bounce, and as much friction as that allows towards rolling without slip.
+void Pour::Ball::meet(const glm::dvec3& normal) {
+  constexpr double kFriction = 0.6;
+  const double load = -1.1 * std::min(glm::dot(velocity, normal), 0.0);
+  const glm::dvec3 slip = velocity - glm::dot(velocity, normal) * normal - glm::cross(spin, normal);
+  const glm::dvec3 grip = -slip * std::min(2.0 / 7, kFriction * load / std::max(glm::length(slip), 1e-12));
+  velocity += load * normal + grip;
+  spin += 2.5 * glm::cross(grip, normal);
+}
 
 void Pour::add(double seconds, const Bounds& bounds) {
   std::uniform_real_distribution<float> share(0.3F, 0.7F);
@@ -26,19 +33,27 @@ void Pour::add(double seconds, const Bounds& bounds) {
   }
 }
 
-void Pour::step(const Grid& grid, double seconds, bool pours, Moment& moment) {
+void Pour::step(double seconds, bool pours, Moment& moment) {
   std::erase_if(balls_, [](const Ball& ball) { return ball.age > kLifetime; });
   if (pours) add(seconds, moment.bounds);
   moment.spheres.clear();
   moment.contacts.clear();
   if (balls_.empty()) return;
+  if (moment.field) {
+    move_over(moment.field->field(), seconds, moment);
+  } else {
+    move_over(moment.grid.grid(), seconds, moment);
+  }
+}
 
-  const double voxel = grid.space().voxel_size;
+template <class Obstacle>
+void Pour::move_over(const Obstacle& obstacle, double seconds, Moment& moment) {
+  const double voxel = obstacle.space().voxel_size;
   const double radius = std::clamp(0.011, voxel, 12 * voxel);
   std::vector<Sphere> shapes;
   shapes.reserve(balls_.size());
   for (const Ball& ball : balls_) shapes.push_back({ball.center, radius});
-  const std::vector<std::vector<Contact>> contacts = find_contacts(grid, shapes, radius / 3);
+  const auto contacts = find_contacts(obstacle, shapes, radius / 3);
 
   // Contacts push a ball out, and a sweep of its core keeps it from jumping through a wall.
   std::vector<Double3> motions;
@@ -46,27 +61,27 @@ void Pour::step(const Grid& grid, double seconds, bool pours, Moment& moment) {
     Ball& ball = balls_[index];
     ball.velocity.y -= kGravity * seconds;
     glm::dvec3 push{};
-    for (const Contact& contact : contacts[index]) {
+    for (const auto& contact : contacts[index]) {
       const glm::dvec3 normal = vector_of(contact.normal);
       push += normal * std::max(-contact.separation - glm::dot(push, normal), 0.0);
-      if (contact.separation < radius / 16) bounce(ball.velocity, normal);
+      if (contact.separation < radius / 16) ball.meet(normal);
       moment.contacts.emplace_back(vector_of(contact.point), radius / 2.5);
     }
-    if (!contacts[index].empty()) ball.velocity *= std::exp(-2 * seconds);
     ball.center += push;
     shapes[index] = {ball.center, radius / 2};
     motions.emplace_back(ball.velocity * seconds);
   }
-  const std::vector<Hit> hits = sweep(grid, shapes, motions);
+  const auto hits = sweep(obstacle, shapes, motions);
   for (std::size_t index = 0; index < balls_.size(); ++index) {
     Ball& ball = balls_[index];
-    const Hit& hit = hits[index];
+    const double way = hits[index].distance;
     ball.center +=
-        hit.distance > 0 ? glm::normalize(ball.velocity) * hit.distance : ball.velocity * (hit ? 0 : seconds);
+        way > 0 ? glm::normalize(ball.velocity) * way : ball.velocity * (hits[index] ? 0 : seconds);
     ball.age += seconds;
     if (ball.center.y < radius) {
       ball.center.y = radius;
-      bounce(ball.velocity, {0, 1, 0});
+      ball.meet({0, 1, 0});
+      ball.spin *= std::exp(-6 * seconds);
     }
     moment.spheres.emplace_back(ball.center, radius * std::clamp(2 * (kLifetime - ball.age), 0.0, 1.0));
   }

@@ -114,7 +114,7 @@ void World::step(double seconds, const Motion& motion, Moment& moment, StageTime
 
     const bool finds_shared = motion.shows_shared_voxels && !moment.field && bodies_.size() > 1;
     moment.shared_voxels = finds_shared ? find_shared_voxels(grid, meshes, transforms) : Markers();
-    pour_.step(grid, seconds, motion.pours, moment);
+    pour_.step(seconds, motion.pours, moment);
     times.count(Stage::collide);
     with_grid(grid);
   });

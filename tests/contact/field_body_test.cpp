@@ -11,7 +11,7 @@ std::vector<FieldContact> contacts_between(const DistanceField& first, const Pro
                                            const DistanceField& second, const ProbePose& second_pose,
                                            double margin) {
   const std::vector<const DistanceField*> fields{&first, &second};
-  const std::vector<FieldBody> bodies{{0, transform_of(first_pose)}, {1, transform_of(second_pose)}};
+  const std::vector<FieldBody> bodies{{0, first_pose.transform()}, {1, second_pose.transform()}};
   const std::vector<BodyPair> pairs{{0, 1}};
   return find_contacts(FieldList(fields), bodies, pairs, margin).contacts;
 }
@@ -104,7 +104,7 @@ TEST_CASE("A batch of pairs gives the bytes of single queries on the CPU", "[con
   std::vector<BodyPair> pairs;
   for (std::uint32_t body = 0; body < 9; ++body) {
     bodies.push_back(
-        {body == 0 ? 2 : body % 2, transform_of({random_point(random, 12), random_rotation(random)})});
+        {body == 0 ? 2 : body % 2, ProbePose{random_point(random, 12), random_rotation(random)}.transform()});
     for (std::uint32_t other = 0; other < body; ++other) pairs.push_back({other, body});
   }
   const FieldContacts found = find_contacts(FieldList(fields), bodies, pairs, 0.5);

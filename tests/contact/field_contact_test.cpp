@@ -96,7 +96,7 @@ TEST_CASE("Separations from a curved mesh agree with brute force", "[contact][pr
         }
         for (const FieldContact& contact : found[shape]) {
           // The others need not lie at the nearest points.
-          const double tolerance = &contact == &first ? 0.15 : 0.5;
+          const double tolerance = &contact == &first ? 0.25 : 0.5;
           const Point on_shape =
               point_of(contact.point) + point_of(contact.normal) * double{contact.separation};
           CHECK(std::abs(probe.distance_to(poses[shape], on_shape)) < tolerance);

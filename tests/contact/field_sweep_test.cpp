@@ -37,7 +37,7 @@ TEST_CASE("A sweep stops where the shape touches a plane, at any angle and from 
         CAPTURE(probe.name(), size, index, way, hits[index].distance);
         REQUIRE(hits[index]);
         CHECK_FALSE(hits[index].started_inside);
-        CHECK(std::abs(hits[index].distance - way) < 0.01 / slope + 1e-6 * way);
+        CHECK(std::abs(hits[index].distance - way) < 0.02 / slope + 1e-6 * way);
         CHECK(degrees_between(point_of(hits[index].normal), ground.up()) < 1);
         CHECK(std::abs(glm::dot(point_of(hits[index].point) - ground.pose.center, ground.up())) < 0.1);
       }

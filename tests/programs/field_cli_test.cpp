@@ -172,4 +172,12 @@ TEST_CASE("The benchmark times fields, with their memory", "[cli]") {
   CHECK(rebuild.at("bytes") == shell.json("voxhood field cube.obj --resolution 24").at("bytes"));
 }
 
+TEST_CASE("The benchmark times every shape against a field, and pairs of fields", "[cli]") {
+  const std::string table = Shell().output(
+      "voxhood-bench cube.obj --field-contacts 200 --resolution 24 --repeats 1 --ceiling-mib 0 --backend " +
+      std::string(name_of(backend())));
+  CHECK_THAT(table,
+             says("200 spheres of 2") && says("hulls of 32") && says("sweep by 8") && says("face to face"));
+}
+
 }  // namespace voxhood::test

@@ -83,6 +83,7 @@ TEST_CASE("The viewer shows a file's mesh, which a plane opens", "[viewer]") {
   CHECK(cut.r > 70);
   CHECK(cut.b < cut.r + 35);
   CHECK(std::stoi(Shot("cube.obj --pour --frames 40").said("contacts")) > 0);
+  CHECK(std::stoi(Shot("cube.obj --pour --frames 40 --view smooth").said("contacts")) > 0);
 }
 
 TEST_CASE("The viewer shows saved voxels as they are, and plays an animation", "[viewer]") {

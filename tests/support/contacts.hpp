@@ -11,12 +11,6 @@ namespace voxhood::test {
 
 inline MemoryResource& test_memory() { return default_memory(backend()); }
 
-inline Transform transform_of(const ProbePose& pose) {
-  glm::dmat4 matrix = glm::mat4_cast(pose.rotation);
-  matrix[3] = glm::dvec4(pose.center, 1);
-  return Transform::from_columns(matrix);
-}
-
 inline glm::dquat turn_by(double degrees, const Point& axis) {
   return glm::angleAxis(glm::radians(degrees), glm::normalize(axis));
 }
@@ -32,9 +26,8 @@ struct Ground {
 
   explicit Ground(const ProbePose& top, double half_width = 50, double depth = 60)
       : pose(top),
-        field(field_of_mesh(
-            transformed(box_mesh({{-half_width, -depth, -half_width}, {half_width, 0, half_width}}),
-                        transform_of(top)))) {}
+        field(field_of_mesh(transformed(
+            box_mesh({{-half_width, -depth, -half_width}, {half_width, 0, half_width}}), top.transform()))) {}
 
   [[nodiscard]] Point up() const { return pose.rotation * Point(0, 1, 0); }
 

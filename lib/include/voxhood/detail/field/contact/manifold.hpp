@@ -104,7 +104,7 @@ class PatchFinder {
       if (is_contact && !spreads && !emit(founder, founder.normal)) return;
       claims.normals[claims.count++] = founder.normal;
       Touch touches[Patch::kMaxSpread + 1];
-      Patch patch(touches, founder, 1.5F + 0.06F * shape_.gap(founder.point).radius);
+      Patch patch(touches, founder, 1.5F + 0.06F * shape_.gap(founder.point).radius, margin_);
       const Touch next = survey(founder, claims, is_contact && spreads ? &patch : nullptr);
       if (is_contact && spreads)
         patch.finish([&](const Touch& touch) { goes_on = emit(touch, founder.normal); });

@@ -13,8 +13,8 @@ class Patch {
 
   /// The contacts are outside the object, because an array member would keep it out of a GPU's registers.
   /// A contact that is no corner must widen the patch by `least_gain`.
-  VOXHOOD_HD Patch(Touch (&touches)[kMaxSpread + 1], const Touch& deepest, float least_gain)
-      : touches_(touches), deepest_(deepest), least_gain_(least_gain) {}
+  VOXHOOD_HD Patch(Touch (&touches)[kMaxSpread + 1], const Touch& deepest, float least_gain, float margin)
+      : touches_(touches), deepest_(deepest), least_gain_(least_gain), margin_(margin) {}
 
   [[nodiscard]] VOXHOOD_HD bool is_widened_by(const Floats& point) const {
     return distance_outside(point, kNone) > least_gain_;
@@ -113,7 +113,8 @@ class Patch {
     for (std::uint32_t place = 0; place < size_; ++place) {
       if (std::fabs(on_plane(place) - touches_[place].separation) > kNearlyFlat) return false;
     }
-    for (std::uint32_t place = 0; place < size_; ++place) touches_[place].separation = on_plane(place);
+    for (std::uint32_t place = 0; place < size_; ++place)
+      touches_[place].separation = smaller(on_plane(place), margin_);
     return true;
   }
 
@@ -147,6 +148,7 @@ class Patch {
   std::uint32_t size_ = 0;
   Touch deepest_;
   float least_gain_;
+  float margin_;
 };
 
 }  // namespace voxhood::detail::smooth

@@ -83,7 +83,8 @@ VOXHOOD_HD Touch refine(const NearField& field, const Shape& shape, Floats point
   Witnesses last = seed;
   // How much each normal turns on the way. If neither does, the carrier counts as the sharper, or a round
   // shape does beside an even field.
-  const bool is_field_sharper = slides_on_field && (to_shape.radius == 0 || to_field.distortion > kEven);
+  const bool is_round = std::is_same_v<Shape, Ball> || to_shape.radius > 0;
+  const bool is_field_sharper = slides_on_field && (!is_round || to_field.distortion > kEven);
   float field_turn = is_field_sharper ? 1e-6F : 0;
   float shape_turn = is_field_sharper ? 0 : 1e-6F;
   VOXHOOD_NO_UNROLL
