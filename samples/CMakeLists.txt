@@ -7,6 +7,25 @@ add_executable(voxhood-spheres spheres/main.cpp)
 target_link_libraries(voxhood-spheres PRIVATE voxhood::voxhood voxhood_common glm::glm)
 voxhood_warn(voxhood-spheres)
 
+add_executable(voxhood-cloth)
+voxhood_source_group(voxhood-cloth cloth cloth/cloth.cpp cloth/main.cpp)
+target_compile_definitions(voxhood-cloth PRIVATE VOXHOOD_ASSETS="${PROJECT_SOURCE_DIR}/assets")
+target_link_libraries(voxhood-cloth PRIVATE voxhood::io voxhood_common glm::glm)
+voxhood_warn(voxhood-cloth)
+
+find_package(Bullet QUIET)
+if(BULLET_FOUND)
+  add_executable(voxhood-bullet)
+  voxhood_source_group(voxhood-bullet bullet
+    bullet/field_algorithm.cpp bullet/field_contacts.cpp bullet/field_shape.cpp
+    bullet/main.cpp bullet/report.cpp bullet/scenes.cpp)
+  target_include_directories(voxhood-bullet SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
+  target_link_libraries(voxhood-bullet PRIVATE voxhood::io voxhood_common ${BULLET_LIBRARIES})
+  voxhood_warn(voxhood-bullet)
+else()
+  message(STATUS "voxhood: Bullet was not found, so its sample is not built")
+endif()
+
 # Each of these is a project of its own, which also builds against the installed package.
 set(starters curve hello relocalise)
 find_package(OpenGL QUIET COMPONENTS OpenGL EGL)
