@@ -67,9 +67,14 @@ voxhood_source_group(voxhood-tests io_tests
   io/voxel_file_test.cpp
   io/vxh_test.cpp
   programs/cli_test.cpp)
+if(TARGET voxhood-bullet)
+  set(bullet_test programs/bullet_test.cpp)
+endif()
 voxhood_source_group(voxhood-tests field_io_tests
   io/field_file_test.cpp
   io/mesh_file_test.cpp
+  ${bullet_test}
+  programs/cloth_test.cpp
   programs/field_cli_test.cpp)
 set(kernel_tests exec/failed_allocation_test.cpp map/map_test.cpp map/map_types_test.cpp)
 if(VOXHOOD_WITH_CUDA)
@@ -85,7 +90,7 @@ target_compile_definitions(voxhood-tests PRIVATE VOXHOOD_CATCH_VERSION=${Catch2_
 target_include_directories(voxhood-tests PRIVATE . ${PROJECT_SOURCE_DIR}/lib/src)
 target_link_libraries(voxhood-tests PRIVATE
   voxhood_shapes Catch2::Catch2 glm::glm nlohmann_json::nlohmann_json voxhood::baselines voxhood::map ZLIB::ZLIB)
-add_dependencies(voxhood-tests voxhood-bench voxhood-cli voxhood-demo voxhood-spheres)
+add_dependencies(voxhood-tests voxhood-bench voxhood-cli voxhood-cloth voxhood-demo voxhood-spheres)
 voxhood_warn(voxhood-tests)
 
 function(voxhood_test backend subject)
@@ -103,6 +108,13 @@ foreach(backend cpu cuda)
 endforeach()
 
 voxhood_test(cuda cuda)
+voxhood_test(cpu cloth)
+voxhood_test(cuda cloth)
+
+if(TARGET voxhood-bullet)
+  add_dependencies(voxhood-tests voxhood-bullet)
+  voxhood_test(cpu bullet)
+endif()
 
 if(TARGET voxhood-view)
   voxhood_source_group(voxhood-tests gl_tests
