@@ -59,8 +59,11 @@ class FieldAlgorithm : public btCollisionAlgorithm {
     if (as_field(b->getCollisionShape()) == nullptr) std::swap(a, b);
     const FieldShape& field = *as_field(b->getCollisionShape());
     const btTransform field_to_world = field.field_to_world(b->getWorldTransform());
-    const std::vector<voxhood::FieldContact> contacts =
+    std::vector<voxhood::FieldContact> contacts =
         contacts_between(field, *a->getCollisionShape(), field_to_world.inverseTimes(a->getWorldTransform()));
+
+    // They come deepest first. A solver whose order follows the depths makes a tall stack sway ever more.
+    std::ranges::sort(contacts, {}, &voxhood::FieldContact::feature);
 
     const std::vector<btManifoldPoint> last_points = take_points();
     while (manifolds_.size() * MANIFOLD_CACHE_SIZE < contacts.size()) {
