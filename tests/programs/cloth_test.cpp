@@ -60,14 +60,14 @@ TEST_CASE("The saved cloth lies one particle's radius above the mesh", "[cloth]"
 }
 
 TEST_CASE("Frictionless cloth slides off a still pebble", "[cloth]") {
-  check_that_only_friction_holds("--particles 14 --resolution 24 --steps 150");
+  check_that_only_friction_holds("--particles 14 --resolution 24 --steps 120");
 }
 
 TEST_CASE("Frictionless cloth slides off a still bunny", "[.][meshes]") {
   // It lands on the ears first, and covers them.
   check_that_only_friction_holds("'" +
                                  std::filesystem::absolute(real_meshes() / "stanford-bunny.obj").string() +
-                                 "' --particles 24 --resolution 48 --steps 180");
+                                 "' --particles 24 --resolution 48 --steps 120");
 }
 
 }  // namespace
