@@ -63,7 +63,7 @@ class ShapeRun {
     time(ProbeKind::sphere, 2, poses, "scattered", true);
   }
 
-  /// Each shape touches the surface's tangent plane at some point, to within half a voxel.
+  /// Each shape is laid on the surface, in any rotation.
   void time_resting(ProbeKind kind, double size, std::size_t count) {
     const Probe probe(kind, size * voxel_, host_.memory());
     std::vector<Point> points(count);
@@ -74,6 +74,15 @@ class ShapeRun {
       const Point up = point_of(nearest[index].normal);
       const ProbePose pose{points[index], test::random_rotation(turns_)};
       poses.push_back(pose.moved(up * probe.reach_along(pose, -up)));
+    }
+    // A large shape's lowest point is not over its centre, where the surface may be higher or lower.
+    const Probe local(kind, size * voxel_, field_.memory());
+    const std::vector<FieldContact> first =
+        deepest_contacts(field_, test::span_of(local.placed(poses)), size * voxel_, stream_);
+    for (std::size_t index = 0; index < count; ++index) {
+      if (first[index]) {
+        poses[index].center -= point_of(first[index].normal) * double{first[index].separation};
+      }
     }
     time(kind, size, poses, "resting", false);
   }
@@ -94,8 +103,8 @@ class ShapeRun {
   void time(ProbeKind kind, double size, const std::vector<ProbePose>& poses, const std::string& how,
             bool has_no_margin) {
     const double margin = has_no_margin ? 0 : voxel_ / 2;
-    const Probe probe(kind, std::max(size, 1.0) * voxel_, field_.memory());
-    const Probe on_host(kind, std::max(size, 1.0) * voxel_, host_.memory());
+    const Probe probe(kind, size * voxel_, field_.memory());
+    const Probe on_host(kind, size * voxel_, host_.memory());
     const Probe::Shapes checked =
         on_host.placed(std::span(poses).first(std::min<std::size_t>(poses.size(), 64)));
     const std::string name = std::to_string(poses.size()) + " " + std::string(probe.name()) +

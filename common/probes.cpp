@@ -37,8 +37,9 @@ std::vector<Double3> hull_points(double size) {
 
 double distance_to_hull(const Point& point) {
   double least = HUGE_VAL;
-  for (int octant = 0; octant < 8; ++octant)
+  for (int octant = 0; octant < 8; ++octant) {
     least = std::min(least, distance_to_triangle(point, hull_face(octant)));
+  }
   const Point shares = glm::max(point / kHullHigh, point / kHullLow);
   return shares.x + shares.y + shares.z < 1 ? -least : least;
 }
@@ -66,7 +67,7 @@ glm::dquat random_rotation(std::mt19937& random) {
 }
 
 Probe::Probe(ProbeKind kind, double size, MemoryResource& memory)
-    : kind_(kind), size_(size), hull_(hull_points(size), memory) {}
+    : kind_(kind), size_(size), hull_(hull_points(kind == ProbeKind::hull ? size : 1), memory) {}
 
 std::string_view Probe::name() const {
   constexpr std::array<std::string_view, kProbeKinds.size()> kNames{

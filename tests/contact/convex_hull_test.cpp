@@ -12,10 +12,12 @@ TEST_CASE("A hull reaches exactly as far as its points", "[contact][property]") 
   std::vector<std::vector<Point>> clouds(3);
   // A lattice is full of points in one plane and on one line.
   for (const Int3& voxel : voxels_within(2)) clouds[0].push_back(point_of(voxel) * Point(1, 2, 0.5));
-  for (int point = 0; point < 2000; ++point)
+  for (int point = 0; point < 2000; ++point) {
     clouds[1].push_back(random_point(random, 1) * Point(8, 0.05, 3) + 1e3);
-  for (std::uint32_t point = 0; point < kMaxHullCorners; ++point)
+  }
+  for (std::uint32_t point = 0; point < kMaxHullCorners; ++point) {
     clouds[2].push_back(random_direction(random) * 6.0);
+  }
   for (const std::vector<Point>& cloud : clouds) {
     const ConvexHull hull(cloud, test_memory());
     for (std::size_t round = 0; round < cases(4); ++round) {

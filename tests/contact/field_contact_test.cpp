@@ -95,8 +95,8 @@ TEST_CASE("Separations from a curved mesh agree with brute force", "[contact][pr
           if (size <= 2) CHECK(left > -0.15);
         }
         for (const FieldContact& contact : found[shape]) {
-          // The others need not lie at the nearest points.
-          const double tolerance = &contact == &first ? 0.25 : 0.5;
+          // Only a shallow first contact must lie at the nearest points.
+          const double tolerance = &contact == &first && first.separation > -1 ? 0.15 : 0.5;
           const Point on_shape =
               point_of(contact.point) + point_of(contact.normal) * double{contact.separation};
           CHECK(std::abs(probe.distance_to(poses[shape], on_shape)) < tolerance);
@@ -232,8 +232,9 @@ TEST_CASE("A shape that is sunk in a wall leaves it by the nearer side", "[conta
         REQUIRE_FALSE(found.contacts.empty());
         CHECK(found.contacts[0].separation < -0.2 * thickness + 0.1);
         CHECK(glm::dot(point_of(found.contacts[0].normal), wall.up()) * side > 0.7);
-        for (const FieldContact& contact : found.contacts)
+        for (const FieldContact& contact : found.contacts) {
           CHECK(glm::dot(point_of(contact.normal), wall.up()) * side > -0.5);
+        }
       }
     }
   }
@@ -267,7 +268,7 @@ TEST_CASE("Batches of any size give the bytes of a view on the CPU, and short ro
   const DistanceField field = field_of_mesh(Ring().mesh);
   const DistanceField host = on_host(field);
   std::mt19937 random(7);
-  // Only a GPU divides a large batch into small and large shapes.
+  // Only a GPU gives a team a group of shapes, and only in a large batch.
   const std::size_t count = backend() == Backend::cpu ? 60 : 70'000;
   std::vector<Sphere> spheres;
   std::vector<OrientedBox> boxes;

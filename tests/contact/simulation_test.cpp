@@ -83,8 +83,9 @@ TEST_CASE("Ten stacked voxel bodies stay at rest", "[contact]") {
   for (int step = 0; step < 1000; ++step) {
     if (step == 300) settled = solver.bodies;
     std::vector<FieldBody> bodies;
-    for (const RigidBody& body : solver.bodies)
+    for (const RigidBody& body : solver.bodies) {
       bodies.push_back({bodies.empty() ? 0U : 1U, body.pose.transform()});
+    }
     const FieldContacts found = find_contacts(list, bodies, pairs, 0.25);
     for (std::uint32_t pair = 0; pair < pairs.size(); ++pair) solver.add(pair, pair + 1, found[pair]);
     solver.step();

@@ -48,8 +48,9 @@ TEST_CASE("Contacts, sweeps and pairs of bodies replay from a graph", "[cuda]") 
   check_cuda(cudaGraphLaunch(graph.get(), stream.get()));
 
   CHECK(counts.download(stream.get()) == std::vector<std::uint32_t>{4, 4});
-  for (const FieldContact& contact : rows.download(stream.get()))
+  for (const FieldContact& contact : rows.download(stream.get())) {
     CHECK(std::abs(contact.separation - 0.5) < 0.01);
+  }
   CHECK(std::abs(hits.download(stream.get()).front().distance - 0.5) < 0.01);
 }
 

@@ -29,13 +29,14 @@ class Solver {
 
   /// The normals point from the first body to the second.
   void add(std::uint32_t first, std::uint32_t second, std::span<const FieldContact> contacts) {
-    for (const FieldContact& contact : contacts)
+    for (const FieldContact& contact : contacts) {
       rows_.push_back({first,
                        second,
                        contact,
                        last_[{first, second, contact.feature}],
                        {point_of(contact.point) - bodies[first].pose.center,
                         point_of(contact.point) - bodies[second].pose.center}});
+    }
   }
 
   void step() {

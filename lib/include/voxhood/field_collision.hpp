@@ -54,7 +54,7 @@ VOXHOOD_HD bool overlaps(const FieldView& field, const Shape& shape) {
 template <detail::FieldShape Shape>
 VOXHOOD_HD FieldHit sweep(const FieldView& field, const Shape& shape, Double3 motion) {
   const detail::Sampler sampler = detail::sampler_of(field);
-  return detail::smooth::sweep(sampler, detail::smooth::place(sampler, shape), motion);
+  return detail::smooth::sweep<detail::Solo>(sampler, detail::smooth::place(sampler, shape), motion);
 }
 
 /// The contacts between two fields, as for a shape, but only as far as both bands reach. The points lie on

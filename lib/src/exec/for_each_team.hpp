@@ -24,7 +24,9 @@ void for_each_team(Cpu /*cpu*/, std::size_t count, const Step& step) {
 
 #ifdef __CUDACC__
 template <class Step>
-__global__ __launch_bounds__(kStepThreads) void for_each_team_kernel(std::size_t count, const Step step) {
+__global__ __launch_bounds__(kThreadsFor<Step>,
+                             kResidentBlocksFor<Step>) void for_each_team_kernel(std::size_t count,
+                                                                                 const Step step) {
   gpu::await_earlier_kernels();
   const std::size_t end = limited(count, step);
   for (std::size_t index = gpu::thread_index() / Warp::kSize; index < end;
@@ -35,12 +37,15 @@ __global__ __launch_bounds__(kStepThreads) void for_each_team_kernel(std::size_t
 
 template <class Step>
 void for_each_team(Gpu on, std::size_t count, const Step& step) {
-  const auto blocks = static_cast<std::uint32_t>(divide_up<std::size_t>(count, kStepThreads / Warp::kSize));
+  const auto blocks =
+      static_cast<std::uint32_t>(divide_up<std::size_t>(count, kThreadsFor<Step> / Warp::kSize));
   // Heavy steps need many blocks to even out.
-  constexpr std::uint32_t kMaxBlocksEach = kTeamsPerChunk<Step> < kStepsPerChunk ? 64 : 8;
+  constexpr std::uint32_t kMaxBlocksEach =
+      (kTeamsPerChunk<Step> < kStepsPerChunk ? 64 : 8) * kStepThreads / kThreadsFor<Step>;
   gpu::launch<gpu::Start::early>(
       "run a step in teams", for_each_team_kernel<Step>,
-      {smaller(blocks, kMaxBlocksEach * gpu::multiprocessor_count()), kStepThreads}, on.stream, count, step);
+      {smaller(blocks, kMaxBlocksEach * gpu::multiprocessor_count()), kThreadsFor<Step>}, on.stream, count,
+      step);
 }
 #endif
 

@@ -37,7 +37,7 @@ class HullBuilder {
     start();
     // A corner that was added may end up inside, but few do.
     for (std::size_t added = 4; add_farthest(); ++added) {
-      if (added > 4 * kMaxHullCorners) break;
+      if (added > std::size_t{4} * kMaxHullCorners) break;
     }
     // A triangulated sphere has twice as many faces as corners, less four.
     if (faces_.size() / 2 + 2 > kMaxHullCorners || add_farthest()) {
@@ -125,8 +125,9 @@ std::vector<Doubles> hull_points_in(PointSpan span) {
   std::vector<Doubles> points;
   locations.with_scalar([&]<class Scalar>(Scalar /*type*/) {
     for (std::size_t index = 0; index < span.size(); ++index) {
-      if (points.emplace_back(Doubles::of(locations.position<Scalar>(index))).manhattan_length() < 1e30)
+      if (points.emplace_back(Doubles::of(locations.position<Scalar>(index))).manhattan_length() < 1e30) {
         continue;
+      }
       throw Error("point " + std::to_string(index) + " of the convex hull is not finite, or is past 1e30");
     }
   });

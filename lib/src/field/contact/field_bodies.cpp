@@ -28,6 +28,7 @@ using detail::FieldListAccess;
 
 struct BodyPairStep {
   static constexpr std::size_t kTeamsPerChunk = 1;
+  static constexpr std::uint32_t kResidentBlocks = 4;
 
   const FieldView* fields;
   std::size_t field_count;

@@ -1,4 +1,5 @@
-// Batches of contacts and overlaps. On a GPU a small shape takes one thread, and a large one a warp.
+// Batches of contacts and overlaps. A ball first gets one thread for its quick answer. A shape that needs a
+// walk gets a team, because the walks of one warp's threads would have little in common.
 #include "collision/contact_rows.hpp"
 #include "exec/for_each_team.hpp"
 #include "field/contact/shape_array.hpp"
@@ -12,6 +13,9 @@ using detail::smooth::Extent;
 using detail::smooth::Placement;
 using detail::smooth::ShapeArray;
 
+/// Marks the answer of a ball that needs a walk. No count, flag or ball's feature has this value.
+constexpr std::uint32_t kPending = 255;
+
 /// One kernel serves three verbs, which set different ones of the pointers.
 struct ShapeContactJob {
   FieldView view;
@@ -22,69 +26,56 @@ struct ShapeContactJob {
   std::uint32_t row = 0;
   std::uint8_t* overlaps = nullptr;
 
-  /// Shapes up to this size in voxels get one thread.
-  float largest_alone = 0;
+  [[nodiscard]] VOXHOOD_HD Extent extent() const { return counts != nullptr ? Extent::all : Extent::deepest; }
 
   template <class Shape>
   [[nodiscard]] VOXHOOD_HD Placement<Shape> placed(std::size_t index) const {
     return shapes.placed<Shape>(detail::sampler_of(view), index);
   }
 
-  template <class Shape>
-  [[nodiscard]] VOXHOOD_HD bool is_small(const Placement<Shape>& shape) const {
-    return shape.shape.extent().manhattan_length() / 3 + margin < largest_alone;
-  }
-
-  template <class Team, class Shape>
-  VOXHOOD_HD void answer(std::size_t index, const Placement<Shape>& shape) const {
-    const std::uint32_t count = detail::smooth::find_contacts<Team>(
-        view, shape, margin, counts != nullptr ? Extent::all : Extent::deepest, rows + index * row, row);
-    if (Team::rank() != 0) return;
+  /// The contacts themselves have been written. A count may be kPending.
+  VOXHOOD_HD void finish(std::size_t index, std::uint32_t count) const {
     if (counts != nullptr) {
       counts[index] = count;
     } else if (overlaps != nullptr) {
-      overlaps[index] = count > 0 ? 1 : 0;
-    } else if (count == 0) {
-      rows[index] = {};
+      overlaps[index] = static_cast<std::uint8_t>(count);
+    } else if (count != 1) {
+      detail::store_once(rows + index, FieldContact{.feature = count});
     }
+  }
+
+  [[nodiscard]] VOXHOOD_HD bool is_pending(std::size_t index) const {
+    if (counts != nullptr) return counts[index] == kPending;
+    return (overlaps != nullptr ? overlaps[index] : rows[index].feature) == kPending;
   }
 };
 
-/// Most spheres need only the distance at their centre, so this kernel is kept light.
-struct DeepestBallStep {
-  static constexpr std::uint32_t kResidentBlocks = 16;
-  static constexpr std::size_t kStepsPerChunk = 256;
-
+struct QuickBallStep {
   ShapeContactJob job;
 
   VOXHOOD_HD void operator()(std::size_t index) const {
-    FieldContact deepest;
-    detail::smooth::find_contacts<detail::Solo>(job.view, job.placed<Ball>(index), job.margin,
-                                                Extent::deepest, &deepest, 1);
-    if (job.overlaps != nullptr) {
-      job.overlaps[index] = deepest ? 1 : 0;
-    } else {
-      detail::store_once(job.rows + index, deepest);
+    const Placement<Ball> ball = job.placed<Ball>(index);
+    job.finish(index, ball.is_valid() ? count_of(index, ball) : 0);
+  }
+
+ private:
+  [[nodiscard]] VOXHOOD_HD std::uint32_t count_of(std::size_t index, const Placement<Ball>& placed) const {
+    const auto [field, ball] = detail::smooth::Meeting<Ball>::of(detail::sampler_of(job.view), placed);
+    detail::smooth::Touch touch;
+    if (!is_answered_quickly(field, ball, job.margin, job.extent(), touch)) return kPending;
+    if (touch.separation > job.margin) return 0;
+    if (job.row > 0) {
+      detail::store_once(job.rows + index * job.row, described(job.view, field, touch, touch.normal));
     }
+    return 1;
   }
 };
 
+/// A team looks at a group of shapes at once, and then takes those that are still to do in turn.
 template <class Shape>
-struct SmallShapeStep {
-  static constexpr std::uint32_t kResidentBlocks = 8;
-
-  ShapeContactJob job;
-
-  VOXHOOD_HD void operator()(std::size_t index) const {
-    const Placement<Shape> shape = job.placed<Shape>(index);
-    if (job.is_small(shape)) job.answer<detail::Solo>(index, shape);
-  }
-};
-
-/// A team looks at a group of shapes at once, and then takes the large ones in turn.
-template <class Shape>
-struct LargeShapesStep {
+struct WalkShapesStep {
   static constexpr std::size_t kTeamsPerChunk = 16;
+  static constexpr std::uint32_t kResidentBlocks = std::same_as<Shape, Ball> ? 12 : 8;
 
   ShapeContactJob job;
   std::uint32_t group;
@@ -92,32 +83,32 @@ struct LargeShapesStep {
   template <class Team>
   VOXHOOD_HD void run(std::size_t number) const {
     const std::size_t own = number * group + Team::rank();
-    bool is_left =
-        Team::rank() < group && own < job.shapes.array.count && !job.is_small(job.placed<Shape>(own));
+    bool is_left = Team::rank() < group && own < job.shapes.array.count &&
+                   (!std::same_as<Shape, Ball> || job.is_pending(own));
     for (std::uint32_t rank = 0; (rank = Team::first_where(is_left)) < Team::kSize;) {
       const std::size_t index = number * group + rank;
-      job.answer<Team>(index, job.placed<Shape>(index));
+      const std::uint32_t count = detail::smooth::find_contacts<Team>(
+          job.view, job.placed<Shape>(index), job.margin, job.extent(), job.rows + index * job.row, job.row);
+      if (Team::rank() == 0) job.finish(index, count);
       is_left = is_left && Team::rank() != rank;
     }
   }
 };
 
-void enqueue(const Context& context, ShapeContactJob job) {
-  // About as many warps as a large GPU runs at once.
-  constexpr std::size_t kWarps = 4096;
+void enqueue(const Context& context, const ShapeContactJob& job) {
   const std::size_t count = job.shapes.size();
-  const bool has_threads_to_fill = context.backend() != Backend::cpu && count > 4 * kWarps;
-  const auto group =
-      static_cast<std::uint32_t>(has_threads_to_fill ? std::min<std::size_t>(count / kWarps, 32) : 1);
-  job.largest_alone = has_threads_to_fill ? 12 : 0;
   job.shapes.with_shape([&]<class Shape>(const Shape& /*kind*/) {
-    if (std::same_as<Shape, Ball> && job.counts == nullptr) {
-      detail::for_each(context, count, DeepestBallStep{job});
-      return;
+    std::uint32_t group = 1;
+    if constexpr (std::same_as<Shape, Ball>) {
+      detail::for_each(context, count, QuickBallStep{job});
+      // Several times as many warps as a large GPU runs at once.
+      constexpr std::size_t kWarps = 1 << 14;
+      if (context.backend() != Backend::cpu) {
+        group = static_cast<std::uint32_t>(std::clamp<std::size_t>(count / kWarps, 1, 32));
+      }
     }
-    if (has_threads_to_fill) detail::for_each(context, count, SmallShapeStep<Shape>{job});
     detail::for_each_team(context, detail::divide_up<std::size_t>(count, group),
-                          LargeShapesStep<Shape>{job, group});
+                          WalkShapesStep<Shape>{job, group});
   });
 }
 

@@ -1,5 +1,5 @@
+#include "exec/for_each_team.hpp"
 #include "field/contact/shape_array.hpp"
-#include "voxhood/detail/exec/for_each.hpp"
 
 namespace voxhood {
 namespace {
@@ -9,16 +9,19 @@ using detail::smooth::ShapeArray;
 template <class Shape>
 struct FieldSweepStep {
   static constexpr std::uint32_t kResidentBlocks = 8;
-  static constexpr std::size_t kStepsPerChunk = 16;
+  static constexpr std::size_t kTeamsPerChunk = 16;
 
   FieldView view;
   ShapeArray shapes;
   detail::Locations motions;
   FieldHit* hits;
 
-  VOXHOOD_HD void operator()(std::size_t index) const {
+  template <class Team>
+  VOXHOOD_HD void run(std::size_t index) const {
     const detail::Sampler sampler = detail::sampler_of(view);
-    hits[index] = detail::smooth::sweep(sampler, shapes.placed<Shape>(sampler, index), motions.point(index));
+    const FieldHit hit =
+        detail::smooth::sweep<Team>(sampler, shapes.placed<Shape>(sampler, index), motions.point(index));
+    if (Team::rank() == 0) hits[index] = hit;
   }
 };
 
@@ -27,8 +30,8 @@ void enqueue_sweeps(const detail::Context& context, const DistanceField& field, 
   shapes.check(context, hits);
   if (shapes.size() > 0) context.require_reachable(motions.array.first, "the array of motions");
   shapes.with_shape([&]<class Shape>(const Shape& /*kind*/) {
-    detail::for_each(context, shapes.size(),
-                     FieldSweepStep<Shape>{field.view(), shapes, motions, hits.data()});
+    detail::for_each_team(context, shapes.size(),
+                          FieldSweepStep<Shape>{field.view(), shapes, motions, hits.data()});
   });
 }
 

@@ -22,16 +22,9 @@ VOXHOOD_HD std::size_t limited(std::size_t count, const Step& step) {
   return count;
 }
 
-/// A heavy step gives a smaller number of its own.
-template <class Step>
-inline constexpr std::size_t kChunkFor = kStepsPerChunk;
-template <class Step>
-  requires requires { Step::kStepsPerChunk; }
-inline constexpr std::size_t kChunkFor<Step> = Step::kStepsPerChunk;
-
 template <class Step>
 void for_each(Cpu /*cpu*/, std::size_t count, const Step& step) {
-  parallel_for(limited(count, step), kChunkFor<Step>, step);
+  parallel_for(limited(count, step), kStepsPerChunk, step);
 }
 
 #ifdef __CUDACC__

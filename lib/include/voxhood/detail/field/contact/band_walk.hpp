@@ -89,7 +89,7 @@ struct Bound {
   }
 };
 
-/// Which voxels a walk wants. A visitor may lower the limit as it goes, if it is not in a team.
+/// Which voxels a walk wants. That may narrow only between tiles, so that a team's size changes no result.
 struct Wanted {
   float limit;      ///< Of the sum of a voxel's distances to the field and to the shape.
   float reach;      ///< How far past that limit its distance to the shape alone may be.
@@ -137,11 +137,17 @@ VOXHOOD_HD BlockCells wanted_cells(const NearField& field, const BrickKey& key, 
   return {first, brick.first_index, cells};
 }
 
-/// Calls visit(BlockCells) in all threads of the team, for the bricks of a box that may have wanted voxels.
-/// bound_at(middle, side) gives a Bound that lies below the shape's distances in that cell.
-template <class Team, class BoundAt, class Visit>
-VOXHOOD_HD void walk_band(const NearField& field, const VoxelBox& box, const Wanted& wanted,
-                          const BoundAt& bound_at, Visit visit) {
+/// A level-1 brick, and those of its bricks that a walk enters.
+struct Tile {
+  BrickKey key;
+  std::uint64_t bricks;
+};
+
+/// Calls visit(Tile) for the tiles of a box that may have wanted voxels. bound_at(middle, side) gives a Bound
+/// that lies below the shape's distances in that cell.
+template <class BoundAt, class Visit>
+VOXHOOD_HD void for_each_tile(const NearField& field, const VoxelBox& box, const Wanted& wanted,
+                              const BoundAt& bound_at, Visit visit) {
   if (field.table().slot_count() == 0 || box.is_empty()) return;
   // A full cell has no brick, and so no cells here.
   const auto cells_of = [&](const BrickKey& key) -> std::uint64_t {
@@ -150,33 +156,48 @@ VOXHOOD_HD void walk_band(const NearField& field, const VoxelBox& box, const Wan
     if (bound.least_within(side) > wanted.limit + wanted.reach) return 0;
     return field.table().mask_of(key.order()) & box.cells_in(key);
   };
-  const auto visit_bricks = [&](const BrickKey& tile, std::uint64_t bricks) {
-    while (bricks != 0) {
-      const std::uint32_t cell = take_cell<Team>(bricks);
-      BlockCells own =
-          cell != kNoCell ? wanted_cells(field, tile.child(cell), wanted, bound_at) : BlockCells{};
-      for (std::uint32_t rank = 0; (rank = Team::first_where(own.cells != 0)) < Team::kSize;) {
-        visit(Team::value_at(rank, own));
-        if (Team::rank() == rank) own.cells = 0;
-      }
-    }
-  };
-
   box.for_each_root([&](const BrickKey& root) {
     std::uint64_t left[kLevels];  // The cells still to enter, of the brick at each level.
-    for (BrickKey key = root;;) {
-      left[key.level] = cells_of(key);
-      if (key.level == 1) {
-        visit_bricks(key, left[1]);
-        left[1] = 0;
-      }
-      while (left[key.level] == 0) {
+    for (BrickKey key = root;; key = key.child(take_cell<Solo>(left[key.level]))) {
+      const std::uint64_t cells = cells_of(key);
+      if (key.level == 1 && cells != 0) visit(Tile{key, cells});
+      left[key.level] = key.level == 1 ? 0 : cells;
+      for (; left[key.level] == 0; key = key.parent()) {
         if (key.level == root.level) return;
-        key = key.parent();
       }
-      key = key.child(take_cell<Solo>(left[key.level]));
     }
   });
+}
+
+/// Calls visit(BlockCells) in all threads of the team, for a tile's bricks that may have wanted voxels.
+template <class Team, class BoundAt, class Visit>
+VOXHOOD_HD void for_each_block(const NearField& field, Tile tile, const Wanted& wanted,
+                               const BoundAt& bound_at, Visit visit) {
+  while (tile.bricks != 0) {
+    const std::uint32_t cell = take_cell<Team>(tile.bricks);
+    BlockCells own =
+        cell != kNoCell ? wanted_cells(field, tile.key.child(cell), wanted, bound_at) : BlockCells{};
+    for (std::uint32_t rank = 0; (rank = Team::first_where(own.cells != 0)) < Team::kSize;) {
+      visit(Team::value_at(rank, own));
+      if (Team::rank() == rank) own.cells = 0;
+    }
+  }
+}
+
+/// Calls visit(BandVoxel) in one thread of the team for each of the voxels.
+template <class Team, class Visit>
+VOXHOOD_HD void for_each_voxel(BlockCells block, Visit visit) {
+  while (block.cells != 0) {
+    if (const std::uint32_t cell = take_cell<Team>(block.cells); cell != kNoCell) visit(block.voxel(cell));
+  }
+}
+
+/// Gives all threads of the team the result of own.add(other) over all of them. Its order must not matter.
+template <class Team, class Value>
+VOXHOOD_HD void agree(Value& own) {
+  for (std::uint32_t apart = 1; apart < Team::kSize; apart *= 2) {
+    own.add(Team::value_at(Team::rank() ^ apart, own));
+  }
 }
 
 }  // namespace voxhood::detail::smooth

@@ -5,6 +5,7 @@
 
 #include "voxhood/detail/field/contact/manifold.hpp"
 #include "voxhood/detail/field/contact/placement.hpp"
+#include "voxhood/detail/field/contact/quick_ball.hpp"
 #include "voxhood/field_contact.hpp"
 #include "voxhood/field_view.hpp"
 
@@ -53,18 +54,17 @@ class ContactList {
   std::uint32_t count_ = 0;
 };
 
-enum class Extent : std::uint8_t { deepest, all };
-
 /// Calls emit(Touch, the patch's normal) in all threads of the team.
 template <class Team, class Shape, class Emit>
 VOXHOOD_HD void for_each_touch(const NearField& field, const Shape& shape, float margin, Extent extent,
                                Emit emit) {
   constexpr bool kIsBall = std::same_as<Shape, Ball>;
   const Deepest deepest = deepest_of<Team>(field, shape, margin);
-  if (kIsBall && (extent == Extent::deepest || deepest.is_sunk || shape.radius < 0.5F ||
-                  deepest.touch.separation > margin)) {
-    if (deepest.touch.separation <= margin) emit(deepest.touch, deepest.touch.normal);
-    return;
+  if constexpr (kIsBall) {
+    if (is_only_touch(field, shape, deepest.touch, margin, extent)) {
+      if (deepest.touch.separation <= margin) emit(deepest.touch, deepest.touch.normal);
+      return;
+    }
   }
   const PatchFinder<Team, Shape> finder(field, shape, margin, wanted_within(margin, shape.radius));
   finder.find(deepest, !kIsBall && extent == Extent::all,

@@ -5,14 +5,12 @@
 #include <concepts>
 #include <cstdint>
 
+#include "voxhood/detail/field/contact/outline.hpp"
 #include "voxhood/detail/field/contact/patch.hpp"
 
 namespace voxhood::detail::smooth {
 
 inline constexpr std::uint32_t kMaxPatches = 8;
-
-/// How many directions a patch is outlined in.
-inline constexpr std::uint32_t kOutlineSeeds = 8;
 
 /// The normals that have been dealt with.
 struct Claims {
@@ -26,45 +24,6 @@ struct Claims {
     }
     return false;
   }
-};
-
-/// The voxels of a patch that lie farthest out in each of eight directions. The first four find a
-/// rectangle's corners.
-class Outline {
- public:
-  VOXHOOD_HD Outline(const Touch& deepest, const Floats& tangent)
-      : origin_(deepest.point), right_(tangent), ahead_(cross(deepest.normal, tangent)) {}
-
-  VOXHOOD_HD void offer(const Candidate& candidate, float mismatch) {
-    // A seed moves outwards only while the surfaces part by less than this slope, and stay parallel.
-    constexpr float kSlope = 0.05F;
-    const float cost = candidate.sum + smaller(32 * mismatch, 3 * kSlope);
-    const Floats away = candidate.voxel.point - origin_;
-    const float right = kSlope * dot(away, right_);
-    const float ahead = kSlope * dot(away, ahead_);
-    // The slopes are powers of the golden ratio, so that no row of voxels ties.
-    const float reaches[kOutlineSeeds / 2] = {
-        0.851F * right + 0.526F * ahead, 0.526F * right - 0.851F * ahead, 0.973F * right - 0.230F * ahead,
-        0.230F * right + 0.973F * ahead};
-    VOXHOOD_UNROLL
-    for (std::size_t pair = 0; pair < kOutlineSeeds / 2; ++pair) {
-      seeds_[2 * pair].offer({cost - reaches[pair], candidate.voxel});
-      seeds_[2 * pair + 1].offer({cost + reaches[pair], candidate.voxel});
-    }
-  }
-
-  template <class Team>
-  [[nodiscard]] VOXHOOD_HD Seed agreed_seed(std::uint32_t direction) const {
-    Seed seed = seeds_[direction];
-    seed.agree<Team>();
-    return seed;
-  }
-
- private:
-  Floats origin_;
-  Floats right_;
-  Floats ahead_;
-  Seed seeds_[kOutlineSeeds];
 };
 
 /// A corner's contact with the patch of `deepest`, which need not be the surface that is nearest to it.
@@ -91,25 +50,22 @@ class PatchFinder {
   VOXHOOD_HD PatchFinder(const NearField& field, const Shape& shape, float margin, const Wanted& wanted)
       : field_(field), shape_(shape), margin_(margin), wanted_(wanted) {}
 
-  /// Calls emit(Touch, the patch's normal) in all threads for each contact, until that returns false.
-  /// Without `spreads`, a patch gives only its deepest contact.
+  /// Calls emit(Touch, the patch's normal) in all threads for each contact. Without `spreads`, a patch gives
+  /// only its deepest contact, and the search ends if `emit` returns false.
   template <class Emit>
   VOXHOOD_HD void find(const Deepest& deepest, bool spreads, Emit emit) const {
-    Claims claims;  // NOLINT(cppcoreguidelines-pro-type-member-init): only `count` of them are read.
-    claims.count = 0;
+    Claims claims{};
     Touch founder = deepest.touch;
     bool is_contact = founder.separation <= margin_;
-    bool goes_on = true;
-    while (founder && goes_on) {
+    while (founder && claims.count < kMaxPatches) {
       if (is_contact && !spreads && !emit(founder, founder.normal)) return;
       claims.normals[claims.count++] = founder.normal;
       Touch touches[Patch::kMaxSpread + 1];
       Patch patch(touches, founder, 1.5F + 0.06F * shape_.gap(founder.point).radius, margin_);
-      const Touch next = survey(founder, claims, is_contact && spreads ? &patch : nullptr);
-      if (is_contact && spreads)
-        patch.finish([&](const Touch& touch) { goes_on = emit(touch, founder.normal); });
+      const bool fills = is_contact && spreads;
+      const Touch next = survey(deepest.box, founder, claims, fills ? &patch : nullptr);
+      if (fills) patch.finish([&](const Touch& touch) { emit(touch, founder.normal); });
 
-      goes_on = goes_on && claims.count < kMaxPatches;
       founder = next;
       const bool opposes = deepest.is_sunk && dot(founder.normal, deepest.touch.normal) < kOpposed;
       is_contact = founder.is_facing && founder.separation <= margin_ && !opposes;
@@ -121,29 +77,13 @@ class PatchFinder {
 
   /// Fills the patch, if there is one, and returns the deepest contact that no claim covers. If that is not
   /// facing, it only says which normal to claim next.
-  [[nodiscard]] VOXHOOD_HD Touch survey(const Touch& founder, const Claims& claims, Patch* patch) const {
-    // Of 50 degrees. A seed between two edges is that far off, but one beside two edges that line up is more.
-    constexpr float kMaxMismatch = 0.71F;
-    Floats tangent{};
-    if constexpr (!kIsBall) tangent = shape_.tangent_to(founder.normal);
-    Outline outline(founder, tangent);
-    Seed seed;
-    for_each_candidate<Team>(field_, shape_, wanted_, [&](const Candidate& candidate) {
-      const Floats facing = candidate.to_shape.normal * -1;
-      const bool faces_patch = dot(facing, founder.normal) > kSamePatch;
-      if (!candidate.to_shape.is_known || (faces_patch && (kIsBall || candidate.sum > margin_))) return;
-      const Floats normal = field_.normal_of(candidate.voxel);
-      const float mismatch = mismatch_of(normal, candidate.to_shape.normal);
-      if (faces_patch) {
-        if (dot(normal, founder.normal) > kSamePatch) outline.offer(candidate, mismatch);
-      } else if (mismatch < kMaxMismatch && !claims.cover(normal) && !claims.cover(facing)) {
-        seed.offer(seed_by_depth(candidate, mismatch));
-      }
-    });
-    seed.agree<Team>();
-
+  [[nodiscard]] VOXHOOD_HD Touch survey(const VoxelBox& box, const Touch& founder, const Claims& claims,
+                                        Patch* patch) const {
+    Outline outline(founder, tangent_to(founder.normal));
+    const Seed seed = walk(box, founder, claims, outline);
     Touch next;
     if constexpr (std::same_as<Shape, Convex>) next = offer_corners(founder, claims, patch);
+
     // The last turn refines the next patch's seed.
     VOXHOOD_NO_UNROLL
     for (std::uint32_t turn = patch != nullptr && !kIsBall ? 0 : kOutlineSeeds; turn <= kOutlineSeeds;
@@ -152,17 +92,49 @@ class PatchFinder {
       const Seed own = outlines ? outline.agreed_seed<Team>(turn) : seed;
       if (!own || (outlines && !may_widen(*patch, own.voxel.point))) continue;
       Touch touch = refine(field_, shape_, own.voxel);
-      if (outlines) {
-        touch.role = static_cast<std::uint16_t>(kFirstOutlineRole + turn);
-        if (belongs(touch, founder)) patch->offer(touch);
-      } else if (!next || touch.separation < next.separation - kLevel) {
-        if (!touch.is_facing || claims.cover(touch.normal))
-          touch = {touch.point, field_.normal_of(own.voxel), touch.separation};
-        next = touch;
+      if (!outlines) {
+        return touch.separation < next.separation - kLevel ? as_founder(touch, own, claims) : next;
       }
+      touch.role = static_cast<std::uint16_t>(kFirstOutlineRole + turn);
+      if (belongs(touch, founder)) patch->offer(touch);
     }
-    if (kIsBall) next.role = 0;
     return next;
+  }
+
+  /// Outlines the founder's patch, and returns the seed of the next.
+  VOXHOOD_HD Seed walk(const VoxelBox& box, const Touch& founder, const Claims& claims,
+                       Outline& outline) const {
+    // Of 50 degrees. A seed between two edges is that far off, but one beside two edges that line up is more.
+    constexpr float kMaxMismatch = 0.71F;
+    Seed seed;
+    for_each_candidate<Team>(field_, shape_, box, wanted_, [&](const Candidate& candidate) {
+      const Floats facing = candidate.to_shape.normal * -1;
+      const bool faces_patch = dot(facing, founder.normal) > kSamePatch;
+      if (!candidate.to_shape.is_known || (faces_patch && (kIsBall || candidate.sum > margin_))) return;
+      const Floats normal = field_.normal_of(candidate.voxel);
+      if (!faces_patch && (claims.cover(normal) || claims.cover(facing))) return;
+      const float mismatch = mismatch_of(normal, candidate.to_shape.normal);
+      if (!faces_patch && mismatch < kMaxMismatch) seed.add(seed_by_depth(candidate, mismatch));
+      if (faces_patch && dot(normal, founder.normal) > kSamePatch) outline.offer(candidate, mismatch);
+    });
+    agree<Team>(seed);
+    return seed;
+  }
+
+  [[nodiscard]] VOXHOOD_HD Touch as_founder(Touch touch, const Seed& seed, const Claims& claims) const {
+    if (!touch.is_facing || claims.cover(touch.normal)) {
+      return {touch.point, field_.normal_of(seed.voxel), touch.separation};
+    }
+    if (kIsBall) touch.role = 0;
+    return touch;
+  }
+
+  [[nodiscard]] VOXHOOD_HD Floats tangent_to(const Floats& normal) const {
+    if constexpr (kIsBall) {
+      return {};
+    } else {
+      return shape_.tangent_to(normal);
+    }
   }
 
   [[nodiscard]] VOXHOOD_HD bool may_widen(const Patch& patch, const Floats& seed) const {
@@ -178,27 +150,33 @@ class PatchFinder {
   [[nodiscard]] VOXHOOD_HD Touch offer_corners(const Touch& founder, const Claims& claims,
                                                Patch* patch) const {
     Touch next;
-    VOXHOOD_NO_UNROLL
-    for (std::uint32_t number = 0; number < shape_.corner_count(); ++number) {
-      const Ball corner{shape_.corner(number, founder.normal), shape_.radius};
-      const Gap gap = field_.gap(corner.center);
-      const bool is_direct = decides_contact(gap, corner.radius);
-      Touch touch = is_direct ? touch_by_gap(corner, gap) : Touch{};
-      touch.role = static_cast<std::uint16_t>(number);
-      if (touch.separation <= margin_ && touch.separation < next.separation && !claims.cover(touch.normal) &&
-          leads(shape_, corner.center, touch.normal)) {
-        next = touch;
-      }
-      if (patch == nullptr || touch.separation > (is_direct ? margin_ : HUGE_VALF)) continue;
-      if (!is_direct && is_out_of_reach(gap, corner.radius + margin_)) continue;
-      if (!belongs(touch, founder)) {
-        if ((is_direct && corner.radius < 0.5F) || !leads(shape_, corner.center, founder.normal)) continue;
-        touch = touch_in_patch(field_, corner, founder, margin_);
-        touch.role = static_cast<std::uint16_t>(number);
-      }
-      if (belongs(touch, founder) && leads(shape_, corner.center, touch.normal)) patch->offer(touch);
-    }
+    for_each_corner<Team>(field_, shape_, founder.normal,
+                          [&](std::uint16_t number, const Ball& corner, const Gap& gap) {
+                            const bool is_direct = decides_contact(gap, corner.radius);
+                            if (is_direct ? gap.distance - corner.radius > margin_
+                                          : is_out_of_reach(gap, corner.radius + margin_)) {
+                              return;
+                            }
+                            Touch touch = is_direct ? touch_by_gap(corner, gap) : Touch{};
+                            touch.role = number;
+                            if (touch.separation < next.separation && !claims.cover(touch.normal) &&
+                                leads(shape_, corner.center, touch.normal)) {
+                              next = touch;
+                            }
+                            if (patch != nullptr) offer_corner(corner, touch, founder, *patch);
+                          });
     return next;
+  }
+
+  /// `touch` has the corner's role, and is its nearest contact if the distance at the corner gives that.
+  VOXHOOD_HD void offer_corner(const Ball& corner, Touch touch, const Touch& founder, Patch& patch) const {
+    if (!belongs(touch, founder)) {
+      if ((touch && corner.radius < 0.5F) || !leads(shape_, corner.center, founder.normal)) return;
+      const std::uint16_t role = touch.role;
+      touch = touch_in_patch(field_, corner, founder, margin_);
+      touch.role = role;
+    }
+    if (belongs(touch, founder) && leads(shape_, corner.center, touch.normal)) patch.offer(touch);
   }
 
   const NearField& field_;

@@ -25,6 +25,9 @@ struct Gap {
   float distortion = 0;
 };
 
+/// A crease of 36 degrees flattens the gradient by this much.
+inline constexpr float kMaxPlaneDistortion = 0.05F;
+
 /// Stands in where every direction is as good.
 VOXHOOD_HD constexpr Floats any_direction() { return {0.48F, 0.6F, 0.64F}; }
 
@@ -72,7 +75,17 @@ class NearField {
       const float steps = sampler_.table().is_deep_inside(at.cube) ? -kBandSteps : kBandSteps;
       return {steps * voxels_per_step_, any_direction(), 0, false};
     }
-    return gap_from(corners.at(at.within), corners.are_in_band());
+    const Slope slope = corners.at(at.within);
+    if (corners.are_in_band()) return gap_from(slope, true);
+    return gap_at_edge(corners, at.within, slope);
+  }
+
+  /// Moves a point to the nearest voxel centre, and returns its distance. It must not lie deep inside.
+  [[nodiscard]] VOXHOOD_HD float distance_near(Floats& point) const {
+    point = Floats::from([&](int axis) { return std::floor(point[axis] + 0.5F); });
+    const std::uint32_t block = sampler_.table().block_of(anchor_ + Ints::of(point));
+    if (block == kNoIndex) return band();
+    return distance_of({point, block + cell_index(anchor_ + Ints::of(point))});
   }
 
   /// A block's distances. Nothing writes them during a query.
@@ -104,6 +117,25 @@ class NearField {
     const float steepness = gradient.length();
     return {in_steps.value * voxels_per_step_, direction_of(gradient, steepness), 0, is_known,
             std::fabs(steepness - 1)};
+  }
+
+  /// Continues the plane through the cube's corner that is nearest to the surface, and its three neighbours.
+  /// That takes the known distances about a voxel farther.
+  [[nodiscard]] VOXHOOD_HD Gap gap_at_edge(const CubeCorners& corners, const Floats& within,
+                                           const Slope& clamped) const {
+    const Floats nearest =
+        Floats::from([&](int axis) { return clamped.gradient[axis] * clamped.value < 0 ? 1.0F : 0.0F; });
+    const Slope there = corners.at(nearest);
+    const Floats rises = there.gradient.absolute();
+    const Gap gap = gap_from({there.value + dot(there.gradient, within - nearest), there.gradient}, true);
+    const bool is_in_band =
+        std::fabs(there.value) + larger(rises.x, larger(rises.y, rises.z)) < kBandSteps - 1;
+    // Another surface may be nearer at the far corners, which would then lie below the plane.
+    const float far_corner = corners.at(Floats::all(1) - nearest).value;
+    const float expected = smaller<float>(std::fabs(there.value) + rises.manhattan_length(), kBandSteps);
+    const bool is_plane = gap.distortion < kMaxPlaneDistortion &&
+                          (expected - std::fabs(far_corner)) * std::fabs(voxels_per_step_) < 0.05F;
+    return is_in_band && is_plane ? gap : gap_from(clamped, false);
   }
 
   Sampler sampler_;

@@ -22,14 +22,13 @@ VOXHOOD_HD inline Touch touch_by_center(const Ball& ball, const Touch& of_center
 /// Whether the distance at a ball's centre will do for its contact. Interpolation rounds a ridge off, and in
 /// the middle of a wall it gives no way out.
 VOXHOOD_HD inline bool decides_contact(const Gap& gap, float radius) {
-  // A crease of 23 degrees flattens the gradient by this much.
-  constexpr float kMaxDistortion = 0.02F;
-  return gap.is_known && (gap.distortion < kMaxDistortion || (radius < 0.5F && gap.distance > -0.25F));
+  return gap.is_known && (gap.distortion < kMaxPlaneDistortion || (radius < 0.5F && gap.distance > -0.25F));
 }
 
-/// Searches the levels up to `most` voxels from the centre, whose gap says on which side it lies.
-VOXHOOD_HD VOXHOOD_NO_INLINE inline Touch search_surface(NearField field, Ball ball, bool is_inside,
-                                                         float most) {
+/// Searches the levels from `least` to `most` voxels from the centre.
+template <class Team>
+VOXHOOD_HD VOXHOOD_NO_INLINE Touch search_surface(NearField field, Ball ball, bool is_inside, float least,
+                                                  float most) {
   if (is_inside) field = field.inverted();
   const Ball point{ball.center, 0};
   const Floats lowest = field.point_of(field.table().lowest_voxel()) - ball.center;
@@ -40,17 +39,23 @@ VOXHOOD_HD VOXHOOD_NO_INLINE inline Touch search_surface(NearField field, Ball b
 
   // The walk is not ordered by distance, so a wide search could visit much of the field before it narrows.
   Seed nearest;
-  for (float radius = 0, beyond = 4; !nearest && radius < most; beyond *= 2) {
-    radius = smaller(to_bounds + beyond, most);
+  float radius = 0;
+  for (std::uint32_t beyond = 4; !nearest && radius < most; beyond *= 2) {
+    radius = smaller(larger(to_bounds, least) + static_cast<float>(beyond), most);
     Wanted wanted = wanted_within(radius, radius);
-    for_each_candidate<Solo>(field, point, wanted, [&](const Candidate& candidate) {
+    const float farthest = wanted.limit + wanted.reach;
+    const auto visit = [&](const Candidate& candidate) {
       // A face that is buried in the solid has short distances too, but is no way out.
-      if (is_inside && field.distance_of(candidate.voxel) > 0) return;
-      nearest.offer({candidate.sum, candidate.voxel});
-      wanted.limit = nearest.score;
-      wanted.reach = wanted.shell;
+      if (!is_inside || field.distance_of(candidate.voxel) <= 0) {
+        nearest.add({candidate.sum, candidate.voxel});
+      }
+    };
+    for_each_candidate<Team>(field, point, box_around(field, point, wanted), wanted, visit, [&] {
+      agree<Team>(nearest);
+      wanted.limit = smaller(wanted.limit, nearest.score);
+      wanted.reach = smaller(wanted.shell, farthest - wanted.limit);
     });
-    if (beyond > across) break;
+    if (static_cast<float>(beyond) > across) break;
   }
   return nearest ? touch_by_center(ball, refine(field, point, nearest.voxel), is_inside) : Touch{};
 }
@@ -62,14 +67,22 @@ VOXHOOD_HD inline bool is_out_of_reach(const Gap& gap, float reach) {
   return gap.distance - kOvershoot > reach;
 }
 
-/// A ball's deepest contact, which may be one beyond the margin.
-VOXHOOD_HD inline Touch touch_of(const NearField& field, const Ball& ball, float margin) {
-  const Gap gap = field.gap(ball.center);
+/// A ball's deepest contact, which may be one beyond the margin. `gap` is the field's at its centre.
+template <class Team>
+VOXHOOD_HD Touch touch_of(const NearField& field, const Ball& ball, const Gap& gap, float margin) {
   if (decides_contact(gap, ball.radius)) return touch_by_gap(ball, gap);
   if (is_out_of_reach(gap, ball.radius + margin)) return {};
   const bool is_inside = gap.distance < 0;
-  const Touch found = search_surface(field, ball, is_inside, is_inside ? HUGE_VALF : ball.radius + margin);
+  // Most balls that are outside only just touch.
+  const Touch found = is_inside
+                          ? search_surface<Team>(field, ball, true, 0, HUGE_VALF)
+                          : search_surface<Team>(field, ball, false, ball.radius - 3, ball.radius + margin);
   return found || !gap.is_known ? found : touch_by_gap(ball, gap);
+}
+
+template <class Team>
+VOXHOOD_HD Touch touch_of(const NearField& field, const Ball& ball, float margin) {
+  return touch_of<Team>(field, ball, field.gap(ball.center), margin);
 }
 
 }  // namespace voxhood::detail::smooth

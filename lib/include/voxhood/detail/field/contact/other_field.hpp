@@ -100,11 +100,33 @@ struct OtherField {
   }
 };
 
+/// The candidates that lie beyond another field's band, inside it.
+struct Buried {
+  static constexpr float kUnit = 1024;
+
+  Seed deepest;
+
+  /// In units, so that the order of the additions does not matter.
+  Triple<std::int64_t> normal_sum{};
+  std::int64_t count = 0;
+
+  VOXHOOD_HD void add(const Buried& other) {
+    deepest.add(other.deepest);
+    normal_sum = normal_sum + other.normal_sum;
+    count += other.count;
+  }
+
+  [[nodiscard]] VOXHOOD_HD Floats mean_normal() const {
+    return Floats::of(normal_sum) * (1 / (kUnit * static_cast<float>(count)));
+  }
+};
+
 /// The contact of a part of the walked field's surface that lies deep in the other.
-VOXHOOD_HD inline Touch way_out_of(const NearField& field, const OtherField& other, const Buried& buried) {
+template <class Team>
+VOXHOOD_HD Touch way_out_of(const NearField& field, const OtherField& other, const Buried& buried) {
   const BandVoxel voxel = buried.deepest.voxel;
   const Floats point = voxel.point - field.normal_of(voxel) * field.distance_of(voxel);
-  const Touch nearest = touch_of(other.field, Ball{other.own_point(point), 0}, 0);
+  const Touch nearest = touch_of<Team>(other.field, Ball{other.own_point(point), 0}, 0);
   if (nearest.separation > 0) return {};
   // The point's nearest exit may lead through the other body. The overlap shrinks fastest along the mean
   // normal, unless the part is buried on all sides.
@@ -129,23 +151,38 @@ VOXHOOD_HD inline bool finds_inner_voxel(const Sampler& sampler, Int3& voxel) {
 
 template <class Team>
 VOXHOOD_HD Deepest deepest_of(const NearField& field, const OtherField& other, const Wanted& wanted) {
-  const Lowest lowest = lowest_candidates<Team>(field, other, wanted);
+  Lowest lowest;
+  Buried buried;
+  for_each_candidate<Team>(
+      field, other, box_around(field, other, wanted), wanted, [&](const Candidate& candidate) {
+        if (candidate.to_shape.is_known) {
+          lowest.add(field, candidate);
+          return;
+        }
+        const float score = candidate.sum + 0.01F * (candidate.voxel.point - other.center).length();
+        buried.add({{score, candidate.voxel},
+                    Triple<std::int64_t>::of(field.normal_of(candidate.voxel) * Buried::kUnit),
+                    1});
+      });
+  agree<Team>(lowest);
+  agree<Team>(buried);
+  const VoxelBox box = lowest.box_in(field);
   Touch deepest = touch_of(field, other, lowest);
-  if (lowest.buried.count > 0) {
-    Touch out = way_out_of(field, other, lowest.buried);
+  if (buried.count > 0) {
+    Touch out = way_out_of<Team>(field, other, buried);
     // Within the band, the seeds' contact is the more accurate.
     if (out && (!deepest.is_facing || out.separation < deepest.separation - 0.25F)) {
       out.separation = smaller(out.separation, deepest.separation);
-      return {out, true};
+      return {out, true, box};
     }
   }
   if (Int3 voxel; !deepest && finds_inner_voxel(other.field.sampler(), voxel)) {
     // The surfaces do not meet, but the other field may lie wholly inside.
-    deepest = touch_of(field, Ball{other.walked_point(other.field.point_of(voxel)), 0}, 0);
+    deepest = touch_of<Team>(field, Ball{other.walked_point(other.field.point_of(voxel)), 0}, 0);
     deepest.role = kDeepestRole;
-    return {deepest.separation < 0 ? deepest : Touch{}, true};
+    return {deepest.separation < 0 ? deepest : Touch{}, true, box};
   }
-  return {deepest};
+  return {deepest, false, box};
 }
 
 /// Two fields in the local coordinates of the first. False if their bounds do not meet.

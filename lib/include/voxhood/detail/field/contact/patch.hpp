@@ -84,8 +84,9 @@ class Patch {
   VOXHOOD_HD bool flatten() {
     const float share = 1 / static_cast<float>(size_);
     Floats middle{};
-    for (std::uint32_t place = 0; place < size_; ++place)
+    for (std::uint32_t place = 0; place < size_; ++place) {
       middle = middle + way_to(place, deepest_.point) * share;
+    }
     // Least squares, along the longest way and across it. The damping covers contacts on one line.
     const Floats along = direction_of(way_to(0, deepest_.point) - middle);
     const Floats across = cross(deepest_.normal, along);
@@ -113,8 +114,9 @@ class Patch {
     for (std::uint32_t place = 0; place < size_; ++place) {
       if (std::fabs(on_plane(place) - touches_[place].separation) > kNearlyFlat) return false;
     }
-    for (std::uint32_t place = 0; place < size_; ++place)
+    for (std::uint32_t place = 0; place < size_; ++place) {
       touches_[place].separation = smaller(on_plane(place), margin_);
+    }
     return true;
   }
 

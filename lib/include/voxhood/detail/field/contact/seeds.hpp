@@ -22,23 +22,15 @@ VOXHOOD_HD inline float mismatch_of(const Floats& field_normal, const Floats& sh
   return dot(field_normal + shape_normal, field_normal + shape_normal);
 }
 
-/// The voxel with the lowest score. Which one that is does not depend on the order of the offers.
+/// The voxel with the lowest score. Which one that is does not depend on the order in which they are added.
 struct Seed {
   float score = HUGE_VALF;
   BandVoxel voxel{{}, 0};
 
   VOXHOOD_HD explicit operator bool() const { return score < HUGE_VALF; }
 
-  VOXHOOD_HD void offer(const Seed& other) {
+  VOXHOOD_HD void add(const Seed& other) {
     if (other.score < score || (other.score == score && other.voxel.index < voxel.index)) *this = other;
-  }
-
-  /// Gives all threads the team's best.
-  template <class Team>
-  VOXHOOD_HD void agree() {
-    for (std::uint32_t apart = 1; apart < Team::kSize; apart *= 2) {
-      offer(Team::value_at(Team::rank() ^ apart, *this));
-    }
   }
 };
 
@@ -56,10 +48,17 @@ VOXHOOD_HD inline Wanted wanted_within(float margin, float radius) {
   return radius >= 1.5F ? Wanted{margin + 0.5F, 0.5F} : Wanted{margin + 1.2F, 0.8F};
 }
 
-/// Calls visit(Candidate) in one thread of the team for each wanted voxel.
-template <class Team, class Shape, class Visit>
-VOXHOOD_HD void for_each_candidate(const NearField& field, const Shape& shape, const Wanted& wanted,
-                                   Visit visit) {
+/// Where the wanted voxels of a shape lie.
+template <class Shape>
+VOXHOOD_HD VoxelBox box_around(const NearField& field, const Shape& shape, const Wanted& wanted) {
+  return VoxelBox::around(field, shape.center, shape.extent() + Floats::all(wanted.limit + wanted.reach));
+}
+
+/// Calls visit(Candidate) in one thread of the team for each wanted voxel, and end_tile() in all after each
+/// tile.
+template <class Team, class Shape, class Visit, class EndTile>
+VOXHOOD_HD void for_each_candidate(const NearField& field, const Shape& shape, const VoxelBox& box,
+                                   const Wanted& wanted, Visit visit, EndTile end_tile) {
   const auto bound_at = [&](const Floats& middle, float side) -> Bound {
     if constexpr (requires { shape.bound_at(middle, side); }) {
       return shape.bound_at(middle, side);
@@ -68,19 +67,23 @@ VOXHOOD_HD void for_each_candidate(const NearField& field, const Shape& shape, c
       return {gap.distance, gap.normal};
     }
   };
-  const Floats half_size = shape.extent() + Floats::all(wanted.limit + wanted.reach);
-  const VoxelBox box = VoxelBox::around(field, shape.center, half_size);
-  walk_band<Team>(field, box, wanted, bound_at, [&](BlockCells block) {
-    while (block.cells != 0) {
-      const std::uint32_t cell = take_cell<Team>(block.cells);
-      if (cell == kNoCell) continue;
-      const BandVoxel voxel = block.voxel(cell);
-      const float distance = field.distance_of(voxel);
-      const float farthest = wanted.limit + smaller(-distance, wanted.reach);
-      const Gap gap = shape.gap(voxel.point, farthest);
-      if (gap.distance <= farthest) visit(Candidate{voxel, distance + gap.distance, gap});
-    }
+  const auto visit_voxel = [&](const BandVoxel& voxel) {
+    const float distance = field.distance_of(voxel);
+    const float farthest = wanted.limit + smaller(-distance, wanted.reach);
+    const Gap gap = shape.gap(voxel.point, farthest);
+    if (gap.distance <= farthest) visit(Candidate{voxel, distance + gap.distance, gap});
+  };
+  for_each_tile(field, box, wanted, bound_at, [&](const Tile& tile) {
+    for_each_block<Team>(field, tile, wanted, bound_at,
+                         [&](const BlockCells& block) { for_each_voxel<Team>(block, visit_voxel); });
+    end_tile();
   });
+}
+
+template <class Team, class Shape, class Visit>
+VOXHOOD_HD void for_each_candidate(const NearField& field, const Shape& shape, const VoxelBox& box,
+                                   const Wanted& wanted, Visit visit) {
+  for_each_candidate<Team>(field, shape, box, wanted, visit, [] {});
 }
 
 }  // namespace voxhood::detail::smooth

@@ -19,8 +19,26 @@ struct Approach {
   bool arrives;
 };
 
+/// The earliest time of an impact so far.
+struct Impact {
+  float travel;
+
+  VOXHOOD_HD void add(const Impact& other) { travel = smaller(travel, other.travel); }
+};
+
+/// The voxel that a shape passes most closely without reaching it.
+struct Graze {
+  Seed seed;
+  float travel = 0;
+
+  VOXHOOD_HD void add(const Graze& other) {
+    seed.add(other.seed);
+    if (seed.voxel.index == other.seed.voxel.index && seed.score == other.seed.score) travel = other.travel;
+  }
+};
+
 /// One stretch of a shape's way, short enough for floats.
-template <class Shape>
+template <class Team, class Shape>
 class Stretch {
  public:
   VOXHOOD_HD Stretch(const Meeting<Shape>& start, const Floats& direction, float length)
@@ -35,9 +53,14 @@ class Stretch {
     const VoxelBox box =
         VoxelBox::around(field_, shape_.center + half_way,
                          shape_.extent() + half_way.absolute() + Floats::all(wanted.limit + wanted.reach));
-    walk_band<Solo>(
-        field_, box, wanted, [&](const Floats& middle, float side) { return bound_at(middle, side); },
-        [&](const BlockCells& block) { pass_brick(block, wanted.limit); });
+    const auto bound = [&](const Floats& middle, float side) { return bound_at(middle, side); };
+    for_each_tile(field_, box, wanted, bound, [&](const Tile& tile) {
+      Impact impact{end_};
+      for_each_block<Team>(field_, tile, wanted, bound,
+                           [&](const BlockCells& block) { pass_brick(block, wanted.limit, impact); });
+      agree<Team>(impact);
+      end_ = impact.travel;
+    });
     travel = end_;
     return end_ < length;
   }
@@ -53,7 +76,7 @@ class Stretch {
       at.arrives = left < 1e-3F;
       if (at.arrives || closing <= 0 || at.travel >= end_) break;
       float travel = left < closing * (end_ - at.travel) ? at.travel + left / closing : end_;
-      Gap gap = shape_.gap(point - direction_ * travel);
+      const Gap gap = shape_.gap(point - direction_ * travel);
       const float leaving = -dot(gap.normal, direction_);
       if (leaving > 0 && gap.distance - distance >= 1e-3F) {
         // It has passed by, so it was nearest about where the two tangents cross.
@@ -74,36 +97,44 @@ class Stretch {
     return {at.gap.distance - closing * ((closing > 0 ? end_ : 0) - at.travel), at.gap.normal};
   }
 
-  VOXHOOD_HD void pass_brick(const BlockCells& block, float limit) {
-    Seed graze{limit};
-    float graze_travel = 0;
-    for_each_cell(block.cells, [&](std::uint32_t cell) {
-      const BandVoxel voxel = block.voxel(cell);
+  VOXHOOD_HD void pass_brick(const BlockCells& block, float limit, Impact& impact) const {
+    Graze graze;
+    bool arrives = false;
+    for_each_voxel<Team>(block, [&](const BandVoxel& voxel) {
       const float distance = field_.distance_of(voxel);
       const Approach at = approach(voxel.point, -kSweepSkin - distance);
-      if (at.arrives && dot(at.gap.normal, direction_) > 0) end_ = smaller(end_, at.travel);
-      if (at.arrives || at.travel == 0 || distance + at.gap.distance >= graze.score) return;
-      graze = {distance + at.gap.distance, voxel};
-      graze_travel = at.travel;
+      const float sum = distance + at.gap.distance;
+      if (at.arrives && dot(at.gap.normal, direction_) > 0) {
+        impact.add({at.travel});
+        arrives = true;
+      }
+      if (!at.arrives && at.travel > 0 && sum < limit) graze.add({{sum, voxel}, at.travel});
     });
     // An edge can cut the surface between the voxel centres.
-    if (graze_travel == 0 || graze_travel > end_) return;
+    if (Team::first_where(arrives) < Team::kSize) return;
+    agree<Team>(graze);
+    if (!graze.seed) return;
     Shape passing = shape_;
-    passing.center = shape_.center + direction_ * graze_travel;
-    if (refine(field_, passing, graze.voxel).separation < -kSweepSkin) end_ = graze_travel * 0.9999F;
+    passing.center = shape_.center + direction_ * graze.travel;
+    if (refine(field_, passing, graze.seed.voxel).separation < -kSweepSkin) {
+      impact.add({graze.travel * 0.9999F});
+    }
   }
 
   /// A sharp corner can pass between the voxel centres of a thin wall.
   VOXHOOD_HD void cast_corners() {
     const float level = smaller(shape_.radius, 0.25F) - kSweepSkin;
+    Impact impact{end_};
     VOXHOOD_NO_UNROLL
-    for (std::uint32_t number = 0; number < shape_.corner_count(); ++number) {
-      const Floats corner = shape_.corner(number, direction_ * -1);
+    for (std::uint32_t number = Team::rank(); number < shape_.corner_count(); number += Team::kSize) {
+      const Doubles corner =
+          Doubles::of(field_.anchor()) + Doubles::of(shape_.corner(number, direction_ * -1));
       const Crossing crossing =
-          first_crossing(field_.sampler(), Doubles::of(field_.anchor()) + Doubles::of(corner),
-                         Doubles::of(direction_), end_, level);
-      if (crossing.exists) end_ = smaller(end_, static_cast<float>(crossing.distance));
+          first_crossing(field_.sampler(), corner, Doubles::of(direction_), end_, level);
+      if (crossing.exists) impact.add({static_cast<float>(crossing.distance)});
     }
+    agree<Team>(impact);
+    end_ = impact.travel;
   }
 
   NearField field_;
@@ -112,7 +143,7 @@ class Stretch {
   float end_;  ///< The earliest impact so far.
 };
 
-template <class Shape>
+template <class Team, class Shape>
 class Sweeper {
  public:
   /// The direction has unit length.
@@ -137,11 +168,13 @@ class Sweeper {
     const double end = smaller(length, enters + across + 2 * padding.length() + 2);
     // Short stretches first, because the walk is not ordered along the way.
     double stretch = larger(16.0F, padding.length());
-    for (double from = enters; from < end && placed_at(from).is_valid();
-         from += stretch, stretch = smaller(2 * stretch, kLongestStretch)) {
-      Stretch<Shape> part(Meeting<Shape>::of(sampler_, placed_at(from)), Floats::of(direction_),
-                          static_cast<float>(smaller(stretch, end - from)));
+    double from = enters;
+    while (from < end && placed_at(from).is_valid()) {
+      Stretch<Team, Shape> part(Meeting<Shape>::of(sampler_, placed_at(from)), Floats::of(direction_),
+                                static_cast<float>(smaller(stretch, end - from)));
       if (float travel = 0; part.finds_impact(travel)) return hit_of(first_touch(start, from + travel));
+      from += stretch;
+      stretch = smaller(2 * stretch, kLongestStretch);
     }
     return {};
   }
@@ -162,7 +195,7 @@ class Sweeper {
 
   [[nodiscard]] VOXHOOD_HD VOXHOOD_NO_INLINE Pose pose_at(double travel) const {
     const auto meeting = Meeting<Shape>::of(sampler_, placed_at(travel));
-    return {travel, meeting.field.anchor(), deepest_of<Solo>(meeting.field, meeting.shape, 0.25F).touch};
+    return {travel, meeting.field.anchor(), deepest_of<Team>(meeting.field, meeting.shape, 0.25F).touch};
   }
 
   [[nodiscard]] VOXHOOD_HD float closing_of(const Pose& pose) const {
@@ -212,14 +245,16 @@ class Sweeper {
   Doubles direction_;
 };
 
-template <class Shape>
+/// All threads of the team get the hit.
+template <class Team, class Shape>
 VOXHOOD_HD FieldHit sweep(const Sampler& sampler, const Placement<Shape>& start, const Double3& motion) {
   const Heading heading = Heading::of(Vec::of(motion));
   const bool is_sound =
       start.has_valid_size() && start.position.manhattan_length() <= kFarthest && is_within(heading.unit, 2);
   if (!is_sound || sampler.table().bricks().slot_count() == 0) return {};
   const auto direction = Doubles::from([&](int axis) { return heading.unit[axis]; });
-  return Sweeper<Shape>(sampler, start, direction).sweep(heading.length * sampler.field().voxels_per_length);
+  return Sweeper<Team, Shape>(sampler, start, direction)
+      .sweep(heading.length * sampler.field().voxels_per_length);
 }
 
 }  // namespace voxhood::detail::smooth
