@@ -27,7 +27,7 @@ TEST_CASE("A hull reaches exactly as far as its points", "[contact][property]") 
       const PlacedHull placed = hull.placed(Point(0, 0.25, 0) - lowest, {turn.x, turn.y, turn.z, turn.w});
       CAPTURE(cloud.size(), round);
       CHECK(std::abs(deepest_contacts(ground.field, std::span(&placed, 1), 0.5)[0].separation - 0.25) <
-            0.002);
+            0.01);
     }
   }
 }

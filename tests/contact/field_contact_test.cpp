@@ -193,6 +193,21 @@ TEST_CASE("A shape in a corner has a patch for each wall", "[contact]") {
   }
 }
 
+TEST_CASE("A sphere in a corner is as deep as in its nearest wall", "[contact][property]") {
+  const DistanceField room =
+      built(FieldDifference{Box{{-20, -20, -20}, {20, 20, 20}}, Box{{-9.7, -9.7, -9.7}, {40, 40, 40}}},
+            unit_field(5));
+  std::mt19937 random(3);
+  for (std::size_t round = 0; round < cases(200); ++round) {
+    const Point heights = Point(2.5) + random_point(random, 1).x + random_point(random, 0.3);
+    CAPTURE(heights.x, heights.y, heights.z);
+    const double nearest = std::min({heights.x, heights.y, heights.z});
+    const std::vector<FieldContact> contacts = contacts_of(room, Sphere{heights - 9.7, nearest + 0.1}, 0);
+    REQUIRE(!contacts.empty());
+    CHECK(std::abs(contacts[0].separation + 0.1) < 0.15);
+  }
+}
+
 TEST_CASE("A spike is found under the middle of a large face, and a rod across an edge", "[contact]") {
   std::mt19937 random(5);
   for (std::size_t round = 0; round < cases(6); ++round) {

@@ -8,8 +8,9 @@
 
 #include <cstdint>
 
-#include "voxhood/detail/field/contact/other_field.hpp"
+#include "voxhood/detail/field/contact/field_pair.hpp"
 #include "voxhood/detail/field/contact/sweep.hpp"
+#include "voxhood/placed_field.hpp"
 
 namespace voxhood {
 
@@ -62,7 +63,8 @@ VOXHOOD_HD FieldHit sweep(const FieldView& field, const Shape& shape, Double3 mo
 /// space. A velocity is the first surface's less the second's, without the bodies' own motion.
 VOXHOOD_HD inline std::uint32_t find_contacts(const PlacedField& first, const PlacedField& second,
                                               double margin, FieldContact* contacts, std::uint32_t capacity) {
-  return detail::smooth::find_contacts<detail::Solo>(first, second, margin, contacts, capacity);
+  return detail::smooth::find_contacts<detail::Solo>(
+      {&first.field, {&first.transform}}, {&second.field, {&second.transform}}, margin, contacts, capacity);
 }
 
 }  // namespace voxhood

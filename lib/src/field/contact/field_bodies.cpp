@@ -46,7 +46,7 @@ struct BodyPairStep {
       return body < body_count && bodies[body].field < field_count;
     };
     const auto placed = [&](std::uint32_t body) {
-      return PlacedField{fields[bodies[body].field], bodies[body].transform};
+      return detail::smooth::FieldInWorld{fields + bodies[body].field, {&bodies[body].transform}};
     };
     const BodyPair pair = pairs[index];
     std::uint32_t count = 0;

@@ -50,6 +50,7 @@ struct ShapeContactJob {
   }
 };
 
+template <Extent kExtent>
 struct QuickBallStep {
   ShapeContactJob job;
 
@@ -62,7 +63,7 @@ struct QuickBallStep {
   [[nodiscard]] VOXHOOD_HD std::uint32_t count_of(std::size_t index, const Placement<Ball>& placed) const {
     const auto [field, ball] = detail::smooth::Meeting<Ball>::of(detail::sampler_of(job.view), placed);
     detail::smooth::Touch touch;
-    if (!is_answered_quickly(field, ball, job.margin, job.extent(), touch)) return kPending;
+    if (!is_answered_quickly(field, ball, job.margin, kExtent, touch)) return kPending;
     if (touch.separation > job.margin) return 0;
     if (job.row > 0) {
       detail::store_once(job.rows + index * job.row, described(job.view, field, touch, touch.normal));
@@ -100,7 +101,11 @@ void enqueue(const Context& context, const ShapeContactJob& job) {
   job.shapes.with_shape([&]<class Shape>(const Shape& /*kind*/) {
     std::uint32_t group = 1;
     if constexpr (std::same_as<Shape, Ball>) {
-      detail::for_each(context, count, QuickBallStep{job});
+      if (job.extent() == Extent::all) {
+        detail::for_each(context, count, QuickBallStep<Extent::all>{job});
+      } else {
+        detail::for_each(context, count, QuickBallStep<Extent::deepest>{job});
+      }
       // Several times as many warps as a large GPU runs at once.
       constexpr std::size_t kWarps = 1 << 14;
       if (context.backend() != Backend::cpu) {

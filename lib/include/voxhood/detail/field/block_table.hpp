@@ -54,6 +54,7 @@ class BlockTable {
   VOXHOOD_HD explicit BlockTable(const StoredField& field) : BlockTable(field.table, field.distances) {}
 
   [[nodiscard]] VOXHOOD_HD const BrickTable& bricks() const { return bricks_; }
+  [[nodiscard]] VOXHOOD_HD const Steps* distances() const { return distances_; }
 
   /// The first index of any voxel's brick, or kNoIndex.
   [[nodiscard]] VOXHOOD_HD std::uint32_t block_of(Int3 voxel) const {

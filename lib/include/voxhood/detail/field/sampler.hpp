@@ -66,6 +66,39 @@ struct CubeCorners {
   }
 };
 
+VOXHOOD_HD inline CubeCorners corners_in(const BlockTable& table, const Ints& cube) {
+  const auto ends_brick = [&](int axis) { return (cube[axis] & 3) == 3 ? 1U << axis : 0U; };
+  const std::uint32_t crossed = ends_brick(0) | ends_brick(1) | ends_brick(2);
+  // Most cubes lie in one or two bricks, and each brick is looked up once.
+  std::uint32_t blocks[8] = {};
+  for (std::uint32_t brick = crossed;; brick = (brick - 1) & crossed) {
+    const std::uint32_t block = table.block_of(cube + corner_offset(brick));
+    VOXHOOD_UNROLL
+    for (std::uint32_t corner = 0; corner < 8; ++corner) {
+      if ((corner & crossed) == brick) blocks[corner] = block;
+    }
+    if (brick == 0) break;
+  }
+
+  std::int32_t stored[8];
+  std::int32_t sum = 0;
+  CubeCorners corners{};
+  VOXHOOD_UNROLL
+  for (std::uint32_t corner = 0; corner < 8; ++corner) {
+    const bool is_stored = blocks[corner] != kNoIndex;
+    stored[corner] = is_stored ? table.stored(blocks[corner] + cell_index(cube + corner_offset(corner))) : 0;
+    sum += stored[corner];
+    corners.are_any_stored |= is_stored;
+  }
+  // The band is wider than a cube, so a corner beyond it has the sign of the others.
+  const std::int32_t beyond = sum < 0 ? -kBandSteps : kBandSteps;
+  VOXHOOD_UNROLL
+  for (std::uint32_t corner = 0; corner < 8; ++corner) {
+    corners.steps[corner] = static_cast<float>(blocks[corner] != kNoIndex ? stored[corner] : beyond);
+  }
+  return corners;
+}
+
 class Sampler {
  public:
   VOXHOOD_HD explicit Sampler(const StoredField& field) : field_(field), table_(field) {}
@@ -84,39 +117,7 @@ class Sampler {
     return Floats::of(position).manhattan_length() < 8.0F * kCoordinateLimit;
   }
 
-  [[nodiscard]] VOXHOOD_HD CubeCorners corners_of(const Ints& cube) const {
-    const auto ends_brick = [&](int axis) { return (cube[axis] & 3) == 3 ? 1U << axis : 0U; };
-    const std::uint32_t crossed = ends_brick(0) | ends_brick(1) | ends_brick(2);
-    // Most cubes lie in one or two bricks, and each brick is looked up once.
-    std::uint32_t blocks[8] = {};
-    for (std::uint32_t brick = crossed;; brick = (brick - 1) & crossed) {
-      const std::uint32_t block = table_.block_of(cube + corner_offset(brick));
-      VOXHOOD_UNROLL
-      for (std::uint32_t corner = 0; corner < 8; ++corner) {
-        if ((corner & crossed) == brick) blocks[corner] = block;
-      }
-      if (brick == 0) break;
-    }
-
-    std::int32_t stored[8];
-    std::int32_t sum = 0;
-    CubeCorners corners{};
-    VOXHOOD_UNROLL
-    for (std::uint32_t corner = 0; corner < 8; ++corner) {
-      const bool is_stored = blocks[corner] != kNoIndex;
-      stored[corner] =
-          is_stored ? table_.stored(blocks[corner] + cell_index(cube + corner_offset(corner))) : 0;
-      sum += stored[corner];
-      corners.are_any_stored |= is_stored;
-    }
-    // The band is wider than a cube, so a corner beyond it has the sign of the others.
-    const std::int32_t beyond = sum < 0 ? -kBandSteps : kBandSteps;
-    VOXHOOD_UNROLL
-    for (std::uint32_t corner = 0; corner < 8; ++corner) {
-      corners.steps[corner] = static_cast<float>(blocks[corner] != kNoIndex ? stored[corner] : beyond);
-    }
-    return corners;
-  }
+  [[nodiscard]] VOXHOOD_HD CubeCorners corners_of(const Ints& cube) const { return corners_in(table_, cube); }
 
   /// Central differences over one voxel.
   [[nodiscard]] VOXHOOD_HD Floats normal_at(const CubePoint& point) const {

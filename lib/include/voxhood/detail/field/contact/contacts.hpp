@@ -20,10 +20,10 @@ VOXHOOD_HD inline std::uint32_t feature_of(const Touch& touch, const Floats& pat
 /// In the world space of the view's field.
 VOXHOOD_HD inline FieldContact described(const FieldView& view, const NearField& field, const Touch& touch,
                                          const Floats& patch_normal) {
+  const Sampler sampler = sampler_of(view);
   const CubePoint point = field.cube_point(touch.point);
-  FieldContact contact{field.sampler().world_point(point),
-                       touch.separation * field.sampler().field().voxel_size, touch.normal.narrowed(),
-                       feature_of(touch, patch_normal)};
+  FieldContact contact{sampler.world_point(point), touch.separation * sampler.field().voxel_size,
+                       touch.normal.narrowed(), feature_of(touch, patch_normal)};
   const std::uint32_t* const ids = view.attributes().instance_ids;
   if (ids == nullptr && view.velocities() == nullptr) return contact;
   const std::uint32_t index = field.table().index_of(point.voxel());

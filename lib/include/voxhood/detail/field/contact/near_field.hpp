@@ -20,8 +20,8 @@ struct Gap {
   /// False beyond a field's band, where the distance is about the band's width.
   bool is_known = true;
 
-  /// How far the gradient's length is from 1. On a ridge of a field, or around a sharp tip, a step against
-  /// the normal misses the surface.
+  /// About how far the gradient's length is from 1. On a ridge of a field, or around a sharp tip, a step
+  /// against the normal misses the surface.
   float distortion = 0;
 };
 
@@ -46,7 +46,7 @@ struct BandVoxel {
 class NearField {
  public:
   VOXHOOD_HD NearField(const Sampler& sampler, const Ints& anchor)
-      : sampler_(sampler), anchor_(anchor), voxels_per_step_(sampler.field().voxels_per_step) {}
+      : blocks_(sampler.table()), anchor_(anchor), voxels_per_step_(sampler.field().voxels_per_step) {}
 
   /// With inside and outside swapped.
   [[nodiscard]] VOXHOOD_HD NearField inverted() const {
@@ -56,8 +56,8 @@ class NearField {
   }
 
   [[nodiscard]] VOXHOOD_HD bool is_inverted() const { return voxels_per_step_ < 0; }
-  [[nodiscard]] VOXHOOD_HD const Sampler& sampler() const { return sampler_; }
-  [[nodiscard]] VOXHOOD_HD const BrickTable& table() const { return sampler_.table().bricks(); }
+  [[nodiscard]] VOXHOOD_HD const BlockTable& blocks() const { return blocks_; }
+  [[nodiscard]] VOXHOOD_HD const BrickTable& table() const { return blocks_.bricks(); }
   [[nodiscard]] VOXHOOD_HD const Ints& anchor() const { return anchor_; }
   [[nodiscard]] VOXHOOD_HD float voxels_per_step() const { return voxels_per_step_; }
   [[nodiscard]] VOXHOOD_HD float band() const { return std::fabs(voxels_per_step_) * kBandSteps; }
@@ -70,36 +70,44 @@ class NearField {
 
   [[nodiscard]] VOXHOOD_HD Gap gap(const Floats& point) const {
     const CubePoint at = cube_point(point);
-    const CubeCorners corners = sampler_.corners_of(at.cube);
+    const CubeCorners corners = corners_in(blocks_, at.cube);
     if (!corners.are_any_stored) {
-      const float steps = sampler_.table().is_deep_inside(at.cube) ? -kBandSteps : kBandSteps;
+      const float steps = blocks_.is_deep_inside(at.cube) ? -kBandSteps : kBandSteps;
       return {steps * voxels_per_step_, any_direction(), 0, false};
     }
-    const Slope slope = corners.at(at.within);
-    if (corners.are_in_band()) return gap_from(slope, true);
-    return gap_at_edge(corners, at.within, slope);
+    return gap_in(corners, at.within);
+  }
+
+  [[nodiscard]] VOXHOOD_HD Gap gap_in(const CubeCorners& corners, const Floats& within) const {
+    const Slope slope = corners.at(within);
+    if (!corners.are_in_band()) return gap_at_edge(corners, within, slope);
+    // Where ridges cross, the gradient can have length 1 by chance.
+    const float twist = twist_of(corners, within) * voxels_per_step_;
+    Gap gap = gap_from(slope, true);
+    gap.distortion = larger(gap.distortion, 0.2F * twist * twist);
+    return gap;
   }
 
   /// Moves a point to the nearest voxel centre, and returns its distance. It must not lie deep inside.
   [[nodiscard]] VOXHOOD_HD float distance_near(Floats& point) const {
     point = Floats::from([&](int axis) { return std::floor(point[axis] + 0.5F); });
-    const std::uint32_t block = sampler_.table().block_of(anchor_ + Ints::of(point));
+    const std::uint32_t block = blocks_.block_of(anchor_ + Ints::of(point));
     if (block == kNoIndex) return band();
     return distance_of({point, block + cell_index(anchor_ + Ints::of(point))});
   }
 
   /// A block's distances. Nothing writes them during a query.
   [[nodiscard]] VOXHOOD_HD EightDistances eight_from(std::uint32_t index) const {
-    return load_constant(reinterpret_cast<const EightDistances*>(sampler_.field().distances + index));
+    return load_constant(reinterpret_cast<const EightDistances*>(blocks_.distances() + index));
   }
 
   [[nodiscard]] VOXHOOD_HD float distance_of(const BandVoxel& voxel) const {
-    return static_cast<float>(sampler_.field().distances[voxel.index]) * voxels_per_step_;
+    return static_cast<float>(blocks_.distances()[voxel.index]) * voxels_per_step_;
   }
 
   /// From differences within the voxel's own brick, which cost no lookup.
   [[nodiscard]] VOXHOOD_HD Gap gap_of(const BandVoxel& voxel) const {
-    const Steps* const own = sampler_.field().distances + voxel.index;
+    const Steps* const own = blocks_.distances() + voxel.index;
     return gap_from({static_cast<float>(*own), Floats::from([&](int axis) {
                        const int stride = 1 << 2 * axis;
                        const std::uint32_t place = voxel.index >> 2 * axis & 3;
@@ -112,6 +120,18 @@ class NearField {
   [[nodiscard]] VOXHOOD_HD Floats normal_of(const BandVoxel& voxel) const { return gap_of(voxel).normal; }
 
  private:
+  /// The largest mixed second derivative, in steps.
+  VOXHOOD_HD static float twist_of(const CubeCorners& corners, const Floats& within) {
+    const float* const at = corners.steps;
+    const float rise = at[1] - at[0];
+    const float xy = at[3] - at[2] - rise;
+    const float xz = at[5] - at[4] - rise;
+    const float yz = at[6] - at[4] - (at[2] - at[0]);
+    const float xyz = at[7] - at[6] - (at[5] - at[4]) - xy;
+    return larger(std::fabs(xy + xyz * within.z),
+                  larger(std::fabs(xz + xyz * within.y), std::fabs(yz + xyz * within.x)));
+  }
+
   [[nodiscard]] VOXHOOD_HD Gap gap_from(const Slope& in_steps, bool is_known) const {
     const Floats gradient = in_steps.gradient * voxels_per_step_;
     const float steepness = gradient.length();
@@ -138,7 +158,7 @@ class NearField {
     return is_in_band && is_plane ? gap : gap_from(clamped, false);
   }
 
-  Sampler sampler_;
+  BlockTable blocks_;
   Ints anchor_;
   float voxels_per_step_;
 };

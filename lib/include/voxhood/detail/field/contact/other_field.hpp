@@ -1,61 +1,12 @@
-// Another field as a shape, and the contacts between two fields. The one with the finer voxels is walked, and
-// the other is sampled at its voxels.
+// Another field as a shape, and its deepest contact with the field that is walked.
 #pragma once
 
 #include <cstdint>
 
-#include "voxhood/detail/collision/other_grid.hpp"
-#include "voxhood/detail/field/contact/contacts.hpp"
-#include "voxhood/placed_field.hpp"
+#include "voxhood/detail/field/contact/deepest.hpp"
+#include "voxhood/detail/field/contact/nearby_blocks.hpp"
 
 namespace voxhood::detail::smooth {
-
-/// A rigid transform.
-struct Pose {
-  const Transform& transform;
-
-  [[nodiscard]] VOXHOOD_HD Doubles row(int number) const {
-    return Doubles::from([&](int column) { return transform.rows[number][column]; });
-  }
-  [[nodiscard]] VOXHOOD_HD Doubles shift() const {
-    return Doubles::from([&](int number) { return transform.rows[number][3]; });
-  }
-  [[nodiscard]] VOXHOOD_HD Doubles turned(const Doubles& vector) const {
-    return Doubles::from([&](int number) { return dot(row(number), vector); });
-  }
-  [[nodiscard]] VOXHOOD_HD Doubles turned_back(const Doubles& vector) const {
-    return row(0) * vector.x + row(1) * vector.y + row(2) * vector.z;
-  }
-  [[nodiscard]] VOXHOOD_HD Float3 turned(const Float3& vector) const {
-    return turned(Doubles::of(vector)).narrowed();
-  }
-};
-
-/// Where a field's voxels lie in the world. Positions are those of Sampler::position_of.
-struct FieldInWorld {
-  Sampler sampler;
-  Pose pose;
-
-  VOXHOOD_HD explicit FieldInWorld(const PlacedField& placed)
-      : sampler(sampler_of(placed.field)), pose{placed.transform} {}
-
-  [[nodiscard]] VOXHOOD_HD double voxel_size() const { return sampler.field().space.voxel_size; }
-  [[nodiscard]] VOXHOOD_HD Doubles low() const {
-    return Doubles::of(sampler.table().bricks().lowest_voxel());
-  }
-  [[nodiscard]] VOXHOOD_HD Doubles high() const {
-    return Doubles::of(sampler.table().bricks().highest_voxel());
-  }
-
-  [[nodiscard]] VOXHOOD_HD Doubles to_world(const Doubles& position) const {
-    const Doubles own =
-        Doubles::of(sampler.field().space.origin) + (position + Doubles::all(0.5)) * voxel_size();
-    return pose.turned(own) + pose.shift();
-  }
-  [[nodiscard]] VOXHOOD_HD Doubles from_world(const Doubles& point) const {
-    return sampler.position_of(pose.turned_back(point - pose.shift()));
-  }
-};
 
 /// See Ball for what the members mean. Its centre and extent are those of the overlap of the fields' bounds.
 struct OtherField {
@@ -78,27 +29,49 @@ struct OtherField {
     return axes.out_of(own - origin) * (1 / scale);
   }
 
-  [[nodiscard]] VOXHOOD_HD Gap gap(const Floats& point, float /*limit*/ = HUGE_VALF) const {
-    Gap found = field.gap(own_point(point));
-    found.distance = found.is_known || found.distance < 0 ? found.distance / scale : HUGE_VALF;
-    found.normal = axes.out_of(found.normal);
-    return found;
+  /// Half the size of the box, in this field, that holds the voxel centres of one of the walked field's
+  /// cells.
+  [[nodiscard]] VOXHOOD_HD Floats reach_of(float side) const {
+    const Floats widths{axes.x.manhattan_length(), axes.y.manhattan_length(), axes.z.manhattan_length()};
+    return widths * (0.5F * (side - 1) * scale);
   }
 
-  /// Distances beyond the band say too little, so this only asks whether the cell meets any brick.
-  [[nodiscard]] VOXHOOD_HD Bound bound_at(const Floats& middle, float side) const {
-    const Floats widths{axes.x.manhattan_length(), axes.y.manhattan_length(), axes.z.manhattan_length()};
-    const Floats reach = widths * (0.5F * (side - 1) * scale) + Floats::all(0.5F);
-    const VoxelBox box = VoxelBox::around(field, own_point(middle), reach);
-    bool meets = false;
-    if (!box.is_empty()) {
-      box.for_each_root([&](const BrickKey& key) {
-        meets = meets || (field.table().cells_of(key) & box.cells_in(key)) != 0;
-      });
-    }
-    return {meets ? -kLongest : kLongest, {}};
+  [[nodiscard]] VOXHOOD_HD Gap walked_gap(Gap own) const {
+    own.distance = own.is_known || own.distance < 0 ? own.distance / scale : HUGE_VALF;
+    own.normal = axes.out_of(own.normal);
+    return own;
+  }
+
+  [[nodiscard]] VOXHOOD_HD Gap gap(const Floats& point) const {
+    return walked_gap(field.gap(own_point(point)));
   }
 };
+
+/// Distances beyond the band say too little, so this only asks whether the cell meets any brick.
+VOXHOOD_HD inline Bound bound_of(const OtherField& other, const Floats& middle, float side) {
+  const VoxelBox box =
+      VoxelBox::around(other.field, other.own_point(middle), other.reach_of(side) + Floats::all(0.5F));
+  bool meets = false;
+  if (!box.is_empty()) {
+    box.for_each_root([&](const BrickKey& key) {
+      meets = meets || (other.field.table().cells_of(key) & box.cells_in(key)) != 0;
+    });
+  }
+  return {meets ? -HUGE_VALF : HUGE_VALF, {}};
+}
+
+template <class Team, class LimitOf, class Visit>
+VOXHOOD_HD void for_each_gap(const OtherField& other, BlockCells block, LimitOf /*limit_of*/, Visit visit) {
+  const Floats middle = other.own_point(block.first_point + Floats::all(1.5F));
+  const Floats reach = other.reach_of(4) + Floats::all(0.25F);
+  const NearbyBlocks<Team> nearby(other.field, middle - reach, middle + reach);
+  while (block.cells != 0) {
+    const std::uint32_t cell = take_cell<Team>(block.cells);
+    const BandVoxel voxel = block.voxel(cell % kNoCell);
+    const Gap own = nearby.gap(other.own_point(voxel.point));
+    if (cell != kNoCell) visit(voxel, other.walked_gap(own));
+  }
+}
 
 /// The candidates that lie beyond another field's band, inside it.
 struct Buried {
@@ -136,12 +109,12 @@ VOXHOOD_HD Touch way_out_of(const NearField& field, const OtherField& other, con
 }
 
 /// A voxel just inside a field's surface, from its first bricks that have one. False for an empty field.
-VOXHOOD_HD inline bool finds_inner_voxel(const Sampler& sampler, Int3& voxel) {
-  const BrickTable& table = sampler.table().bricks();
+VOXHOOD_HD inline bool finds_inner_voxel(const BlockTable& blocks, Int3& voxel) {
+  const BrickTable& table = blocks.bricks();
   for (std::uint32_t position = 0; position < table.slot_count(); ++position) {
     const BrickSlot slot = table.slot(position);
     for (std::uint32_t cell = 0; slot.voxel_mask() != 0 && cell < kBlockSize; cell += 21) {
-      if (sampler.table().stored(table.first_indices()[position] + cell) >= 0) continue;
+      if (blocks.stored(table.first_indices()[position] + cell) >= 0) continue;
       voxel = BrickKey::of_order(slot.order).voxel(cell);
       return true;
     }
@@ -176,80 +149,13 @@ VOXHOOD_HD Deepest deepest_of(const NearField& field, const OtherField& other, c
       return {out, true, box};
     }
   }
-  if (Int3 voxel; !deepest && finds_inner_voxel(other.field.sampler(), voxel)) {
+  if (Int3 voxel; !deepest && finds_inner_voxel(other.field.blocks(), voxel)) {
     // The surfaces do not meet, but the other field may lie wholly inside.
     deepest = touch_of<Team>(field, Ball{other.walked_point(other.field.point_of(voxel)), 0}, 0);
     deepest.role = kDeepestRole;
     return {deepest.separation < 0 ? deepest : Touch{}, true, box};
   }
   return {deepest, false, box};
-}
-
-/// Two fields in the local coordinates of the first. False if their bounds do not meet.
-template <class Use>
-VOXHOOD_HD void with_meeting(const FieldInWorld& walked, const FieldInWorld& other, Use use) {
-  const auto axis_of = [&](int axis) {
-    return Floats::of(walked.pose.turned_back(other.pose.turned(Doubles::of(unit_along(axis)))));
-  };
-  const Axes axes{axis_of(0), axis_of(1), axis_of(2)};
-  const double scale = walked.voxel_size() / other.voxel_size();
-  const Doubles middle = walked.from_world(other.to_world((other.low() + other.high()) * 0.5));
-  const Doubles reach = Doubles::of(axes.extent_of(Floats::of(other.high() - other.low()))) * (0.5 / scale);
-  const auto low =
-      Doubles::from([&](int axis) { return larger(walked.low()[axis], middle[axis] - reach[axis]); });
-  const auto high =
-      Doubles::from([&](int axis) { return smaller(walked.high()[axis], middle[axis] + reach[axis]); });
-  if (!(low.x <= high.x && low.y <= high.y && low.z <= high.z)) return;
-
-  const CubePoint center = CubePoint::of((low + high) * 0.5);
-  const Doubles origin = other.from_world(walked.to_world(Doubles::of(center.cube)));
-  if (!Sampler::is_in_range(origin)) return;
-  const CubePoint there = CubePoint::of(origin);
-  use(NearField(walked.sampler, center.cube), OtherField{center.within,
-                                                         Floats::of((high - low) * 0.5),
-                                                         {other.sampler, there.cube},
-                                                         there.within,
-                                                         axes,
-                                                         static_cast<float>(scale)});
-}
-
-/// Returns the number of contacts in all threads of the team. The first of them writes.
-template <class Team>
-VOXHOOD_HD std::uint32_t find_contacts(const PlacedField& first, const PlacedField& second, double margin,
-                                       FieldContact* contacts, std::uint32_t capacity) {
-  if (!is_rigid(first.transform) || !is_rigid(second.transform)) return 0;
-  // Sizes play no part in the choice, so that a rebuild does not change the features.
-  const bool is_swapped = second.field.space().voxel_size < first.field.space().voxel_size;
-  const PlacedField& finer = is_swapped ? second : first;
-  const PlacedField& coarser = is_swapped ? first : second;
-  const FieldInWorld walked(finer);
-  const FieldInWorld sampled(coarser);
-  const float voxels = margin_in_voxels(walked.sampler.field(), margin);
-  const bool is_empty =
-      walked.sampler.table().bricks().slot_count() == 0 || sampled.sampler.table().bricks().slot_count() == 0;
-  if (is_empty || !(voxels >= 0)) return 0;
-
-  ContactList list(contacts, Team::rank() == 0 ? capacity : 0);
-  with_meeting(walked, sampled, [&](const NearField& field, const OtherField& other) {
-    const Wanted wanted{voxels + 1.2F, 0.8F, 1 + voxels};
-    const PatchFinder<Team, OtherField> finder(field, other, voxels, wanted);
-    finder.find(
-        deepest_of<Team>(field, other, wanted), true, [&](const Touch& touch, const Floats& patch_normal) {
-          const Floats across = touch.point + touch.normal * touch.separation;
-          const FieldContact own = described(finer.field, field, touch, patch_normal);
-          const FieldContact others = described(coarser.field, other.field, {other.own_point(across)}, {});
-          const Floats relative =
-              Floats::of(walked.pose.turned(own.velocity)) - Floats::of(sampled.pose.turned(others.velocity));
-          const float side = is_swapped ? -1.0F : 1.0F;
-          list.add(
-              {walked.to_world(Doubles::of(field.anchor()) + Doubles::of(is_swapped ? across : touch.point))
-                   .narrowed(),
-               own.separation, walked.pose.turned((touch.normal * side).narrowed()), own.feature,
-               (relative * side).narrowed(), is_swapped ? others.instance_id : own.instance_id});
-          return true;
-        });
-  });
-  return list.count();
 }
 
 }  // namespace voxhood::detail::smooth

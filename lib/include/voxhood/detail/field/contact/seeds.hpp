@@ -48,6 +48,21 @@ VOXHOOD_HD inline Wanted wanted_within(float margin, float radius) {
   return radius >= 1.5F ? Wanted{margin + 0.5F, 0.5F} : Wanted{margin + 1.2F, 0.8F};
 }
 
+/// For a convex shape; another field overloads these two.
+template <class Shape>
+VOXHOOD_HD Bound bound_of(const Shape& shape, const Floats& middle, float /*side*/) {
+  const Gap gap = shape.gap(middle, -HUGE_VALF);
+  return {gap.distance, gap.normal};
+}
+
+/// Calls visit(BandVoxel, Gap) in one thread of the team for each of the voxels. A gap need not be exact past
+/// limit_of(voxel).
+template <class Team, class Shape, class LimitOf, class Visit>
+VOXHOOD_HD void for_each_gap(const Shape& shape, const BlockCells& block, LimitOf limit_of, Visit visit) {
+  for_each_voxel<Team>(
+      block, [&](const BandVoxel& voxel) { visit(voxel, shape.gap(voxel.point, limit_of(voxel))); });
+}
+
 /// Where the wanted voxels of a shape lie.
 template <class Shape>
 VOXHOOD_HD VoxelBox box_around(const NearField& field, const Shape& shape, const Wanted& wanted) {
@@ -59,23 +74,20 @@ VOXHOOD_HD VoxelBox box_around(const NearField& field, const Shape& shape, const
 template <class Team, class Shape, class Visit, class EndTile>
 VOXHOOD_HD void for_each_candidate(const NearField& field, const Shape& shape, const VoxelBox& box,
                                    const Wanted& wanted, Visit visit, EndTile end_tile) {
-  const auto bound_at = [&](const Floats& middle, float side) -> Bound {
-    if constexpr (requires { shape.bound_at(middle, side); }) {
-      return shape.bound_at(middle, side);
-    } else {
-      const Gap gap = shape.gap(middle, -HUGE_VALF);
-      return {gap.distance, gap.normal};
+  const auto bound_at = [&](const Floats& middle, float side) { return bound_of(shape, middle, side); };
+  const auto farthest_from = [&](const BandVoxel& voxel) {
+    return wanted.limit + smaller(-field.distance_of(voxel), wanted.reach);
+  };
+  const auto offer = [&](const BandVoxel& voxel, const Gap& gap) {
+    if (gap.distance <= farthest_from(voxel)) {
+      visit(Candidate{voxel, field.distance_of(voxel) + gap.distance, gap});
     }
   };
-  const auto visit_voxel = [&](const BandVoxel& voxel) {
-    const float distance = field.distance_of(voxel);
-    const float farthest = wanted.limit + smaller(-distance, wanted.reach);
-    const Gap gap = shape.gap(voxel.point, farthest);
-    if (gap.distance <= farthest) visit(Candidate{voxel, distance + gap.distance, gap});
+  const auto visit_block = [&](const BlockCells& block) {
+    for_each_gap<Team>(shape, block, farthest_from, offer);
   };
   for_each_tile(field, box, wanted, bound_at, [&](const Tile& tile) {
-    for_each_block<Team>(field, tile, wanted, bound_at,
-                         [&](const BlockCells& block) { for_each_voxel<Team>(block, visit_voxel); });
+    for_each_block<Team>(field, tile, wanted, bound_at, visit_block);
     end_tile();
   });
 }

@@ -45,9 +45,9 @@ class Stretch {
       : field_(start.field), shape_(start.shape), direction_(direction), end_(length) {}
 
   /// About how far the shape goes until it lies a skin deep. False if it never does.
-  VOXHOOD_HD bool finds_impact(float& travel) {
+  VOXHOOD_HD bool finds_impact(const Sampler& sampler, float& travel) {
     const float length = end_;
-    if (shape_.radius < 1) cast_corners();
+    if (shape_.radius < 1) cast_corners(sampler);
     const Wanted wanted = wanted_within(0, shape_.radius);
     const Floats half_way = direction_ * (0.5F * end_);
     const VoxelBox box =
@@ -122,15 +122,14 @@ class Stretch {
   }
 
   /// A sharp corner can pass between the voxel centres of a thin wall.
-  VOXHOOD_HD void cast_corners() {
+  VOXHOOD_HD void cast_corners(const Sampler& sampler) {
     const float level = smaller(shape_.radius, 0.25F) - kSweepSkin;
     Impact impact{end_};
     VOXHOOD_NO_UNROLL
     for (std::uint32_t number = Team::rank(); number < shape_.corner_count(); number += Team::kSize) {
       const Doubles corner =
           Doubles::of(field_.anchor()) + Doubles::of(shape_.corner(number, direction_ * -1));
-      const Crossing crossing =
-          first_crossing(field_.sampler(), corner, Doubles::of(direction_), end_, level);
+      const Crossing crossing = first_crossing(sampler, corner, Doubles::of(direction_), end_, level);
       if (crossing.exists) impact.add({static_cast<float>(crossing.distance)});
     }
     agree<Team>(impact);
@@ -172,7 +171,9 @@ class Sweeper {
     while (from < end && placed_at(from).is_valid()) {
       Stretch<Team, Shape> part(Meeting<Shape>::of(sampler_, placed_at(from)), Floats::of(direction_),
                                 static_cast<float>(smaller(stretch, end - from)));
-      if (float travel = 0; part.finds_impact(travel)) return hit_of(first_touch(start, from + travel));
+      if (float travel = 0; part.finds_impact(sampler_, travel)) {
+        return hit_of(first_touch(start, from + travel));
+      }
       from += stretch;
       stretch = smaller(2 * stretch, kLongestStretch);
     }
