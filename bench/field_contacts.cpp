@@ -218,16 +218,17 @@ Section time_bodies(const Subject& whole, std::size_t count, const Stopwatch& st
     std::ranges::generate(poses, touching);
     std::size_t next = 0;
     const std::string size = std::to_string(length);
-    section.timings.push_back(time_body_pairs("touching pairs of " + subject.title(), body, count, stopwatch,
-                                              [&] { return poses[next++ % poses.size()]; }));
-
     DistanceField cube({.backend = Backend::cpu});
     const Box box{{}, Point(length)};
     FieldBuilder().build(cube, FieldUnion{box, box});
     std::uniform_real_distribution<double> shift(-1, 1);
-    section.timings.push_back(
-        time_body_pairs("cubes of " + size + ", face to face", cube, count, stopwatch,
-                        [&] { return ProbePose{{shift(random), length - 0.05, shift(random)}}; }));
+    for (const std::size_t pairs : {std::min<std::size_t>(count, 10), count}) {
+      section.timings.push_back(time_body_pairs("touching pairs of " + subject.title(), body, pairs,
+                                                stopwatch, [&] { return poses[next++ % poses.size()]; }));
+      section.timings.push_back(
+          time_body_pairs("cubes of " + size + ", face to face", cube, pairs, stopwatch,
+                          [&] { return ProbePose{{shift(random), length - 0.05, shift(random)}}; }));
+    }
   }
   return section;
 }

@@ -312,6 +312,12 @@ TEST_CASE("Batches of any size give the bytes of a view on the CPU, and short ro
       CHECK(std::ranges::equal(std::as_bytes(found[index]), std::as_bytes(std::span(expected, total))));
       CHECK(firsts[index].feature == expected[0].feature);
     }
+    // The fewer the shapes, the more warps share each.
+    for (std::size_t few = 100; few < count / 16; few *= 2) {
+      const FieldContacts first = find_contacts(field, std::span(shapes).first(few), 0.5);
+      CHECK(std::ranges::equal(std::as_bytes(std::span(first.contacts)),
+                               std::as_bytes(std::span(found.contacts).first(found.starts[few]))));
+    }
   };
   check(spheres);
   check(boxes);

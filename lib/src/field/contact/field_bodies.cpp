@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "collision/contact_rows.hpp"
-#include "exec/for_each_team.hpp"
+#include "exec/for_each_crew.hpp"
 #include "field/field_access.hpp"
 #include "voxhood/field_collision.hpp"
 
@@ -28,7 +28,6 @@ using detail::FieldListAccess;
 
 struct BodyPairStep {
   static constexpr std::size_t kTeamsPerChunk = 1;
-  static constexpr std::uint32_t kResidentBlocks = 4;
 
   const FieldView* fields;
   std::size_t field_count;
@@ -54,7 +53,7 @@ struct BodyPairStep {
       count = detail::smooth::find_contacts<Team>(placed(pair.first), placed(pair.second), margin,
                                                   rows + index * row, row);
     }
-    if (Team::rank() == 0) counts[index] = count;
+    if (detail::is_leader<Team>()) counts[index] = count;
   }
 };
 
@@ -134,7 +133,7 @@ void find_contacts_async(const FieldList& fields, std::span<const FieldBody> bod
   context.require_reachable(pairs.data(), "the array of pairs");
   context.require_reachable(counts.data(), "the array of answers");
   const std::span<const FieldView> views = FieldListAccess::views(fields);
-  detail::for_each_team(context, pairs.size(),
+  detail::for_each_crew(context, pairs.size(),
                         BodyPairStep{views.data(), views.size(), bodies.data(), bodies.size(), pairs.data(),
                                      margin, counts.data(), contacts.data(),
                                      detail::contact_row_length(context, contacts, pairs.size())});

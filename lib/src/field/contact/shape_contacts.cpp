@@ -1,7 +1,7 @@
 // Batches of contacts and overlaps. A ball first gets one thread for its quick answer. A shape that needs a
 // walk gets a team, because the walks of one warp's threads would have little in common.
 #include "collision/contact_rows.hpp"
-#include "exec/for_each_team.hpp"
+#include "exec/for_each_crew.hpp"
 #include "field/contact/shape_array.hpp"
 
 namespace voxhood {
@@ -9,6 +9,7 @@ namespace {
 
 using detail::Context;
 using detail::smooth::Ball;
+using detail::smooth::Convex;
 using detail::smooth::Extent;
 using detail::smooth::Placement;
 using detail::smooth::ShapeArray;
@@ -31,6 +32,13 @@ struct ShapeContactJob {
   template <class Shape>
   [[nodiscard]] VOXHOOD_HD Placement<Shape> placed(std::size_t index) const {
     return shapes.placed<Shape>(detail::sampler_of(view), index);
+  }
+
+  template <class Team, class Shape>
+  VOXHOOD_HD void walk(std::size_t index) const {
+    const std::uint32_t count = detail::smooth::find_contacts<Team>(view, placed<Shape>(index), margin,
+                                                                    extent(), rows + index * row, row);
+    if (detail::is_leader<Team>()) finish(index, count);
   }
 
   /// The contacts themselves have been written. A count may be kPending.
@@ -72,11 +80,10 @@ struct QuickBallStep {
   }
 };
 
-/// A team looks at a group of shapes at once, and then takes those that are still to do in turn.
-template <class Shape>
-struct WalkShapesStep {
+/// A team looks at a group of balls at once, and then takes those that are pending in turn.
+struct WalkBallsStep {
   static constexpr std::size_t kTeamsPerChunk = 16;
-  static constexpr std::uint32_t kResidentBlocks = std::same_as<Shape, Ball> ? 12 : 8;
+  static constexpr std::uint32_t kResidentBlocks = 12;
 
   ShapeContactJob job;
   std::uint32_t group;
@@ -84,37 +91,46 @@ struct WalkShapesStep {
   template <class Team>
   VOXHOOD_HD void run(std::size_t number) const {
     const std::size_t own = number * group + Team::rank();
-    bool is_left = Team::rank() < group && own < job.shapes.array.count &&
-                   (!std::same_as<Shape, Ball> || job.is_pending(own));
+    bool is_left = Team::rank() < group && own < job.shapes.array.count && job.is_pending(own);
     for (std::uint32_t rank = 0; (rank = Team::first_where(is_left)) < Team::kSize;) {
-      const std::size_t index = number * group + rank;
-      const std::uint32_t count = detail::smooth::find_contacts<Team>(
-          job.view, job.placed<Shape>(index), job.margin, job.extent(), job.rows + index * job.row, job.row);
-      if (Team::rank() == 0) job.finish(index, count);
+      job.walk<Team, Ball>(number * group + rank);
       is_left = is_left && Team::rank() != rank;
     }
   }
 };
 
-void enqueue(const Context& context, const ShapeContactJob& job) {
+struct WalkConvexStep {
+  static constexpr std::size_t kTeamsPerChunk = 16;
+
+  ShapeContactJob job;
+
+  template <class Team>
+  VOXHOOD_HD void run(std::size_t index) const {
+    job.walk<Team, Convex>(index);
+  }
+};
+
+void enqueue_kind(const Context& context, const ShapeContactJob& job, const Ball& /*kind*/) {
   const std::size_t count = job.shapes.size();
-  job.shapes.with_shape([&]<class Shape>(const Shape& /*kind*/) {
-    std::uint32_t group = 1;
-    if constexpr (std::same_as<Shape, Ball>) {
-      if (job.extent() == Extent::all) {
-        detail::for_each(context, count, QuickBallStep<Extent::all>{job});
-      } else {
-        detail::for_each(context, count, QuickBallStep<Extent::deepest>{job});
-      }
-      // Several times as many warps as a large GPU runs at once.
-      constexpr std::size_t kWarps = 1 << 14;
-      if (context.backend() != Backend::cpu) {
-        group = static_cast<std::uint32_t>(std::clamp<std::size_t>(count / kWarps, 1, 32));
-      }
-    }
-    detail::for_each_team(context, detail::divide_up<std::size_t>(count, group),
-                          WalkShapesStep<Shape>{job, group});
-  });
+  if (job.extent() == Extent::all) {
+    detail::for_each(context, count, QuickBallStep<Extent::all>{job});
+  } else {
+    detail::for_each(context, count, QuickBallStep<Extent::deepest>{job});
+  }
+  // Several times as many warps as a large GPU runs at once.
+  constexpr std::size_t kWarps = 1 << 14;
+  const std::size_t group =
+      context.backend() == Backend::cpu ? 1 : std::clamp<std::size_t>(count / kWarps, 1, 32);
+  detail::for_each_team(context, detail::divide_up(count, group),
+                        WalkBallsStep{job, static_cast<std::uint32_t>(group)});
+}
+
+void enqueue_kind(const Context& context, const ShapeContactJob& job, const Convex& /*kind*/) {
+  detail::for_each_crew(context, job.shapes.size(), WalkConvexStep{job});
+}
+
+void enqueue(const Context& context, const ShapeContactJob& job) {
+  job.shapes.with_shape([&](const auto& kind) { enqueue_kind(context, job, kind); });
 }
 
 ShapeContactJob job_for(const DistanceField& field, const ShapeArray& shapes, double margin) {

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "voxhood/detail/collision/voxel_tree.hpp"
-#include "voxhood/detail/exec/team.hpp"
+#include "voxhood/detail/exec/crew.hpp"
 #include "voxhood/detail/field/contact/near_field.hpp"
 
 namespace voxhood::detail::smooth {
@@ -144,13 +144,14 @@ struct Tile {
 };
 
 /// Calls visit(Tile) for the tiles of a box that may have wanted voxels. bound_at(middle, side) gives a Bound
-/// that lies below the shape's distances in that cell.
-template <class BoundAt, class Visit>
+/// that lies below the shape's distances in that cell. The warps of a crew get different tiles.
+template <class Team, class BoundAt, class Visit>
 VOXHOOD_HD void for_each_tile(const NearField& field, const VoxelBox& box, const Wanted& wanted,
                               const BoundAt& bound_at, Visit visit) {
   if (field.table().slot_count() == 0 || box.is_empty()) return;
   // A full cell has no brick, and so no cells here.
   const auto cells_of = [&](const BrickKey& key) -> std::uint64_t {
+    if (key.level == 1 && !takes_share<Team>(key.x + 3 * key.y + 5 * key.z)) return 0;
     const auto side = static_cast<float>(4U << 2 * key.level);
     const Bound bound = bound_at(field.point_of(key.voxel(0)) + Floats::all(0.5F * (side - 1)), side);
     if (bound.least_within(side) > wanted.limit + wanted.reach) return 0;
@@ -189,14 +190,6 @@ template <class Team, class Visit>
 VOXHOOD_HD void for_each_voxel(BlockCells block, Visit visit) {
   while (block.cells != 0) {
     if (const std::uint32_t cell = take_cell<Team>(block.cells); cell != kNoCell) visit(block.voxel(cell));
-  }
-}
-
-/// Gives all threads of the team the result of own.add(other) over all of them. Its order must not matter.
-template <class Team, class Value>
-VOXHOOD_HD void agree(Value& own) {
-  for (std::uint32_t apart = 1; apart < Team::kSize; apart *= 2) {
-    own.add(Team::value_at(Team::rank() ^ apart, own));
   }
 }
 

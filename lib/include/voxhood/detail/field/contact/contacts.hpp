@@ -80,13 +80,13 @@ VOXHOOD_HD inline float margin_in_voxels(const StoredField& field, double margin
   return margin >= 0 && margin <= DBL_MAX ? static_cast<float>(smaller<double>(voxels, kLongest)) : NAN;
 }
 
-/// Returns the number of contacts in all threads of the team. The first of them writes.
+/// Returns the number of contacts in all threads of the team. The leader writes.
 template <class Team, class Shape>
 VOXHOOD_HD std::uint32_t find_contacts(const FieldView& view, const Placement<Shape>& placed, float margin,
                                        Extent extent, FieldContact* contacts, std::uint32_t capacity) {
   if (!placed.is_valid() || !(margin >= 0)) return 0;
   const auto meeting = Meeting<Shape>::of(sampler_of(view), placed);
-  ContactList list(contacts, Team::rank() == 0 ? capacity : 0);
+  ContactList list(contacts, is_leader<Team>() ? capacity : 0);
   for_each_touch<Team>(meeting.field, meeting.shape, margin, extent,
                        [&](const Touch& touch, const Floats& patch_normal) {
                          list.add(described(view, meeting.field, touch, patch_normal));

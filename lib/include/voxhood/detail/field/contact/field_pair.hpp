@@ -102,7 +102,7 @@ VOXHOOD_HD inline FieldContact described(const FieldInWorld& walked, const Field
           is_swapped ? others.instance_id : own.instance_id};
 }
 
-/// Returns the number of contacts in all threads of the team. The first of them writes.
+/// Returns the number of contacts in all threads of the team. The leader writes.
 template <class Team>
 VOXHOOD_HD std::uint32_t find_contacts(const FieldInWorld& first, const FieldInWorld& second, double margin,
                                        FieldContact* contacts, std::uint32_t capacity) {
@@ -116,7 +116,7 @@ VOXHOOD_HD std::uint32_t find_contacts(const FieldInWorld& first, const FieldInW
   const float voxels = margin_in_voxels(walked.sampler().field(), margin);
   if (walked.is_empty() || sampled.is_empty() || !(voxels >= 0)) return 0;
 
-  ContactList list(contacts, Team::rank() == 0 ? capacity : 0);
+  ContactList list(contacts, is_leader<Team>() ? capacity : 0);
   with_meeting(walked, sampled, [&](const NearField& field, const OtherField& other) {
     const Wanted wanted{voxels + 1.2F, 0.8F, 1 + voxels};
     const PatchFinder<Team, OtherField> finder(field, other, voxels, wanted);

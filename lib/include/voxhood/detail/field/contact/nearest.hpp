@@ -29,6 +29,8 @@ VOXHOOD_HD inline bool decides_contact(const Gap& gap, float radius) {
 template <class Team>
 VOXHOOD_HD VOXHOOD_NO_INLINE Touch search_surface(NearField field, Ball ball, bool is_inside, float least,
                                                   float most) {
+  // Each tile narrows the search for the next.
+  using Searchers = typename Unsplit<Team>::Type;
   if (is_inside) field = field.inverted();
   const Ball point{ball.center, 0};
   const Floats lowest = field.point_of(field.table().lowest_voxel()) - ball.center;
@@ -50,8 +52,8 @@ VOXHOOD_HD VOXHOOD_NO_INLINE Touch search_surface(NearField field, Ball ball, bo
         nearest.add({candidate.sum, candidate.voxel});
       }
     };
-    for_each_candidate<Team>(field, point, box_around(field, point, wanted), wanted, visit, [&] {
-      agree<Team>(nearest);
+    for_each_candidate<Searchers>(field, point, box_around(field, point, wanted), wanted, visit, [&] {
+      agree<Searchers>(nearest);
       wanted.limit = smaller(wanted.limit, nearest.score);
       wanted.reach = smaller(wanted.shell, farthest - wanted.limit);
     });

@@ -86,7 +86,7 @@ VOXHOOD_HD void for_each_candidate(const NearField& field, const Shape& shape, c
   const auto visit_block = [&](const BlockCells& block) {
     for_each_gap<Team>(shape, block, farthest_from, offer);
   };
-  for_each_tile(field, box, wanted, bound_at, [&](const Tile& tile) {
+  for_each_tile<Team>(field, box, wanted, bound_at, [&](const Tile& tile) {
     for_each_block<Team>(field, tile, wanted, bound_at, visit_block);
     end_tile();
   });

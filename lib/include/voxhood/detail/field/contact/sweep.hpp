@@ -54,7 +54,7 @@ class Stretch {
         VoxelBox::around(field_, shape_.center + half_way,
                          shape_.extent() + half_way.absolute() + Floats::all(wanted.limit + wanted.reach));
     const auto bound = [&](const Floats& middle, float side) { return bound_at(middle, side); };
-    for_each_tile(field_, box, wanted, bound, [&](const Tile& tile) {
+    for_each_tile<Team>(field_, box, wanted, bound, [&](const Tile& tile) {
       Impact impact{end_};
       for_each_block<Team>(field_, tile, wanted, bound,
                            [&](const BlockCells& block) { pass_brick(block, wanted.limit, impact); });
