@@ -238,7 +238,8 @@ Section time_bodies(const Subject& whole, std::size_t count, const Stopwatch& st
 std::vector<Section> time_field_contacts(const Subject& subject, std::size_t count,
                                          const Stopwatch& stopwatch) {
   const auto share = [&](std::size_t parts) { return std::max<std::size_t>(count / parts, 1); };
-  ShapeRun wide(subject, 6, stopwatch);
+  // This band holds the centre of every scattered sphere.
+  ShapeRun wide(subject, 8, stopwatch);
   wide.time_scattered_spheres(count);
   ShapeRun run(subject, 3, stopwatch);
   run.time_scattered_spheres(count);

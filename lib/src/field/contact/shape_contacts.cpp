@@ -1,5 +1,5 @@
-// Batches of contacts and overlaps. A ball first gets one thread for its quick answer. A shape that needs a
-// walk gets a team, because the walks of one warp's threads would have little in common.
+// Batches of contacts and overlaps. A shape that has no quick answer gets a whole team, because the walks of
+// one warp's threads would have little in common.
 #include "collision/contact_rows.hpp"
 #include "exec/for_each_crew.hpp"
 #include "field/contact/shape_array.hpp"
@@ -13,9 +13,6 @@ using detail::smooth::Convex;
 using detail::smooth::Extent;
 using detail::smooth::Placement;
 using detail::smooth::ShapeArray;
-
-/// Marks the answer of a ball that needs a walk. No count, flag or ball's feature has this value.
-constexpr std::uint32_t kPending = 255;
 
 /// One kernel serves three verbs, which set different ones of the pointers.
 struct ShapeContactJob {
@@ -35,55 +32,29 @@ struct ShapeContactJob {
   }
 
   template <class Team, class Shape>
-  VOXHOOD_HD void walk(std::size_t index) const {
+  VOXHOOD_HD void answer(std::size_t index) const {
     const std::uint32_t count = detail::smooth::find_contacts<Team>(view, placed<Shape>(index), margin,
                                                                     extent(), rows + index * row, row);
     if (detail::is_leader<Team>()) finish(index, count);
   }
 
-  /// The contacts themselves have been written. A count may be kPending.
+  /// The contacts themselves have been written.
   VOXHOOD_HD void finish(std::size_t index, std::uint32_t count) const {
     if (counts != nullptr) {
       counts[index] = count;
     } else if (overlaps != nullptr) {
       overlaps[index] = static_cast<std::uint8_t>(count);
     } else if (count != 1) {
-      detail::store_once(rows + index, FieldContact{.feature = count});
+      detail::store_once(rows + index, FieldContact{});
     }
-  }
-
-  [[nodiscard]] VOXHOOD_HD bool is_pending(std::size_t index) const {
-    if (counts != nullptr) return counts[index] == kPending;
-    return (overlaps != nullptr ? overlaps[index] : rows[index].feature) == kPending;
   }
 };
 
-template <Extent kExtent>
-struct QuickBallStep {
-  ShapeContactJob job;
-
-  VOXHOOD_HD void operator()(std::size_t index) const {
-    const Placement<Ball> ball = job.placed<Ball>(index);
-    job.finish(index, ball.is_valid() ? count_of(index, ball) : 0);
-  }
-
- private:
-  [[nodiscard]] VOXHOOD_HD std::uint32_t count_of(std::size_t index, const Placement<Ball>& placed) const {
-    const auto [field, ball] = detail::smooth::Meeting<Ball>::of(detail::sampler_of(job.view), placed);
-    detail::smooth::Touch touch;
-    if (!is_answered_quickly(field, ball, job.margin, kExtent, touch)) return kPending;
-    if (touch.separation > job.margin) return 0;
-    if (job.row > 0) {
-      detail::store_once(job.rows + index * job.row, described(job.view, field, touch, touch.normal));
-    }
-    return 1;
-  }
-};
-
-/// A team looks at a group of balls at once, and then takes those that are pending in turn.
-struct WalkBallsStep {
+/// Each thread of a team tries the quick answer for one ball of a group. Then the team takes the rest in
+/// turn.
+struct BallGroupStep {
   static constexpr std::size_t kTeamsPerChunk = 16;
-  static constexpr std::uint32_t kResidentBlocks = 12;
+  static constexpr std::uint32_t kResidentBlocks = 16;
 
   ShapeContactJob job;
   std::uint32_t group;
@@ -91,42 +62,55 @@ struct WalkBallsStep {
   template <class Team>
   VOXHOOD_HD void run(std::size_t number) const {
     const std::size_t own = number * group + Team::rank();
-    bool is_left = Team::rank() < group && own < job.shapes.array.count && job.is_pending(own);
+    bool is_left = Team::rank() < group && own < job.shapes.array.count && !answers_quickly(own);
     for (std::uint32_t rank = 0; (rank = Team::first_where(is_left)) < Team::kSize;) {
-      job.walk<Team, Ball>(number * group + rank);
+      job.answer<Team, Ball>(number * group + rank);
       is_left = is_left && Team::rank() != rank;
     }
   }
+
+ private:
+  [[nodiscard]] VOXHOOD_HD bool answers_quickly(std::size_t index) const {
+    const Placement<Ball> placed = job.placed<Ball>(index);
+    if (!placed.is_valid()) {
+      job.finish(index, 0);
+      return true;
+    }
+    const auto [field, ball] = detail::smooth::Meeting<Ball>::of(detail::sampler_of(job.view), placed);
+    detail::smooth::Touch touch;
+    if (!is_answered_quickly(field, ball, job.margin, job.extent(), touch)) return false;
+    const bool is_contact = touch.separation <= job.margin;
+    if (is_contact && job.row > 0) {
+      detail::store_once(job.rows + index * job.row, described(job.view, field, touch, touch.normal));
+    }
+    job.finish(index, is_contact ? 1 : 0);
+    return true;
+  }
 };
 
-struct WalkConvexStep {
+struct ConvexStep {
   static constexpr std::size_t kTeamsPerChunk = 16;
 
   ShapeContactJob job;
 
   template <class Team>
   VOXHOOD_HD void run(std::size_t index) const {
-    job.walk<Team, Convex>(index);
+    job.answer<Team, Convex>(index);
   }
 };
 
 void enqueue_kind(const Context& context, const ShapeContactJob& job, const Ball& /*kind*/) {
   const std::size_t count = job.shapes.size();
-  if (job.extent() == Extent::all) {
-    detail::for_each(context, count, QuickBallStep<Extent::all>{job});
-  } else {
-    detail::for_each(context, count, QuickBallStep<Extent::deepest>{job});
-  }
   // Several times as many warps as a large GPU runs at once.
   constexpr std::size_t kWarps = 1 << 14;
   const std::size_t group =
       context.backend() == Backend::cpu ? 1 : std::clamp<std::size_t>(count / kWarps, 1, 32);
   detail::for_each_team(context, detail::divide_up(count, group),
-                        WalkBallsStep{job, static_cast<std::uint32_t>(group)});
+                        BallGroupStep{job, static_cast<std::uint32_t>(group)});
 }
 
 void enqueue_kind(const Context& context, const ShapeContactJob& job, const Convex& /*kind*/) {
-  detail::for_each_crew(context, job.shapes.size(), WalkConvexStep{job});
+  detail::for_each_crew(context, job.shapes.size(), ConvexStep{job});
 }
 
 void enqueue(const Context& context, const ShapeContactJob& job) {

@@ -61,7 +61,8 @@ VOXHOOD_HD void for_each_touch(const NearField& field, const Shape& shape, float
   constexpr bool kIsBall = std::same_as<Shape, Ball>;
   const Deepest deepest = deepest_of<Team>(field, shape, margin);
   if constexpr (kIsBall) {
-    if (is_only_touch(field, shape, deepest.touch, margin, extent)) {
+    if (is_only_touch(field, shape, deepest.touch, margin, extent) ||
+        shows_one_patch<Team>(field, shape, deepest.touch, margin)) {
       if (deepest.touch.separation <= margin) emit(deepest.touch, deepest.touch.normal);
       return;
     }

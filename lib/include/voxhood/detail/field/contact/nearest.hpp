@@ -4,6 +4,7 @@
 #include "voxhood/detail/field/contact/ball.hpp"
 #include "voxhood/detail/field/contact/refine.hpp"
 #include "voxhood/detail/field/contact/seeds.hpp"
+#include "voxhood/detail/field/contact/walls.hpp"
 
 namespace voxhood::detail::smooth {
 
@@ -74,6 +75,10 @@ template <class Team>
 VOXHOOD_HD Touch touch_of(const NearField& field, const Ball& ball, const Gap& gap, float margin) {
   if (decides_contact(gap, ball.radius)) return touch_by_gap(ball, gap);
   if (is_out_of_reach(gap, ball.radius + margin)) return {};
+  if (gap.is_known) {
+    const Gap on_ridge = gap_on_ridge<Team>(field, ball.center, gap);
+    if (on_ridge.is_known) return touch_by_gap(ball, on_ridge);
+  }
   const bool is_inside = gap.distance < 0;
   // Most balls that are outside only just touch.
   const Touch found = is_inside

@@ -38,6 +38,20 @@ VOXHOOD_HD inline bool is_only_touch(const NearField& field, const Ball& ball, c
          ball.radius < 0.5F || is_only_wall(field, deepest, ball.radius + margin);
 }
 
+/// A closer look than is_only_wall's, for a small ball: whether no wall in its reach has another direction.
+template <class Team>
+VOXHOOD_HD bool shows_one_patch(const NearField& field, const Ball& ball, const Touch& deepest,
+                                float margin) {
+  const float reach = ball.radius + margin;
+  // The samples would lie too far apart.
+  if (reach > 4) return false;
+  const Wall other = nearest_wall<Team>(
+      field, ball.center, larger(reach, 1.5F), [&](const Floats& direction, const Gap& gap) {
+        return dot(gap.normal, deepest.normal) < kSamePatch && dot(direction, gap.normal) < -0.6F;
+      });
+  return other.distance > reach + 0.1F;
+}
+
 /// If true, `touch` is the ball's only contact, or lies beyond the margin.
 VOXHOOD_HD inline bool is_answered_quickly(const NearField& field, const Ball& ball, float margin,
                                            Extent extent, Touch& touch) {
