@@ -92,6 +92,43 @@ TEST_CASE("No shape tunnels through a thin wall or a thin rod", "[contact][prope
   }
 }
 
+TEST_CASE("A sphere's sweep is the same whether the band holds it or not", "[contact][property]") {
+  const Ring ring;
+  const DistanceField narrow = field_of_mesh(ring.mesh);
+  const DistanceField wide = field_of_mesh(ring.mesh, unit_field(5));
+  const DistanceField host = on_host(wide);
+  const Probe probe(ProbeKind::sphere, 2.5, test_memory());
+  std::mt19937 random(5);
+  std::vector<Sphere> spheres(cases(100));
+  std::vector<Point> motions;
+  for (Sphere& sphere : spheres) {
+    sphere = {Ring::pose_near(probe, random, 2 + 3 * random_point(random, 1).x).center, 2.5};
+    motions.push_back(random_direction(random) * 40.0);
+  }
+  const std::vector<FieldHit> walked = sweep(narrow, spheres, motions);
+  const std::vector<FieldHit> cast = sweep(wide, spheres, motions);
+  for (std::size_t index = 0; index < spheres.size(); ++index) {
+    CAPTURE(index, walked[index].distance, cast[index].distance);
+    CHECK(cast[index].distance == sweep(host.view(), spheres[index], motions[index]).distance);
+    const FieldHit& hit = walked[index] ? walked[index] : cast[index];
+    const double slope = -glm::dot(point_of(hit.normal), motions[index]) / 40;
+    if (hit && (slope < 0.2 || hit.distance > 39.5)) continue;
+    CHECK(cast[index].is_hit == walked[index].is_hit);
+    CHECK(std::abs(cast[index].distance - walked[index].distance) * slope < 0.1);
+  }
+}
+
+TEST_CASE("A sphere slides along a crease that it touches on both sides", "[contact]") {
+  const DistanceField room =
+      built(FieldDifference{Box{{-20, -20, -40}, {20, 20, 40}}, Box{{-9.7, -9.4, -60}, {40, 40, 60}}},
+            unit_field(5));
+  for (const double radius : {1.5, 2.0, 3.0}) {
+    const std::vector<Sphere> sphere{{{radius - 9.7, radius - 9.4, -10}, radius}};
+    CAPTURE(radius);
+    CHECK_FALSE(sweep(room, sphere, std::vector{Point(0, 0, 20)})[0]);
+  }
+}
+
 TEST_CASE("Sweeps past a curved mesh agree with brute force", "[contact][property]") {
   const Ring ring;
   const DistanceField field = field_of_mesh(ring.mesh);

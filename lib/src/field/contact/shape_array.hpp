@@ -50,15 +50,8 @@ struct ShapeArray {
     return own;
   }
 
-  /// Calls body(Ball{}) or body(Convex{}), whichever `placed` takes.
-  template <class Body>
-  void with_shape(Body body) const {
-    if (kind == Kind::points || kind == Kind::spheres) {
-      body(Ball{});
-    } else {
-      body(Convex{});
-    }
-  }
+  /// Whether `placed` takes Ball, and not Convex.
+  [[nodiscard]] bool are_balls() const { return kind == Kind::points || kind == Kind::spheres; }
 
   template <class Shape>
   [[nodiscard]] VOXHOOD_HD Placement<Shape> placed(const Sampler& sampler, std::size_t index) const {

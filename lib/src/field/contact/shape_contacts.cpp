@@ -2,6 +2,7 @@
 // one warp's threads would have little in common.
 #include "collision/contact_rows.hpp"
 #include "exec/for_each_crew.hpp"
+#include "exec/try_each.hpp"
 #include "field/contact/shape_array.hpp"
 
 namespace voxhood {
@@ -50,27 +51,17 @@ struct ShapeContactJob {
   }
 };
 
-/// Each thread of a team tries the quick answer for one ball of a group. Then the team takes the rest in
-/// turn.
-struct BallGroupStep {
-  static constexpr std::size_t kTeamsPerChunk = 16;
+struct BallContactStep {
   static constexpr std::uint32_t kResidentBlocks = 16;
 
   ShapeContactJob job;
-  std::uint32_t group;
 
   template <class Team>
-  VOXHOOD_HD void run(std::size_t number) const {
-    const std::size_t own = number * group + Team::rank();
-    bool is_left = Team::rank() < group && own < job.shapes.array.count && !answers_quickly(own);
-    for (std::uint32_t rank = 0; (rank = Team::first_where(is_left)) < Team::kSize;) {
-      job.answer<Team, Ball>(number * group + rank);
-      is_left = is_left && Team::rank() != rank;
-    }
+  VOXHOOD_HD void run(std::size_t index) const {
+    job.answer<Team, Ball>(index);
   }
 
- private:
-  [[nodiscard]] VOXHOOD_HD bool answers_quickly(std::size_t index) const {
+  [[nodiscard]] VOXHOOD_HD bool is_done_quickly(std::size_t index) const {
     const Placement<Ball> placed = job.placed<Ball>(index);
     if (!placed.is_valid()) {
       job.finish(index, 0);
@@ -88,7 +79,7 @@ struct BallGroupStep {
   }
 };
 
-struct ConvexStep {
+struct ConvexContactStep {
   static constexpr std::size_t kTeamsPerChunk = 16;
 
   ShapeContactJob job;
@@ -99,22 +90,12 @@ struct ConvexStep {
   }
 };
 
-void enqueue_kind(const Context& context, const ShapeContactJob& job, const Ball& /*kind*/) {
-  const std::size_t count = job.shapes.size();
-  // Several times as many warps as a large GPU runs at once.
-  constexpr std::size_t kWarps = 1 << 14;
-  const std::size_t group =
-      context.backend() == Backend::cpu ? 1 : std::clamp<std::size_t>(count / kWarps, 1, 32);
-  detail::for_each_team(context, detail::divide_up(count, group),
-                        BallGroupStep{job, static_cast<std::uint32_t>(group)});
-}
-
-void enqueue_kind(const Context& context, const ShapeContactJob& job, const Convex& /*kind*/) {
-  detail::for_each_crew(context, job.shapes.size(), ConvexStep{job});
-}
-
 void enqueue(const Context& context, const ShapeContactJob& job) {
-  job.shapes.with_shape([&](const auto& kind) { enqueue_kind(context, job, kind); });
+  if (job.shapes.are_balls()) {
+    detail::try_each(context, job.shapes.size(), BallContactStep{job});
+  } else {
+    detail::for_each_crew(context, job.shapes.size(), ConvexContactStep{job});
+  }
 }
 
 ShapeContactJob job_for(const DistanceField& field, const ShapeArray& shapes, double margin) {

@@ -1,14 +1,16 @@
-#include "exec/for_each_team.hpp"
+#include "exec/try_each.hpp"
 #include "field/contact/shape_array.hpp"
 
 namespace voxhood {
 namespace {
 
+using detail::smooth::Ball;
+using detail::smooth::Convex;
 using detail::smooth::ShapeArray;
 
 template <class Shape>
 struct FieldSweepStep {
-  static constexpr std::uint32_t kResidentBlocks = 8;
+  static constexpr std::uint32_t kResidentBlocks = std::same_as<Shape, Ball> ? 12 : 8;
   static constexpr std::size_t kTeamsPerChunk = 16;
 
   FieldView view;
@@ -23,16 +25,29 @@ struct FieldSweepStep {
         detail::smooth::sweep<Team>(sampler, shapes.placed<Shape>(sampler, index), motions.point(index));
     if (Team::rank() == 0) hits[index] = hit;
   }
+
+  /// For a Ball.
+  [[nodiscard]] VOXHOOD_HD bool is_done_quickly(std::size_t index) const {
+    const detail::Sampler sampler = detail::sampler_of(view);
+    FieldHit hit;
+    const bool is_done = detail::smooth::is_swept<detail::smooth::Glance>(
+        sampler, shapes.placed<Shape>(sampler, index), motions.point(index), hit);
+    if (is_done) hits[index] = hit;
+    return is_done;
+  }
 };
 
 void enqueue_sweeps(const detail::Context& context, const DistanceField& field, const ShapeArray& shapes,
                     const detail::Locations& motions, std::span<FieldHit> hits) {
   shapes.check(context, hits);
   if (shapes.size() > 0) context.require_reachable(motions.array.first, "the array of motions");
-  shapes.with_shape([&]<class Shape>(const Shape& /*kind*/) {
+  if (shapes.are_balls()) {
+    detail::try_each(context, shapes.size(),
+                     FieldSweepStep<Ball>{field.view(), shapes, motions, hits.data()});
+  } else {
     detail::for_each_team(context, shapes.size(),
-                          FieldSweepStep<Shape>{field.view(), shapes, motions, hits.data()});
-  });
+                          FieldSweepStep<Convex>{field.view(), shapes, motions, hits.data()});
+  }
 }
 
 }  // namespace

@@ -14,6 +14,9 @@ namespace voxhood::detail {
 
 inline constexpr float kNoRoot = -1;
 
+/// In voxels, rounded up.
+inline constexpr float kCubeDiagonal = 1.74F;
+
 struct Cubic {
   float terms[4];  ///< From the constant up.
 
@@ -66,12 +69,12 @@ class RayMarch {
 
   [[nodiscard]] VOXHOOD_HD const CubePoint& point() const { return point_; }
 
-  /// Goes on until the distance falls below `offset`, for about `length` at most. Both are in voxels, and the
-  /// offset is a quarter at most. The start must not lie deep inside.
+  /// Goes on until the distance falls below `offset`, for about `length` at most. Both are in voxels. The
+  /// offset must lie a cube's diagonal inside the band, and the start must not lie deep inside.
   VOXHOOD_HD bool finds_surface(const Sampler& sampler, float length, float offset) {
     const BrickTable& table = sampler.table().bricks();
     const std::uint32_t top = level_spanning(longest_side(table.lowest_voxel(), table.highest_voxel()));
-    const float clearance = kClearance / sampler.field().voxels_per_step;
+    const float clearance = larger(kClearance, offset + kCubeDiagonal) / sampler.field().voxels_per_step;
     const float offset_steps = offset == 0 ? 0 : offset / sampler.field().voxels_per_step;
     const Ints first = point_.cube;
     std::uint32_t level = top;

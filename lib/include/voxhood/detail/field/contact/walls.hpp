@@ -6,6 +6,7 @@
 
 #include "voxhood/detail/exec/crew.hpp"
 #include "voxhood/detail/field/contact/near_field.hpp"
+#include "voxhood/detail/field/ray_march.hpp"
 
 namespace voxhood::detail::smooth {
 
@@ -43,7 +44,6 @@ VOXHOOD_HD Wall nearest_wall(const NearField& field, const Floats& point, float 
 /// result is not known if neither they nor the gradient give a direction.
 template <class Team>
 VOXHOOD_HD Gap gap_on_ridge(const NearField& field, const Floats& point, Gap interpolated) {
-  constexpr float kCubeDiagonal = 1.75F;
   constexpr float kMaxRounding = 0.6F;
   const float side = interpolated.distance < 0 ? -1.0F : 1.0F;
   const Wall wall = nearest_wall<Team>(side < 0 ? field.inverted() : field, point, kCubeDiagonal,
