@@ -31,7 +31,7 @@ template <class Team>
 VOXHOOD_HD VOXHOOD_NO_INLINE Touch search_surface(NearField field, Ball ball, bool is_inside, float least,
                                                   float most) {
   // Each tile narrows the search for the next.
-  using Searchers = typename Unsplit<Team>::Type;
+  using Searchers = Unsplit<Team>::Type;
   if (is_inside) field = field.inverted();
   const Ball point{ball.center, 0};
   const Floats lowest = field.point_of(field.table().lowest_voxel()) - ball.center;

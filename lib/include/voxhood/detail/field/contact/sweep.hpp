@@ -78,8 +78,9 @@ class Sweeper {
     const float radius = start_.shape.radius;
     const float band = sampler_.field().voxels_per_step * kBandSteps;
     // Between voxel centres, a sheet's distances do not fall to a small radius.
-    if (!std::same_as<Shape, Ball> || radius + kCubeDiagonal > band || (radius > 0 && radius < 1))
+    if (!std::same_as<Shape, Ball> || radius + kCubeDiagonal > band || (radius > 0 && radius < 1)) {
       return false;
+    }
     const Crossing crossing =
         first_crossing(sampler_, placed_at(from).position, direction_, end - from, radius - kSweepSkin);
     if (!crossing.exists) return true;
