@@ -26,8 +26,7 @@ TEST_CASE("A hull reaches exactly as far as its points", "[contact][property]") 
           turn * std::ranges::min(cloud, {}, [&](const Point& point) { return (turn * point).y; });
       const PlacedHull placed = hull.placed(Point(0, 0.25, 0) - lowest, {turn.x, turn.y, turn.z, turn.w});
       CAPTURE(cloud.size(), round);
-      CHECK(std::abs(deepest_contacts(ground.field, std::span(&placed, 1), 0.5)[0].separation - 0.25) <
-            0.01);
+      CHECK(std::abs(deepest_contacts(ground.field, std::span(&placed, 1), 0.5)[0].separation - 0.25) < 0.01);
     }
   }
 }
@@ -49,7 +48,8 @@ TEST_CASE("Points that make no usable hull are refused", "[contact]") {
   points.resize(10);
   ConvexHull hull(points, test_memory());
   const ConvexHull taken = std::move(hull);
-  CHECK_THROWS_WITH(hull.placed(), says("moved from"));  // NOLINT(bugprone-use-after-move)
+  // NOLINTNEXTLINE(bugprone-use-after-move,clang-analyzer-cplusplus.Move): that is what is tested.
+  CHECK_THROWS_WITH(hull.placed(), says("moved from"));
 }
 
 }  // namespace

@@ -21,47 +21,80 @@ void check_form(const FieldContacts& found, double margin) {
   }));
 }
 
+void check_on_plane(std::span<const FieldContact> contacts, ProbeKind kind, const Ground& ground,
+                    double expected) {
+  CHECK(std::abs(contacts.front().separation - expected) < 0.05);
+  CHECK(contacts.size() <= (kind <= ProbeKind::sphere ? 1U : 5U));
+  if (kind == ProbeKind::capsule) CHECK(contacts.size() <= 2);
+  if (kind == ProbeKind::box) CHECK(contacts.size() <= 4);
+  CHECK(degrees_between(point_of(contacts.front().normal), ground.up()) < 1);
+  for (const FieldContact& contact : contacts) {
+    CHECK(std::abs(glm::dot(point_of(contact.point) - ground.pose.center, ground.up())) < 0.1);
+  }
+}
+
+void check_heights(const Ground& ground, ProbeKind kind, double size, std::mt19937& random) {
+  const Probe probe(kind, size, test_memory());
+  std::vector<ProbePose> poses;
+  std::vector<double> separations;
+  for (std::size_t round = 0; round < cases(2); ++round) {
+    for (const double separation : {-9.0, -1.7, -0.3, 0.0, 0.4, 3.7, 4.5}) {
+      const ProbePose own =
+          round == 0 ? ProbePose{} : ProbePose{random_point(random, 10), random_rotation(random)};
+      poses.push_back(ground.under(probe, own, separations.emplace_back(separation)));
+    }
+  }
+  constexpr double kMargin = 4;
+  const Probe::Shapes shapes = probe.placed(poses);
+  const FieldContacts found = find_contacts(ground.field, span_of(shapes), kMargin);
+  const std::vector<FieldContact> deepest = deepest_contacts(ground.field, span_of(shapes), kMargin);
+  const std::vector<std::uint8_t> overlapping = overlaps(ground.field, span_of(shapes));
+  check_form(found, kMargin);
+  for (std::size_t shape = 0; shape < poses.size(); ++shape) {
+    const double expected = separations[shape];
+    CAPTURE(probe.name(), size, shape, expected, ground.up().x);
+    if (expected != 0) CHECK((overlapping[shape] == 1) == (expected < 0));
+    CHECK(static_cast<bool>(deepest[shape]) == (expected < kMargin));
+    CHECK(found[shape].empty() == (expected > kMargin));
+    if (found[shape].empty()) continue;
+    CHECK(std::abs(deepest[shape].separation - expected) < 0.05);
+    check_on_plane(found[shape], kind, ground, expected);
+  }
+}
+
 TEST_CASE("On a plane every shape has its exact separation, near, far and deep", "[contact][property]") {
   std::mt19937 random(1);
   for (const ProbePose& top : {ProbePose{}, ProbePose{{0.3, 0.7, 0.1}, turn_by(23, {1, 0.3, 2})}}) {
     const Ground ground(top, 70, 90);
     for (const ProbeKind kind : kProbeKinds) {
-      for (const double size : kSizes) {
-        const Probe probe(kind, size, test_memory());
-        std::vector<ProbePose> poses;
-        std::vector<double> separations;
-        for (std::size_t round = 0; round < cases(2); ++round) {
-          for (const double separation : {-9.0, -1.7, -0.3, 0.0, 0.4, 3.7, 4.5}) {
-            const ProbePose own =
-                round == 0 ? ProbePose{} : ProbePose{random_point(random, 10), random_rotation(random)};
-            poses.push_back(ground.under(probe, own, separations.emplace_back(separation)));
-          }
-        }
-        constexpr double kMargin = 4;
-        const Probe::Shapes shapes = probe.placed(poses);
-        const FieldContacts found = find_contacts(ground.field, span_of(shapes), kMargin);
-        const std::vector<FieldContact> deepest = deepest_contacts(ground.field, span_of(shapes), kMargin);
-        const std::vector<std::uint8_t> overlapping = overlaps(ground.field, span_of(shapes));
-        check_form(found, kMargin);
-        for (std::size_t shape = 0; shape < poses.size(); ++shape) {
-          const double expected = separations[shape];
-          CAPTURE(probe.name(), size, shape, expected, ground.up().x);
-          if (expected != 0) CHECK((overlapping[shape] == 1) == (expected < 0));
-          CHECK(static_cast<bool>(deepest[shape]) == (expected < kMargin));
-          CHECK(found[shape].empty() == (expected > kMargin));
-          if (found[shape].empty()) continue;
-          CHECK(std::abs(deepest[shape].separation - expected) < 0.05);
-          CHECK(std::abs(found[shape].front().separation - expected) < 0.05);
-          CHECK(found[shape].size() <= (kind <= ProbeKind::sphere ? 1U : 5U));
-          if (kind == ProbeKind::capsule) CHECK(found[shape].size() <= 2);
-          if (kind == ProbeKind::box) CHECK(found[shape].size() <= 4);
-          CHECK(degrees_between(point_of(found[shape].front().normal), ground.up()) < 1);
-          for (const FieldContact& contact : found[shape]) {
-            CHECK(std::abs(glm::dot(point_of(contact.point) - top.center, ground.up())) < 0.1);
-          }
-        }
-      }
+      for (const double size : kSizes) check_heights(ground, kind, size, random);
     }
+  }
+}
+
+void check_on_mesh(std::span<const FieldContact> contacts, const io::Mesh& mesh, const Probe& probe,
+                   double size, const ProbePose& pose, double margin) {
+  const double least = least_distance(mesh, probe, pose);
+  CAPTURE(least, contacts.size());
+  if (least > margin - 0.1) return;
+  REQUIRE_FALSE(contacts.empty());
+  const FieldContact& first = contacts.front();
+  CAPTURE(first.separation);
+  if (first.separation > 0) {
+    CHECK(std::abs(first.separation - least) < 0.1);
+  } else {
+    // Moving by the depth leaves no gap, and frees a shape that is too small to meet the mesh twice.
+    const double left =
+        least_distance(mesh, probe, pose.moved(point_of(first.normal) * -double{first.separation}));
+    CHECK(left < 0.1);
+    if (size <= 2) CHECK(left > -0.15);
+  }
+  for (const FieldContact& contact : contacts) {
+    // Only a shallow first contact must lie at the nearest points.
+    const double tolerance = &contact == &first && first.separation > -1 ? 0.15 : 0.5;
+    const Point on_shape = point_of(contact.point) + point_of(contact.normal) * double{contact.separation};
+    CHECK(std::abs(probe.distance_to(pose, on_shape)) < tolerance);
+    CHECK(distance_to_mesh(point_of(contact.point), mesh) < tolerance);
   }
 }
 
@@ -79,29 +112,8 @@ TEST_CASE("Separations from a curved mesh agree with brute force", "[contact][pr
       const FieldContacts found = find_contacts(field, span_of(probe.placed(poses)), kMargin);
       check_form(found, kMargin);
       for (std::size_t shape = 0; shape < poses.size(); ++shape) {
-        const double least = least_distance(ring.mesh, probe, poses[shape]);
-        CAPTURE(probe.name(), size, shape, least, found[shape].size());
-        if (least > kMargin - 0.1) continue;
-        REQUIRE_FALSE(found[shape].empty());
-        const FieldContact& first = found[shape].front();
-        CAPTURE(first.separation);
-        if (first.separation > 0) {
-          CHECK(std::abs(first.separation - least) < 0.1);
-        } else {
-          // Moving by the depth leaves no gap, and frees a shape that is too small to meet the ring twice.
-          const ProbePose freed = poses[shape].moved(point_of(first.normal) * -double{first.separation});
-          const double left = least_distance(ring.mesh, probe, freed);
-          CHECK(left < 0.1);
-          if (size <= 2) CHECK(left > -0.15);
-        }
-        for (const FieldContact& contact : found[shape]) {
-          // Only a shallow first contact must lie at the nearest points.
-          const double tolerance = &contact == &first && first.separation > -1 ? 0.15 : 0.5;
-          const Point on_shape =
-              point_of(contact.point) + point_of(contact.normal) * double{contact.separation};
-          CHECK(std::abs(probe.distance_to(poses[shape], on_shape)) < tolerance);
-          CHECK(distance_to_mesh(point_of(contact.point), ring.mesh) < tolerance);
-        }
+        CAPTURE(probe.name(), size, shape);
+        check_on_mesh(found[shape], ring.mesh, probe, size, poses[shape], kMargin);
       }
     }
   }
@@ -258,6 +270,7 @@ TEST_CASE("A shape that is sunk in a wall leaves it by the nearer side", "[conta
 TEST_CASE("A contact has its surface's instance and velocity, in world units", "[contact]") {
   const io::Mesh cube = box_mesh({{-1, -1, -1}, {1, 0, 1}});
   std::vector<Double3> velocities;
+  velocities.reserve(cube.vertices.size());
   for (const Double3& vertex : cube.vertices) velocities.emplace_back(vertex.z, 0, -vertex.x);
   const std::vector<MeshView> meshes{{cube.vertices, cube.indices, {}, velocities}};
   const Double3 far{4000, 0, -3000};
@@ -283,14 +296,14 @@ TEST_CASE("Batches of any size give the bytes of a view on the CPU, and short ro
   const DistanceField field = field_of_mesh(Ring().mesh);
   const DistanceField host = on_host(field);
   std::mt19937 random(7);
-  // Only a GPU gives a team a group of shapes, and only in a large batch.
+  // A GPU divides a large batch in other ways than a small one.
   const std::size_t count = backend() == Backend::cpu ? 60 : 70'000;
   std::vector<Sphere> spheres;
   std::vector<OrientedBox> boxes;
   const Probe probe(ProbeKind::sphere, 1, test_memory());
   for (std::size_t index = 0; index < count; ++index) {
     const auto [center, turn] = Ring::pose_near(probe, random, 0);
-    const double size = index % 29 == 0 ? 13 : 1.7;
+    const double size = index % 29 == 0 ? 13 : 1.1 + 0.3 * static_cast<double>(index % 3);
     spheres.push_back({center, size});
     boxes.push_back({center, Point(size), {turn.x, turn.y, turn.z, turn.w}});
   }
@@ -311,6 +324,13 @@ TEST_CASE("Batches of any size give the bytes of a view on the CPU, and short ro
       CHECK(totals[index] == total);
       CHECK(std::ranges::equal(std::as_bytes(found[index]), std::as_bytes(std::span(expected, total))));
       CHECK(firsts[index].feature == expected[0].feature);
+    }
+    const std::vector<Point> motions(count, {1, -2, 3});
+    const std::vector<FieldHit> hits = sweep(field, shapes, motions);
+    for (std::size_t index = 0; index < count; index += 1 + index / 10) {
+      const FieldHit expected = sweep(host.view(), shapes[index], motions[index]);
+      CHECK(std::ranges::equal(std::as_bytes(std::span(&hits[index], 1)),
+                               std::as_bytes(std::span(&expected, 1))));
     }
     // The fewer the shapes, the more warps share each.
     for (std::size_t few = 100; few < count / 16; few *= 2) {

@@ -151,9 +151,11 @@ TEST_CASE("Sweeps past a curved mesh agree with brute force", "[contact][propert
       if (hits[index].started_inside) continue;
       // Steps as long as the gap miss nothing.
       const double end = hits[index] ? hits[index].distance : glm::length(motions[index]);
-      for (double way = 0, gap = 0; way < end; way += std::max(gap, 1.0)) {
-        gap = gap_after(way);
+      double way = 0;
+      while (way < end) {
+        const double gap = gap_after(way);
         CHECK(gap > -0.1);
+        way += std::max(gap, 1.0);
       }
       const std::vector<ProbePose> stopped{poses[index].moved(glm::normalize(motions[index]) * end)};
       CHECK_FALSE(swept(field, probe, stopped, {{}})[0]);

@@ -83,6 +83,7 @@ TEST_CASE("Ten stacked voxel bodies stay at rest", "[contact]") {
   for (int step = 0; step < 1000; ++step) {
     if (step == 300) settled = solver.bodies;
     std::vector<FieldBody> bodies;
+    bodies.reserve(solver.bodies.size());
     for (const RigidBody& body : solver.bodies) {
       bodies.push_back({bodies.empty() ? 0U : 1U, body.pose.transform()});
     }

@@ -59,6 +59,7 @@ struct Ring {
 /// The least of a shape's signed distances on a mesh's triangles. For a gap, that is the separation.
 inline double least_distance(const io::Mesh& mesh, const Probe& probe, const ProbePose& pose) {
   std::vector<double> at_vertices;
+  at_vertices.reserve(mesh.vertices.size());
   for (const auto& vertex : mesh.vertices) at_vertices.push_back(probe.distance_to(pose, point_of(vertex)));
   double least = std::ranges::min(at_vertices);
   for (std::size_t triangle = 0; triangle < mesh.indices.size() / 3; ++triangle) {
