@@ -49,9 +49,10 @@ VOXHOOD_HD VOXHOOD_NO_INLINE Touch search_surface(NearField field, Ball ball, bo
     const float farthest = wanted.limit + wanted.reach;
     const auto visit = [&](const Candidate& candidate) {
       // A face that is buried in the solid has short distances too, but is no way out.
-      if (!is_inside || field.distance_of(candidate.voxel) <= 0) {
-        nearest.add({candidate.sum, candidate.voxel});
-      }
+      if ((is_inside && field.distance_of(candidate.voxel) > 0) || candidate.sum > nearest.score) return;
+      // The sums tie down to the middle of a wall, where the normal may be that of the far side.
+      const float mismatch = mismatch_of(field.normal_of(candidate.voxel), candidate.to_shape.normal);
+      nearest.add({candidate.sum + (mismatch > kSamePatchMismatch ? 0.25F : 0), candidate.voxel});
     };
     for_each_candidate<Searchers>(field, point, box_around(field, point, wanted), wanted, visit, [&] {
       agree<Searchers>(nearest);
@@ -60,7 +61,13 @@ VOXHOOD_HD VOXHOOD_NO_INLINE Touch search_surface(NearField field, Ball ball, bo
     });
     if (static_cast<float>(beyond) > across) break;
   }
-  return nearest ? touch_by_center(ball, refine(field, point, nearest.voxel), is_inside) : Touch{};
+  if (!nearest) return {};
+  Touch touch = refine(field, point, nearest.voxel);
+  if (!touch.is_facing && touch.separation > 1) {
+    touch.normal = direction_of(point.center - nearest.voxel.point);
+    touch.point = point.center - touch.normal * touch.separation;
+  }
+  return touch_by_center(ball, touch, is_inside);
 }
 
 /// `gap` is the field's at the ball's centre.

@@ -11,6 +11,7 @@ namespace voxhood::detail::smooth {
 
 /// The cosine of 25 degrees. Normals that are closer than that belong to one patch.
 inline constexpr float kSamePatch = 0.906F;
+inline constexpr float kSamePatchMismatch = 2 * (1 - kSamePatch);
 
 /// Numbers below these are a shape's corners.
 enum Role : std::uint16_t { kDeepestRole = 256, kFirstOutlineRole };
