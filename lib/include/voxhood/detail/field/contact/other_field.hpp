@@ -73,24 +73,39 @@ VOXHOOD_HD void for_each_gap(const OtherField& other, BlockCells block, LimitOf 
   }
 }
 
-/// The candidates that lie beyond another field's band, inside it.
+/// The part of the walked field's surface that lies inside the other.
 struct Buried {
   static constexpr float kUnit = 1024;
 
-  Seed deepest;
+  Seed deepest;  ///< Of the candidates that lie beyond the other's band.
 
   /// In units, so that the order of the additions does not matter.
   Triple<std::int64_t> normal_sum{};
-  std::int64_t count = 0;
+  std::int64_t weight = 0;
 
   VOXHOOD_HD void add(const Buried& other) {
     deepest.add(other.deepest);
     normal_sum = normal_sum + other.normal_sum;
-    count += other.count;
+    weight += other.weight;
   }
 
-  [[nodiscard]] VOXHOOD_HD Floats mean_normal() const {
-    return Floats::of(normal_sum) * (1 / (kUnit * static_cast<float>(count)));
+  VOXHOOD_HD void add(const NearField& field, const Floats& middle, const Candidate& candidate) {
+    if (!candidate.to_shape.is_known) {
+      deepest.add({candidate.sum + 0.01F * (candidate.voxel.point - middle).length(), candidate.voxel});
+    }
+    // Faces that coincide have no weight.
+    const float distance = field.distance_of(candidate.voxel);
+    const float depth = smaller(distance, 0.0F) - candidate.to_shape.distance;
+    if (depth < 0.05F || std::fabs(distance) > 0.75F) return;
+    const float share = kUnit * smaller(depth, 1.0F);
+    normal_sum = normal_sum + Triple<std::int64_t>::of(field.normal_of(candidate.voxel) * share);
+    weight += static_cast<std::int64_t>(share);
+  }
+
+  /// Along which the overlap shrinks fastest; zero if the part is buried on all sides.
+  [[nodiscard]] VOXHOOD_HD Floats way_out() const {
+    const Floats sum = Floats::of(normal_sum);
+    return sum.length() > 0.25F * static_cast<float>(weight) ? sum.unit() : Floats{};
   }
 };
 
@@ -101,10 +116,9 @@ VOXHOOD_HD Touch way_out_of(const NearField& field, const OtherField& other, con
   const Floats point = voxel.point - field.normal_of(voxel) * field.distance_of(voxel);
   const Touch nearest = touch_of<Team>(other.field, Ball{other.own_point(point), 0}, 0);
   if (nearest.separation > 0) return {};
-  // The point's nearest exit may lead through the other body. The overlap shrinks fastest along the mean
-  // normal, unless the part is buried on all sides.
-  const Floats mean = buried.mean_normal();
-  const Floats normal = mean.length() > 0.25F ? mean.unit() : other.axes.out_of(nearest.normal) * -1;
+  // The point's nearest exit may lead through the other body.
+  const Floats mean = buried.way_out();
+  const Floats normal = mean.length() > 0 ? mean : other.axes.out_of(nearest.normal) * -1;
   return {point, normal, nearest.separation / other.scale, kDeepestRole, true};
 }
 
@@ -126,28 +140,27 @@ template <class Team>
 VOXHOOD_HD Deepest deepest_of(const NearField& field, const OtherField& other, const Wanted& wanted) {
   Lowest lowest;
   Buried buried;
-  for_each_candidate<Team>(
-      field, other, box_around(field, other, wanted), wanted, [&](const Candidate& candidate) {
-        if (candidate.to_shape.is_known) {
-          lowest.add(field, candidate);
-          return;
-        }
-        const float score = candidate.sum + 0.01F * (candidate.voxel.point - other.center).length();
-        buried.add({{score, candidate.voxel},
-                    Triple<std::int64_t>::of(field.normal_of(candidate.voxel) * Buried::kUnit),
-                    1});
-      });
+  for_each_candidate<Team>(field, other, box_around(field, other, wanted), wanted,
+                           [&](const Candidate& candidate) {
+                             if (candidate.to_shape.is_known) lowest.add(field, candidate);
+                             buried.add(field, other.center, candidate);
+                           });
   agree<Team>(lowest);
   agree<Team>(buried);
   const VoxelBox box = lowest.box_in(field);
   Touch deepest = touch_of(field, other, lowest);
-  if (buried.count > 0) {
+  if (buried.deepest) {
     Touch out = way_out_of<Team>(field, other, buried);
     // Within the band, the seeds' contact is the more accurate.
     if (out && (!deepest.is_facing || out.separation < deepest.separation - 0.25F)) {
       out.separation = smaller(out.separation, deepest.separation);
       return {out, true, box};
     }
+  }
+  if (!deepest.is_facing && deepest.separation < 0 && dot(deepest.normal, buried.way_out()) < 0) {
+    // Bodies that nearly coincide would be pushed together.
+    deepest.normal = buried.way_out();
+    return {deepest, true, box};
   }
   if (Int3 voxel; !deepest && finds_inner_voxel(other.field.blocks(), voxel)) {
     // The surfaces do not meet, but the other field may lie wholly inside.
