@@ -173,7 +173,7 @@ struct Convex {
       if (height <= 0 || (height > highest.distance - kTie) != takes_highest) continue;
       const auto corner_at = [&](int place) { return hull_corners[face.corners[place]] * hull_scale; };
       const Floats way = way_from_triangle(corner_at(0), corner_at(1), corner_at(2), point);
-      if (way.length() < highest.distance + kTie) return highest;
+      if ((way - highest.normal * highest.distance).length() < kTie) return highest;
       if (dot(way, way) < dot(nearest, nearest)) nearest = way;
     }
     return rounded(nearest);
