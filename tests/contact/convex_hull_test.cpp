@@ -26,9 +26,28 @@ TEST_CASE("A hull reaches exactly as far as its points", "[contact][property]") 
           turn * std::ranges::min(cloud, {}, [&](const Point& point) { return (turn * point).y; });
       const PlacedHull placed = hull.placed(Point(0, 0.25, 0) - lowest, {turn.x, turn.y, turn.z, turn.w});
       CAPTURE(cloud.size(), round);
-      CHECK(std::abs(deepest_contacts(ground.field, std::span(&placed, 1), 0.5)[0].separation - 0.25) < 0.01);
+      CHECK(std::abs(deepest_contacts(ground.field, std::span(&placed, 1), 0.5)[0].separation - 0.25) <
+            0.002);
     }
   }
+}
+
+TEST_CASE("A hull with sharp corners slides over a plane", "[contact][property]") {
+  const Ground ground({}, 40, 10);
+  std::mt19937 random(3);
+  std::vector<Point> cloud(8);
+  for (Point& point : cloud) point = random_point(random, 1) * Point(2, 3, 5);
+  const ConvexHull hull(cloud, test_memory());
+  std::vector<PlacedHull> placed(cases(400));
+  for (PlacedHull& own : placed) {
+    const glm::dquat turn = random_rotation(random);
+    const Point lowest =
+        turn * std::ranges::min(cloud, {}, [&](const Point& point) { return (turn * point).y; });
+    own = hull.placed(random_point(random, 5) * Point(1, 0, 1) - Point(0, 0.025, 0) - lowest,
+                      {turn.x, turn.y, turn.z, turn.w});
+  }
+  const std::vector<FieldHit> hits = sweep(ground.field, placed, std::vector(placed.size(), Point(10, 0, 0)));
+  CHECK(std::ranges::count_if(hits, &FieldHit::is_hit) == 0);
 }
 
 TEST_CASE("Points that make no usable hull are refused", "[contact]") {

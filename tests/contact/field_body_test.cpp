@@ -93,6 +93,22 @@ TEST_CASE("A body that is deep inside another is told the way out", "[contact]")
   }
 }
 
+TEST_CASE("Equal cubes that nearly coincide are pushed apart", "[contact][property]") {
+  const DistanceField cube = field_of_mesh(box_mesh({Point(-8), Point(8)}));
+  std::mt19937 random(5);
+  std::vector<Point> offsets{{}, {0.5, 0, 0}, {0, -1, 0}, {2, 0, 0}};
+  for (std::size_t round = 0; round < cases(4); ++round) offsets.push_back(random_direction(random) * 2.0);
+  for (Point offset : offsets) {
+    CAPTURE(offset.x, offset.y, offset.z);
+    for (int step = 0; step < 12; ++step) {
+      const std::vector<FieldContact> contacts = contacts_between(cube, {}, cube, {offset}, 0);
+      if (contacts.empty()) break;
+      offset -= point_of(contacts[0].normal) * double{contacts[0].separation};
+    }
+    CHECK(std::max({std::abs(offset.x), std::abs(offset.y), std::abs(offset.z)}) > 15.5);
+  }
+}
+
 TEST_CASE("A batch of pairs gives the bytes of single queries on the CPU", "[contact]") {
   std::vector<DistanceField> fields;
   fields.push_back(field_of_mesh(torus_mesh(9, 4, 24)));

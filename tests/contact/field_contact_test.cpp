@@ -220,6 +220,24 @@ TEST_CASE("A sphere in a corner is as deep as in its nearest wall", "[contact][p
   }
 }
 
+TEST_CASE("A sphere on a thin wall does not feel its far side", "[contact][property]") {
+  std::mt19937 random(4);
+  std::uniform_real_distribution<double> radius(2, 10);
+  for (const double thickness : {2.0, 3.0}) {
+    const Ground wall({{}, turn_by(40, {1, 0.3, 0.5})}, 25, thickness);
+    for (std::size_t round = 0; round < cases(60); ++round) {
+      const Point place = random_point(random, 1) * Point(9, 0.4, 9);
+      const double size = radius(random);
+      const Sphere sphere{wall.pose.rotation * (place + Point(0, size, 0)), size};
+      const std::vector<FieldContact> contacts = contacts_of(wall.field, sphere, 0.5);
+      CAPTURE(thickness, round);
+      REQUIRE(contacts.size() == 1);
+      CHECK(degrees_between(point_of(contacts[0].normal), wall.up()) < 10);
+      CHECK(std::abs(contacts[0].separation - place.y) < 0.1);
+    }
+  }
+}
+
 TEST_CASE("A spike is found under the middle of a large face, and a rod across an edge", "[contact]") {
   std::mt19937 random(5);
   for (std::size_t round = 0; round < cases(6); ++round) {
@@ -303,7 +321,7 @@ TEST_CASE("Batches of any size give the bytes of a view on the CPU, and short ro
   const Probe probe(ProbeKind::sphere, 1, test_memory());
   for (std::size_t index = 0; index < count; ++index) {
     const auto [center, turn] = Ring::pose_near(probe, random, 0);
-    const double size = index % 29 == 0 ? 13 : 1.1 + 0.3 * static_cast<double>(index % 3);
+    const double size = index % 29 == 0 ? 13 : 1.25 + 0.25 * static_cast<double>(index % 3);
     spheres.push_back({center, size});
     boxes.push_back({center, Point(size), {turn.x, turn.y, turn.z, turn.w}});
   }

@@ -118,14 +118,66 @@ TEST_CASE("A sphere's sweep is the same whether the band holds it or not", "[con
   }
 }
 
-TEST_CASE("A sphere slides along a crease that it touches on both sides", "[contact]") {
+TEST_CASE("Shapes slide along a crease that they touch on both sides, up to the next wall",
+          "[contact][property]") {
+  std::mt19937 random(6);
+  const glm::dquat turn = random_rotation(random);
+  const Rotation rotation{turn.x, turn.y, turn.z, turn.w};
   const DistanceField room =
-      built(FieldDifference{Box{{-20, -20, -40}, {20, 20, 40}}, Box{{-9.7, -9.4, -60}, {40, 40, 60}}},
+      built(FieldDifference{OrientedBox{{}, {16, 16, 30}, rotation},
+                            OrientedBox{turn * Point(30, 30, 0), {30, 30, 22}, rotation}},
             unit_field(5));
-  for (const double radius : {1.5, 2.0, 3.0}) {
-    const std::vector<Sphere> sphere{{{radius - 9.7, radius - 9.4, -10}, radius}};
-    CAPTURE(radius);
-    CHECK_FALSE(sweep(room, sphere, std::vector{Point(0, 0, 20)})[0]);
+  std::size_t caught = 0;
+  for (const ProbeKind kind : kProbeKinds) {
+    const Probe probe(kind, 3, test_memory());
+    std::vector<ProbePose> poses(cases(4));
+    for (ProbePose& pose : poses) {
+      pose = {turn * Point(0, 0, 5 * random_point(random, 1).z),
+              &pose == poses.data() ? turn : random_rotation(random)};
+      for (const Point& wall : {turn * Point(1, 0, 0), turn * Point(0, 1, 0)}) {
+        pose = pose.moved(wall * probe.reach_along(pose, -wall));
+      }
+    }
+    const Point along = turn * Point(0, 0, 1);
+    const std::vector<FieldHit> hits = swept(room, probe, poses, std::vector(poses.size(), along * 40.0));
+    for (std::size_t index = 0; index < poses.size(); ++index) {
+      const double free = 22 - glm::dot(poses[index].center, along) - probe.reach_along(poses[index], along);
+      CAPTURE(probe.name(), index, free, hits[index].distance, hits[index].started_inside);
+      CHECK(hits[index].distance < free + 0.25);
+      // In a corner of three walls, too few samples show a plane.
+      caught += hits[index].distance < free - 2 ? 1U : 0U;
+    }
+  }
+  CHECK(caught <= cases(4) * kProbeKinds.size() / 20);
+}
+
+TEST_CASE("A small shape that slides over a floor stops at a thin wall", "[contact][property]") {
+  std::mt19937 random(7);
+  const glm::dquat turn = random_rotation(random);
+  const Rotation rotation{turn.x, turn.y, turn.z, turn.w};
+  const DistanceField room =
+      built(FieldUnion{OrientedBox{turn * Point(0, -5, 0), {12, 5, 24}, rotation},
+                       OrientedBox{turn * Point(0.875, 0, 0), {0.875, 9, 24}, rotation}});
+  const Point up = turn * Point(0, 1, 0);
+  const Point across = turn * Point(1, 0, 0);
+  for (const ProbeKind kind : kProbeKinds) {
+    const Probe probe(kind, 0.2, test_memory());
+    std::vector<ProbePose> poses(cases(20));
+    std::vector<Point> motions;
+    for (ProbePose& pose : poses) {
+      const Point noise = random_point(random, 1);
+      pose = {turn * Point(noise.x - 4, 0, noise.z - 10), random_rotation(random)};
+      pose = pose.moved(up * probe.reach_along(pose, -up));
+      motions.push_back(turn * Point(10, 0, 14 + 14 * noise.y));
+    }
+    const std::vector<FieldHit> hits = swept(room, probe, poses, motions);
+    for (std::size_t index = 0; index < poses.size(); ++index) {
+      const ProbePose stopped =
+          poses[index].moved(glm::normalize(motions[index]) * double{hits[index].distance});
+      CAPTURE(probe.name(), index);
+      REQUIRE(hits[index]);
+      CHECK(glm::dot(stopped.center, across) + probe.reach_along(stopped, across) < 0.2);
+    }
   }
 }
 

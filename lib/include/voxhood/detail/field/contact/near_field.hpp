@@ -5,37 +5,10 @@
 #include <cmath>
 #include <cstdint>
 
+#include "voxhood/detail/field/contact/walls.hpp"
 #include "voxhood/detail/field/sampler.hpp"
 
 namespace voxhood::detail::smooth {
-
-/// Where a point lies relative to a body: the field, or the shape that meets it.
-struct Gap {
-  float distance;  ///< Negative inside.
-  Floats normal;   ///< Of unit length, outwards.
-
-  /// Of the body's curvature, where it is round; else zero.
-  float radius = 0;
-
-  /// False beyond a field's band, where the distance is about the band's width.
-  bool is_known = true;
-
-  /// About how far the gradient's length is from 1. On a ridge of a field, or around a sharp tip, a step
-  /// against the normal misses the surface.
-  float distortion = 0;
-};
-
-/// A crease of 36 degrees flattens the gradient by this much.
-inline constexpr float kMaxPlaneDistortion = 0.05F;
-
-/// Stands in where every direction is as good.
-VOXHOOD_HD constexpr Floats any_direction() { return {0.48F, 0.6F, 0.64F}; }
-
-VOXHOOD_HD inline Floats direction_of(const Floats& vector, float length) {
-  return length > 1e-12F ? vector * (1 / length) : any_direction();
-}
-
-VOXHOOD_HD inline Floats direction_of(const Floats& vector) { return direction_of(vector, vector.length()); }
 
 /// A voxel whose distance is stored.
 struct BandVoxel {
@@ -55,6 +28,14 @@ class NearField {
     return other;
   }
 
+  /// With creases whose sides are plane left sharp. That costs up to 52 samples wherever the field is uneven.
+  [[nodiscard]] VOXHOOD_HD NearField with_sharp_creases(bool are_sharp) const {
+    NearField other = *this;
+    other.has_sharp_creases_ = are_sharp;
+    return other;
+  }
+
+  [[nodiscard]] VOXHOOD_HD bool has_sharp_creases() const { return has_sharp_creases_; }
   [[nodiscard]] VOXHOOD_HD bool is_inverted() const { return voxels_per_step_ < 0; }
   [[nodiscard]] VOXHOOD_HD const BlockTable& blocks() const { return blocks_; }
   [[nodiscard]] VOXHOOD_HD const BrickTable& table() const { return blocks_.bricks(); }
@@ -69,6 +50,13 @@ class NearField {
   [[nodiscard]] VOXHOOD_HD Floats point_of(Int3 voxel) const { return Floats::of(Ints::of(voxel) - anchor_); }
 
   [[nodiscard]] VOXHOOD_HD Gap gap(const Floats& point) const {
+    const Gap gap = interpolated(point);
+    return has_sharp_creases_ && gap.distortion > kExactDistortion && gap.distance > -kMaxRounding
+               ? in_sharp_crease(*this, point, gap)
+               : gap;
+  }
+
+  [[nodiscard]] VOXHOOD_HD Gap interpolated(const Floats& point) const {
     const CubePoint at = cube_point(point);
     const CubeCorners corners = corners_in(blocks_, at.cube);
     if (!corners.are_any_stored) {
@@ -161,6 +149,7 @@ class NearField {
   BlockTable blocks_;
   Ints anchor_;
   float voxels_per_step_;
+  bool has_sharp_creases_ = false;
 };
 
 }  // namespace voxhood::detail::smooth

@@ -32,7 +32,7 @@ VOXHOOD_HD VOXHOOD_NO_INLINE Touch search_surface(NearField field, Ball ball, bo
                                                   float most) {
   // Each tile narrows the search for the next.
   using Searchers = Unsplit<Team>::Type;
-  if (is_inside) field = field.inverted();
+  if (is_inside) field = field.inverted().with_sharp_creases(false);
   const Ball point{ball.center, 0};
   const Floats lowest = field.point_of(field.table().lowest_voxel()) - ball.center;
   const Floats highest = field.point_of(field.table().highest_voxel()) - ball.center;
@@ -82,11 +82,18 @@ template <class Team>
 VOXHOOD_HD Touch touch_of(const NearField& field, const Ball& ball, const Gap& gap, float margin) {
   if (decides_contact(gap, ball.radius)) return touch_by_gap(ball, gap);
   if (is_out_of_reach(gap, ball.radius + margin)) return {};
-  if (gap.is_known) {
-    const Gap on_ridge = gap_on_ridge<Team>(field, ball.center, gap);
-    if (on_ridge.is_known) return touch_by_gap(ball, on_ridge);
-  }
   const bool is_inside = gap.distance < 0;
+  if (gap.is_known) {
+    const float side = is_inside ? -1.0F : 1.0F;
+    const Wall wall = nearest_wall<Team>(is_inside ? field.inverted() : field, ball.center, kCubeDiagonal,
+                                         [](const Floats& direction, const Gap& own) {
+                                           return own.distortion < 0.015F && dot(direction, own.normal) < 0;
+                                         });
+    if (wall.explains(side * gap.distance))
+      return touch_by_gap(ball, {side * wall.distance, wall.normal * side});
+    // Elsewhere than in the middle of a wall, the gradient still has a direction.
+    if (gap.distortion < 0.75F) return touch_by_gap(ball, gap);
+  }
   // Most balls that are outside only just touch.
   const Touch found = is_inside
                           ? search_surface<Team>(field, ball, true, 0, HUGE_VALF)

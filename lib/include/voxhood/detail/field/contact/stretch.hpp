@@ -129,13 +129,28 @@ class Stretch {
     Impact impact{end_};
     VOXHOOD_NO_UNROLL
     for (std::uint32_t number = Team::rank(); number < shape_.corner_count(); number += Team::kSize) {
-      const Doubles corner =
-          Doubles::of(field_.anchor()) + Doubles::of(shape_.corner(number, direction_ * -1));
-      const Crossing crossing = first_crossing(sampler, corner, Doubles::of(direction_), end_, level);
-      if (crossing.exists) impact.add({static_cast<float>(crossing.distance)});
+      impact.add({cast_corner(sampler, shape_.corner(number, direction_ * -1), level)});
     }
     agree<Team>(impact);
     end_ = impact.travel;
+  }
+
+  /// How far a point goes until its distance falls below the level.
+  [[nodiscard]] VOXHOOD_HD float cast_corner(const Sampler& sampler, const Floats& corner,
+                                             float level) const {
+    float travel = 0;
+    while (travel < end_) {
+      const Doubles from = Doubles::of(field_.anchor()) + Doubles::of(corner + direction_ * travel);
+      const Crossing crossing = first_crossing(sampler, from, Doubles::of(direction_), end_ - travel, level);
+      if (!crossing.exists) break;
+      travel += static_cast<float>(crossing.distance);
+      // The ray may have met only what interpolation has put into a crease.
+      if (!field_.has_sharp_creases() || field_.gap(corner + direction_ * travel).distance < level + 1e-3F) {
+        return travel;
+      }
+      travel += 0.25F;
+    }
+    return end_;
   }
 
   NearField field_;

@@ -26,20 +26,21 @@ class Sweeper {
     const BrickTable& table = sampler_.table().bricks();
     const double enters = distance_to_bounds(table, start_.position, direction_, Doubles::of(padding));
     if (!(enters <= length) || !placed_at(enters).is_valid()) return {};
-    const Pose start = pose_at(enters);
-    if (has_given_up_) return {};
-    if (start.touch.separation < -kSweepSkin) {
-      FieldHit hit = hit_of(start);
-      hit.started_inside = true;
-      return hit;
-    }
-
     const double across = (Doubles::of(table.highest_voxel()) - Doubles::of(table.lowest_voxel())).length();
     const double end = smaller(length, enters + across + 2 * padding.length() + 2);
-    if (end <= enters) return {};
-    double impact = HUGE_VAL;
-    if (!is_cast_as_ray(enters, end, impact)) impact = walk_to_impact(enters, end);
-    return impact < HUGE_VAL ? hit_of(first_touch(start, impact)) : FieldHit{};
+    FieldHit hit;
+    VOXHOOD_NO_UNROLL
+    for (int turn = 0; turn < 2; ++turn) {
+      has_sharp_creases_ = turn == 1;
+      const Stop stop = first_stop(enters, end);
+      hit = stop.pose.touch ? hit_of(stop) : FieldHit{};
+      if (!hit || has_given_up_ || !may_be_caught_in_crease(stop)) break;
+      if constexpr (kIsGlance) {
+        has_given_up_ = true;
+        break;
+      }
+    }
+    return hit;
   }
 
   /// Only a Glance does.
@@ -56,12 +57,53 @@ class Sweeper {
     Touch touch;
   };
 
+  /// Without a touch, the way is free.
+  struct Stop {
+    Pose pose;
+    bool is_inside;
+  };
+
+  [[nodiscard]] VOXHOOD_HD Stop first_stop(double from, double end) {
+    const Pose start = pose_at(from);
+    if (start.touch.separation < -kSweepSkin) return {start, true};
+    while (!has_given_up_ && from < end) {
+      double impact = HUGE_VAL;
+      if (!is_cast_as_ray(from, end, impact)) impact = walk_to_impact(from, end);
+      if (impact == HUGE_VAL) break;
+      const Pose blocked = pose_at(impact);
+      if (!has_sharp_creases_ || !only_slides(blocked)) return {first_touch(start, blocked), false};
+      from = impact + 0.25;
+    }
+    return {};
+  }
+
+  [[nodiscard]] VOXHOOD_HD bool only_slides(const Pose& pose) const {
+    return pose.touch && pose.touch.separation > -0.9F * kSweepSkin && closing_of(pose) < 0.05F;
+  }
+
+  /// Interpolation fills a crease unevenly, which would stop a shape that slides along it.
+  [[nodiscard]] VOXHOOD_HD bool may_be_caught_in_crease(const Stop& stop) const {
+    const Touch& touch = stop.pose.touch;
+    if (stop.is_inside ? touch.separation < -kMaxRounding : closing_of(stop.pose) > 0.6F) return false;
+    if (closing_of(stop.pose) < 0.002F && !stop.is_inside) return true;
+    const Floats on_core = touch.point + touch.normal * (touch.separation + start_.shape.radius);
+    const NearField field(sampler_, stop.pose.anchor);
+    const Gap gap = field.gap(on_core);
+    return gap.distortion > kExactDistortion &&
+           (kIsGlance || in_sharp_crease(field, on_core, gap).distance > gap.distance);
+  }
+
+  [[nodiscard]] VOXHOOD_HD Meeting<Shape> meeting_at(double travel) const {
+    const auto [field, shape] = Meeting<Shape>::of(sampler_, placed_at(travel));
+    return {field.with_sharp_creases(!kIsGlance && has_sharp_creases_), shape};
+  }
+
   [[nodiscard]] VOXHOOD_HD Placement<Shape> placed_at(double travel) const {
     return {start_.position + direction_ * travel, start_.shape};
   }
 
   [[nodiscard]] VOXHOOD_HD VOXHOOD_NO_INLINE Pose pose_at(double travel) {
-    const auto [field, shape] = Meeting<Shape>::of(sampler_, placed_at(travel));
+    const auto [field, shape] = meeting_at(travel);
     constexpr float kMargin = 0.25F;
     Pose pose{travel, field.anchor(), {}};
     if constexpr (kIsGlance) {
@@ -77,6 +119,7 @@ class Sweeper {
   VOXHOOD_HD bool is_cast_as_ray(double from, double end, double& impact) const {
     const float radius = start_.shape.radius;
     const float band = sampler_.field().voxels_per_step * kBandSteps;
+    if (has_sharp_creases_) return false;
     // Between voxel centres, a sheet's distances do not fall to a small radius.
     if (!std::same_as<Shape, Ball> || radius + kCubeDiagonal > band || (radius > 0 && radius < 1)) {
       return false;
@@ -96,7 +139,7 @@ class Sweeper {
       // Short stretches first, because the walk is not ordered along the way.
       double stretch = larger(16.0F, (start_.shape.extent() + Floats::all(1)).length());
       while (from < end && placed_at(from).is_valid()) {
-        Stretch<Team, Shape> part(Meeting<Shape>::of(sampler_, placed_at(from)), Floats::of(direction_),
+        Stretch<Team, Shape> part(meeting_at(from), Floats::of(direction_),
                                   static_cast<float>(smaller(stretch, end - from)));
         if (float travel = 0; part.finds_impact(sampler_, travel)) return from + travel;
         from += stretch;
@@ -111,19 +154,18 @@ class Sweeper {
   }
 
   /// Goes back from an impact to where the shape only touches, by Newton's method within a bracket.
-  [[nodiscard]] VOXHOOD_HD Pose first_touch(const Pose& start, double impact) {
+  [[nodiscard]] VOXHOOD_HD Pose first_touch(const Pose& start, Pose blocked) {
     constexpr float kTolerance = 0.002F;
     constexpr int kMaxSteps = 24;
     const float at_start = start.touch.separation;
-    if (at_start < kTolerance &&
-        closing_of(start) * (impact - start.travel) > 0.5F * (at_start + kSweepSkin)) {
+    if (at_start < kTolerance && dot(start.touch.normal, blocked.touch.normal) > kSamePatch &&
+        closing_of(start) * (blocked.travel - start.travel) > 0.5F * (at_start + kSweepSkin)) {
       return start;
     }
     // The shape may have been sliding on something else all along.
     const float free = larger(smaller(at_start, 0.0F) - kTolerance, -kSweepSkin);
     double clear = start.travel;
-    Pose blocked = pose_at(impact);
-    if (!blocked.touch) blocked.touch = {{}, Floats::of(direction_) * -1};
+    if (!blocked.touch) blocked.touch = {{}, Floats::of(direction_) * -1, 0};
     if (blocked.touch.separation >= free) return blocked;
     VOXHOOD_NO_UNROLL
     for (int step = 0; step < kMaxSteps && !has_given_up_ && blocked.travel - clear > kTolerance; ++step) {
@@ -142,15 +184,21 @@ class Sweeper {
     return blocked;
   }
 
-  [[nodiscard]] VOXHOOD_HD FieldHit hit_of(const Pose& pose) const {
+  [[nodiscard]] VOXHOOD_HD FieldHit hit_of(const Stop& stop) const {
+    const Pose& pose = stop.pose;
     const CubePoint point = CubePoint{pose.anchor, {}}.moved(pose.touch.point);
-    return {static_cast<float>(pose.travel * sampler_.field().space.voxel_size), sampler_.world_point(point),
-            pose.touch.normal.narrowed(), sampler_.table().bricks().index_of(point.voxel()), true};
+    return {static_cast<float>(pose.travel * sampler_.field().space.voxel_size),
+            sampler_.world_point(point),
+            pose.touch.normal.narrowed(),
+            sampler_.table().bricks().index_of(point.voxel()),
+            true,
+            stop.is_inside};
   }
 
   Sampler sampler_;
   Placement<Shape> start_;
   Doubles direction_;
+  bool has_sharp_creases_ = false;
   bool has_given_up_ = false;
 };
 
