@@ -4,6 +4,7 @@
 #include "exec/for_each_crew.hpp"
 #include "exec/try_each.hpp"
 #include "field/contact/shape_array.hpp"
+#include "field/contact/small_shapes.hpp"
 
 namespace voxhood {
 namespace {
@@ -80,9 +81,11 @@ struct BallContactStep {
 };
 
 struct ConvexContactStep {
-  static constexpr std::size_t kTeamsPerChunk = 16;
-
   ShapeContactJob job;
+
+  [[nodiscard]] VOXHOOD_HD bool is_small(std::size_t index) const {
+    return has_short_walk(detail::sampler_of(job.view), job.placed<Convex>(index), 3 * job.margin);
+  }
 
   template <class Team>
   VOXHOOD_HD void run(std::size_t index) const {
@@ -94,7 +97,9 @@ void enqueue(const Context& context, const ShapeContactJob& job) {
   if (job.shapes.are_balls()) {
     detail::try_each(context, job.shapes.size(), BallContactStep{job});
   } else {
-    detail::for_each_crew(context, job.shapes.size(), ConvexContactStep{job});
+    detail::for_each_crew(
+        context, job.shapes.size(),
+        detail::smooth::enqueue_small_shapes(context, job.shapes.size(), ConvexContactStep{job}));
   }
 }
 

@@ -1,5 +1,6 @@
 #include "exec/try_each.hpp"
 #include "field/contact/shape_array.hpp"
+#include "field/contact/small_shapes.hpp"
 
 namespace voxhood {
 namespace {
@@ -10,8 +11,7 @@ using detail::smooth::ShapeArray;
 
 template <class Shape>
 struct FieldSweepStep {
-  static constexpr std::uint32_t kResidentBlocks = std::same_as<Shape, Ball> ? 12 : 8;
-  static constexpr std::size_t kTeamsPerChunk = 16;
+  static constexpr std::uint32_t kResidentBlocks = 12;
 
   FieldView view;
   ShapeArray shapes;
@@ -24,6 +24,14 @@ struct FieldSweepStep {
     const FieldHit hit =
         detail::smooth::sweep<Team>(sampler, shapes.placed<Shape>(sampler, index), motions.point(index));
     if (Team::rank() == 0) hits[index] = hit;
+  }
+
+  /// For a Convex.
+  [[nodiscard]] VOXHOOD_HD bool is_small(std::size_t index) const {
+    const detail::Sampler sampler = detail::sampler_of(view);
+    const double way = detail::smooth::Doubles::of(motions.point(index)).manhattan_length();
+    return has_short_walk(sampler, shapes.placed<Shape>(sampler, index),
+                          detail::smooth::voxels_of(sampler, way));
   }
 
   /// For a Ball.
@@ -45,8 +53,9 @@ void enqueue_sweeps(const detail::Context& context, const DistanceField& field, 
     detail::try_each(context, shapes.size(),
                      FieldSweepStep<Ball>{field.view(), shapes, motions, hits.data()});
   } else {
+    const FieldSweepStep<Convex> step{field.view(), shapes, motions, hits.data()};
     detail::for_each_team(context, shapes.size(),
-                          FieldSweepStep<Convex>{field.view(), shapes, motions, hits.data()});
+                          detail::smooth::enqueue_small_shapes(context, shapes.size(), step));
   }
 }
 
