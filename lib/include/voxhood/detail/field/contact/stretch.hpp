@@ -129,7 +129,7 @@ class Stretch {
     Impact impact{end_};
     VOXHOOD_NO_UNROLL
     for (std::uint32_t number = Team::rank(); number < shape_.corner_count(); number += Team::kSize) {
-      impact.add({cast_corner(sampler, shape_.corner(number, direction_ * -1), level)});
+      impact.add(Impact{cast_corner(sampler, shape_.corner(number, direction_ * -1), level)});
     }
     agree<Team>(impact);
     end_ = impact.travel;
