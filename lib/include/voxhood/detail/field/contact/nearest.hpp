@@ -89,8 +89,9 @@ VOXHOOD_HD Touch touch_of(const NearField& field, const Ball& ball, const Gap& g
                                          [](const Floats& direction, const Gap& own) {
                                            return own.distortion < 0.015F && dot(direction, own.normal) < 0;
                                          });
-    if (wall.explains(side * gap.distance))
+    if (wall.explains(side * gap.distance)) {
       return touch_by_gap(ball, {side * wall.distance, wall.normal * side});
+    }
     // Elsewhere than in the middle of a wall, the gradient still has a direction.
     if (gap.distortion < 0.75F) return touch_by_gap(ball, gap);
   }
