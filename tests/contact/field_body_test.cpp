@@ -143,9 +143,11 @@ TEST_CASE("Faulty pairs of bodies are named, or have no contacts in an _async ca
   const std::vector<FieldBody> bodies{{}, {1}, {0, slanted(1, 2)}, {0, Transform::translation({11, 0, 0})}};
   const std::vector<BodyPair> pairs{{0, 4}, {1, 0}, {0, 2}, {0, 3}};
   const auto only = [&](std::size_t pair) { return find_contacts(fields, bodies, {&pairs[pair], 1}); };
-  CHECK_THROWS_WITH(only(0), says("has body 4, but there are 4 bodies"));
+  CHECK_THROWS_WITH(only(0), says("has body 4, but the number of bodies is 4"));
   CHECK_THROWS_WITH(only(1), says("whose field is 1"));
   CHECK_THROWS_WITH(only(2), says("not rigid"));
+  const std::vector<FieldBody> lost{{}, {0, Transform::translation({NAN, 0, 0})}};
+  CHECK_THROWS_WITH(find_contacts(fields, lost, {&pairs[1], 1}), says("not finite"));
   Buffer<std::uint32_t> counts(pairs.size(), ball.memory());
   find_contacts_async(fields, Buffer<FieldBody>(bodies, ball.memory()),
                       Buffer<BodyPair>(pairs, ball.memory()), 0, counts, {});

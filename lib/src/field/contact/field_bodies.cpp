@@ -70,12 +70,14 @@ void check_pairs(std::size_t fields, const std::vector<FieldBody>& bodies,
       const auto refuse = [&](const std::string& fault) {
         throw Error("pair " + std::to_string(index) + " has body " + std::to_string(body) + ", " + fault);
       };
-      if (body >= bodies.size()) refuse("but there are " + std::to_string(bodies.size()) + " bodies");
+      if (body >= bodies.size()) refuse("but the number of bodies is " + std::to_string(bodies.size()));
       if (bodies[body].field >= fields) {
-        refuse("whose field is " + std::to_string(bodies[body].field) + ", but there are " +
-               std::to_string(fields) + " fields");
+        refuse("whose field is " + std::to_string(bodies[body].field) + ", but the number of fields is " +
+               std::to_string(fields));
       }
-      if (!detail::is_rigid(bodies[body].transform)) refuse("whose transform is not rigid");
+      if (!detail::is_rigid(bodies[body].transform)) {
+        refuse("whose transform is not rigid: it scales or shears, or is not finite");
+      }
     }
   }
 }
