@@ -89,8 +89,12 @@ class Sweeper {
     const Floats on_core = touch.point + touch.normal * (touch.separation + start_.shape.radius);
     const NearField field(sampler_, stop.pose.anchor);
     const Gap gap = field.gap(on_core);
-    return gap.distortion > kExactDistortion &&
-           (kIsGlance || in_sharp_crease(field, on_core, gap).distance > gap.distance);
+    if (gap.distortion <= kExactDistortion) return false;
+    // The second sweep is slow, and does not help a shape that is inside or runs into the wall either way.
+    const Gap sharp = in_sharp_crease(field, on_core, gap);
+    const float filling = sharp.distance - gap.distance;
+    return filling > 0 && (stop.is_inside ? touch.separation + filling > -2 * kSweepSkin
+                                          : -dot(sharp.normal, Floats::of(direction_)) < 0.1F);
   }
 
   [[nodiscard]] VOXHOOD_HD Meeting<Shape> meeting_at(double travel) const {
