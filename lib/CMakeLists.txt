@@ -70,6 +70,7 @@ voxhood_source_group(voxhood_part_sort sorting PORTABLE
   src/voxelize/scatter_layer.cpp
   src/query/morton_order.cpp
   src/neighbors/find_neighbors.cpp
+  src/neighbors/neighbor_finder.cpp
   src/neighbors/neighbor_search.cpp)
 
 voxhood_part(voxhood_part_field)

@@ -18,6 +18,8 @@ voxhood_source_group(voxhood-tests grid_tests
   grid/table_test.cpp
   query/listing_test.cpp
   query/query_test.cpp
+  neighbors/degenerate_neighbor_test.cpp
+  neighbors/finder_test.cpp
   neighbors/neighbor_test.cpp
   baselines/baselines_test.cpp)
 voxhood_source_group(voxhood-tests voxelize_tests
@@ -79,8 +81,8 @@ voxhood_source_group(voxhood-tests field_io_tests
 set(kernel_tests exec/failed_allocation_test.cpp map/map_test.cpp map/map_types_test.cpp)
 if(VOXHOOD_WITH_CUDA)
   list(APPEND kernel_tests
-    cuda/cuda_edit_test.cu cuda/cuda_field_test.cu cuda/cuda_layer_test.cu cuda/cuda_piece_test.cu
-    cuda/cuda_scene_test.cu cuda/cuda_test.cu)
+    cuda/cuda_edit_test.cu cuda/cuda_field_test.cu cuda/cuda_layer_test.cu cuda/cuda_neighbor_test.cu
+    cuda/cuda_piece_test.cu cuda/cuda_scene_test.cu cuda/cuda_test.cu)
 endif()
 voxhood_source_group(voxhood-tests kernel_tests PORTABLE ${kernel_tests})
 # The tests' own code gains little from more, and takes twice as long to compile.
@@ -100,8 +102,8 @@ function(voxhood_test backend subject)
 endfunction()
 
 foreach(backend cpu cuda)
-  foreach(subject attributes baselines cli collision contact edit exactness field io layers map memory modes pieces
-                  points query scene status table voxelize)
+  foreach(subject attributes baselines cli collision contact edit exactness field io layers map memory modes
+                  neighbors pieces points query scene status table voxelize)
     voxhood_test(${backend} ${subject})
   endforeach()
   voxhood_test(${backend} meshes VOXHOOD_TEST_MESHES=${VOXHOOD_TEST_MESHES})

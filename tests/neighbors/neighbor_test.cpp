@@ -24,7 +24,7 @@ std::vector<Double3> cloud(std::size_t count, double center, std::uint32_t seed)
 }  // namespace
 
 TEST_CASE("Neighbours are the points within the radius, across the origin and at the range's ends",
-          "[points]") {
+          "[neighbors]") {
   const auto [radius, center] =
       GENERATE(std::pair(0.75, 0.0), std::pair(1.25, -2.0), std::pair(0.1, 0.0), std::pair(9.0, 0.0),
                std::pair(1.0, kCoordinateLimit - 5.0), std::pair(1.0, 5.0 - kCoordinateLimit));
@@ -56,7 +56,7 @@ TEST_CASE("Neighbours are the points within the radius, across the origin and at
   CHECK((find_neighbors(oracle, queries).points == found.points));
 }
 
-TEST_CASE("Rows take as many neighbours as fit, and the counts say how many there are", "[points]") {
+TEST_CASE("Rows take as many neighbours as fit, and the counts say how many there are", "[neighbors]") {
   NeighborSearch search({.radius = 1, .backend = backend()});
   MemoryResource& memory = search.grid().memory();
   const Buffer<Double3> points(cloud(1000, 0, 3), memory);
@@ -84,7 +84,7 @@ TEST_CASE("Rows take as many neighbours as fit, and the counts say how many ther
                     says("equal rows"));
 }
 
-TEST_CASE("A search leaves faulty points out, and refuses a bad radius", "[points]") {
+TEST_CASE("A search leaves faulty points out, and refuses a bad radius", "[neighbors]") {
   NeighborSearch search({.radius = 2, .backend = backend()});
   const std::vector<Float3> points{{0, 0, 0}, {NAN, 0, 0}, {-1, -1, -1}};
   CHECK_THROWS_WITH(search.build(points), says("point 1 is not finite"));

@@ -20,6 +20,7 @@
 #include "voxhood/listing.hpp"
 #include "voxhood/mass.hpp"
 #include "voxhood/mesh_extractor.hpp"
+#include "voxhood/neighbor_finder.hpp"
 #include "voxhood/neighbors.hpp"
 #include "voxhood/pairs.hpp"
 #include "voxhood/pieces.hpp"

@@ -3,7 +3,7 @@
 // Count, scan, fill: clear the starts, call count for each id, call scan_lists, and call add for each id.
 // A list's order then depends on the threads.
 //
-// Sort: sort_by_owner gives the ids 0, 1, 2... ordered by owner, and each list ascending. Call mark for each.
+// Sort: sort_by_owner gives the ids 0, 1, 2... ordered by owner, and each list ascending.
 #pragma once
 
 #include <cstddef>
@@ -51,14 +51,6 @@ struct ListWriter {
   /// end.
   VOXHOOD_HD void add(std::uint32_t owner, std::uint32_t id) const {
     ids[atomic_add(starts[owner + 1], 1U)] = id;
-  }
-
-  /// Notes the end of a list at its last position. No list may be empty.
-  VOXHOOD_HD void mark(const SortedIds& sorted, std::uint32_t position) const {
-    const std::uint32_t owner = sorted.owners[position];
-    if (owner == kNoOwner) return;
-    if (position == 0) starts[0] = 0;
-    if (position + 1 == sorted.count || sorted.starts_list(position + 1)) starts[owner + 1] = position + 1;
   }
 
   [[nodiscard]] VOXHOOD_HD ListView view() const { return {starts, ids}; }
