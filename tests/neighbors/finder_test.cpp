@@ -100,7 +100,8 @@ TEST_CASE("The k nearest are ordered by distance, and then by number", "[neighbo
                             : static_cast<float>(model.squared_distance(points[query], points[point]));
     };
     if (skips_self) std::erase(rows[query], query);
-    std::ranges::stable_sort(rows[query], {}, distance);
+    std::ranges::sort(rows[query], {},
+                      [&](std::uint32_t point) { return std::pair(distance(point), point); });
     rows[query].resize(k, kNoId);
     std::ranges::copy(rows[query], std::back_inserter(expected.points));
     std::ranges::transform(rows[query], std::back_inserter(expected.squared_distances), distance);

@@ -20,8 +20,9 @@ inline void check_queries(const NeighborSearch& search, const NeighborQueries& q
     if (!queries.groups.empty()) throw Error("the queries have groups but no positions");
     return;
   }
-  if (queries.skips_self)
+  if (queries.skips_self) {
     throw Error("skips_self is for the search's own points, but the queries have positions");
+  }
   if (queries.groups.empty() && search.has_groups() && queries.positions->size() > 0) {
     throw Error("the search has groups, so the positions need them too; see NeighborQueries::groups");
   }

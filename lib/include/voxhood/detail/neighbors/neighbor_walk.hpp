@@ -118,7 +118,7 @@ class NeighborWalk {
       // Three rows load their starts at once. One loop then reads them, so that `visit` is compiled once.
       Range range = range_in_row(query, -1, z);
       Range second = range_in_row(query, 0, z);
-      Range third = range_in_row(query, 1, z);
+      const Range third = range_in_row(query, 1, z);
       VOXHOOD_NO_UNROLL
       for (int row = 0; row < 3; ++row) {
         if (!visit_range(range, query.filter, image, visit)) return false;
