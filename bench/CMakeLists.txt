@@ -14,6 +14,7 @@ voxhood_source_group(voxhood-bench bench
   hard_input.cpp
   main.cpp
   pieces.cpp
+  point_clouds.cpp
   query_sets.cpp
   race_voxel_lookups.cpp
   rays.cpp
@@ -22,14 +23,14 @@ voxhood_source_group(voxhood-bench bench
   soak.cpp
   subject.cpp
   subject_run.cpp)
-set(kernels race_tables.cpp race_update.cpp)
+set(kernels neighbors.cpp race_tables.cpp race_update.cpp)
 target_compile_definitions(voxhood-bench PRIVATE VOXHOOD_ASSETS="${PROJECT_SOURCE_DIR}/assets")
 target_link_libraries(voxhood-bench PRIVATE
   voxhood_shapes glm::glm nlohmann_json::nlohmann_json voxhood::baselines voxhood::map)
 voxhood_warn(voxhood-bench)
 
 if(VOXHOOD_WITH_CUDA)
-  list(APPEND kernels cuda_machine.cu)
+  list(APPEND kernels cuda_machine.cu sorted_grid_peer.cu)
   target_compile_definitions(voxhood-bench PRIVATE VOXHOOD_WITH_CUDA)
   find_path(CUCO_INCLUDE_DIR cuco/static_map.cuh DOC "Where cuCollections is installed")
   if(CUCO_INCLUDE_DIR)

@@ -54,29 +54,6 @@ std::vector<Float3> points_in_box(const Subject& subject, std::size_t count) {
   return points;
 }
 
-void time_neighbors(const std::vector<Float3>& points, double radius, const Stopwatch& stopwatch,
-                    Section& section) {
-  Stream stream = stopwatch.machine->stream();
-  NeighborSearch search({.radius = radius, .backend = stopwatch.machine->backend()}, stream);
-  const Buffer<Float3> local(points, search.grid().memory());
-  Buffer<std::uint32_t> counts(points.size(), search.grid().memory());
-  search.build(local, stream);
-  section.timings.push_back(stopwatch.time("neighbours: build", points.size(), "points",
-                                           [&] { search.build_async(local, stream); }));
-  section.timings.push_back(stopwatch.time("neighbours: count each point's, within a voxel", points.size(),
-                                           "points",
-                                           [&] { find_neighbors_async(search, local, counts, {}, stream); }));
-  const std::vector<std::uint32_t> found = counts.download(stream);
-  for (std::size_t query = 0; query < points.size(); query += points.size() / 16 + 1) {
-    const Double3 at = points[query];
-    const auto is_near = [&](Double3 other) {
-      return std::pow(other.x - at.x, 2) + std::pow(other.y - at.y, 2) + std::pow(other.z - at.z, 2) <=
-             radius * radius;
-    };
-    require_right(std::ranges::count_if(points, is_near) == found[query], section.timings.back());
-  }
-}
-
 }  // namespace
 
 Section time_modes(const Subject& subject, const Stopwatch& stopwatch) {
@@ -166,7 +143,6 @@ Section time_points(const Subject& subject, std::size_t count, const Stopwatch& 
   time("on the surface", surface, /*gives_indices=*/false);
   time("on the surface, with each point's index", surface, /*gives_indices=*/true);
   time("throughout the box", points_in_box(subject, count), /*gives_indices=*/false);
-  time_neighbors(surface, subject.space.voxel_size, stopwatch, section);
   return section;
 }
 

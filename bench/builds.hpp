@@ -14,7 +14,7 @@ Section time_modes(const Subject& subject, const Stopwatch& stopwatch);
 /// Instances of the mesh, each 64 voxels long, turned at random and standing apart.
 Section time_instances(const Subject& subject, std::size_t count, const Stopwatch& stopwatch);
 
-/// Shuffled points on the mesh's surface and throughout its box, and a neighbour search among the former.
+/// Shuffled points on the mesh's surface and throughout its box.
 Section time_points(const Subject& subject, std::size_t count, const Stopwatch& stopwatch);
 
 }  // namespace voxhood::bench

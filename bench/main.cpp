@@ -12,6 +12,7 @@
 #include "field_contacts.hpp"
 #include "fields.hpp"
 #include "hard_input.hpp"
+#include "neighbors.hpp"
 #include "pieces.hpp"
 #include "report.hpp"
 #include "scaling.hpp"
@@ -36,8 +37,10 @@ struct Options {
   bool fields = false;
   std::size_t field_contacts = 0;
   bool pieces = false;
+  bool neighbors = false;
   bool races = false;
   RaceSettings race;
+  std::vector<int> point_bits{12, 14, 16, 18, 20, 23, 25};
   std::size_t repeats = 200;
   std::size_t ceiling_mebibytes = 512;
   Backend backend = Backend::automatic;
@@ -93,6 +96,24 @@ void run_fields(const Options& options, const Subject& subject, const Stopwatch&
   report.add_section(time_field_queries(subject, std::min(options.subject.queries, kMostQueries), stopwatch));
 }
 
+void run_field_contacts(const Options& options, const Subject& subject, const Stopwatch& stopwatch,
+                        Report& report) {
+  for (const Section& section : time_field_contacts(subject, options.field_contacts, stopwatch)) {
+    report.add_section(section);
+  }
+}
+
+void run_neighbors(const std::vector<int>& point_bits, const Stopwatch& stopwatch, Report& report) {
+  for (const int bits : point_bits) {
+    report.add_section(time_neighbor_counts(uniform_cloud(std::size_t{1} << bits), stopwatch));
+  }
+  const std::size_t count = std::size_t{1} << std::min(std::ranges::max(point_bits), 20);
+  for (const PointCloud& cloud : other_clouds(count)) {
+    report.add_section(time_neighbor_counts(cloud, stopwatch));
+  }
+  report.add_section(time_neighbor_queries(count, stopwatch));
+}
+
 void run_builds(const Options& options, const Subject& subject, const Stopwatch& stopwatch, Report& report) {
   report.add_subject(subject, run_subject(subject, options.subject, stopwatch));
   if (options.modes) report.add_section(time_modes(subject, stopwatch));
@@ -118,11 +139,9 @@ void run(const Options& options) {
   } else if (options.fields) {
     for (const Subject& subject : subjects) run_fields(options, subject, stopwatch, report);
   } else if (options.field_contacts > 0) {
-    for (const Subject& subject : subjects) {
-      for (const Section& section : time_field_contacts(subject, options.field_contacts, stopwatch)) {
-        report.add_section(section);
-      }
-    }
+    for (const Subject& subject : subjects) run_field_contacts(options, subject, stopwatch, report);
+  } else if (options.neighbors) {
+    run_neighbors(options.point_bits, stopwatch, report);
   } else if (options.pieces) {
     for (const Subject& subject : subjects) report.add_section(time_pieces(subject, stopwatch));
   } else {
@@ -187,6 +206,15 @@ int main(int argc, char** argv) try {
       ->check(CLI::Range(0, 1 << 24))
       ->excludes("--race", "--fields", "--pieces", "--extremes", "--modes", "--edits", "--scaling", "--soak",
                  "--instances", "--points", "--collisions", "--load-factor");
+  CLI::Option* const neighbors =
+      app.add_flag("--neighbors", options.neighbors, "Time only the neighbour search, against a sorted grid")
+          ->excludes("meshes", "--race", "--fields", "--pieces", "--field-contacts", "--extremes", "--modes",
+                     "--edits", "--scaling", "--soak", "--instances", "--points", "--collisions",
+                     "--load-factor");
+  add_numbers(app, "--point-bits", options.point_bits,
+              "Search 2^N uniform points; one or more. Other inputs take the largest, up to 2^20")
+      ->check(CLI::Range(8, 27))
+      ->needs(neighbors);
   add_numbers(app, "--key-bits", options.race.key_bits, "Race on 2^N random keys; one or more")
       ->check(CLI::Range(8, 28))
       ->needs(race);

@@ -184,9 +184,17 @@ TEST_CASE("The benchmark times modes, instances, points, collisions and scaling,
       "voxhood-bench cube.obj --resolution 20 --queries 0 --modes --edits --instances 9 --points 5000 "
       "--collisions 900 --scaling --soak 100 --repeats 2 --ceiling-mib 0 --backend " +
       std::string(name_of(backend())));
-  CHECK_THAT(table, says("filled") && says("carve") && says("9 instances") && says("neighbours") &&
+  CHECK_THAT(table, says("filled") && says("carve") && says("9 instances") && says("5000 points") &&
                         says("camera rays") && says("times as long") && says("100 right frames"));
   CHECK_THAT(table, !says(" 0 overflows"));
+}
+
+TEST_CASE("The benchmark times the neighbour search on all its inputs", "[cli]") {
+  const std::string table =
+      Shell().output("voxhood-bench --neighbors --point-bits 9 --repeats 1 --ceiling-mib 0 --backend " +
+                     std::string(name_of(backend())));
+  CHECK_THAT(table, says("512 points, uniform") && says("clustered") && says("bytes a point") &&
+                        says("packed lists") && says("nearest"));
 }
 
 TEST_CASE("No sphere passes through the sample's moving bowl", "[cli]") {
