@@ -60,14 +60,10 @@ void scenes(voxhood::Voxelizer& voxelizer, voxhood::Grid& grid, voxhood::PointSp
   const auto [touching, began, ended] = tracker.read();
 }
 
-void points(voxhood::Voxelizer& voxelizer, const Positions& points, const Positions& particles) {
+void points(voxhood::Voxelizer& voxelizer, const Positions& points) {
   voxhood::Grid grid({.space = {.voxel_size = 0.05}, .channels = {.voxels = true}});
   std::vector<std::uint32_t> indices(points.size());
   voxelizer.build_points(grid, points, indices);
-
-  voxhood::NeighborSearch search({.radius = 0.1});
-  search.build(particles);
-  const voxhood::Neighbors neighbors = voxhood::find_neighbors(search, particles);
 
   voxhood::AgingGrid map({.space = {.voxel_size = 0.05}}, /*lifetime=*/30);
   map.add_frame(points);

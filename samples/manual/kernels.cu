@@ -24,6 +24,18 @@ __global__ void land(voxhood::GridView ground, voxhood::Sphere* balls) {
   ball.center.z -= hit ? hit.distance : 10;
 }
 
+__global__ void sum_density(voxhood::NeighborView view, float squared_radius, const float* masses,
+                            float* densities) {
+  const std::uint32_t rank = blockIdx.x * blockDim.x + threadIdx.x;
+  if (rank >= view.size()) return;
+  float density = 0;
+  view.for_each_near_rank(rank, [&](const voxhood::Neighbor& other) {
+    const float rest = squared_radius - other.squared_distance;
+    density += masses[other.number] * rest * rest * rest;
+  });
+  densities[view.number_at(rank)] = density;
+}
+
 __global__ void deposit(voxhood::MapWriter<voxhood::Int3, float, voxhood::Sum> heat,
                         const voxhood::Int3* cells, voxhood::InsertResult* results) {
   results[threadIdx.x] = heat.insert(cells[threadIdx.x], 1.0F);
