@@ -98,6 +98,20 @@ TEST_CASE("A point that rounds onto the far face of the periodic box keeps its n
   check_neighbors({.radius = 0.75, .period = {10, 10, 10}}, points, points);
 }
 
+TEST_CASE("Points that are many periods from the box find each other, or neither does", "[neighbors]") {
+  for (int radii = 3; radii < 30; ++radii) {
+    const double period = 0.1 * radii;
+    NeighborSearch search(
+        {.radius = 0.1, .backend = backend(), .period = {period, 0, 0}, .builds_grid = false});
+    for (const double face : {100 * period, -1000 * period}) {
+      search.build(std::vector<Double3>{{face, 0, 0}, {face + (period - 0.1), 0, 0}});
+      const std::vector<std::uint32_t> counts = NeighborFinder().count(search);
+      CAPTURE(period, face);
+      CHECK(counts[0] == counts[1]);
+    }
+  }
+}
+
 TEST_CASE("Rows that share buckets, or go round the ring's end, keep their points apart", "[neighbors]") {
   // The line is twice as long as the ring, so it meets itself and every other row.
   std::vector<Float3> points = lattice_points<Float3>(200, 0, 0.5, 8, 7);
@@ -135,7 +149,8 @@ TEST_CASE("Faulty points keep their numbers, and have no neighbours", "[neighbor
   constexpr float kLimit = kCoordinateLimit;
   const std::vector<Float3> points{{0, 0, 0},        {kLimit, 0, 0}, {0, NAN, 0},
                                    {0, 0, INFINITY}, {0, 0.5F, 0},   {4, 4, -kLimit}};
-  CHECK_THROWS_WITH(search.build(points), says("point 1 is out of range") && says("3 points are faulty"));
+  CHECK_THROWS_WITH(search.build(points), says("point 1 is out of range") && says("3 points are faulty") &&
+                                              says("one radius wide"));
   CHECK(rows_of(NeighborFinder().list(search)) == NeighborRows{{0, 4}, {}, {}, {}, {0, 4}, {5}});
   CHECK(std::ranges::is_permutation(sorted_order(search), std::vector{0U, 1U, 2U, 3U, 4U, 5U}));
   CHECK(list_voxels(search.grid()).size() == (builds_grid ? 2 : 0));

@@ -87,10 +87,12 @@ TEST_CASE("A view gives each pair opposite offsets, across a period too", "[neig
 }
 
 TEST_CASE("The k nearest are ordered by distance, and then by number", "[neighbors]") {
-  const std::uint32_t k = GENERATE(1U, 8U, 9U, 16U, 33U, 200U);
+  const std::uint32_t k = GENERATE(1U, 8U, 9U, 16U, 33U, 129U, 200U, 400U);
   const bool skips_self = k % 2 == 0;
   CAPTURE(k);
-  const std::vector<Float3> points = tied_points(150);
+  std::vector<Float3> points = tied_points(150);
+  // A crowd across the period's face, in which some points have more than k neighbours.
+  if (k > 100) std::ranges::copy(lattice_points<Float3>(220, 0, 0.125, 2, k), std::back_inserter(points));
   const NeighborModel model{{.radius = 1.25, .period = {3, 0, 0}}, {points.begin(), points.end()}};
   NearestNeighbors expected;
   NeighborRows rows = model.neighbors_of(points);
@@ -244,6 +246,8 @@ TEST_CASE("A search and a finder name what is wrong with their input", "[neighbo
   CHECK_THROWS_WITH(finder.count(search, {.positions = points, .groups = groups}), says("built without"));
   CHECK_THROWS_WITH(finder.count(search, {.positions = points, .skips_self = true}), says("skips_self"));
   CHECK_THROWS_WITH(finder.nearest(search, {}, 0), says("k is 0"));
+  CHECK_THROWS_WITH(finder.nearest(NeighborSearch({.radius = 1e-30, .backend = backend()}), {}, 1),
+                    says("radius"));
 
   Buffer<std::uint32_t> three(3, search.grid().memory());
   Buffer<std::size_t> starts(5, search.grid().memory());

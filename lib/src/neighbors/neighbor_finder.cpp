@@ -1,6 +1,7 @@
 #include "voxhood/neighbor_finder.hpp"
 
 #include "neighbors/answer_steps.hpp"
+#include "neighbors/nearest_steps.hpp"
 #include "neighbors/prepare_batch.hpp"
 
 namespace voxhood {
@@ -30,8 +31,11 @@ void enqueue_lists(const detail::Context& context, const detail::NeighborBatch& 
                    detail::FillListsStep{batch, starts, points.data(), points.size(), needed});
 }
 
-void check_k(std::uint32_t k) {
+void check_nearest(std::uint32_t k, double radius) {
   if (k == 0) throw Error("k is 0; ask for at least one nearest neighbour");
+  if (radius < 1e-15 || radius > 1e15) {
+    throw Error("the k nearest need a radius from 1e-15 to 1e15, because they compare squared floats");
+  }
 }
 
 }  // namespace
@@ -104,17 +108,18 @@ void NeighborFinder::nearest_async(const NeighborSearch& search, const NeighborQ
                                    std::span<float> squared_distances, Stream stream) {
   const detail::Context context = detail::context_of(search.grid(), stream);
   const detail::NeighborBatch batch = detail::checked_neighbor_batch(context, search, queries);
-  check_k(k);
+  check_nearest(k, batch.search.space.radius);
   detail::check_output(context, points, batch.count * k, "neighbours");
   float* const distances = squared_distances.empty() ? nullptr : squared_distances.data();
   if (distances != nullptr) detail::check_output(context, squared_distances, batch.count * k, "distances");
   const SortedBatch sorted = sort_batch(context, search, batch, scratch_for(context));
+  const detail::NearestJob job{sorted.batch, k, points.data(), distances};
   if (k <= 8) {
-    detail::for_each(context, batch.count,
-                     detail::FindNearestStep<8>{sorted.batch, k, points.data(), distances});
+    detail::for_each(context, batch.count, detail::FewNearestStep<8>{job});
+  } else if (k <= 128) {
+    detail::for_each(context, batch.count, detail::FewNearestStep<16>{job});
   } else {
-    detail::for_each(context, batch.count,
-                     detail::FindNearestStep<16>{sorted.batch, k, points.data(), distances});
+    detail::for_each(context, batch.count, detail::ManyNearestStep{job});
   }
 }
 

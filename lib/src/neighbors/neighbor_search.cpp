@@ -108,6 +108,9 @@ void NeighborSearch::build_and_wait(PointSpan points, Groups groups, Stream stre
       if (grid_.status(stream).overflowed) return;
     }
     enqueue_sort(local, groups, stream);
+    if (const BuildStatus status = grid_.status(stream); status.first_fault == InputFault::out_of_range) {
+      throw Error(status.message() + "; a neighbour search's voxels are one radius wide, also with a period");
+    }
   });
 }
 

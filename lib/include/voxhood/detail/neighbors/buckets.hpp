@@ -92,7 +92,13 @@ struct NeighborSpace {
     const auto wrap = [&](double coordinate, double start, double length) {
       const double offset = coordinate - start;
       if (length == 0 || (offset >= 0 && offset < length)) return coordinate;
-      const double moved = std::fma(-length, std::floor(offset / length), coordinate);
+      double moved = std::fma(-length, std::floor(offset / length), coordinate);
+      // Far from the box, the quotient may round to the next whole number.
+      if (moved < start) {
+        moved += length;
+      } else if (moved - start > length) {
+        moved -= length;
+      }
       return keeps_doubles ? moved : static_cast<double>(static_cast<float>(moved));
     };
     return {wrap(position.x, origin.x, period.x), wrap(position.y, origin.y, period.y),

@@ -48,6 +48,18 @@ class NeighborWalk {
     return {offset.x - shift.x, offset.y - shift.y, offset.z - shift.z};
   }
 
+  /// The image in which a neighbour was found: the one nearest to it.
+  [[nodiscard]] VOXHOOD_HD PeriodicImage image_near(std::uint32_t rank) const {
+    if (!search_.space.is_periodic()) return {PeriodicImage::kUnmoved};
+    const auto digit = [](double offset, double length) {
+      if (length == 0 || 2 * std::fabs(offset) <= length) return 1U;
+      return offset > 0 ? 2U : 0U;
+    };
+    const Double3 offset = exact_offset(rank, {PeriodicImage::kUnmoved});
+    const Double3& period = search_.space.period;
+    return {digit(offset.x, period.x) + 3 * digit(offset.y, period.y) + 9 * digit(offset.z, period.z)};
+  }
+
   /// The exact offset, rounded.
   [[nodiscard]] VOXHOOD_HD Float3 offset(std::uint32_t rank, PeriodicImage image) const {
     if (!is_all_floats(image)) return to_floats(exact_offset(rank, image));
