@@ -75,7 +75,12 @@ void run_races(const Options& options, const std::vector<Subject>& subjects, con
   for (const int bits : options.race.key_bits) {
     report.add_race(race_random_keys(bits, options.race, stopwatch));
   }
-  report.add_section(race_update(std::ranges::max(options.race.key_bits), stopwatch));
+  const int most_bits = std::ranges::max(options.race.key_bits);
+  report.add_section(race_update(most_bits, stopwatch));
+  for (int bits = std::min(12, most_bits); bits <= most_bits; bits += 2) {
+    for (const Section& section : race_sweep(bits, stopwatch)) report.add_section(section);
+  }
+  report.add_section(race_hard_input(most_bits, stopwatch));
   for (const Subject& subject : subjects) {
     // For a typical mesh at 1024, these two lie on either side of a large GPU's L2 cache.
     report.add_race(race_subject_keys(rescaled(subject, (subject.resolution + 1) / 2), /*as_bricks=*/false,

@@ -4,6 +4,7 @@
     plot_race.py RESULTS.json FOLDER
 """
 import json
+import re
 import sys
 from itertools import accumulate
 from pathlib import Path
@@ -18,6 +19,7 @@ COLORS = {
     "CSS-tree": "#bcbd22",
     "linear probing": "#ff7f0e",
     "double hashing": "#9467bd",
+    "cuCollections": "#222222",
     "cuCollections, linear probing": "#aaaaaa",
     "cuCollections, double hashing": "#222222",
 }
@@ -82,12 +84,31 @@ def plot_reads(race, load, path):
     finish(figure, f"Reads a lookup: {race['keys']}, load {load}", path)
 
 
+def plot_sweep(sections, machine, path):
+    """Times against sizes, with a row for each way that keys repeat."""
+    curves = {}
+    for section in sections:
+        if match := re.fullmatch(r"batches of 2\^(\d+) (.*)", section["title"]):
+            for timing in section["timings"]:
+                method, batch = timing["name"].split(": ")
+                curves.setdefault((match[2], batch), {}).setdefault(method, []).append((int(match[1]), timing["median_ms"]))
+    figure, grid = plt.subplots(3, 4, figsize=(13, 9), sharex=True, sharey=True)
+    for ((keys, batch), methods), axes in zip(curves.items(), grid.flat):
+        for method, points in methods.items():
+            axes.plot(*zip(*points), marker=".", **style_of(method))
+        axes.set(title=f"{batch}, {keys}", xlabel="log2 of the pairs", ylabel="ms", yscale="log")
+        axes.label_outer()
+        axes.grid(alpha=0.3)
+    finish(figure, f"{machine}. Load 0.9; lower is faster.", path)
+
+
 def main(results, folder):
     report = json.loads(Path(results).read_text())
     random = [race for race in report["races"] if "random" in race["keys"]]
     spatial = [race for race in report["races"] if race not in random]
     plot_rates(random, report["machine"], Path(folder, "race-random.png"))
     plot_rates(spatial, report["machine"], Path(folder, "race-voxels.png"))
+    plot_sweep(report["sections"], report["machine"], Path(folder, "race-sweep.png"))
     plot_reads(spatial[0], 0.9, Path(folder, "race-reads.png"))
 
 

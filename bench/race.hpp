@@ -61,6 +61,12 @@ Race race_subject_keys(const Subject& subject, bool as_bricks, const RaceSetting
 /// Times changing 1% of 2^bits random keys against building all of them, at load 0.9.
 Section race_update(int bits, const Stopwatch& stopwatch);
 
+/// Times builds, inserts, lookups and erases of 2^bits pairs, with a section for each way that keys repeat.
+std::vector<Section> race_sweep(int bits, const Stopwatch& stopwatch);
+
+/// Times growth, ordered sums, writers on one key, load 1 and a constant hash, on up to 2^bits keys.
+Section race_hard_input(int bits, const Stopwatch& stopwatch);
+
 /// Times the grid's own lookups against the same voxels in each baseline.
 Section race_voxel_lookups(const Subject& subject, std::size_t queries, const RaceSettings& settings,
                            const Stopwatch& stopwatch);

@@ -37,8 +37,9 @@ Json print_timings(const std::vector<Timing>& timings) {
     std::printf("  %-54s %10.4f %10.4f %5zu %10.3f %s", timing.name.c_str(), timing.median_ms, timing.p99_ms,
                 timing.runs, timing.billions_per_second(), timing.unit.c_str());
     if (const auto& used = timing.footprint) {
-      std::printf("; %zu bricks, %.2f MB, %.1f MB scratch", used->bricks,
-                  static_cast<double>(used->bytes) / 1e6, static_cast<double>(used->scratch_bytes) / 1e6);
+      if (used->bricks > 0) std::printf("; %zu bricks", used->bricks);
+      std::printf("; %.2f MB, %.1f MB scratch", static_cast<double>(used->bytes) / 1e6,
+                  static_cast<double>(used->scratch_bytes) / 1e6);
     }
     std::printf("\n");
     rows.push_back(json_of(timing));

@@ -78,7 +78,7 @@ voxhood_source_group(voxhood-tests field_io_tests
   ${bullet_test}
   programs/cloth_test.cpp
   programs/field_cli_test.cpp)
-set(kernel_tests exec/failed_allocation_test.cpp map/map_test.cpp map/map_types_test.cpp)
+set(kernel_tests exec/failed_allocation_test.cpp map/map_batch_test.cpp map/map_test.cpp map/map_types_test.cpp)
 if(VOXHOOD_WITH_CUDA)
   list(APPEND kernel_tests
     cuda/cuda_edit_test.cu cuda/cuda_field_test.cu cuda/cuda_layer_test.cu cuda/cuda_neighbor_test.cu

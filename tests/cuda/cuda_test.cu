@@ -174,6 +174,29 @@ TEST_CASE("A map's batches replay as one graph", "[.][cuda]") {
   }
 }
 
+TEST_CASE("A graph of a map's large updates outlives changes to its scratch memory", "[.][cuda]") {
+  const auto owned_stream = new_stream();
+  Stream stream = owned_stream.get();
+  std::vector<std::uint32_t> numbers(60'000);
+  std::iota(numbers.begin(), numbers.end(), 0U);
+  Map<std::uint32_t, std::uint32_t, Sum> map({.capacity = numbers.size(), .backend = Backend::cuda}, stream);
+  const Buffer<std::uint32_t> keys(numbers, map.memory());
+  const std::span<const std::uint32_t> some = std::span(keys).first(30'000);
+  const bool has_scratch = GENERATE(false, true);
+  if (has_scratch) map.reserve_scratch(some.size(), stream);
+  const std::size_t reserved = map.scratch_bytes();
+  const auto graph = capture(stream, [&] {
+    map.insert_async(some, some, {}, stream);
+    map.erase_async(some.first(20'000), stream);
+  });
+  map.build_async(keys, keys, {}, stream);
+  map.resize_scratch(0, stream);
+  CHECK(map.scratch_bytes() == reserved);
+  check_cuda(cudaGraphLaunch(graph.get(), stream));
+  CHECK((map.find(std::vector{19'999U, 20'000U, 30'000U}, stream) ==
+         std::vector<std::optional<std::uint32_t>>{{}, 40'000, 30'000}));
+}
+
 TEST_CASE("Calls that must wait refuse a capturing stream, and leave the capture sound", "[.][cuda]") {
   const auto stream = new_stream();
   const io::Mesh mesh = torus_mesh(40, 12, 20);

@@ -146,13 +146,14 @@ TEST_CASE("Blocking calls grow the map", "[map]") {
 }
 
 TEST_CASE("Tables too large for a cache, with wider buckets, find and edit alike", "[map]") {
-  // These have 4, 6 and 10 slots a bucket.
-  const std::size_t capacity = GENERATE(1'000'000U, 4'000'000U, 7'500'000U);
-  Counts map({capacity, 0.25, backend()});
+  // These have 8, 4, 6 and 10 slots a bucket.
+  const auto [slots, load] = GENERATE(table<std::size_t, double>(
+      {{4'000'000, 0.25}, {4'000'000, 0.8}, {16'000'000, 0.8}, {30'000'000, 0.8}}));
+  Counts map({static_cast<std::size_t>(static_cast<double>(slots) * load), load, backend()});
   // A narrow range of hashes makes the runs as long as at a high load.
   Numbers keys = numbers(0, 20'000);
   for (std::uint32_t& key : keys) {
-    key = Mixer::inverse(static_cast<std::uint32_t>(detail::mix64(key) % (24'000 * (1ULL << 30) / capacity)));
+    key = Mixer::inverse(static_cast<std::uint32_t>(detail::mix64(key) % (22'000 * (1ULL << 32) / slots)));
   }
   std::ranges::sort(keys);
   keys.erase(std::unique(keys.begin(), keys.end()), keys.end());

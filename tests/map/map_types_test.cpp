@@ -2,20 +2,11 @@
 #include "support/map_model.hpp"
 
 namespace voxhood::test {
-namespace {
-
-struct BitwiseXor {
-  VOXHOOD_HD std::uint32_t operator()(std::uint32_t held, std::uint32_t incoming) const {
-    return held ^ incoming;
-  }
-};
-
-}  // namespace
 
 static_assert(Or{}(0b0110, 0b0011) == 0b0111);
 
 TEST_CASE("Random operations agree with std::unordered_map: 64-bit keys, a reduction of one's own", "[map]") {
-  check_random_operations<MapModel<std::uint64_t, std::uint32_t, BitwiseXor>>();
+  check_random_operations<MapModel<std::uint64_t, std::uint32_t, AddLowByte>>();
 }
 
 TEST_CASE("Random operations agree with std::unordered_map: 64-bit keys and values", "[map]") {

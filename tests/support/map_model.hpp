@@ -13,6 +13,13 @@
 
 namespace voxhood::test {
 
+/// Not associative. On values below 256 it is a sum.
+struct AddLowByte {
+  VOXHOOD_HD std::uint32_t operator()(std::uint32_t held, std::uint32_t incoming) const {
+    return held + incoming % 256;
+  }
+};
+
 /// Different keys for different numbers. The first few are values that hash tables often reserve.
 template <class Key>
 Key nth_key(std::uint32_t number) {
@@ -106,7 +113,8 @@ class MapModel {
     for (const Key& key : keys) {
       // Which of a batch's duplicates replaces the others is not defined, so they agree.
       const std::size_t bits = std::is_same_v<Reduce, Replace> ? Mixer{}(key)*salt : random_();
-      values.push_back(static_cast<Value>(std::is_integral_v<Value> ? bits : bits % 1000));
+      constexpr bool kIsAny = std::is_integral_v<Value> && !std::is_same_v<Reduce, AddLowByte>;
+      values.push_back(static_cast<Value>(kIsAny ? bits : bits % 256));
     }
     const Buffer<Key> local_keys(keys, map_.memory());
     const Buffer<Value> local_values(values, map_.memory());

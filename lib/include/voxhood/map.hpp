@@ -11,10 +11,11 @@
 #include <vector>
 
 #include "voxhood/detail/exec/staging.hpp"
-#include "voxhood/detail/map/bulk_build.hpp"
-#include "voxhood/detail/map/find_step.hpp"
+#include "voxhood/detail/map/layout.hpp"
 #include "voxhood/detail/map/list_step.hpp"
-#include "voxhood/detail/map/update_jobs.hpp"
+#include "voxhood/detail/map/map_scratch.hpp"
+#include "voxhood/detail/map/sorted_batch.hpp"
+#include "voxhood/detail/map/sparse_find.hpp"
 #include "voxhood/detail/moved_from.hpp"
 #include "voxhood/detail/table/measures.hpp"
 #include "voxhood/map_settings.hpp"
@@ -59,20 +60,20 @@ class Map {
   [[nodiscard]] MapStatus status(Stream stream = nullptr) const;
   [[nodiscard]] MapStatistics statistics(Stream stream = nullptr) const;
 
-  /// Replaces the contents. The cost grows with the capacity, but a build is several times as fast as
-  /// inserting the same keys. The _async form calls resize_scratch if the scratch memory is too small, and
-  /// reports rejected pairs as insert_async does.
+  /// Replaces the contents, at a cost that grows with the capacity. The _async form calls resize_scratch if
+  /// the scratch memory is too small, and reports rejected pairs as insert_async does.
   void build(Keys keys, Values values, Stream stream = nullptr);
   void build_async(Keys keys, Values values, std::span<std::uint8_t> rejected = {}, Stream stream = nullptr);
 
   /// Adds pairs, at a cost that grows with their number. The plain form throws if the hash is too poor to
   /// place them all; the pairs that it could place stay in the map. If `rejected` is given, the _async form
   /// writes a flag for each pair: 1 if the pair was rejected and had no effect, otherwise 0. The status
-  /// counts rejected pairs too.
+  /// counts rejected pairs too. A large batch is several times as fast with scratch memory, which the _async
+  /// form allocates unless the stream is being captured; see reserve_scratch.
   void insert(Keys keys, Values values, Stream stream = nullptr);
   void insert_async(Keys keys, Values values, std::span<std::uint8_t> rejected = {}, Stream stream = nullptr);
 
-  /// Absent keys are ignored.
+  /// Absent keys are ignored. It uses scratch memory as an insert does.
   void erase(Keys keys, Stream stream = nullptr);
   void erase_async(Keys keys, Stream stream = nullptr);
 
@@ -102,11 +103,17 @@ class Map {
   /// Sizes the scratch memory to exactly what build_async needs for this many keys; zero frees it. Waits for
   /// the stream. Captured graphs that contain a build become invalid.
   void resize_scratch(std::size_t keys, Stream stream = nullptr);
+
+  /// Grows the scratch memory to what any batch of up to this many keys can use. Call it before you capture
+  /// a large insert or erase. If it has to grow, it does as resize_scratch.
+  void reserve_scratch(std::size_t keys, Stream stream = nullptr);
+
   [[nodiscard]] std::size_t scratch_bytes() const { return scratch_.bytes(); }
 
  private:
   using Table = detail::MapTable<Key, Value, Hash>;
   using Slot = Table::Slot;
+  using SortedBatch = detail::SortedBatch<Table>;
 
   /// These two throw if the map has been moved from.
   [[nodiscard]] const Table& table() const;
@@ -115,19 +122,25 @@ class Map {
   [[nodiscard]] detail::MapState state(const detail::Context& context) const;
   [[nodiscard]] Map empty_like(const detail::Context& context, std::size_t capacity,
                                double load_factor) const;
-  void enqueue_insert(const detail::Context& context, Keys keys, Values values,
-                      std::span<std::uint8_t> rejected, detail::InsertScope scope);
+  template <class Answer, class AnswerOf>
+  void enqueue_find(const detail::Context& context, Keys keys, std::span<Answer> answers,
+                    AnswerOf answer_of) const;
 
-  /// These two take the back end's memory, and wait.
-  detail::MapState pack(const detail::Context& context, Keys keys, Values values);
-  [[nodiscard]] std::pair<detail::Allocation, detail::Allocation> entries(
-      const detail::Context& context) const;
+  // These take the back end's memory.
 
-  /// A batch learns that it has to grow the map only after it has changed it. So one that may grow it takes a
-  /// backup first, which `grow` restores if it throws.
-  [[nodiscard]] std::optional<Map> backup_if(const detail::Context& context, bool may_grow) const;
-  template <class Grow>
-  void grow_or_restore(const detail::Context& context, std::optional<Map>& backup, Grow grow);
+  void enqueue_build(const detail::Context& context, Keys keys, Values values,
+                     std::span<std::uint8_t> rejected, detail::MapScratch& scratch);
+
+  /// Erases if `values` is null.
+  void enqueue_update(const detail::Context& context, Keys keys, const Value* values,
+                      std::span<std::uint8_t> rejected, detail::MapScratch& scratch);
+
+  /// How many entries a build or an insert would add. It waits.
+  [[nodiscard]] std::size_t count_new_keys(const detail::Context& context, detail::BatchPurpose purpose,
+                                           Keys keys, Values values) const;
+
+  /// Waits, and throws if more than `earlier` pairs have been rejected.
+  void require_none_rejected(const detail::Context& context, std::size_t earlier) const;
 
   detail::MoveGuard move_guard_;
   detail::Place place_;
@@ -136,7 +149,7 @@ class Map {
   detail::MapLayout layout_;
   detail::Allocation block_;
   Table table_;
-  detail::Allocation scratch_;
+  detail::MapScratch scratch_;
 };
 
 }  // namespace VOXHOOD_COMPILED

@@ -26,7 +26,7 @@ struct MapSettings {
 struct MapStatus {
   std::size_t size = 0;
 
-  /// How many pairs the batches have rejected since the last build, clear or rehash.
+  /// How many pairs the batches have rejected since the last build, clear, rehash or growth.
   std::size_t rejected = 0;
 
   /// Whether some were rejected because the hash is poor, which more capacity may not cure.

@@ -8,6 +8,10 @@
 #include "voxhood/lookup.hpp"
 #include "voxhood/reductions.hpp"
 
+#ifdef __CUDACC__
+#include "voxhood/detail/map/same_key_lanes.cuh"
+#endif
+
 namespace voxhood {
 
 /// A trivially copyable handle for single reads: in a kernel for a CUDA map, and on the host for a CPU map.
@@ -75,12 +79,21 @@ class MapWriter {
 
   /// A rejection is reported only by the result, not by Map::status.
   [[nodiscard]] VOXHOOD_HD InsertResult insert(const Key& key, const Value& value) const {
-    return Updater(table_, /*defers_count=*/false).insert(key, value, reduce_);
+#ifdef __CUDA_ARCH__
+    return detail::gpu::insert_together(table_, table_.tag_of(key), value, reduce_);
+#else
+    return Updater(table_, /*defers_size=*/false)
+        .insert(table_.tag_of(key), detail::OneValue<Value, Reduce>{value, reduce_});
+#endif
   }
 
   /// Returns whether the key was there.
   VOXHOOD_HD bool erase(const Key& key) const {  // NOLINT(modernize-use-nodiscard): few callers need to know.
-    return Updater(table_, /*defers_count=*/false).erase(key);
+#ifdef __CUDA_ARCH__
+    return detail::gpu::erase_together(table_, table_.tag_of(key));
+#else
+    return Updater(table_, /*defers_size=*/false).erase(table_.tag_of(key));
+#endif
   }
 
  private:

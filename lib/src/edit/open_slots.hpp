@@ -5,8 +5,8 @@
 #include <cstdint>
 
 #include "edit/in_place_job.hpp"
-#include "exec/for_each_team.hpp"
-#include "voxhood/detail/table/slot_locks.hpp"
+#include "voxhood/detail/exec/for_each_team.hpp"
+#include "voxhood/detail/table/scanner.hpp"
 
 namespace voxhood::detail {
 
@@ -29,20 +29,13 @@ struct OpenSlotStep : InPlaceJob {
   }
 
  private:
-  struct Locked {
-    using Slot = BrickSlot;
-
-    std::uint32_t* locks;
-    const BrickSlot* slots;
-    std::uint32_t slot_count;
-  };
-
   template <class Team>
   [[nodiscard]] VOXHOOD_HD bool open(Order order) const {
     const TableShape shape{header->start.buckets, kBucketSlots};
     const BrickSlot* const all = slots();
     const std::uint32_t home = shape.home_of(hash_in(order));
-    Scanner<Locked, Team> scanner({locks, all, header->size.slots}, home);
+    HeldSlots<Team> held(locks, home);
+    Scanner<BrickSlot, Team, HeldSlots<Team>> scanner(held, all, header->size.slots, home);
     const std::uint32_t place =
         scanner.find(home, [&](const BrickSlot& slot, std::uint32_t /*at*/) { return slot.order > order; });
     const std::uint32_t gap =

@@ -6,8 +6,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "exec/for_each_team.hpp"
 #include "voxhood/detail/exec/crew.hpp"
+#include "voxhood/detail/exec/for_each_team.hpp"
 
 namespace voxhood::detail {
 

@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "exec/for_each_team.hpp"
+#include "voxhood/detail/exec/for_each_team.hpp"
 
 namespace voxhood::detail {
 

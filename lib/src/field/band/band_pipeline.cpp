@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "exec/buffers.hpp"
-#include "exec/for_each_team.hpp"
 #include "exec/reduce.hpp"
 #include "exec/scan.hpp"
 #include "field/band/anchors.hpp"
@@ -15,6 +14,7 @@
 #include "raster/build_steps.hpp"
 #include "table/index_scan.hpp"
 #include "voxelize/pipeline.hpp"
+#include "voxhood/detail/exec/for_each_team.hpp"
 #include "voxhood/detail/exec/scratch_layout.hpp"
 
 #ifdef __CUDACC__

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "exec/for_each_team.hpp"
+#include "voxhood/detail/exec/for_each_team.hpp"
 #include "voxhood/detail/field/contact/placement.hpp"
 
 namespace voxhood::detail::smooth {

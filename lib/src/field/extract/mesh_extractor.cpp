@@ -5,11 +5,11 @@
 #include <string>
 
 #include "exec/buffers.hpp"
-#include "exec/for_each_team.hpp"
 #include "exec/reduce.hpp"
 #include "exec/scan.hpp"
 #include "field/extract/emit_steps.hpp"
 #include "field/field_access.hpp"
+#include "voxhood/detail/exec/for_each_team.hpp"
 
 namespace voxhood {
 namespace detail {

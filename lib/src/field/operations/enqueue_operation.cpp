@@ -5,13 +5,13 @@
 #include <utility>
 
 #include "edit/build_table.hpp"
-#include "exec/for_each_team.hpp"
 #include "field/enqueue.hpp"
 #include "field/field_status.hpp"
 #include "field/operations/relax.hpp"
 #include "field/operations/seed_from_field.hpp"
 #include "field/operations/smooth_voxels.hpp"
 #include "field/operations/trace_channels.hpp"
+#include "voxhood/detail/exec/for_each_team.hpp"
 
 namespace voxhood::detail {
 namespace {

@@ -14,6 +14,9 @@ struct Solo {
   VOXHOOD_HD static std::uint32_t rank() { return 0; }
   VOXHOOD_HD static void sync() {}
 
+  /// A bit for each rank at which it holds.
+  VOXHOOD_HD static std::uint32_t ranks_where(bool holds) { return holds ? 1 : 0; }
+
   /// The lowest rank at which it holds; kSize if there is none.
   VOXHOOD_HD static std::uint32_t first_where(bool holds) { return holds ? 0 : 1; }
 
@@ -40,9 +43,12 @@ struct Warp {
   __device__ static std::uint32_t rank() { return threadIdx.x % kSize; }
   __device__ static void sync() { __syncwarp(); }
 
+  __device__ static std::uint32_t ranks_where(bool holds) {
+    return __ballot_sync(~0U, static_cast<int>(holds));
+  }
+
   __device__ static std::uint32_t first_where(bool holds) {
-    return static_cast<std::uint32_t>(
-        __clz(static_cast<int>(__brev(__ballot_sync(~0U, static_cast<int>(holds))))));
+    return static_cast<std::uint32_t>(__clz(static_cast<int>(__brev(ranks_where(holds)))));
   }
 
   __device__ static std::uint32_t inclusive_sum(std::uint32_t own) {

@@ -33,6 +33,12 @@ void check_pairs(const Context& context, std::span<const Key> keys, std::span<co
   if (!rejected.empty()) check_batch_array(context, rejected, keys.size(), "the array of rejections");
 }
 
+template <class Key, class Answer>
+void check_lookups(const Context& context, std::span<const Key> keys, std::span<Answer> answers) {
+  check_batch_array(context, keys, keys.size(), "the array of keys");
+  check_batch_array(context, answers, keys.size(), "the array of answers");
+}
+
 /// A batch of lookups on any view with `find`. Keys and answers are streamed, which leaves the caches to the
 /// table.
 template <class View, class Key, class Answer, class AnswerOf>
@@ -43,8 +49,12 @@ struct FindStep {
   AnswerOf answer_of;
 
   VOXHOOD_HD void operator()(std::size_t index) const {
-    store_once(answers + index,
-               static_cast<Answer>(answer_of(view.find(load_constant<Caching::once>(keys + index)))));
+    answer(index, view.find(load_constant<Caching::once>(keys + index)));
+  }
+
+  template <class Found>
+  VOXHOOD_HD void answer(std::size_t index, const Found& lookup) const {
+    store_once(answers + index, static_cast<Answer>(answer_of(lookup)));
   }
 };
 
@@ -53,8 +63,7 @@ inline namespace VOXHOOD_COMPILED {
 template <class View, class Key, class Answer, class AnswerOf>
 void find_each(const Context& context, const View& view, std::span<const Key> keys, std::span<Answer> answers,
                AnswerOf answer_of) {
-  check_batch_array(context, keys, keys.size(), "the array of keys");
-  check_batch_array(context, answers, keys.size(), "the array of answers");
+  check_lookups(context, keys, answers);
   for_each(context, keys.size(),
            FindStep<View, Key, Answer, AnswerOf>{view, keys.data(), answers.data(), answer_of});
 }

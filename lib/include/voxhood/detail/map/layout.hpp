@@ -24,8 +24,10 @@ inline void check_load_factor(double load_factor) {
 struct MapLayout {
   static constexpr std::size_t kMaxSlots = std::size_t{1} << 31;
   static constexpr std::uint32_t kWidestBucket = 16;
+  static constexpr double kMaxSparseLoad = 0.75;
 
   TableShape shape{};
+  bool is_sparse;
   std::uint32_t longest_probe = 0;
   std::uint32_t slot_count = 0;
   std::uint32_t listing_stride = 0;
@@ -33,7 +35,8 @@ struct MapLayout {
   std::size_t locks_offset = 0;
   std::size_t bytes = 0;
 
-  MapLayout(std::size_t capacity, double load_factor, std::size_t slot_bytes) {
+  MapLayout(std::size_t capacity, double load_factor, std::size_t slot_bytes)
+      : is_sparse(load_factor <= kMaxSparseLoad) {
     check_load_factor(load_factor);
     const double wanted = std::max(std::ceil(static_cast<double>(capacity) / load_factor), 1.0);
     if (wanted > kMaxSlots) {
@@ -42,9 +45,13 @@ struct MapLayout {
     }
     const auto home_slots = static_cast<std::uint32_t>(wanted);
     shape.bucket_slots = slot_bytes <= 8 ? 4 : 2;  // A memory sector.
-    while (shape.bucket_slots < kWidestBucket &&
-           home_slots / shape.bucket_slots * sizeof(std::uint32_t) > kCachedGuideBytes) {
-      shape.bucket_slots += 2;
+    if (!is_sparse) {
+      while (shape.bucket_slots < kWidestBucket &&
+             home_slots / shape.bucket_slots * sizeof(std::uint32_t) > kCachedGuideBytes) {
+        shape.bucket_slots += 2;
+      }
+    } else if (home_slots > kCachedSlotBytes / slot_bytes) {
+      shape.bucket_slots *= 2;  // One access to memory.
     }
     shape.buckets = divide_up(home_slots, shape.bucket_slots);
     // In a table with no slot to spare, a good hash exceeds 4 sqrt(n) less than once in 10^11 builds.

@@ -23,6 +23,7 @@ VOXHOOD_MAP::Map(const MapSettings& settings, Reduce reduce, Hash hash, Stream s
              static_cast<std::uint32_t>(settings.capacity),
              layout_.longest_probe,
              layout_.listing_stride,
+             layout_.is_sparse,
              hash} {
   const detail::Context context = context_for(stream);
   context.fill(table_.locks, 0, layout_.bytes - layout_.locks_offset);
@@ -60,33 +61,29 @@ void VOXHOOD_MAP::build(Keys keys, Values values, Stream stream) {
   context.wait_to("make a blocking build (use build_async)");
   const detail::Staged local_keys(context, keys, "the array of keys");
   const detail::Staged local_values(context, values, "the array of values");
-  std::optional<Map> backup = backup_if(context, keys.size() > capacity());
-  detail::MapState packed = pack(context, local_keys.get(), local_values.get());
-  if (packed.packed_entries > capacity()) {
-    grow_or_restore(context, backup, [&] {
-      Map grown = empty_like(context, packed.packed_entries, load_factor_);
-      packed = grown.pack(context, local_keys.get(), local_values.get());
-      *this = std::move(grown);
-    });
+  detail::check_pairs(context, local_keys.get(), local_values.get());
+  detail::check_build_size(keys.size());
+  const std::size_t wanted = keys.size() <= capacity()
+                                 ? keys.size()
+                                 : count_new_keys(context, detail::BatchPurpose::count_distinct,
+                                                  local_keys.get(), local_values.get());
+  detail::MapScratch scratch;
+  if (wanted <= capacity()) {
+    enqueue_build(context, local_keys.get(), local_values.get(), {}, scratch);
+  } else {
+    Map grown = empty_like(context, wanted, load_factor_);
+    grown.enqueue_build(context, local_keys.get(), local_values.get(), {}, scratch);
+    context.synchronize();
+    *this = std::move(grown);
   }
-  if (packed.packing_failed != 0) insert(local_keys.get(), local_values.get(), stream);
+  require_none_rejected(context, 0);
 }
 
 VOXHOOD_MAP_TEMPLATE
 void VOXHOOD_MAP::build_async(Keys keys, Values values, std::span<std::uint8_t> rejected, Stream stream) {
   const detail::Context context = context_for(stream);
   detail::check_pairs(context, keys, values, rejected);
-  if (keys.empty()) {
-    clear_async(stream);
-    return;
-  }
-  if (detail::BulkBuild(context, table_, keys.size()).scratch_bytes() > scratch_.bytes()) {
-    resize_scratch(keys.size(), stream);
-  }
-  if (!rejected.empty()) context.fill(rejected.data(), 0, keys.size());
-  detail::BulkBuild(context, table_, keys.size(), scratch_.data<std::byte>())
-      .enqueue(context, keys.data(), values.data(), reduce_);
-  enqueue_insert(context, keys, values, rejected, detail::InsertScope::if_packing_failed);
+  enqueue_build(context, keys, values, rejected, scratch_);
 }
 
 VOXHOOD_MAP_TEMPLATE
@@ -95,37 +92,26 @@ void VOXHOOD_MAP::insert(Keys keys, Values values, Stream stream) {
   context.wait_to("make a blocking insert (use insert_async)");
   const detail::Staged local_keys(context, keys, "the array of keys");
   const detail::Staged local_values(context, values, "the array of values");
-  const detail::Allocation flags(context, keys.size());
-  const std::span rejected(flags.data<std::uint8_t>(), keys.size());
-  detail::check_pairs(context, local_keys.get(), local_values.get(), rejected);
-  const std::size_t spare = capacity() - state(context).size;
-  const auto count_absent = [&] {
-    return static_cast<std::size_t>(std::ranges::count(contains(local_keys.get(), stream), 0));
-  };
-  std::optional<Map> backup = backup_if(context, keys.size() > spare && count_absent() > spare);
-  for (auto scope = detail::InsertScope::all;; scope = detail::InsertScope::still_rejected) {
-    const detail::MapState before = state(context);
-    enqueue_insert(context, local_keys.get(), local_values.get(), rejected, scope);
-    const detail::MapState after = state(context);
-    const std::size_t left = after.rejected - before.rejected;
-    if (left == 0) return;
-    // In too small a table, even a good hash crowds keys that come in the order of their hashes.
-    if (after.crowded > before.crowded && after.size + left <= capacity()) {
-      throw Error(std::to_string(left) +
-                  " pairs were not inserted: the hash gives too many keys nearly the same high bits");
+  detail::check_pairs(context, local_keys.get(), local_values.get());
+  detail::MapState before = state(context);
+  if (before.size + keys.size() > capacity()) {
+    const std::size_t wanted = before.size + count_new_keys(context, detail::BatchPurpose::count_absent,
+                                                            local_keys.get(), local_values.get());
+    if (wanted > capacity()) {
+      rehash(std::max(wanted, capacity() + capacity() / 2), load_factor_, stream);
+      before.rejected = 0;
     }
-    // The remaining pairs may be duplicates of a few keys, so grow in steps.
-    grow_or_restore(context, backup, [&] {
-      reserve(std::clamp(after.size + left, capacity() + capacity() / 2, 4 * capacity() + 16), stream);
-    });
   }
+  detail::MapScratch scratch;
+  enqueue_update(context, local_keys.get(), local_values.get().data(), {}, scratch);
+  require_none_rejected(context, before.rejected);
 }
 
 VOXHOOD_MAP_TEMPLATE
 void VOXHOOD_MAP::insert_async(Keys keys, Values values, std::span<std::uint8_t> rejected, Stream stream) {
   const detail::Context context = context_for(stream);
   detail::check_pairs(context, keys, values, rejected);
-  enqueue_insert(context, keys, values, rejected, detail::InsertScope::all);
+  enqueue_update(context, keys, values.data(), rejected, scratch_);
 }
 
 VOXHOOD_MAP_TEMPLATE
@@ -133,7 +119,9 @@ void VOXHOOD_MAP::erase(Keys keys, Stream stream) {
   const detail::Context context = context_for(stream);
   context.wait_to("make a blocking erase (use erase_async)");
   const detail::Staged local_keys(context, keys, "the array of keys");
-  erase_async(local_keys.get(), stream);
+  detail::check_batch_array(context, local_keys.get(), keys.size(), "the array of keys");
+  detail::MapScratch scratch;
+  enqueue_update(context, local_keys.get(), nullptr, {}, scratch);
   context.synchronize();
 }
 
@@ -141,7 +129,7 @@ VOXHOOD_MAP_TEMPLATE
 void VOXHOOD_MAP::erase_async(Keys keys, Stream stream) {
   const detail::Context context = context_for(stream);
   detail::check_batch_array(context, keys, keys.size(), "the array of keys");
-  detail::run_updates(context, detail::EraseJob<Table>{table_, keys.data(), keys.size()});
+  enqueue_update(context, keys, nullptr, {}, scratch_);
 }
 
 VOXHOOD_MAP_TEMPLATE
@@ -157,8 +145,8 @@ std::vector<std::optional<Value>> VOXHOOD_MAP::find(Keys keys, Stream stream) co
   const detail::Staged local_keys(context, keys, "the array of keys");
   using Found = detail::FoundValue<Value>;
   const detail::Allocation results(context, keys.size(), sizeof(Found));
-  detail::find_each(context, view(), local_keys.get(), std::span(results.data<Found>(), keys.size()),
-                    detail::FoundValueOf{});
+  enqueue_find(context, local_keys.get(), std::span(results.data<Found>(), keys.size()),
+               detail::FoundValueOf{});
   const std::vector<Found> found = results.download<Found>(stream);
   std::vector<std::optional<Value>> answers(keys.size());
   for (std::size_t index = 0; index < keys.size(); ++index) {
@@ -170,7 +158,7 @@ std::vector<std::optional<Value>> VOXHOOD_MAP::find(Keys keys, Stream stream) co
 VOXHOOD_MAP_TEMPLATE
 void VOXHOOD_MAP::find_async(Keys keys, std::span<Value> values, Value missing, Stream stream) const {
   const detail::Context context = context_for(stream);
-  detail::find_each(context, view(), keys, values, detail::ValueOr<Value>{missing});
+  enqueue_find(context, keys, values, detail::ValueOr<Value>{missing});
 }
 
 VOXHOOD_MAP_TEMPLATE
@@ -185,15 +173,21 @@ std::vector<std::uint8_t> VOXHOOD_MAP::contains(Keys keys, Stream stream) const 
 VOXHOOD_MAP_TEMPLATE
 void VOXHOOD_MAP::contains_async(Keys keys, std::span<std::uint8_t> answers, Stream stream) const {
   const detail::Context context = context_for(stream);
-  detail::find_each(context, view(), keys, answers, detail::WasFound{});
+  enqueue_find(context, keys, answers, detail::WasFound{});
 }
 
 VOXHOOD_MAP_TEMPLATE
 std::vector<std::pair<Key, Value>> VOXHOOD_MAP::list(Stream stream) const {
   const detail::Context context = context_for(stream);
-  const std::pair<detail::Allocation, detail::Allocation> local = entries(context);
-  const std::vector<Key> keys = local.first.download<Key>(stream);
-  const std::vector<Value> values = local.second.download<Value>(stream);
+  const std::size_t size = state(context).size;
+  const detail::Allocation local_keys(context, size, sizeof(Key));
+  const detail::Allocation local_values(context, size, sizeof(Value));
+  const detail::Allocation count(context, 1, sizeof(std::uint64_t));
+  list_async({local_keys.data<Key>(), size}, {local_values.data<Value>(), size}, count.data<std::uint64_t>(),
+             stream);
+  context.synchronize();
+  const std::vector<Key> keys = local_keys.download<Key>(stream);
+  const std::vector<Value> values = local_values.download<Value>(stream);
   std::vector<std::pair<Key, Value>> pairs(keys.size());
   for (std::size_t index = 0; index < keys.size(); ++index) pairs[index] = {keys[index], values[index]};
   return pairs;
@@ -214,18 +208,20 @@ void VOXHOOD_MAP::list_async(std::span<Key> keys, std::span<Value> values, std::
 VOXHOOD_MAP_TEMPLATE
 void VOXHOOD_MAP::rehash(std::size_t capacity, double load_factor, Stream stream) {
   const detail::Context context = context_for(stream);
-  const std::size_t size = state(context).size;
-  if (capacity < size) {
+  detail::MapState now = state(context);
+  if (capacity < now.size) {
     throw Error("a capacity of " + std::to_string(capacity) + " is below the map's size of " +
-                std::to_string(size));
+                std::to_string(now.size));
   }
   Map moved = empty_like(context, capacity, load_factor);
-  const std::pair<detail::Allocation, detail::Allocation> local = entries(context);
-  moved.build_async({local.first.data<Key>(), size}, {local.second.data<Value>(), size}, {}, stream);
-  if (moved.status(stream).rejected > 0) {
+  now.rejected = 0;
+  now.crowded = 0;
+  context.copy_and_wait(moved.table_.state, &now, sizeof now);
+  const detail::BatchShape shape{.pairs = 0, .residents = now.size - now.has_aside};
+  const detail::Allocation scratch(context, SortedBatch(context, moved.table_, shape).scratch_bytes());
+  if (!SortedBatch(context, moved.table_, shape, scratch.data<std::byte>()).takes_entries(context, table_)) {
     throw Error("the hash crowds the keys too much for a table of this size");
   }
-  moved.scratch_ = {};
   *this = std::move(moved);
 }
 
@@ -237,11 +233,17 @@ void VOXHOOD_MAP::reserve(std::size_t capacity, Stream stream) {
 VOXHOOD_MAP_TEMPLATE
 void VOXHOOD_MAP::resize_scratch(std::size_t keys, Stream stream) {
   const detail::Context context = context_for(stream);
-  const std::size_t needed = keys == 0 ? 0 : detail::BulkBuild(context, table_, keys).scratch_bytes();
-  if (needed == scratch_.bytes()) return;
-  context.wait_to("allocate scratch memory (call resize_scratch first)");
-  scratch_ = {};  // Freeing first keeps the peak low.
-  scratch_ = detail::Allocation(context, needed);
+  const detail::BatchShape shape{.pairs = detail::check_build_size(keys)};
+  scratch_.resize(context, keys == 0 ? 0 : SortedBatch(context, table_, shape).scratch_bytes());
+}
+
+VOXHOOD_MAP_TEMPLATE
+void VOXHOOD_MAP::reserve_scratch(std::size_t keys, Stream stream) {
+  const detail::Context context = context_for(stream);
+  const std::size_t pairs = std::min(keys, detail::kMaxSortedPairs);
+  const detail::BatchShape largest = detail::shape_of_update(backend(), table_, pairs, /*erases=*/true);
+  const std::size_t needed = keys == 0 ? 0 : SortedBatch(context, table_, largest).scratch_bytes();
+  if (needed > scratch_.usable_bytes()) scratch_.resize(context, needed);
 }
 
 VOXHOOD_MAP_TEMPLATE
@@ -271,55 +273,75 @@ VOXHOOD_MAP VOXHOOD_MAP::empty_like(const detail::Context& context, std::size_t 
 }
 
 VOXHOOD_MAP_TEMPLATE
-std::optional<VOXHOOD_MAP> VOXHOOD_MAP::backup_if(const detail::Context& context, bool may_grow) const {
-  if (!may_grow) return std::nullopt;
-  Map backup = empty_like(context, capacity(), load_factor_);
-  context.copy_and_wait(backup.block_.data(), block_.data(), block_.bytes());
-  return backup;
+template <class Answer, class AnswerOf>
+void VOXHOOD_MAP::enqueue_find(const detail::Context& context, Keys keys, std::span<Answer> answers,
+                               AnswerOf answer_of) const {
+  const bool filters = table_.is_sparse && table_.slot_count * sizeof(Slot) > detail::kCachedSlotBytes;
+  detail::find_in_map(context, view(), filters, keys, answers, answer_of);
 }
 
 VOXHOOD_MAP_TEMPLATE
-template <class Grow>
-void VOXHOOD_MAP::grow_or_restore(const detail::Context& context, std::optional<Map>& backup, Grow grow) {
-  try {
-    grow();
-  } catch (...) {
-    if (backup && backup->capacity() == capacity()) {
-      context.copy_and_wait(block_.data(), backup->block_.data(), block_.bytes());  // Views stay valid.
-    } else if (backup) {
-      *this = std::move(*backup);
+void VOXHOOD_MAP::enqueue_build(const detail::Context& context, Keys keys, Values values,
+                                std::span<std::uint8_t> rejected, detail::MapScratch& scratch) {
+  if (keys.empty()) return clear_async(context.stream());
+  const detail::BatchShape shape{.pairs = detail::check_build_size(keys.size())};
+  const std::size_t needed = SortedBatch(context, table_, shape).scratch_bytes();
+  if (needed > scratch.usable_bytes()) scratch.resize(context, needed);
+  SortedBatch(context, table_, shape, scratch.data())
+      .enqueue(context, detail::BatchPurpose::build, reduce_, keys.data(), values.data(), rejected);
+}
+
+VOXHOOD_MAP_TEMPLATE
+void VOXHOOD_MAP::enqueue_update(const detail::Context& context, Keys keys, const Value* values,
+                                 std::span<std::uint8_t> rejected, detail::MapScratch& scratch) {
+  if (keys.empty()) return;
+  const bool erases = values == nullptr;
+  if (detail::is_worth_sorting(backend(), table_, keys.size())) {
+    detail::BatchShape shape = detail::shape_of_update(backend(), table_, keys.size(), erases);
+    const auto has_scratch = [&] {
+      const std::size_t needed = SortedBatch(context, table_, shape).scratch_bytes();
+      scratch.try_to_grow(context, needed);
+      return needed <= scratch.usable_bytes();
+    };
+    // Without space for the map's entries, it can still sort and shift.
+    if (has_scratch() || (std::exchange(shape.residents, 0) > 0 && has_scratch())) {
+      if (context.is_capturing()) scratch.pin();
+      return SortedBatch(context, table_, shape, scratch.data())
+          .enqueue(context, erases ? detail::BatchPurpose::erase : detail::BatchPurpose::insert, reduce_,
+                   keys.data(), values, rejected);
     }
-    throw;
   }
+  const std::uint32_t teams = detail::teams_for(backend(), keys.size(), table_.slot_count);
+  using Step = detail::UnsortedStep<Table, Reduce>;
+  detail::for_each_team(context, teams,
+                        Step{table_, reduce_, keys.data(), values,
+                             rejected.empty() ? nullptr : rejected.data(), keys.size(), teams});
 }
 
 VOXHOOD_MAP_TEMPLATE
-void VOXHOOD_MAP::enqueue_insert(const detail::Context& context, Keys keys, Values values,
-                                 std::span<std::uint8_t> rejected, detail::InsertScope scope) {
-  std::uint8_t* const flags = rejected.empty() ? nullptr : rejected.data();
-  using Job = detail::InsertJob<Table, Reduce>;
-  detail::run_updates(context, Job{table_, reduce_, keys.data(), values.data(), flags, keys.size(), scope});
+std::size_t VOXHOOD_MAP::count_new_keys(const detail::Context& context, detail::BatchPurpose purpose,
+                                        Keys keys, Values values) const {
+  std::size_t count = 0;
+  // A key may count in several parts, which only wastes capacity.
+  for (std::size_t first = 0; first < keys.size(); first += detail::kMaxSortedPairs) {
+    const detail::BatchShape shape{
+        .pairs = static_cast<std::uint32_t>(std::min(keys.size() - first, detail::kMaxSortedPairs))};
+    const detail::Allocation scratch(context, SortedBatch(context, table_, shape).scratch_bytes());
+    const SortedBatch batch(context, table_, shape, scratch.data<std::byte>());
+    batch.enqueue(context, purpose, reduce_, &keys[first], &values[first], {});
+    detail::BatchState counted{};
+    context.copy_and_wait(&counted, batch.state(), sizeof counted);
+    count += counted.listed + counted.lists_aside;
+  }
+  return count;
 }
 
 VOXHOOD_MAP_TEMPLATE
-detail::MapState VOXHOOD_MAP::pack(const detail::Context& context, Keys keys, Values values) {
-  detail::check_pairs(context, keys, values);
-  const detail::Allocation scratch(context, detail::BulkBuild(context, table_, keys.size()).scratch_bytes());
-  detail::BulkBuild(context, table_, keys.size(), scratch.data<std::byte>())
-      .enqueue(context, keys.data(), values.data(), reduce_);
-  return state(context);
-}
-
-VOXHOOD_MAP_TEMPLATE
-std::pair<detail::Allocation, detail::Allocation> VOXHOOD_MAP::entries(const detail::Context& context) const {
-  const std::size_t size = state(context).size;
-  detail::Allocation keys(context, size, sizeof(Key));
-  detail::Allocation values(context, size, sizeof(Value));
-  const detail::Allocation count(context, 1, sizeof(std::uint64_t));
-  list_async({keys.data<Key>(), size}, {values.data<Value>(), size}, count.data<std::uint64_t>(),
-             context.stream());
-  context.synchronize();
-  return {std::move(keys), std::move(values)};
+void VOXHOOD_MAP::require_none_rejected(const detail::Context& context, std::size_t earlier) const {
+  if (const std::size_t left = state(context).rejected - earlier; left > 0) {
+    throw Error(std::to_string(left) +
+                " pairs were not inserted: the hash gives too many keys nearly the same high bits");
+  }
 }
 
 }  // namespace VOXHOOD_COMPILED

@@ -6,7 +6,7 @@
 #include <cstring>
 #include <type_traits>
 
-#include "voxhood/detail/table/robin_hood.hpp"
+#include "voxhood/detail/map/probe.hpp"
 #include "voxhood/lookup.hpp"
 #include "voxhood/vector.hpp"
 
@@ -23,6 +23,9 @@ concept MapValue = std::is_trivially_copyable_v<Value> && std::default_initializ
 template <class Tag, class Value>
 class alignas((sizeof(Tag) + sizeof(Value)) % 8 == 0 ? sizeof(Tag) + sizeof(Value) : 4) MapSlot {
  public:
+  /// Whether atomics can change the value.
+  static constexpr bool kHasAlignedValue = sizeof(Tag) % sizeof(Value) == 0;
+
   VOXHOOD_HD constexpr MapSlot() {
     for (std::uint32_t& word : words_) word = ~0U;
   }
@@ -34,6 +37,7 @@ class alignas((sizeof(Tag) + sizeof(Value)) % 8 == 0 ? sizeof(Tag) + sizeof(Valu
 
   [[nodiscard]] VOXHOOD_HD Tag tag() const { return read<Tag>(0); }
   [[nodiscard]] VOXHOOD_HD Value value() const { return read<Value>(kTagWords); }
+  [[nodiscard]] VOXHOOD_HD std::uint32_t* value_words() { return words_ + kTagWords; }
   [[nodiscard]] VOXHOOD_HD bool is_empty() const { return tag() == MapSlot().tag(); }
 
  private:
@@ -53,12 +57,7 @@ class alignas((sizeof(Tag) + sizeof(Value)) % 8 == 0 ? sizeof(Tag) + sizeof(Valu
 struct alignas(64) MapState {
   std::uint64_t rejected;
   std::uint64_t crowded;
-
-  // What a bulk build passes from step to step.
-  std::uint32_t packed_entries;
-  std::uint32_t packed_end;
-  std::uint32_t packing_failed;
-  std::uint32_t padding[5];
+  std::uint32_t padding[8];
 
   // The digest starts here.
   std::uint32_t size;
@@ -69,14 +68,6 @@ struct alignas(64) MapState {
 };
 
 static_assert(sizeof(MapState) == 64);
-
-/// A lookup reads up to this many slots at once, so the table has a multiple of it.
-inline constexpr std::uint32_t kWidestGroup = 8;
-
-/// How many bytes of slots, and of guide words, a large GPU's L2 cache keeps. These are constants, not device
-/// queries, so that tables are the same on every back end.
-inline constexpr std::size_t kCachedSlotBytes = 24 << 20;
-inline constexpr std::size_t kCachedGuideBytes = 14 << 20;
 
 template <MapKey Key, MapValue Value, class Hash>
 struct MapTable {
@@ -90,6 +81,8 @@ struct MapTable {
   using Tag = std::conditional_t<kStoresHashes, std::uint32_t, Key>;
   using Slot = MapSlot<Tag, Value>;
 
+  static constexpr std::uint32_t kAbsent = ~0U;
+
   MapState* state;
   std::uint32_t* guide;
   Slot* slots;
@@ -99,6 +92,7 @@ struct MapTable {
   std::uint32_t capacity;
   std::uint32_t longest_probe;  ///< No entry lies more slots past its home. That bounds a poor hash's cost.
   std::uint32_t listing_stride;
+  bool is_sparse;  ///< Few buckets overflow, so a lookup goes straight to its home.
   Hash hash;
 
   [[nodiscard]] VOXHOOD_HD Tag tag_of(const Key& key) const {
@@ -145,27 +139,32 @@ struct MapTable {
   }
 
   [[nodiscard]] VOXHOOD_HD Lookup<Value> find(const Key& key) const {
-    constexpr bool kIsNarrow = sizeof(Slot) == 8;
     const Tag tag = tag_of(key);
     if (is_aside(tag)) return find_aside();
-    if (slot_count <= kCachedSlotBytes / sizeof(Slot)) return find_tag<kIsNarrow ? 2 : 1, Caching::keep>(tag);
-    // Caching the slots of a larger table would only evict the guide words. In a wide bucket the guide is
-    // less exact, so it pays to read all slots that one memory access brings.
-    if (kIsNarrow && shape.bucket_slots > kWidestGroup) {
-      return find_tag<kIsNarrow ? kWidestGroup : 1, Caching::once>(tag);
-    }
-    return find_tag<kIsNarrow ? 2 : 1, Caching::once>(tag);
-  }
-
-  template <std::uint32_t kGroupSlots, Caching kCaching>
-  [[nodiscard]] VOXHOOD_HD Lookup<Value> find_tag(const Tag& tag) const {
-    const std::uint32_t tag_hash = hash_of(tag);
-    const auto is_key = [&](const Slot& slot) { return slot.tag() == tag; };
-    const auto comes_first = [&](const Slot& slot) { return is_before(slot, tag, tag_hash); };
-    const Probe<Slot> result =
-        probe<kGroupSlots, kCaching>(guide, slots, shape, tag_hash, is_key, comes_first);
+    const MapProbe<MapTable> probe{*this, tag, hash_of(tag)};
+    const Probe<Slot> result = probe.run();
     if (result.slot.is_empty()) return {false, {}, result.reads};
     return {true, result.slot.value(), result.reads};
+  }
+
+  /// The key's slot, or kAbsent. It reads no value, so those may be changing.
+  [[nodiscard]] VOXHOOD_HD std::uint32_t index_of(const Tag& tag, std::uint32_t tag_hash) const {
+    const std::uint32_t word = guide[shape.bucket_of(tag_hash)];
+    if ((word & shape.guide_bit(tag_hash)) == 0) return kAbsent;
+    // Galloping bounds the cost of a long probe. All slots from the first to the key's place are taken.
+    std::uint32_t first = shape.first_slot(tag_hash, word);
+    std::uint32_t stride = 1;
+    const auto comes_first = [&](std::uint32_t index) {
+      return index < slot_count && is_before(slots[index], tag, tag_hash);
+    };
+    for (; comes_first(first + stride - 1); stride *= 2) first += stride;
+    first += partition_point(stride - 1, [&](std::uint32_t step) { return comes_first(first + step); });
+    return slots[first].tag() == tag ? first : kAbsent;
+  }
+
+  [[nodiscard]] VOXHOOD_HD bool contains_now(const Key& key) const {
+    const Tag tag = tag_of(key);
+    return is_aside(tag) ? state->has_aside != 0 : index_of(tag, hash_of(tag)) != kAbsent;
   }
 
   /// Iteration visits the slots in a scattered order. In hash order, any part of a listing would cluster when

@@ -16,7 +16,7 @@ class HostTile {
  public:
   HostTile(const Packer& packer, std::uint32_t index, std::uint32_t tiles)
       : packer_(packer), buckets_(packer.writer().tile_buckets(index, tiles)) {
-    if (buckets_.size() > 0) sources_ = packer.sources(index, buckets_);
+    if (buckets_.size() > 0) sources_ = packer_.sources(index, buckets_);
     for_each_item([&](const auto& item, std::uint32_t source, BucketTally& tally) {
       const std::uint32_t entries = packer_.entries_of(item, source);
       tally.count += entries;

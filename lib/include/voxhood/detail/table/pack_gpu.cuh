@@ -96,7 +96,7 @@ __global__ __launch_bounds__(kPackThreads) void pack_kernel(const Job job, TileS
 
   await_earlier_kernels();
   if (!job.can_pack()) return;
-  const auto packer = job.packer();
+  auto packer = job.packer();
   const IndexRange buckets = packer.writer().tile_buckets(blockIdx.x, job.tiles);
   if (buckets.size() == 0) return;  // So are all later tiles, and none looks back at this one.
   const IndexRange sources = packer.sources(blockIdx.x, buckets);

@@ -11,8 +11,9 @@
 //   end_packing(run), add_weight(sum)   to take the run of all buckets, and the sums of what place returns
 // and its packer has:
 //   writer()                    the table
-//   sources(index, buckets)     the items of a tile, perhaps among others
-//   load(source), hash_of(item), entries_of(item, source)   an item may stand for no entry, or for several
+//   sources(index, buckets)     the items of a tile, perhaps among others. Each tile has its own copy of the
+//                               packer, and calls this first.
+//   load(source), hash_of(item), entries_of(item, source)   an item may stand for no entry
 //   place(item, source, tally, tile)
 //   sorts_afterwards(), sort_bucket(tally)   only if it may place a bucket's entries as they arrive
 #pragma once

@@ -1,4 +1,4 @@
-// A for_each that gives each index to a team of threads. For portable sources.
+// A for_each that gives each index to a team of threads.
 #pragma once
 
 #include <cstddef>
@@ -49,10 +49,13 @@ void for_each_team(Gpu on, std::size_t count, const Step& step) {
 }
 #endif
 
+inline namespace VOXHOOD_COMPILED {
+
 /// Enqueues step.run<Team>(index) for each index below `count`. All threads of the team make the call.
 template <class Step>
 void for_each_team(const Context& context, std::size_t count, const Step& step) {
-  if (count > 0) on_backend(context, [&](auto backend) { for_each_team(backend, count, step); });
+  if (count > 0) on_backend(context, [&](auto backend) { detail::for_each_team(backend, count, step); });
 }
 
+}  // namespace VOXHOOD_COMPILED
 }  // namespace voxhood::detail
