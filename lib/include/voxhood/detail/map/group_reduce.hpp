@@ -24,12 +24,19 @@ VOXHOOD_HD bool leads_key(HashedPairs<Table> sorted, std::uint32_t index) {
 
 /// The pairs are sorted by hash already. Different keys with one hash remain to be sorted.
 template <class Table>
-void sort_equal_hashes(HashedPairs<Table> pairs, std::uint32_t size) {
-  const auto is_before = [](const auto& a, const auto& b) { return a.tag() < b.tag(); };
+void sort_equal_hashes(HashedPairs<Table> pairs, HashedPairs<Table> spare, std::uint32_t size) {
+  const auto is_before = [&](std::uint32_t a, std::uint32_t b) {
+    return pairs[a].tag() != pairs[b].tag() ? pairs[a].tag() < pairs[b].tag() : a < b;
+  };
+  std::uint32_t* const order = spare.hashes;
+  std::iota(order, order + size, 0U);
   for (std::uint32_t first = 0, end = 0; first < size; first = end) {
     while (end < size && pairs.hashes[end] == pairs.hashes[first]) ++end;
-    if (!std::is_sorted(pairs.payloads + first, pairs.payloads + end, is_before)) {
-      std::stable_sort(pairs.payloads + first, pairs.payloads + end, is_before);
+    if (std::is_sorted(order + first, order + end, is_before)) continue;
+    std::sort(order + first, order + end, is_before);
+    std::copy(pairs.payloads + first, pairs.payloads + end, spare.payloads + first);
+    for (std::uint32_t index = first; index < end; ++index) {
+      pairs.payloads[index] = spare.payloads[order[index]];
     }
   }
 }
@@ -39,7 +46,8 @@ void reduce_groups(Cpu /*cpu*/, const MapBatch<Table, Reduce>& batch, const Hash
   parallel_for(groups.count(), 4, [&](std::size_t group) {
     const HashedPairs<Table> pairs = groups.pairs.from(groups.starts[group]);
     const std::uint32_t size = groups.starts[group + 1] - groups.starts[group];
-    if constexpr (!Table::kStoresHashes) sort_equal_hashes(pairs, size);
+    if constexpr (!Table::kStoresHashes)
+      sort_equal_hashes(pairs, groups.spare.from(groups.starts[group]), size);
     std::uint32_t listed = 0;
     // Writing in place is safe: a pair that leads_key has yet to read can only get its own key.
     for (std::uint32_t index = 0; index < size; ++index) {
