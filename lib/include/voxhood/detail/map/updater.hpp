@@ -32,8 +32,10 @@ class Updater {
       return static_cast<InsertResult>(Team::value_at(0, static_cast<std::uint32_t>(shared)));
     }
     if (!Table::is_aside(tag)) {
-      return static_cast<InsertResult>(
-          Shifter<Table, Team, HeldSlots<Team>>(table_, held, tag, hash).insert(incoming, size_));
+      const Shifted result =
+          Shifter<Table, Team, HeldSlots<Team>>(table_, held, tag, hash).insert(incoming, size_);
+      // Locks allow every slot, so nothing is past them.
+      return result < Shifted::crowded ? static_cast<InsertResult>(result) : InsertResult::crowded;
     }
     const Lookup<Value> resident = aside();
     if (!resident.found && !size_.takes_one()) return InsertResult::full;
