@@ -11,7 +11,7 @@
 #include "voxhood/detail/map/batch.hpp"
 
 #ifdef __CUDACC__
-#include "voxhood/detail/map/hot_key.cuh"
+#include "voxhood/detail/map/large_groups.cuh"
 #endif
 
 namespace voxhood::detail {
@@ -46,8 +46,9 @@ void reduce_groups(Cpu /*cpu*/, const MapBatch<Table, Reduce>& batch, const Hash
   parallel_for(groups.count(), 4, [&](std::size_t group) {
     const HashedPairs<Table> pairs = groups.pairs.from(groups.starts[group]);
     const std::uint32_t size = groups.starts[group + 1] - groups.starts[group];
-    if constexpr (!Table::kStoresHashes)
+    if constexpr (!Table::kStoresHashes) {
       sort_equal_hashes(pairs, groups.spare.from(groups.starts[group]), size);
+    }
     std::uint32_t listed = 0;
     // Writing in place is safe: a pair that leads_key has yet to read can only get its own key.
     for (std::uint32_t index = 0; index < size; ++index) {
@@ -84,15 +85,18 @@ __device__ VOXHOOD_NO_INLINE std::uint32_t settle_group(const MapBatch<Table, Re
 
 template <class Table, class Reduce>
 __global__ __launch_bounds__(kGroupThreads, 4) void reduce_groups_kernel(
-    const __grid_constant__ MapBatch<Table, Reduce> batch, const HashGroups<Table> groups) {
+    const __grid_constant__ MapBatch<Table, Reduce> batch, const HashGroups<Table> groups,
+    const bool is_thinned) {
   // After this many, a merge sort is no slower.
   constexpr std::uint32_t kMaxHotKeys = 32;
   __shared__ GroupStorage<Table> storage;
   await_earlier_kernels();
+  admit_next_kernel();
   const std::uint32_t first = groups.starts[blockIdx.x];
   const HashedPairs<Table> pairs = groups.pairs.from(first);
   const HashedPairs<Table> spare = groups.spare.from(first);
   std::uint32_t size = groups.starts[blockIdx.x + 1] - first;
+  if (is_thinned && size >= groups.kPartPairs) size = join_parts(groups, {first, first + size}, storage.scan);
   const bool needs_lookups = batch.needs_lookups();
 
   BinSort sort = size == 0 ? BinSort::plain : BinSort::crowded;
@@ -101,7 +105,7 @@ __global__ __launch_bounds__(kGroupThreads, 4) void reduce_groups_kernel(
     if (size <= kGroupCapacity) sort = sort_through_bins(pairs, size, groups.bits, storage);
     if (sort != BinSort::crowded || hot_keys >= kMaxHotKeys) break;
     const std::uint32_t old_size = size;
-    size = reduce_hot_key(batch, pairs, spare, size, groups.bits, storage);
+    size = reduce_hot_key(batch, pairs, spare, size, groups.bits, /*has_all_copies=*/true, storage);
     if (size + 1 >= old_size) hot_keys = kMaxHotKeys;
   }
 
@@ -120,8 +124,17 @@ __global__ __launch_bounds__(kGroupThreads, 4) void reduce_groups_kernel(
 
 template <class Table, class Reduce>
 void reduce_groups(Gpu on, const MapBatch<Table, Reduce>& batch, const HashGroups<Table>& groups) {
+  // A smaller batch would lose more to the launch than it can gain.
+  constexpr std::uint32_t kManyPairs = 1'300'000;
+  const bool thins =
+      batch.count > kManyPairs && (ExactlyCombinable<Reduce, typename Table::ValueType> || !batch.reduces());
+  if (thins) {
+    gpu::launch<gpu::Start::early>("thin the large groups", gpu::thin_parts_kernel<Table, Reduce>,
+                                   {batch.count / groups.kPartPairs, gpu::kGroupThreads}, on.stream, batch,
+                                   groups);
+  }
   gpu::launch<gpu::Start::early>("reduce the groups", gpu::reduce_groups_kernel<Table, Reduce>,
-                                 {groups.count(), gpu::kGroupThreads}, on.stream, batch, groups);
+                                 {groups.count(), gpu::kGroupThreads}, on.stream, batch, groups, thins);
 }
 #endif
 

@@ -60,12 +60,13 @@ __device__ std::uint32_t split_off_key(const typename Table::Tag& hot, HashedPai
   return next - stretch.begin;
 }
 
-/// Leaves one pair of the hot key, or none if the map has taken its value. Returns the group's new size.
+/// Leaves one pair of the hot key, or none if these are all its copies and the map has taken their value.
+/// Returns the group's new size.
 template <class Table, class Reduce>
 __device__ VOXHOOD_NO_INLINE std::uint32_t reduce_hot_key(const MapBatch<Table, Reduce>& batch,
                                                           HashedPairs<Table> pairs, HashedPairs<Table> spare,
                                                           std::uint32_t size, std::uint32_t group_bits,
-                                                          GroupStorage<Table>& storage) {
+                                                          bool has_all_copies, GroupStorage<Table>& storage) {
   using Value = Table::ValueType;
   using Fold =
       std::conditional_t<ExactlyCombinable<Reduce, Value>, LaneFold<Value, Reduce>, ChainFold<Value, Reduce>>;
@@ -73,7 +74,7 @@ __device__ VOXHOOD_NO_INLINE std::uint32_t reduce_hot_key(const MapBatch<Table, 
   __shared__ std::uint32_t kept[kWarps];
   const HashedPair<Table> hot = find_hot_pair(pairs, size, group_bits, storage);
   typename MapBatch<Table, Reduce>::Resident resident{};
-  if (threadIdx.x == 0 && batch.reduces()) resident = batch.resident_of(hot);
+  if (threadIdx.x == 0 && has_all_copies && batch.reduces()) resident = batch.resident_of(hot);
   Fold fold(batch.reduce, resident.exists, resident.value, storage.payloads);
 
   const std::uint32_t warps = Fold::kNeedsOneWarp && batch.reduces() ? 1 : kWarps;

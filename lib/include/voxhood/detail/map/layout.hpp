@@ -44,7 +44,7 @@ struct MapLayout {
                   std::to_string(kMaxSlots) + " slots");
     }
     const auto home_slots = static_cast<std::uint32_t>(wanted);
-    shape.bucket_slots = slot_bytes <= 8 ? 4 : 2;  // A memory sector.
+    shape.bucket_slots = sector_slots(slot_bytes);
     if (!is_sparse) {
       while (shape.bucket_slots < kWidestBucket &&
              home_slots / shape.bucket_slots * sizeof(std::uint32_t) > kCachedGuideBytes) {

@@ -276,8 +276,7 @@ VOXHOOD_MAP_TEMPLATE
 template <class Answer, class AnswerOf>
 void VOXHOOD_MAP::enqueue_find(const detail::Context& context, Keys keys, std::span<Answer> answers,
                                AnswerOf answer_of) const {
-  const bool filters = table_.is_sparse && table_.slot_count * sizeof(Slot) > detail::kCachedSlotBytes;
-  detail::find_in_map(context, view(), filters, keys, answers, answer_of);
+  detail::find_in_map(context, table_, view(), keys, answers, answer_of);
 }
 
 VOXHOOD_MAP_TEMPLATE

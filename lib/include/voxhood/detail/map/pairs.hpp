@@ -75,6 +75,9 @@ struct HashGroups {
   /// A GPU sorts a group in shared memory. At this mean size, distinct keys fit there with a wide margin.
   static constexpr std::uint32_t kMaxMeanSize = 1280;
 
+  /// See large_groups.cuh.
+  static constexpr std::uint32_t kPartPairs = 8192;
+
   HashedPairs<Table> pairs;
   HashedPairs<Table> spare;  ///< As long as `pairs`.
   std::uint32_t bits;
@@ -84,6 +87,8 @@ struct HashGroups {
 
   /// Reducing a group leaves its size here. A scan turns the sizes into the ranks of the groups' first pairs.
   std::uint32_t* ranks;
+
+  std::uint32_t* part_sizes;
 
   static std::uint32_t bits_for(std::uint32_t pairs) {
     std::uint32_t bits = 1;

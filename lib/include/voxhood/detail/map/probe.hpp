@@ -11,6 +11,9 @@ namespace voxhood::detail {
 /// A GPU reads its memory in accesses of this size.
 inline constexpr std::uint32_t kAccessBytes = 64;
 
+/// About how many slots fill a memory sector of 32 bytes. That is the narrowest bucket.
+constexpr std::uint32_t sector_slots(std::size_t slot_bytes) { return slot_bytes <= 8 ? 4 : 2; }
+
 /// A lookup reads up to this many slots at once, so the table has a multiple of it.
 inline constexpr std::uint32_t kWidestGroup = 8;
 
@@ -32,10 +35,9 @@ struct MapProbe {
     // Caching the slots of a larger table would only evict the guide words.
     const bool is_cached = table.slot_count <= kCachedSlotBytes / sizeof(Slot);
     if (table.is_sparse) {
-      constexpr std::uint32_t kAccessSlots =
-          kAccessBytes % sizeof(Slot) == 0 ? kAccessBytes / sizeof(Slot) : 1;
-      if (is_cached) return from_home<divide_up(kAccessSlots, 2U), Caching::keep>();
-      return from_home<kAccessSlots, Caching::once>();
+      // The rest of the access is in the cache by the time that a lookup needs it.
+      constexpr std::uint32_t kSectorSlots = 32 % sizeof(Slot) == 0 ? 32 / sizeof(Slot) : 1;
+      return is_cached ? from_home<kSectorSlots, Caching::keep>() : from_home<kSectorSlots, Caching::once>();
     }
     if (is_cached) return guided<kIsNarrow ? 2 : 1, Caching::keep>();
     if constexpr (kIsNarrow) {

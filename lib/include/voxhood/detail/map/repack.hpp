@@ -39,6 +39,11 @@ struct MergingPacker {
     return {begin.listed, end.listed + end.resident - begin.resident};
   }
 
+  [[nodiscard]] VOXHOOD_HD bool is_sparse(IndexRange buckets) const {
+    const std::uint32_t entries = end.listed - begin.listed + end.resident - begin.resident;
+    return entries < buckets.size() * table.shape.bucket_slots * 4 / 5;
+  }
+
   [[nodiscard]] VOXHOOD_HD std::uint32_t load(std::uint32_t source) const {
     return load_constant(source < end.listed ? listed.hashes + source
                                              : residents.hashes + resident_at(source));
@@ -120,12 +125,13 @@ struct RepackJob {
     if (!can_pack()) return;
     const MergingPacker<Table> all = packer();
     const std::uint32_t bucket = all.writer().tile_buckets(tile, tiles).begin;
-    const auto start_in = [&](const std::uint32_t* hashes, std::uint32_t count) {
-      return partition_point(
-          count, [&](std::uint32_t index) { return table.shape.bucket_of(hashes[index]) < bucket; });
+    const auto start_in = [&](const std::uint32_t* hashes, IndexRange range) {
+      return range.begin + partition_point(range.size(), [&](std::uint32_t step) {
+               return table.shape.bucket_of(hashes[range.begin + step]) < bucket;
+             });
     };
-    tile_starts[tile] = {start_in(all.listed.hashes, listed()),
-                         start_in(all.residents.hashes, list.state->residents)};
+    tile_starts[tile] = {start_in(all.listed.hashes, listed_around(bucket)),
+                         start_in(all.residents.hashes, {0, list.state->residents})};
   }
 
   [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return can_pack() ? table.slot_count - end() : 0; }
@@ -143,6 +149,18 @@ struct RepackJob {
   [[nodiscard]] VOXHOOD_HD std::uint32_t listed() const {
     return sources == RepackSources::both ? list.size() : 0;
   }
+
+  /// The part of the list in which a bucket starts. A list that was taken whole still has its groups' ranks.
+  [[nodiscard]] VOXHOOD_HD IndexRange listed_around(std::uint32_t bucket) const {
+    if (listed() == 0 || listed() != list.state->listed || bucket == table.shape.buckets) {
+      return {0, listed()};
+    }
+    const auto first_hash = static_cast<std::uint32_t>(
+        divide_up<std::uint64_t>(std::uint64_t{bucket} << 32, table.shape.buckets));
+    const std::uint32_t group = list.groups.group_of(first_hash);
+    return {list.groups.ranks[group], list.groups.ranks[group + 1]};
+  }
+
   [[nodiscard]] VOXHOOD_HD std::uint32_t end() const { return has_failed() ? 0 : list.state->packed_end; }
 
   [[nodiscard]] VOXHOOD_HD bool has_failed() const {

@@ -64,6 +64,31 @@ __global__ __launch_bounds__(kChunkThreads) void sort_chunks_kernel(const MapBat
   }
 }
 
+/// The first run that ends after `index`. A search of a fixed length lets several overlap.
+template <std::uint32_t kRuns>
+__device__ std::uint32_t run_at(const std::uint32_t (&ends)[kRuns], std::uint32_t index) {
+  std::uint32_t run = 0;
+  VOXHOOD_UNROLL
+  for (std::uint32_t step = kRuns / 2; step > 0; step /= 2) run += ends[run + step - 1] <= index ? step : 0;
+  return run;
+}
+
+template <class Table>
+__device__ void copy_by_warp(HashedPairs<Table> from, HashedPairs<Table> to, std::uint32_t size) {
+  constexpr std::uint32_t kRows = 80 / sizeof(HashedPair<Table>);
+  for (std::uint32_t done = lane_index(); done < size; done += kRows * kWarpSize) {
+    HashedPair<Table> rows[kRows];
+    VOXHOOD_UNROLL
+    for (std::uint32_t row = 0; row < kRows; ++row) {
+      rows[row] = from[smaller(done + row * kWarpSize, size - 1)];
+    }
+    VOXHOOD_UNROLL
+    for (std::uint32_t row = 0; row < kRows; ++row) {
+      if (done + row * kWarpSize < size) to.set(done + row * kWarpSize, rows[row]);
+    }
+  }
+}
+
 template <class Table>
 __global__ __launch_bounds__(kCollectThreads) void collect_runs_kernel(const HashGroups<Table> groups,
                                                                        const std::uint16_t* run_starts,
@@ -104,19 +129,22 @@ __global__ __launch_bounds__(kCollectThreads) void collect_runs_kernel(const Has
     groups.starts[blockIdx.x + 1] = first + size;
     if (blockIdx.x == 0) groups.starts[0] = 0;
   }
+  if (size > larger(chunks * 2 * kWarpSize, kChunkPairs)) {
+    // The runs are long enough for a warp each, which needs no search.
+    for (std::uint32_t run = threadIdx.x / kWarpSize; run < chunks; run += kCollectThreads / kWarpSize) {
+      const std::uint32_t begin = run > 0 ? ends[run - 1] : 0;
+      copy_by_warp(groups.spare.from(begin + offsets[run]), groups.pairs.from(first + begin),
+                   ends[run] - begin);
+    }
+    return;
+  }
   constexpr std::uint32_t kTurns = 5;
   for (std::uint32_t done = threadIdx.x; done < size; done += kTurns * kCollectThreads) {
     HashedPair<Table> pairs[kTurns];
     VOXHOOD_UNROLL
     for (std::uint32_t turn = 0; turn < kTurns; ++turn) {
       const std::uint32_t index = smaller(done + turn * kCollectThreads, size - 1);
-      // A search of a fixed length lets the turns overlap.
-      std::uint32_t run = 0;
-      VOXHOOD_UNROLL
-      for (std::uint32_t step = kMaxRuns / 2; step > 0; step /= 2) {
-        run += ends[run + step - 1] <= index ? step : 0;
-      }
-      pairs[turn] = groups.spare[index + offsets[run]];
+      pairs[turn] = groups.spare[index + offsets[run_at(ends, index)]];
     }
     VOXHOOD_UNROLL
     for (std::uint32_t turn = 0; turn < kTurns; ++turn) {

@@ -33,6 +33,7 @@ class SortedBatch {
     groups.bits = HashGroups<Table>::bits_for(shape.pairs);
     groups.starts = layout.take<std::uint32_t>(groups.count() + 1);
     groups.ranks = layout.take<std::uint32_t>(groups.count() + 1);
+    groups.part_sizes = layout.take<std::uint32_t>(shape.pairs / groups.kPartPairs);
     groups.pairs = take_pairs(layout, shape.pairs);
     grouping_.hashes = layout.take<std::uint32_t>(shape.pairs + 1);
     grouping_.payloads = layout.take<Payload<Table>>(Table::kStoresHashes && !shape.erases ? 0 : shape.pairs);

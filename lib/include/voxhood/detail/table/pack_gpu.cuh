@@ -54,7 +54,7 @@ __device__ void for_each_item(const Packer& packer, IndexRange buckets, IndexRan
 /// Scans the tile's runs on from those of the earlier tiles, and opens its buckets.
 template <class Job, class Writer>
 __device__ void open_buckets(const Job& job, const Writer& writer, IndexRange buckets, BucketTally* tallies,
-                             TileStates& tile_states) {
+                             TileStates& tile_states, bool writes_gaps) {
   constexpr std::uint32_t kBucketsPerThread = kMaxTileBuckets / kPackThreads;
   using Scan = cub::BlockScan<Run, kPackThreads, cub::BLOCK_SCAN_WARP_SCANS>;
   using LookBack = cub::TilePrefixCallbackOp<Run, JoinRuns, TileStates>;
@@ -83,8 +83,17 @@ __device__ void open_buckets(const Job& job, const Writer& writer, IndexRange bu
   for (std::uint32_t turn = 0; turn < kBucketsPerThread; ++turn) {
     if (first + turn >= buckets.size()) break;
     const std::uint32_t bucket = buckets.begin + first + turn;
-    writer.open_bucket(bucket, before[turn], tallies[first + turn]);
+    writer.open_bucket(bucket, before[turn], tallies[first + turn], writes_gaps || first + turn == 0);
     if (bucket + 1 == writer.shape.buckets) job.end_packing(JoinRuns{}(before[turn], runs[turn]));
+  }
+}
+
+template <class Packer>
+__device__ bool is_sparse_tile([[maybe_unused]] const Packer& packer, [[maybe_unused]] IndexRange buckets) {
+  if constexpr (requires { packer.is_sparse(buckets); }) {
+    return packer.is_sparse(buckets);
+  } else {
+    return false;
   }
 }
 
@@ -113,8 +122,18 @@ __global__ __launch_bounds__(kPackThreads) void pack_kernel(const Job job, TileS
     }
   });
   __syncthreads();
-  open_buckets(job, packer.writer(), buckets, tallies, tile_states);
+  const bool is_sparse = is_sparse_tile(packer, buckets);
+  open_buckets(job, packer.writer(), buckets, tallies, tile_states, !is_sparse);
   __syncthreads();
+  if (is_sparse) {
+    // The block empties all slots in whole sectors, which is faster than each thread writing its gap.
+    const auto writer = packer.writer();
+    const std::uint32_t end = (buckets.end - 1) * writer.shape.bucket_slots;
+    for (std::uint32_t slot = tallies[0].first_slot + threadIdx.x; slot < end; slot += kPackThreads) {
+      writer.slots[slot] = {};
+    }
+    __syncthreads();
+  }
 
   const Tile tile = Tile::of(buckets, sources, tallies);
   std::uint32_t weight = 0;

@@ -15,6 +15,7 @@
 //                               packer, and calls this first.
 //   load(source), hash_of(item), entries_of(item, source)   an item may stand for no entry
 //   place(item, source, tally, tile)
+//   is_sparse(buckets)          optional: whether the tile has many gaps
 //   sorts_afterwards(), sort_bucket(tally)   only if it may place a bucket's entries as they arrive
 #pragma once
 
@@ -89,12 +90,13 @@ struct TableWriter {
   }
 
   /// Settles where a bucket starts, and writes its guide word and the gap before it.
-  VOXHOOD_HD void open_bucket(std::uint32_t bucket, Run before, BucketTally& tally) const {
+  VOXHOOD_HD void open_bucket(std::uint32_t bucket, Run before, BucketTally& tally,
+                              bool writes_gap = true) const {
     const std::uint32_t home = bucket * shape.bucket_slots;
     tally.first_slot = larger(home, before.end);
     tally.entries_before = before.count;
     guide[bucket] = guide_word(tally.first_slot - home, tally.parts);
-    for (std::uint32_t slot = before.end; slot < home; ++slot) slots[slot] = Slot{};
+    for (std::uint32_t slot = before.end; writes_gap && slot < home; ++slot) slots[slot] = Slot{};
   }
 
   /// Drops an entry that is pushed past the last slot. The run of all buckets reveals that overflow.
