@@ -12,7 +12,7 @@
 namespace voxhood::detail {
 
 /// Whether a repack is faster than shifting `keys` keys in or out of a table that has up to `entries`. Costs
-/// are in slots moved, and the constants are fitted to the benchmark.
+/// are in slots moved, and the constants are estimates.
 VOXHOOD_HD inline bool is_repack_faster(Backend backend, float keys, float entries, float slots) {
   const float free_share = larger(1 - entries / slots, 1e-5F);
   const float moves = smaller(0.5F / (free_share * free_share), entries / 3);

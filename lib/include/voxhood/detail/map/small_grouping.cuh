@@ -1,4 +1,4 @@
-// HashGroups up to a million pairs in two launches, where a device-wide radix sort takes ten. A block first
+// Groups up to a million pairs in two launches, where a device-wide radix sort takes ten. A block first
 // sorts a chunk of the input by group. Then a block collects a group's run from each chunk.
 #pragma once
 
