@@ -93,10 +93,17 @@ voxhood_source_group(voxhood_part_contact field_contacts PORTABLE
   src/field/contact/shape_sweeps.cpp)
 target_sources(voxhood_part_contact PRIVATE src/field/contact/convex_hull.cpp)
 
+voxhood_part(voxhood_part_triangles)
+voxhood_source_group(voxhood_part_triangles triangles PORTABLE
+  src/triangles/index_state.cpp
+  src/triangles/pair_finder.cpp
+  src/triangles/triangle_index.cpp
+  src/triangles/triangle_queries.cpp)
+
 # Both back ends must round alike, so only an explicit std::fma may fuse. The other flags let loops vectorise.
 set(rounding -ffp-contract=off -fno-math-errno -fno-trapping-math)
 list(JOIN rounding , rounding_for_nvcc)
-foreach(part voxhood_part_field voxhood_part_contact)
+foreach(part voxhood_part_field voxhood_part_contact voxhood_part_triangles)
   target_compile_options(${part} PRIVATE
     "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:${rounding}>"
     "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--fmad=false;-Xcompiler=${rounding_for_nvcc}>")
@@ -129,7 +136,7 @@ voxhood_source_group(voxhood_part_rest edit
 voxhood_library(voxhood STATIC
   $<TARGET_OBJECTS:voxhood_part_build> $<TARGET_OBJECTS:voxhood_part_sort>
   $<TARGET_OBJECTS:voxhood_part_field> $<TARGET_OBJECTS:voxhood_part_contact>
-  $<TARGET_OBJECTS:voxhood_part_pieces> $<TARGET_OBJECTS:voxhood_part_rest>)
+  $<TARGET_OBJECTS:voxhood_part_pieces> $<TARGET_OBJECTS:voxhood_part_triangles> $<TARGET_OBJECTS:voxhood_part_rest>)
 add_library(voxhood::voxhood ALIAS voxhood)
 target_include_directories(voxhood PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_compile_features(voxhood PUBLIC cxx_std_20)

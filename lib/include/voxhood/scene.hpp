@@ -28,7 +28,7 @@ struct Instance {
   bool encloses = true;
 };
 
-/// Instances of shared meshes, which a Voxelizer builds into one grid. Move-only.
+/// Instances of shared meshes, which a Voxelizer builds into one grid, or a TriangleIndex indexes. Move-only.
 ///
 /// The scene borrows the meshes' arrays, which must outlive it. Every build reads them again, so the meshes
 /// may deform. Arrays in the back end's memory are read in place, and others are uploaded.
@@ -54,6 +54,7 @@ class Scene {
  private:
   friend class FieldBuilder;
   friend class PairTracker;
+  friend class TriangleIndex;
   friend class Voxelizer;
 
   [[nodiscard]] detail::SceneTables& tables() const;

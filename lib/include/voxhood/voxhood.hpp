@@ -1,5 +1,5 @@
-// All of the target voxhood::voxhood. A kernel that only queries needs just grid_view.hpp, collision.hpp,
-// field_view.hpp or field_collision.hpp.
+// All of the target voxhood::voxhood but triangle_candidates.hpp. A kernel that only queries needs just
+// grid_view.hpp, collision.hpp, field_view.hpp, field_collision.hpp or triangle_view.hpp.
 #pragma once
 
 #include "voxhood/aging_grid.hpp"
@@ -27,4 +27,6 @@
 #include "voxhood/queries.hpp"
 #include "voxhood/statistics.hpp"
 #include "voxhood/traversal.hpp"
+#include "voxhood/triangle_pairs.hpp"
+#include "voxhood/triangle_queries.hpp"
 #include "voxhood/voxelizer.hpp"

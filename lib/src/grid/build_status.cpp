@@ -1,11 +1,11 @@
 #include "voxhood/build_status.hpp"
 
+#include "grid/describe_fault.hpp"
 #include "voxhood/grid.hpp"
 
 namespace voxhood {
-namespace {
 
-std::string describe_fault(const BuildStatus& status) {
+std::string detail::describe_fault(const BuildStatus& status, const std::string& range) {
   const bool is_point = status.skipped_points > 0;
   const std::string noun = is_point ? "point" : "triangle";
   std::string text = noun + " " + std::to_string(status.first_skipped);
@@ -18,19 +18,19 @@ std::string describe_fault(const BuildStatus& status) {
         is_point ? " is" : std::string(" has a vertex ") + (is_in_scene ? "or a transform " : "") + "that is";
     text += " not finite";
   } else {
-    text += std::string(is_point ? " is" : " has a vertex") + " out of range: the grid reaches " +
-            std::to_string(kCoordinateLimit) +
-            " voxels from its origin, so use larger voxels or a nearer origin";
+    text += std::string(is_point ? " is" : " has a vertex") + " out of range: " + range;
   }
   const std::uint32_t count = status.skipped_points + status.skipped_triangles;
   return count > 1 ? text + " (" + std::to_string(count) + " " + noun + "s are faulty)" : text;
 }
 
-}  // namespace
-
 std::string BuildStatus::message() const {
   std::string text;
-  if (first_fault != InputFault::none) text = describe_fault(*this) + (overflowed ? "; and " : "");
+  if (first_fault != InputFault::none) {
+    const std::string range = "the grid reaches " + std::to_string(kCoordinateLimit) +
+                              " voxels from its origin, so use larger voxels or a nearer origin";
+    text = detail::describe_fault(*this, range) + (overflowed ? "; and " : "");
+  }
   if (too_large) {
     text +=
         "the input is too large at this voxel size: a grid holds some 8 billion voxels of surface, or half "

@@ -24,7 +24,8 @@ struct NearestJob {
 
   [[nodiscard]] VOXHOOD_HD NearnessKey key_of(const NeighborQuery& query, std::uint32_t rank,
                                               PeriodicImage image) const {
-    return NearnessKey{bits_of(squared_length(query.walk.offset(rank, image)))} << 32 | batch.name_of(rank);
+    return NearnessKey{with_same_bits<std::uint32_t>(squared_length(query.walk.offset(rank, image)))} << 32 |
+           batch.name_of(rank);
   }
 
   VOXHOOD_HD void store(std::size_t index, NearnessKey key) const {

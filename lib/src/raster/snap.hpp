@@ -34,7 +34,17 @@ struct MeshArrays {
   StridedArray vertices;
   StridedArray indices;
   StridedArray colors;
+
+  [[nodiscard]] VOXHOOD_HD std::uint32_t vertex_at(std::uint32_t triangle, std::size_t corner) const {
+    const std::size_t at = std::size_t{triangle} * 3 + corner;
+    return indices.scalar_bytes == 2 ? *indices.at<std::uint16_t>(at) : *indices.at<std::uint32_t>(at);
+  }
 };
+
+VOXHOOD_HD inline double world_coordinate(const Transform& transform, const Double3& position, int axis) {
+  const double* row = transform.rows[axis];
+  return std::fma(row[0], position.x, std::fma(row[1], position.y, std::fma(row[2], position.z, row[3])));
+}
 
 struct Lattice {
   Double3 origin;
@@ -149,14 +159,9 @@ class MeshSnapper {
 
   /// A mirrored triangle is turned over, so that its outside stays outside.
   VOXHOOD_HD void read_indices(std::uint32_t triangle, std::uint32_t (&vertex)[3]) const {
-    const auto read = [&](std::size_t corner) -> std::uint32_t {
-      const std::size_t at = std::size_t{triangle} * 3 + corner;
-      return mesh_.indices.scalar_bytes == 2 ? *mesh_.indices.at<std::uint16_t>(at)
-                                             : *mesh_.indices.at<std::uint32_t>(at);
-    };
-    vertex[0] = read(0);
-    vertex[1] = read(is_mirrored_ ? 2 : 1);
-    vertex[2] = read(is_mirrored_ ? 1 : 2);
+    vertex[0] = mesh_.vertex_at(triangle, 0);
+    vertex[1] = mesh_.vertex_at(triangle, is_mirrored_ ? 2 : 1);
+    vertex[2] = mesh_.vertex_at(triangle, is_mirrored_ ? 1 : 2);
   }
 
   VOXHOOD_HD static void read_vectors(const StridedArray& array, const std::uint32_t (&vertex)[3],
@@ -180,8 +185,7 @@ class MeshSnapper {
 
   /// From the grid's origin, in world space.
   [[nodiscard]] VOXHOOD_HD double offset(const Double3& position, int axis) const {
-    const double* row = from_origin_.rows[axis];
-    return std::fma(row[0], position.x, std::fma(row[1], position.y, std::fma(row[2], position.z, row[3])));
+    return world_coordinate(from_origin_, position, axis);
   }
 
   /// False if the position is out of range or not finite.

@@ -20,6 +20,13 @@ struct SceneArrays {
   const Placement* placements = nullptr;
   const Transform* transforms = nullptr;
   std::uint32_t instances = 0;
+
+  [[nodiscard]] VOXHOOD_HD std::uint32_t instance_of(std::uint32_t triangle) const {
+    const auto has_begun = [&](std::uint32_t instance) {
+      return load_constant(&placements[instance].first_triangle) <= triangle;
+    };
+    return partition_point(instances, has_begun) - 1;
+  }
 };
 
 /// Where a triangle comes from.
@@ -69,10 +76,7 @@ class TriangleSource {
       visit(lone_, TrianglePlace{number, kNoId, 0, true});
       return;
     }
-    const auto has_begun = [&](std::uint32_t other) {
-      return load_constant(&scene_.placements[other].first_triangle) <= number;
-    };
-    const std::uint32_t instance = partition_point(scene_.instances, has_begun) - 1;
+    const std::uint32_t instance = scene_.instance_of(number);
     const Placement placement = scene_.placements[instance];
     visit(MeshSnapper(scene_.meshes[placement.mesh], scene_.transforms[instance], lattice_),
           TrianglePlace{number - placement.first_triangle, instance, placement.id, placement.encloses});

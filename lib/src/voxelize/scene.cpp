@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <string>
 
 #include "raster/build_job.hpp"
@@ -36,6 +37,7 @@ SceneTables::SceneTables(const Context& context, std::span<const MeshView> meshe
     const auto id = instance.id == kNoId ? static_cast<std::uint32_t>(placements.size()) : instance.id;
     placements.push_back({triangles_, instance.mesh, id, instance.encloses});
     transforms.push_back(instance.transform);
+    mesh_of_instance_.push_back(instance.mesh);
     const std::size_t total = triangles_ + meshes[instance.mesh].indices.size() / 3;
     if (total > kMaxColumns || placements.size() > kMaxColumns) {
       throw Error("the scene has more than the limit of " + std::to_string(kMaxColumns) +
@@ -95,13 +97,13 @@ void SceneTables::rebind(std::span<const MeshView> meshes, Stream stream) {
   if (has_moved) bind(Context(place_, stream), meshes);
 }
 
-void SceneTables::check_place(const Context& context) const {
+void SceneTables::check_place(const Context& context, const std::string& target) const {
   if (context.backend() != place_.backend()) {
-    throw Error("the scene is in " + std::string(name_of(place_.backend())) +
-                " memory, but the grid's back end is " + std::string(name_of(context.backend())));
+    throw Error("the scene is in " + std::string(name_of(place_.backend())) + " memory, but the " + target +
+                "'s back end is " + std::string(name_of(context.backend())));
   }
   if (context.place().device != place_.device) {
-    throw Error("the scene is on " + name_of_device(place_.device) + ", but the grid is on " +
+    throw Error("the scene is on " + name_of_device(place_.device) + ", but the " + target + " is on " +
                 name_of_device(context.place().device));
   }
 }
@@ -114,16 +116,26 @@ void SceneTables::move(std::span<const Transform> transforms, Stream stream) {
   Context(place_, stream).copy(transforms_.data(), transforms.data(), transforms.size_bytes());
 }
 
-TriangleSource SceneTables::stage(const Context& context, const Grid& grid, bool with_velocities) {
+bool SceneTables::has_instances_of(const SceneTables& other) const {
+  return std::ranges::equal(mesh_of_instance_, other.mesh_of_instance_,
+                            [&](std::uint32_t own, std::uint32_t theirs) {
+                              return views_[own].indices.size() == other.views_[theirs].indices.size() &&
+                                     views_[own].vertices.size() == other.views_[theirs].vertices.size();
+                            });
+}
+
+SceneArrays SceneTables::stage_arrays(const Context& context, bool with_colors, bool with_velocities) {
   std::byte* next = upload_scratch_.data();
   for (const MeshUpload& upload : uploads_) {
-    upload.enqueue(context, next, grid.channels().colors, with_velocities);
+    upload.enqueue(context, next, with_colors, with_velocities);
     next += upload.bytes();
   }
-  return {{meshes_.data(), placements_.data(), transforms_.data(),
-           static_cast<std::uint32_t>(placements_.size())},
-          triangles_,
-          grid.space()};
+  return {meshes_.data(), placements_.data(), transforms_.data(),
+          static_cast<std::uint32_t>(placements_.size())};
+}
+
+TriangleSource SceneTables::stage(const Context& context, const Grid& grid, bool with_velocities) {
+  return {stage_arrays(context, grid.channels().colors, with_velocities), triangles_, grid.space()};
 }
 
 }  // namespace detail

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "raster/mesh_input.hpp"
@@ -18,14 +19,18 @@ class SceneTables {
 
   [[nodiscard]] std::uint32_t triangle_count() const { return triangles_; }
 
-  /// Throws if a grid's context is on another back end or device.
-  void check_place(const Context& context) const;
+  /// Throws if the context of what it is built into is on another back end or device.
+  void check_place(const Context& context, const std::string& target = "grid") const;
+
+  /// Whether both have as many instances, each with a mesh of the same size.
+  [[nodiscard]] bool has_instances_of(const SceneTables& other) const;
 
   void move(std::span<const Transform> transforms, Stream stream);
 
   void rebind(std::span<const MeshView> meshes, Stream stream);
 
-  /// Enqueues the uploads of the host meshes.
+  /// These enqueue the uploads of the host meshes.
+  SceneArrays stage_arrays(const Context& context, bool with_colors = false, bool with_velocities = false);
   TriangleSource stage(const Context& context, const Grid& grid, bool with_velocities = false);
 
   [[nodiscard]] VelocitySource velocities() const { return {{}, velocities_.data(), placements_.data()}; }
@@ -35,6 +40,7 @@ class SceneTables {
 
   Place place_;
   std::vector<MeshView> views_;
+  std::vector<std::uint32_t> mesh_of_instance_;
   std::uint32_t triangles_ = 0;
   std::vector<MeshUpload> uploads_;  ///< They follow each other in the scratch.
   Buffer<std::byte> upload_scratch_;

@@ -52,6 +52,14 @@ VOXHOOD_HD constexpr T divide_up(T value, T divisor) {
   return (value + divisor - 1) / divisor;
 }
 
+template <class To, class From>
+VOXHOOD_HD To with_same_bits(const From& from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  memcpy(static_cast<void*>(&to), &from, sizeof to);
+  return to;
+}
+
 /// Maps a hash onto [0, range), keeping its order.
 VOXHOOD_HD constexpr std::uint32_t scale_hash(std::uint32_t hash, std::uint32_t range) {
   return static_cast<std::uint32_t>(std::uint64_t{hash} * range >> 32);

@@ -27,14 +27,6 @@ concept ExactlyCombinable = std::same_as<Reduce, Replace> || (Arithmetical<Reduc
 template <class Value>
 using BitsOf = std::conditional_t<sizeof(Value) == 8, std::uint64_t, std::uint32_t>;
 
-template <class To, class From>
-VOXHOOD_HD To with_same_bits(const From& from) {
-  static_assert(sizeof(To) == sizeof(From));
-  To to;
-  memcpy(static_cast<void*>(&to), &from, sizeof to);
-  return to;
-}
-
 /// Replaces the value in `word` by change(value).
 template <class Value, class Change>
 VOXHOOD_HD void change_atomically(BitsOf<Value>& word, Change change) {

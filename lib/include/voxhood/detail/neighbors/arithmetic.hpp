@@ -21,12 +21,6 @@ VOXHOOD_HD inline Float3 to_floats(const Double3& vector) {
   return {static_cast<float>(vector.x), static_cast<float>(vector.y), static_cast<float>(vector.z)};
 }
 
-VOXHOOD_HD inline std::uint32_t bits_of(float value) {
-  std::uint32_t bits = 0;
-  memcpy(&bits, &value, sizeof bits);
-  return bits;
-}
-
 /// Its last bits may differ between the back ends.
 VOXHOOD_HD inline float rough_root(float value) {
 #ifdef __CUDA_ARCH__

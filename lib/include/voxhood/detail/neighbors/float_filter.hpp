@@ -19,7 +19,7 @@ class FloatFilter {
     const bool squares_fit_floats = radius > 1e-15F && radius + moved < 1e15F;
     if (!squares_fit_floats) return {center, 0, ~0U};
     const float error = 0x1p-19F * radius * radius + moved * (2 * radius + moved);
-    return {center, radius * radius - error, bits_of(2 * error)};
+    return {center, radius * radius - error, with_same_bits<std::uint32_t>(2 * error)};
   }
 
   /// The bits of a float that is negative for a sure neighbour. As unsigned integers, those of the close
@@ -28,7 +28,7 @@ class FloatFilter {
     const float x = point.x - center_.x;
     const float y = point.y - center_.y;
     const float z = point.z - center_.z;
-    return bits_of(x * x + (y * y + (z * z - surely_within_)));
+    return with_same_bits<std::uint32_t>(x * x + (y * y + (z * z - surely_within_)));
   }
 
   [[nodiscard]] VOXHOOD_HD bool doubts(std::uint32_t excess) const { return excess <= largest_doubtful_; }

@@ -1,0 +1,113 @@
+// The bricks along a ray, from near to far. It steps through a brick's 64 cells by their mask, and descends
+// into those that are set.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+#include "voxhood/detail/triangles/index_arrays.hpp"
+
+namespace voxhood::detail::triangles {
+
+/// The part of a ray within a frame's inner box, in world distances.
+struct RaySegment {
+  Doubles start;      ///< In units, at `first`.
+  Doubles direction;  ///< In units per distance.
+  double first;
+  double last;
+
+  VOXHOOD_HD static RaySegment of(const Frame& frame, const Doubles& origin, const Doubles& direction,
+                                  double max_distance) {
+    const Doubles scale = Doubles::of(frame.units_per_length);
+    RaySegment segment{scaled(origin - Doubles::of(frame.origin), scale), scaled(direction, scale), 0,
+                       max_distance};
+    VOXHOOD_UNROLL
+    for (int axis = 0; axis < 3; ++axis) {
+      const double below = frame.inner.low[axis] - segment.start[axis];
+      const double above = frame.inner.high[axis] - segment.start[axis];
+      if (std::fabs(segment.direction[axis]) < 1e-200) {
+        if (below > 0 || above < 0) segment.last = -1;
+        continue;
+      }
+      const double inverse = 1 / segment.direction[axis];
+      segment.first = larger(segment.first, smaller(below * inverse, above * inverse));
+      segment.last = smaller(segment.last, larger(below * inverse, above * inverse));
+    }
+    if (segment.exists()) segment.start = segment.start + segment.direction * segment.first;
+    return segment;
+  }
+
+  [[nodiscard]] VOXHOOD_HD bool exists() const { return first <= last; }
+};
+
+/// The root is mirrored so that the ray ascends on every axis. Positions then only grow, so the walk ends.
+class BrickWalk {
+ public:
+  VOXHOOD_HD explicit BrickWalk(const RaySegment& segment)
+      : mirror_(Ints::from([&](int axis) { return segment.direction[axis] < 0 ? kRootUnits - 1 : 0; })),
+        start_(Floats::from([&](int axis) {
+          const double own = mirror_[axis] != 0 ? kRootUnits - segment.start[axis] : segment.start[axis];
+          return clamped(static_cast<float>(own), 0.0F, float{kRootUnits - 1});
+        })),
+        speeds_(Floats::of(segment.direction).absolute()),
+        inverse_speeds_{1 / speeds_.x, 1 / speeds_.y, 1 / speeds_.z},
+        length_(static_cast<float>(segment.last - segment.first)) {}
+
+  /// Calls search.offer(triangle) for the triangles near the ray, up to search.horizon() from its start. A
+  /// triangle may come several times.
+  template <class Search>
+  VOXHOOD_HD void run(const IndexArrays& index, Search& search) const {
+    std::uint64_t siblings_at[kRootLevel + 1];
+    std::uint64_t siblings = 1;
+    std::uint32_t level = kRootLevel;
+    Ints position = Ints::of(start_);
+    while (true) {
+      const Ints last = Ints::from([&](int axis) { return position[axis] | (brick_units(level) - 1); });
+      const Floats exits = scaled(Floats::of(last + Ints::all(1)) - start_, inverse_speeds_);
+      const float exit = least(exits);
+      const BrickKey brick = brick_at(mirrored(position), level);
+      if (has_cell(siblings, brick.cell_in_parent())) {
+        const ListSlot slot = index.table.find(brick);
+        if (slot.count > 0) {
+          const Ints end = position_at(smaller(exit, smaller(length_, search.horizon())), position, last);
+          const EntryFilter filter(sides_of(UnitBox::around(mirrored(position), mirrored(end)), brick));
+          for_each_accepted(index.entries + slot.first, slot.count, filter,
+                            [&](Entry entry) { search.offer(entry.triangle()); });
+        }
+        if (slot.children != 0) {
+          siblings_at[level--] = siblings;
+          siblings = slot.children;
+          continue;
+        }
+      }
+      if (exit >= length_ || exit > search.horizon()) return;
+
+      const Ints within = position_at(exit, position, last);
+      const Ints next =
+          Ints::from([&](int axis) { return exits[axis] == exit ? last[axis] + 1 : within[axis]; });
+      const std::int32_t changed = (next.x ^ position.x) | (next.y ^ position.y) | (next.z ^ position.z);
+      if (changed >= kRootUnits) return;
+      position = next;
+      const std::uint32_t crossed = (highest_bit(static_cast<std::uint32_t>(changed)) - brick_shift(0)) / 2;
+      if (crossed > level) siblings = siblings_at[crossed];
+      level = crossed;
+    }
+  }
+
+ private:
+  [[nodiscard]] VOXHOOD_HD Ints mirrored(const Ints& unit) const {
+    return {unit.x ^ mirror_.x, unit.y ^ mirror_.y, unit.z ^ mirror_.z};
+  }
+
+  [[nodiscard]] VOXHOOD_HD Ints position_at(float distance, const Ints& low, const Ints& high) const {
+    return Ints::of(lower_of(upper_of(Floats::of(low), start_ + speeds_ * distance), Floats::of(high)));
+  }
+
+  Ints mirror_;
+  Floats start_;
+  Floats speeds_;
+  Floats inverse_speeds_;
+  float length_;
+};
+
+}  // namespace voxhood::detail::triangles

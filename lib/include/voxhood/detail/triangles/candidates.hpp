@@ -1,0 +1,143 @@
+// Finds each pair of triangles whose boxes meet, once. Two of one level meet in a list that has both.
+// Otherwise the finer one looks the coarser one up, so no thread has to visit all that a huge triangle
+// covers.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "voxhood/detail/triangles/index_arrays.hpp"
+#include "voxhood/detail/triangles/separation.hpp"
+
+namespace voxhood::detail::triangles {
+
+struct CandidateRules {
+  bool skips_same_instance;
+  bool keeps_neighbors;
+};
+
+/// Whether no earlier two pieces of these triangles meet.
+VOXHOOD_HD inline bool meet_first_at(const Pieces& a, std::uint32_t piece_of_a, const Pieces& b,
+                                     std::uint32_t piece_of_b) {
+  // Going backwards finds an earlier meeting soonest.
+  for (std::uint32_t earlier = piece_of_a + 1; earlier-- > 0;) {
+    const UnitBox box = a.box(earlier);
+    if (!box.meets(b.whole.box)) continue;
+    for (std::uint32_t other = earlier == piece_of_a ? piece_of_b : b.whole.pieces; other-- > 0;) {
+      if (box.meets(b.box(other))) return false;
+    }
+  }
+  return true;
+}
+
+/// For two entries of which at least one is a piece, the earlier triangle first.
+VOXHOOD_HD VOXHOOD_NO_INLINE inline bool are_candidate_pieces(const IndexArrays& index, Entry first,
+                                                              Entry second) {
+  const Pieces a = index.pieces_of(first.triangle());
+  const Pieces b = index.pieces_of(second.triangle());
+  if (!a.box(first.piece()).meets(b.box(second.piece()))) return false;
+
+  const TwoTriangles start = TwoTriangles::of(index.start(), first.triangle(), second.triangle());
+  const Floats direction = start.across_lengths();
+  const float margin = index.header->margin;
+  if (const int side = start.side_along(direction, margin); side != 0) {
+    if (!index.header->is_step) return false;
+    const TwoTriangles end = TwoTriangles::of(index.end(), first.triangle(), second.triangle());
+    if (end.side_along(direction, margin) == side) return false;
+  }
+  return meet_first_at(a, first.piece(), b, second.piece());
+}
+
+/// Calls visit(first, second) with the triangles' numbers, the lower first. There is a task for each entry,
+/// and then one for each triangle.
+template <class Visit>
+struct CandidateStep {
+  static constexpr std::uint32_t kResidentBlocks = 0;
+
+  IndexArrays index;
+  CandidateRules rules;
+  Visit visit;
+
+  [[nodiscard]] std::size_t most_tasks() const {
+    return std::size_t{index.entry_capacity} + index.triangle_capacity;
+  }
+
+  [[nodiscard]] VOXHOOD_HD std::size_t limit() const {
+    const IndexHeader& header = *index.header;
+    return std::size_t{header.entries} + (count_bits(header.levels) > 1 ? header.triangles : 0);
+  }
+
+  VOXHOOD_HD void operator()(std::size_t task) const {
+    const std::uint32_t entries = index.header->entries;
+    if (task < entries) {
+      pair_within_list(index.entries + task);
+    } else {
+      pair_with_coarser(static_cast<std::uint32_t>(task - entries));
+    }
+  }
+
+ private:
+  VOXHOOD_HD void pair_within_list(const Entry* next) const {
+    const Entry own = load_constant(next);
+    for (std::uint32_t count = own.position(); count > 0; count = load_constant(next).position()) {
+      next -= count;
+      pair_with(own, next, count);
+    }
+  }
+
+  VOXHOOD_HD void pair_with_coarser(std::uint32_t triangle) const {
+    const Footprint whole = load_constant(index.footprints + triangle);
+    const std::uint32_t split_bit = whole.pieces > 1 ? Entry::kSplitBit : 0;
+    for (std::uint32_t levels = index.header->levels & ~1U << whole.level; levels != 0;
+         levels &= levels - 1) {
+      for (std::uint32_t piece = 0; piece < whole.pieces; ++piece) {
+        const UnitBox box = index.pieces_of(triangle).box(piece);
+        for_each_brick_in(box, lowest_bit(levels), [&](const BrickKey& brick) {
+          const ListSlot list = index.table.find(brick);
+          if (list.count == 0) return;
+          pair_with({triangle * kMaxPieces + piece, sides_of(box, brick) | split_bit},
+                    index.entries + list.first, list.count);
+        });
+      }
+    }
+  }
+
+  VOXHOOD_HD void pair_with(Entry own, const Entry* others, std::uint32_t count) const {
+    const Topology topology = load_constant(index.topologies + own.triangle());
+    for_each_accepted(others, count, EntryFilter::once(own.code), [&](Entry other) {
+      // Most are neighbours, so this test comes first.
+      if (!rules.keeps_neighbors &&
+          topology.corners_shared_with(load_constant(index.topologies + other.triangle())) != 0) {
+        return;
+      }
+      const Entry first = own.name < other.name ? own : other;
+      const Entry second = own.name < other.name ? other : own;
+      if (are_candidates(first, second)) visit(first.triangle(), second.triangle());
+    });
+  }
+
+  [[nodiscard]] VOXHOOD_HD bool are_candidates(Entry first, Entry second) const {
+    const std::uint32_t a = first.triangle();
+    const std::uint32_t b = second.triangle();
+    if (a == b || (rules.skips_same_instance && index.ids[a].instance == index.ids[b].instance)) return false;
+    if (first.is_split() || second.is_split()) {
+      // Lending the step's own arrays to a call would move them all to the stack.
+      const IndexArrays lent = index;
+      return are_candidate_pieces(lent, first, second);
+    }
+    return load_constant(index.footprints + a).box.meets(load_constant(index.footprints + b).box);
+  }
+};
+
+/// Turns a user's visit(TrianglePair) into a CandidateStep's.
+template <class Visit>
+struct VisitByIds {
+  const TriangleId* ids;
+  Visit visit;
+
+  VOXHOOD_HD void operator()(std::uint32_t first, std::uint32_t second) const {
+    visit(TrianglePair{ids[first], ids[second]});
+  }
+};
+
+}  // namespace voxhood::detail::triangles

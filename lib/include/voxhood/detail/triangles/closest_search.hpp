@@ -1,0 +1,185 @@
+// The closest point on an index's triangles: a descent from the root, the nearest brick first.
+#pragma once
+
+#include <cfloat>
+#include <cmath>
+#include <cstdint>
+
+#include "voxhood/detail/triangles/index_arrays.hpp"
+#include "voxhood/detail/triangles/nearest.hpp"
+#include "voxhood/shapes.hpp"
+
+namespace voxhood::detail::triangles {
+
+struct TriangleDistance {
+  float distance;
+  Float3 point;
+  float u;
+  float v;
+};
+
+VOXHOOD_HD VOXHOOD_NO_INLINE inline TriangleDistance distance_in_doubles(Pose pose, Doubles center,
+                                                                         std::uint32_t triangle) {
+  const NearestPoint<double> nearest = nearest_on_triangle(pose.exactly_from(center, triangle));
+  return {static_cast<float>(nearest.point.length()), (center + nearest.point).narrowed(),
+          static_cast<float>(nearest.u), static_cast<float>(nearest.v)};
+}
+
+/// Its own lengths count the longest of the three axes' units.
+class ClosestSearch {
+ public:
+  VOXHOOD_HD ClosestSearch(const IndexArrays& index, const Sphere& around, const InstanceFilter& filter)
+      : index_(index),
+        pose_(index.start()),
+        filter_(filter),
+        center_(Doubles::of(around.center)),
+        split_center_(SplitPoint::of(center_)) {
+    constexpr double kFar = 0x1p60;  // Its square is still a float.
+    const Frame& frame = index.header->frame;
+    const Doubles units = scaled(center_ - Doubles::of(frame.origin), Doubles::of(frame.units_per_length));
+    position_ = Floats::from([&](int axis) { return static_cast<float>(clamped(units[axis], -kFar, kFar)); });
+    per_length_ = least(frame.units_per_length);
+    unit_lengths_ = Floats::from([&](int axis) { return per_length_ / frame.units_per_length[axis]; });
+    brick_side_ = static_cast<float>(brick_units(frame.typical_level)) / per_length_;
+    keep(kNoId, static_cast<float>(around.radius));
+  }
+
+  [[nodiscard]] VOXHOOD_HD TriangleHit run() {
+    std::uint64_t unvisited[kOuterLevel + 1];
+    BrickKey brick{0, 0, 0, kOuterLevel};
+    if (index_.header->has_outer_list()) search_outer_list(index_.table.find(brick));
+    std::uint64_t cells = 1;  // The root.
+    while (true) {
+      const std::uint32_t cell = take_nearest(brick, cells);
+      if (cell == kNoId) {
+        if (brick.level == kOuterLevel) break;
+        brick = brick.parent();
+        cells = unvisited[brick.level];
+        continue;
+      }
+      const BrickKey child = brick.child(cell);
+      const ListSlot slot = index_.table.find(child);
+      if (slot.count > 0) search_list(child, slot);
+      if (slot.children == 0) continue;
+      unvisited[brick.level] = cells;
+      brick = child;
+      cells = slot.children;
+    }
+    if (best_ == kNoId) return {};
+    const TriangleDistance found = measure(best_);
+    return index_.hit_on(best_, best_distance_, found.point, found.u, found.v);
+  }
+
+ private:
+  /// Doubles are for a triangle so large that floats would lose the distance, and for extreme scales.
+  [[nodiscard]] VOXHOOD_HD TriangleDistance measure(std::uint32_t triangle) const {
+    const Corners corners = pose_.seen_from(split_center_, triangle);
+    const float farthest = greatest(Bounds<float>::around(corners.at).magnitudes());
+    const NearestPoint<float> nearest = nearest_on_triangle(corners);
+    const float distance = nearest.point.length();
+    const bool suits_floats =
+        farthest > 0x1p-40F && farthest < 0x1p40F && farthest <= 2 * distance + 16 * brick_side_;
+    if (!suits_floats) return distance_in_doubles(pose_, center_, triangle);
+    return {distance, split_center_.moved_by(nearest.point), nearest.u, nearest.v};
+  }
+
+  VOXHOOD_HD void offer(std::uint32_t triangle) {
+    if (triangle == best_ || (!filter_.passes_all() && !filter_.passes(index_.ids[triangle].instance)))
+      return;
+    const float distance = measure(triangle).distance;
+    if (distance < best_distance_ || (distance == best_distance_ && triangle < best_))
+      keep(triangle, distance);
+  }
+
+  VOXHOOD_HD void keep(std::uint32_t triangle, float distance) {
+    best_ = triangle;
+    best_distance_ = distance;
+    // With this allowance for rounding, no triangle that could tie is skipped, whatever the lists' order.
+    radius_ = (distance * (1 + 0x1p-19F) + brick_side_ * 0x1p-16F) * per_length_;
+    const Floats radii = Floats::from([&](int axis) { return radius_ / unit_lengths_[axis]; });
+    box_ = units_in(Bounds<float>{position_, position_}.widened(radii));
+  }
+
+  [[nodiscard]] VOXHOOD_HD float squared_gap_to(const Bounds<float>& box) const {
+    const Floats gaps = upper_of(upper_of(box.low - position_, position_ - box.high), Floats{});
+    const Floats lengths = scaled(gaps, unit_lengths_);
+    return dot(lengths, lengths);
+  }
+
+  /// Also drops the cells that are out of range. Returns kNoId if none is left.
+  VOXHOOD_HD std::uint32_t take_nearest(const BrickKey& brick, std::uint64_t& cells) const {
+    if (cells == 0) return kNoId;
+    const Ints first = first_unit_of(brick);
+    const std::uint32_t shift = brick_shift(brick.level - 1);
+    const auto cell_of = [&](const Ints& unit) {
+      return Ints::from([&](int axis) { return clamped((unit[axis] - first[axis]) >> shift, 0, 3); });
+    };
+    const Ints low = cell_of(box_.low);
+    const Ints high = cell_of(box_.high);
+    cells &=
+        cells_between<0>(low.x, high.x) & cells_between<1>(low.y, high.y) & cells_between<2>(low.z, high.z);
+
+    const auto side = static_cast<float>(brick_units(brick.level - 1));
+    std::uint32_t nearest = kNoId;
+    float least_gap = HUGE_VALF;
+    for_each_cell(cells, [&](std::uint32_t cell) {
+      const Floats corner = Floats::of(first) + Floats::of(cell_offset(cell)) * side;
+      const float gap = squared_gap_to({corner, corner + Floats::all(side)});
+      if (gap > radius_ * radius_) {
+        cells ^= std::uint64_t{1} << cell;
+      } else if (gap < least_gap) {
+        least_gap = gap;
+        nearest = cell;
+      }
+    });
+    if (nearest != kNoId) cells ^= std::uint64_t{1} << nearest;
+    return nearest;
+  }
+
+  VOXHOOD_HD void search_outer_list(const ListSlot& list) {
+    for (std::uint32_t next = 0; next < list.count; ++next)
+      offer(index_.entries[list.first + next].triangle());
+  }
+
+  VOXHOOD_HD void search_list(const BrickKey& brick, const ListSlot& list) {
+    const Ints first = first_unit_of(brick);
+    const UnitBox own{first, first + Ints::all(brick_units(brick.level) - 1)};
+    if (!box_.meets(own)) return;
+    // A box that goes on towards the query is measured in a nearer brick.
+    const Ints unit = unit_at(position_);
+    const std::uint32_t towards_query = sides_of(own.joined({unit, unit}), brick);
+    const float eighth = static_cast<float>(brick_units(brick.level)) / 8;
+    const EntryFilter filter(sides_of(box_, brick), towards_query);
+    for_each_accepted(index_.entries + list.first, list.count, filter, [&](Entry entry) {
+      const Bounds<float> eighths = entry.eighths();
+      const Bounds<float> box{Floats::of(first) + eighths.low * eighth,
+                              Floats::of(first) + eighths.high * eighth};
+      if (squared_gap_to(box) <= radius_ * radius_) offer(entry.triangle());
+    });
+  }
+
+  const IndexArrays& index_;
+  Pose pose_;
+  InstanceFilter filter_;
+  Doubles center_;
+  SplitPoint split_center_;
+  Floats position_;  ///< In units.
+  Floats unit_lengths_;
+  float per_length_;
+  float brick_side_;  ///< A typical brick's longest, in world units.
+
+  std::uint32_t best_;
+  float best_distance_;
+  float radius_;  ///< Nothing beyond it can win.
+  UnitBox box_;   ///< Around that radius.
+};
+
+VOXHOOD_HD inline TriangleHit closest_hit(const IndexArrays& index, const Sphere& around,
+                                          const InstanceFilter& filter) {
+  const bool is_valid =
+      all_at_most(Doubles::of(around.center).absolute(), Doubles::all(FLT_MAX)) && around.radius >= 0;
+  if (!is_valid || index.header->levels == 0) return {};
+  return ClosestSearch(index, around, filter).run();
+}
+
+}  // namespace voxhood::detail::triangles

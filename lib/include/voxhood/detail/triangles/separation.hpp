@@ -1,0 +1,68 @@
+// Tests in floats that two triangles stay apart. Any direction may be tried: a bad one only fails to tell.
+#pragma once
+
+#include <cstdint>
+
+#include "voxhood/detail/triangles/poses.hpp"
+
+namespace voxhood::detail::triangles {
+
+/// Scaled so that products of it neither overflow nor vanish. Zero gives NaN, which separates nothing.
+VOXHOOD_HD inline Floats rescaled(const Floats& direction) {
+  return direction * (1 / greatest(direction.absolute()));
+}
+
+/// The same triangle, starting at another corner.
+VOXHOOD_HD inline Corners turned(const Corners& corners, std::uint32_t first) {
+  const auto& [a, b, c] = corners.at;
+  if (first == 1) return {{b, c, a}};
+  return first == 2 ? Corners{{c, a, b}} : corners;
+}
+
+/// The corner at which the edge starts that is longest along some axis.
+VOXHOOD_HD inline std::uint32_t longest_edge_of(const Corners& corners) {
+  const auto& [a, b, c] = corners.at;
+  const Floats lengths{greatest((b - a).absolute()), greatest((c - b).absolute()),
+                       greatest((a - c).absolute())};
+  if (lengths.x == greatest(lengths)) return 0;
+  return lengths.y >= lengths.z ? 1 : 2;
+}
+
+/// Two triangles at one moment, seen from a corner of the first.
+struct TwoTriangles {
+  Corners first;
+  Corners second;
+  Floats error;  ///< On each axis, it bounds all rounding in a gap between them.
+
+  VOXHOOD_HD static TwoTriangles of(const Pose& pose, std::uint32_t first, std::uint32_t second) {
+    const SplitPoint origin = pose.corner(first, 0);
+    const Corners a = pose.seen_from(origin, first);
+    const Corners b = pose.seen_from(origin, second);
+    const Floats magnitudes = Bounds<float>::around(a.at).joined(Bounds<float>::around(b.at)).magnitudes();
+    return {a, b, magnitudes * 0x1p-20F + origin.noise()};
+  }
+
+  /// 1 if the first lies ahead of the second by more than the margin, -1 if it lies as far behind, else 0.
+  [[nodiscard]] VOXHOOD_HD int side_along(const Floats& direction, float margin) const {
+    const auto heights = [&](const Corners& corners) {
+      return Floats{dot(corners.at[0], direction), dot(corners.at[1], direction),
+                    dot(corners.at[2], direction)};
+    };
+    const Floats a = heights(first);
+    const Floats b = heights(second);
+    const float needed = dot(direction.absolute(), error) + (margin > 0 ? margin * direction.length() : 0);
+    if (least(a) - greatest(b) > needed) return 1;
+    return least(b) - greatest(a) > needed ? -1 : 0;
+  }
+
+  /// Across both triangles' longest edges. It separates needles that pass each other.
+  [[nodiscard]] VOXHOOD_HD Floats across_lengths() const {
+    const auto length_of = [](const Corners& corners) {
+      const Corners ordered = turned(corners, longest_edge_of(corners));
+      return rescaled(ordered.at[1] - ordered.at[0]);
+    };
+    return rescaled(cross(length_of(first), length_of(second)));
+  }
+};
+
+}  // namespace voxhood::detail::triangles

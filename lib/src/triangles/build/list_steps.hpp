@@ -1,0 +1,248 @@
+// From stored triangles to bricks with lists: place, insert, allocate, scatter. Only the order within a list
+// depends on the threads, and no query's answer depends on that.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "exec/add_together.hpp"
+#include "table/distinct_counter.hpp"
+#include "triangles/build/placement.hpp"
+#include "voxhood/triangle_index.hpp"
+
+namespace voxhood::detail::triangles {
+
+inline constexpr TriangleCapacity kMaxListCapacity{.bricks = 1U << 30, .entries = 1U << 31};
+
+/// An entry on its way to its list.
+struct alignas(16) PendingEntry {
+  std::uint64_t place;  ///< First its brick's order, and then slot << 32 | position in the list.
+  Entry entry;
+};
+
+struct TableTotals {
+  std::uint32_t bricks;
+  std::uint32_t levels;
+  std::uint32_t longest_list;
+
+  VOXHOOD_HD friend TableTotals operator+(const TableTotals& a, const TableTotals& b) {
+    return {a.bricks + b.bricks, a.levels | b.levels, larger(a.longest_list, b.longest_list)};
+  }
+};
+
+/// All zeros when a build starts.
+struct BuildTallies {
+  Survey survey;
+  std::uint64_t entries;
+  std::uint64_t allocated;
+  TableTotals table;
+  std::uint32_t has_dropped_bricks;
+  DistinctCounter dropped_bricks;
+};
+
+struct ListJob {
+  IndexArrays index;
+  PendingEntry* pending;
+  BuildTallies* tallies;
+  TriangleIndexStatus* status;
+
+  [[nodiscard]] VOXHOOD_HD std::size_t pending_count() const {
+    return smaller<std::uint64_t>(tallies->entries, index.entry_capacity);
+  }
+
+  /// Counts a brick that is not stored, and those above it, for the capacity that would do.
+  VOXHOOD_HD void drop(BrickKey brick) const {
+    atomic_store(tallies->has_dropped_bricks, 1U);
+    tallies->dropped_bricks.add(brick.order());
+    while (brick.level < kRootLevel) {
+      brick = brick.parent();
+      tallies->dropped_bricks.add(brick.order());
+    }
+  }
+};
+
+/// For one thread.
+struct FrameStep {
+  ListJob job;
+  IndexHeader known;  ///< What the host knows.
+
+  VOXHOOD_HD void operator()(std::size_t /*task*/) const {
+    IndexHeader header = known;
+    if (!job.tallies->survey.is_empty()) header.frame = choose_frame(job.tallies->survey, header.margin);
+    *job.index.header = header;
+  }
+};
+
+/// For each triangle.
+struct PlaceStep {
+  ListJob job;
+
+  VOXHOOD_HD void operator()(std::size_t task) const {
+    const auto triangle = static_cast<std::uint32_t>(task);
+    const Pieces pieces = place(triangle);
+    job.index.footprints[triangle] = pieces.whole;
+    if (pieces.whole.pieces > 1) job.index.piece_lines[triangle] = pieces.line;
+
+    const std::uint32_t level = pieces.whole.level;
+    std::uint32_t count = 0;
+    for (std::uint32_t piece = 0; piece < pieces.whole.pieces; ++piece) {
+      const BrickKey low = brick_at(pieces.box(piece).low, level);
+      const BrickKey high = brick_at(pieces.box(piece).high, level);
+      count += (high.x - low.x + 1) * (high.y - low.y + 1) * (high.z - low.z + 1);
+    }
+    std::uint64_t next = reserve_together(job.tallies->entries, count);
+    const std::uint32_t split_bit = pieces.whole.pieces > 1 ? Entry::kSplitBit : 0;
+    for (std::uint32_t piece = 0; piece < pieces.whole.pieces; ++piece) {
+      const UnitBox box = pieces.box(piece);
+      for_each_brick_in(box, level, [&](const BrickKey& brick) {
+        if (next < job.index.entry_capacity) {
+          job.pending[next++] = {brick.order(),
+                                 {triangle * kMaxPieces + piece, sides_of(box, brick) | split_bit}};
+        } else {
+          job.drop(brick);
+        }
+      });
+    }
+  }
+
+ private:
+  [[nodiscard]] VOXHOOD_HD Pieces place(std::uint32_t triangle) const {
+    const IndexHeader& header = *job.index.header;
+    if (job.index.stored_start.leading[triangle].at[0].x == kFaultyCoordinate) return {};
+    const auto in_units = [&](const Pose& pose) {
+      Corners corners = pose.seen_from({header.frame.origin, {}}, triangle);
+      VOXHOOD_UNROLL
+      for (Floats& corner : corners.at) corner = scaled(corner, header.frame.units_per_length);
+      return corners;
+    };
+    const Corners start = in_units(job.index.start());
+    const Floats padding = header.frame.units_per_length * (header.margin / 2) + Floats::all(kSlackUnits);
+    return MovingTriangle{start, header.is_step ? in_units(job.index.end()) : start, padding}.place(
+        header.frame);
+  }
+};
+
+/// For each pending entry. The thread that adds a brick also links it to the one above.
+struct InsertStep {
+  ListJob job;
+
+  [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return job.pending_count(); }
+
+  VOXHOOD_HD void operator()(std::size_t task) const {
+    std::uint64_t& place = job.pending[task].place;
+    const Order order = place;
+    Insertion insertion = insert(order);
+    if (insertion.slot == kNoId) return;
+    place = std::uint64_t{insertion.slot} << 32 | atomic_add(job.index.table.slots[insertion.slot].count, 1U);
+    if (!insertion.is_new) return;
+    for (BrickKey brick = BrickKey::of_order(order); insertion.is_new && brick.level < kRootLevel;
+         brick = brick.parent()) {
+      insertion = insert(brick.parent().order());
+      if (insertion.slot != kNoId)
+        atomic_or(job.index.table.slots[insertion.slot].children, brick.bit_in_parent());
+    }
+  }
+
+ private:
+  struct Insertion {
+    std::uint32_t slot;  ///< kNoId if the table is full.
+    bool is_new;
+  };
+
+  [[nodiscard]] VOXHOOD_HD Insertion insert(Order order) const {
+    // A half-empty table has a run this long once in 1e20 slots.
+    constexpr std::uint32_t kMaxProbes = 256;
+    constexpr std::uint32_t kMaxProbesAfterDrop = 16;
+    const ListTable& table = job.index.table;
+    const std::uint64_t tag = ListSlot::tag_of(order);
+    std::uint32_t slot = table.home_of(tag);
+    for (std::uint32_t probe = 0; probe < kMaxProbes; ++probe, slot = table.after(slot)) {
+      std::uint64_t held = atomic_load(table.slots[slot].tag);
+      if (held == 0) held = atomic_swap_if(table.slots[slot].tag, 0, tag);
+      if (held == 0 || held == tag) return {slot, held == 0};
+      if (probe == kMaxProbesAfterDrop && atomic_load(job.tallies->has_dropped_bricks) != 0) break;
+    }
+    job.drop(BrickKey::of_order(order));
+    return {kNoId, false};
+  }
+};
+
+/// For each slot.
+struct AllocateStep {
+  ListJob job;
+
+  VOXHOOD_HD TableTotals operator()(std::size_t task) const {
+    ListSlot& slot = job.index.table.slots[task];
+    const std::uint32_t count = slot.count;
+    if (count == 0) return {slot.tag != 0 ? 1U : 0U, 0, 0};
+    slot.first = static_cast<std::uint32_t>(reserve_together(job.tallies->allocated, count));
+    return {1, 1U << slot.level(), count};
+  }
+
+  VOXHOOD_HD void commit(const TableTotals& part) const {
+    TableTotals& total = job.tallies->table;
+    atomic_add(total.bricks, part.bricks);
+    atomic_or(total.levels, part.levels);
+    atomic_max(total.longest_list, part.longest_list);
+  }
+};
+
+/// Task 0 ends the build, and each other one moves a pending entry into its list.
+struct ScatterStep {
+  ListJob job;
+
+  [[nodiscard]] VOXHOOD_HD std::size_t limit() const {
+    return 1 + (has_overflowed() ? 0 : job.pending_count());
+  }
+
+  VOXHOOD_HD void operator()(std::size_t task) const {
+    if (task == 0) {
+      finish();
+      return;
+    }
+    const PendingEntry pending = load_constant<Caching::once>(job.pending + task - 1);
+    const auto position = static_cast<std::uint32_t>(pending.place);
+    job.index.entries[job.index.table.slots[pending.place >> 32].first + position] = {
+        pending.entry.name, pending.entry.code | smaller(position, Entry::kMaxPosition)
+                                                     << Entry::kPositionShift};
+  }
+
+ private:
+  [[nodiscard]] VOXHOOD_HD bool has_overflowed() const {
+    return job.tallies->has_dropped_bricks != 0 || job.tallies->table.bricks > job.index.table.size / 2;
+  }
+
+  VOXHOOD_HD void finish() const {
+    const BuildTallies& tallies = *job.tallies;
+    IndexHeader& header = *job.index.header;
+    TriangleIndexStatus status;
+    const std::uint64_t bricks =
+        tallies.table.bricks +
+        (tallies.has_dropped_bricks != 0 ? tallies.dropped_bricks.upper_estimate() : 0);
+    status.needed_capacity = {
+        static_cast<std::uint32_t>(smaller<std::uint64_t>(bricks, kMaxListCapacity.bricks)),
+        static_cast<std::uint32_t>(smaller<std::uint64_t>(tallies.entries, kMaxListCapacity.entries))};
+    status.overflowed = has_overflowed();
+    status.too_large = bricks > kMaxListCapacity.bricks || tallies.entries > kMaxListCapacity.entries;
+    if (!tallies.survey.is_empty()) {
+      const auto units = static_cast<float>(brick_units(header.frame.typical_level));
+      status.brick_size =
+          Floats::from([&](int axis) { return units / header.frame.units_per_length[axis]; }).narrowed();
+    }
+    if (tallies.survey.skipped > 0) {
+      status.skipped_triangles = tallies.survey.skipped;
+      status.first_skipped = job.index.ids[tallies.survey.first_skipped()].triangle;
+      status.first_skipped_instance = job.index.topologies[tallies.survey.first_skipped()].instance;
+      status.first_fault = tallies.survey.first_fault();
+    }
+    header.overflowed = status.overflowed;
+    if (!status.overflowed) {
+      status.longest_list = tallies.table.longest_list;
+      header.entries = static_cast<std::uint32_t>(tallies.entries);
+      header.levels = tallies.table.levels;
+    }
+    *job.status = status;
+  }
+};
+
+}  // namespace voxhood::detail::triangles

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <sstream>
+
+#include "voxhood/detail/exec/context.hpp"
+#include "voxhood/triangle_index.hpp"
+
+namespace voxhood::detail::triangles {
+
+inline void check_margin(double margin, double limit, const char* name_of_limit) {
+  if (margin >= 0 && margin <= limit) return;
+  std::ostringstream message;
+  message << "the margin is " << margin << "; it must be from 0 to " << name_of_limit << ", " << limit;
+  throw Error(message.str());
+}
+
+/// For a blocking query. An overflowed index is empty, so its answers would look valid but be wrong.
+inline Context context_to_query(const TriangleIndex& index, Stream stream) {
+  const TriangleIndexStatus status = index.status(stream);
+  if (status.overflowed) throw Error("cannot query an index whose last build failed: " + status.message());
+  return {place_of(index), stream};
+}
+
+}  // namespace voxhood::detail::triangles
