@@ -82,7 +82,7 @@ class TrianglePairFinder {
 
  private:
   /// Frees the scratch memory if it is not in the index's place.
-  Buffer<std::byte>& scratch_for(const TriangleIndex& index);
+  Buffer<std::byte>& scratch_for(const TriangleIndex& index, Stream stream);
 
   detail::Place place_;
   Buffer<std::byte> scratch_;

@@ -44,6 +44,16 @@ void grow(const Context& context, Buffer<T>& buffer, std::size_t count) {
   buffer = make_buffer<T>(context, count);
 }
 
+/// Frees a block of scratch memory unless it is in the context's place. `place` tracks where it is.
+inline Buffer<std::byte>& follow_place(const Context& context, Place& place, Buffer<std::byte>& block) {
+  if (place != context.place() && block.size() > 0) {
+    context.wait_to("move the scratch memory (reserve it first)");
+    block = {};
+  }
+  place = context.place();
+  return block;
+}
+
 /// Returns divide(layout) for a layout of a block, which first grows to what that call takes.
 template <class Divide>
 auto divide_scratch(const Context& context, Buffer<std::byte>& block, Divide divide) {

@@ -41,12 +41,7 @@ void check_nearest(std::uint32_t k, double radius) {
 }  // namespace
 
 Buffer<std::byte>& NeighborFinder::scratch_for(const detail::Context& context) {
-  if (place_ != context.place() && scratch_.size() > 0) {
-    context.wait_to("move the scratch memory (reserve it first)");
-    scratch_ = {};
-  }
-  place_ = context.place();
-  return scratch_;
+  return detail::follow_place(context, place_, scratch_);
 }
 
 void NeighborFinder::reserve(const NeighborSearch& search, std::size_t queries, Stream stream) {

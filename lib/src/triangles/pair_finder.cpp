@@ -129,6 +129,7 @@ std::vector<Pair> list_and_wait(Wanted wanted, const TriangleIndex& index, const
     }
     const std::size_t grown =
         std::max<std::size_t>(count, std::min<std::size_t>(count + count / 4, kMaxListedPairs));
+    // A capacity that cannot be allocated must not be remembered.
     static_cast<void>(PairSearch(context, index, grown, scratch));
     capacity = grown;
   }
@@ -141,49 +142,49 @@ using detail::triangles::Wanted;
 
 std::vector<TrianglePair> TrianglePairFinder::intersections(const TriangleIndex& index,
                                                             const PairQuery& query, Stream stream) {
-  return list_and_wait<TrianglePair>(Wanted::intersections, index, query, expected_pairs_, scratch_for(index),
-                                     stream);
+  return list_and_wait<TrianglePair>(Wanted::intersections, index, query, expected_pairs_,
+                                     scratch_for(index, stream), stream);
 }
 
 void TrianglePairFinder::intersections_async(const TriangleIndex& index, const PairQuery& query,
                                              std::span<TrianglePair> pairs, std::uint64_t* needed,
                                              Stream stream) {
-  enqueue_list(Wanted::intersections, index, query, pairs, needed, scratch_for(index), stream);
+  enqueue_list(Wanted::intersections, index, query, pairs, needed, scratch_for(index, stream), stream);
 }
 
 std::vector<FeaturePair> TrianglePairFinder::near_pairs(const TriangleIndex& index, const PairQuery& query,
                                                         Stream stream) {
-  return list_and_wait<FeaturePair>(Wanted::near_pairs, index, query, expected_pairs_, scratch_for(index),
-                                    stream);
+  return list_and_wait<FeaturePair>(Wanted::near_pairs, index, query, expected_pairs_,
+                                    scratch_for(index, stream), stream);
 }
 
 void TrianglePairFinder::near_pairs_async(const TriangleIndex& index, const PairQuery& query,
                                           std::span<FeaturePair> pairs, std::uint64_t* needed,
                                           Stream stream) {
-  enqueue_list(Wanted::near_pairs, index, query, pairs, needed, scratch_for(index), stream);
+  enqueue_list(Wanted::near_pairs, index, query, pairs, needed, scratch_for(index, stream), stream);
 }
 
 std::vector<FeaturePair> TrianglePairFinder::impacts(const TriangleIndex& index, const PairQuery& query,
                                                      Stream stream) {
-  return list_and_wait<FeaturePair>(Wanted::impacts, index, query, expected_pairs_, scratch_for(index),
-                                    stream);
+  return list_and_wait<FeaturePair>(Wanted::impacts, index, query, expected_pairs_,
+                                    scratch_for(index, stream), stream);
 }
 
 void TrianglePairFinder::impacts_async(const TriangleIndex& index, const PairQuery& query,
                                        std::span<FeaturePair> pairs, std::uint64_t* needed, Stream stream) {
-  enqueue_list(Wanted::impacts, index, query, pairs, needed, scratch_for(index), stream);
+  enqueue_list(Wanted::impacts, index, query, pairs, needed, scratch_for(index, stream), stream);
 }
 
 std::vector<TrianglePair> TrianglePairFinder::candidates(const TriangleIndex& index, const PairQuery& query,
                                                          Stream stream) {
-  return list_and_wait<TrianglePair>(Wanted::candidates, index, query, expected_pairs_, scratch_for(index),
-                                     stream);
+  return list_and_wait<TrianglePair>(Wanted::candidates, index, query, expected_pairs_,
+                                     scratch_for(index, stream), stream);
 }
 
 void TrianglePairFinder::candidates_async(const TriangleIndex& index, const PairQuery& query,
                                           std::span<TrianglePair> pairs, std::uint64_t* needed,
                                           Stream stream) {
-  enqueue_list(Wanted::candidates, index, query, pairs, needed, scratch_for(index), stream);
+  enqueue_list(Wanted::candidates, index, query, pairs, needed, scratch_for(index, stream), stream);
 }
 
 float TrianglePairFinder::safe_step(const TriangleIndex& index, const PairQuery& query, Stream stream) {
@@ -197,20 +198,18 @@ void TrianglePairFinder::safe_step_async(const TriangleIndex& index, const PairQ
                                          Stream stream) {
   const detail::Context context(place_of(index), stream);
   context.require_reachable(step, "the address of the safe step");
-  const detail::triangles::PairSearch search(context, index, 0, scratch_for(index));
+  const detail::triangles::PairSearch search(context, index, 0, scratch_for(index, stream));
   search.find(Wanted::safe_step, query);
   search.write_safe_step(step);
 }
 
 void TrianglePairFinder::reserve(const TriangleIndex& index, std::size_t pairs, Stream stream) {
   const detail::Context context(place_of(index), stream);
-  static_cast<void>(detail::triangles::PairSearch(context, index, pairs, scratch_for(index)));
+  static_cast<void>(detail::triangles::PairSearch(context, index, pairs, scratch_for(index, stream)));
 }
 
-Buffer<std::byte>& TrianglePairFinder::scratch_for(const TriangleIndex& index) {
-  if (place_ != place_of(index)) scratch_ = {};
-  place_ = place_of(index);
-  return scratch_;
+Buffer<std::byte>& TrianglePairFinder::scratch_for(const TriangleIndex& index, Stream stream) {
+  return detail::follow_place(detail::Context(place_of(index), stream), place_, scratch_);
 }
 
 }  // namespace voxhood

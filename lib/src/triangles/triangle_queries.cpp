@@ -10,8 +10,11 @@ namespace voxhood {
 namespace detail::triangles {
 namespace {
 
+/// The fallbacks in doubles would otherwise claim registers that the walks do not need.
+constexpr std::uint32_t kResidentQueryBlocks = 10;
+
 struct FirstHitStep {
-  static constexpr std::uint32_t kResidentBlocks = 0;
+  static constexpr std::uint32_t kResidentBlocks = kResidentQueryBlocks;
 
   TriangleView view;
   InstanceFilter filter;
@@ -23,7 +26,7 @@ struct FirstHitStep {
 };
 
 struct AnyHitStep {
-  static constexpr std::uint32_t kResidentBlocks = 0;
+  static constexpr std::uint32_t kResidentBlocks = kResidentQueryBlocks;
 
   TriangleView view;
   InstanceFilter filter;
@@ -36,7 +39,7 @@ struct AnyHitStep {
 };
 
 struct ClosestStep {
-  static constexpr std::uint32_t kResidentBlocks = 0;
+  static constexpr std::uint32_t kResidentBlocks = kResidentQueryBlocks;
 
   TriangleView view;
   InstanceFilter filter;

@@ -29,8 +29,8 @@ struct MovingTriangle {
     const Bounds<float> swept =
         Bounds<float>::around(start.at).joined(Bounds<float>::around(end.at)).widened(padding);
     const UnitBox box = units_in(swept);
-    const Pieces uncut{{box, frame.inner.contains(swept) ? level_for(box, frame) : kOuterLevel, 1},
-                       {box, {}, {}}};
+    const Pieces uncut =
+        Pieces::uncut({box, frame.inner.contains(swept) ? level_for(box, frame) : kOuterLevel, 1});
     if (uncut.whole.level <= frame.typical_level || uncut.whole.level == kOuterLevel) return uncut;
 
     const std::uint32_t first = longest_edge_of(start);

@@ -52,7 +52,8 @@ VOXHOOD_HD VOXHOOD_NO_INLINE inline bool are_candidate_pieces(const IndexArrays&
 /// and then one for each triangle.
 template <class Visit>
 struct CandidateStep {
-  static constexpr std::uint32_t kResidentBlocks = 0;
+  /// The rare paths would otherwise claim registers that the loop over a list does not need.
+  static constexpr std::uint32_t kResidentBlocks = 12;
 
   IndexArrays index;
   CandidateRules rules;

@@ -27,6 +27,8 @@ struct Pieces {
   Footprint whole;
   PieceLine line;
 
+  VOXHOOD_HD static Pieces uncut(const Footprint& whole) { return {whole, {whole.box, Ints{}, Ints{}}}; }
+
   [[nodiscard]] VOXHOOD_HD UnitBox box(std::uint32_t piece) const {
     const auto steps = static_cast<std::int32_t>(piece);
     return UnitBox{line.first.low + line.low_step * steps, line.first.high + line.high_step * steps}.within(

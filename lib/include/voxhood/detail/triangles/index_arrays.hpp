@@ -75,7 +75,8 @@ struct IndexArrays {
 
   [[nodiscard]] VOXHOOD_HD Pieces pieces_of(std::uint32_t triangle) const {
     const Footprint whole = load_constant(footprints + triangle);
-    return {whole, whole.pieces > 1 ? load_constant(piece_lines + triangle) : PieceLine{whole.box, {}, {}}};
+    if (whole.pieces > 1) return {whole, load_constant(piece_lines + triangle)};
+    return Pieces::uncut(whole);
   }
 
   [[nodiscard]] VOXHOOD_HD TriangleHit hit_on(std::uint32_t triangle, float distance, const Float3& point,

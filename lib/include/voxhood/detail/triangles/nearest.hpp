@@ -12,19 +12,22 @@ struct NearestPoint {
   T u;
   T v;
 
-  [[nodiscard]] VOXHOOD_HD const NearestPoint& or_nearer(const NearestPoint& other) const {
-    return dot(other.point, other.point) < dot(point, point) ? other : *this;
+  [[nodiscard]] VOXHOOD_HD NearestPoint or_nearer(NearestPoint other) const {
+    if (dot(other.point, other.point) < dot(point, point)) return other;
+    return *this;
   }
 };
 
 /// The point does not depend on which end comes first, so triangles tie exactly on an edge that they share.
 template <class T>
-VOXHOOD_HD NearestPoint<T> nearest_between(const NearestPoint<T>& one, const NearestPoint<T>& other) {
-  const Triple<T> run = other.point - one.point;
+VOXHOOD_HD NearestPoint<T> nearest_between(NearestPoint<T> from, NearestPoint<T> to) {
+  const Triple<T> run = to.point - from.point;
   const T y_or_z = run.y != 0 ? run.y : run.z;
-  const bool is_ascending = (run.x != 0 ? run.x : y_or_z) > 0;
-  const NearestPoint<T> from = is_ascending ? one : other;
-  const NearestPoint<T> to = is_ascending ? other : one;
+  if ((run.x != 0 ? run.x : y_or_z) < 0) {
+    const NearestPoint<T> other = from;
+    from = to;
+    to = other;
+  }
   const Triple<T> edge = to.point - from.point;
   const T along = -dot(from.point, edge);
   const T squared_length = dot(edge, edge);
