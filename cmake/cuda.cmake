@@ -28,6 +28,12 @@ endif()
 
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
 
+# It is not cached, so that a later build in the same folder cannot keep slow kernels unnoticed.
+if("$ENV{VOXHOOD_UNOPTIMIZED_KERNELS}")
+  message(STATUS "voxhood: GPU code is not optimised, because VOXHOOD_UNOPTIMIZED_KERNELS is set")
+  add_compile_options($<$<COMPILE_LANGUAGE:CUDA>:--Ofast-compile=max>)
+endif()
+
 find_package(CUDAToolkit REQUIRED)
 find_package(CCCL REQUIRED COMPONENTS CUB HINTS ${CUDAToolkit_LIBRARY_DIR}/cmake/cccl)
 set(VOXHOOD_WITH_CUDA ON)
