@@ -18,7 +18,7 @@ io::Contents parse_any(std::string_view file, const std::filesystem::path& path,
 /// These three take decoded text; but PLY may go on in binary.
 io::Mesh parse_obj(std::string_view text, Progress& progress);
 io::Mesh parse_text_stl(std::string_view text, Progress& progress);
-io::Mesh parse_ply(std::string_view file, Progress& progress);
+io::Mesh parse_ply(std::string_view file, Progress& progress, bool reads_face_colors = true);
 
 /// Whether the size is just that which the count of triangles gives.
 bool has_size_of_binary_stl(std::string_view file);

@@ -198,10 +198,12 @@ io::Mesh mesh_of(Contents contents) {
 }  // namespace
 }  // namespace ply
 
-io::Mesh parse_ply(std::string_view file, Progress& progress) {
+io::Mesh parse_ply(std::string_view file, Progress& progress, bool reads_face_colors) {
   const ply::Header header = ply::parse_header(file);
-  return ply::mesh_of(header.is_text ? ply::Reader<ply::TextValues>(file, header).read(progress)
-                                     : ply::Reader<ply::BinaryValues>(file, header).read(progress));
+  ply::Contents contents = header.is_text ? ply::Reader<ply::TextValues>(file, header).read(progress)
+                                          : ply::Reader<ply::BinaryValues>(file, header).read(progress);
+  if (!reads_face_colors) contents.face_colors = {};
+  return ply::mesh_of(std::move(contents));
 }
 
 }  // namespace voxhood::detail

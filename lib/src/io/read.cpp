@@ -66,7 +66,7 @@ io::Contents parse_any(std::string_view file, const std::filesystem::path& path,
   std::string scratch;
   const std::string_view text = decoded(file, scratch);
   const std::string word = first_word(text);
-  if (word == "ply") return io::Model(parse_ply(text, progress));
+  if (word == "ply") return io::Model(parse_ply(text, progress, settings.reads_face_colors));
   if (is_binary(text)) {
     if (!may_be_binary_stl(file, path)) refuse_format(file);
     return io::Model(parse_binary_stl(file, progress));

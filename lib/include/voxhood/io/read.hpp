@@ -19,6 +19,10 @@ struct ReadSettings {
   MemoryResource* memory = nullptr;
 
   OnProgress on_progress{};
+
+  /// Whether a PLY's face colours are read. They give each face vertices of its own, so turn this off to keep
+  /// the file's vertex numbers.
+  bool reads_face_colors = true;
 };
 
 using Contents = std::variant<Model, Grid, DistanceField>;
