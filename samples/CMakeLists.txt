@@ -8,7 +8,7 @@ target_link_libraries(voxhood-spheres PRIVATE voxhood::voxhood voxhood_common gl
 voxhood_warn(voxhood-spheres)
 
 add_executable(voxhood-cloth)
-voxhood_source_group(voxhood-cloth cloth cloth/cloth.cpp cloth/main.cpp)
+voxhood_source_group(voxhood-cloth cloth cloth/cloth.cpp cloth/main.cpp cloth/self_collision.cpp)
 target_compile_definitions(voxhood-cloth PRIVATE VOXHOOD_ASSETS="${PROJECT_SOURCE_DIR}/assets")
 target_link_libraries(voxhood-cloth PRIVATE voxhood::io voxhood_common glm::glm)
 voxhood_warn(voxhood-cloth)
@@ -43,7 +43,7 @@ set(VOXHOOD_STARTERS ${starters} PARENT_SCOPE)
 
 if(VOXHOOD_TESTS)
   add_library(voxhood_manual OBJECT
-    manual/contacts.cpp manual/fields.cpp manual/host.cpp manual/neighbors.cpp manual/pieces.cpp
+    manual/contacts.cpp manual/fields.cpp manual/host.cpp manual/neighbors.cpp manual/pieces.cpp manual/triangles.cpp
     $<$<BOOL:${VOXHOOD_WITH_CUDA}>:manual/kernels.cu>)
   target_link_libraries(voxhood_manual PRIVATE voxhood::baselines voxhood::io voxhood::map glm::glm)
 endif()

@@ -2,7 +2,9 @@
 #include <thrust/execution_policy.h>
 #include <thrust/transform.h>
 
+#include <cuda/atomic>
 #include <voxhood/map.hpp>
+#include <voxhood/triangle_candidates.hpp>
 #include <voxhood/voxhood.hpp>
 
 __global__ void mark(voxhood::GridView grid, const float3* points, bool* touches) {
@@ -55,4 +57,17 @@ void select_floors(voxhood::Editor& editor, voxhood::Grid& grid, voxhood::Grid& 
   voxhood::Buffer<std::uint8_t> flags(normals.size(), grid.memory());
   thrust::transform(thrust::device, normals.data(), normals.data() + normals.size(), flags.data(), FacesUp{});
   editor.build(floors, voxhood::Selection{grid, flags});
+}
+
+struct CountPerTriangle {
+  unsigned* counts;
+
+  __device__ __host__ void operator()(voxhood::TrianglePair pair) const {
+    cuda::atomic_ref<unsigned>(counts[pair.first.triangle]).fetch_add(1);
+    cuda::atomic_ref<unsigned>(counts[pair.second.triangle]).fetch_add(1);
+  }
+};
+
+void count_candidates(const voxhood::TriangleIndex& index, unsigned* counts, voxhood::Stream stream) {
+  voxhood::for_each_candidate(index, {.keeps_neighbors = true}, CountPerTriangle{counts}, stream);
 }
