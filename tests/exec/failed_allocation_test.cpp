@@ -212,6 +212,40 @@ TEST_CASE("A failed update leaves the pairs that the next one compares with", "[
       });
 }
 
+TEST_CASE("A triangle index and its finder can be used again after a failure", "[memory]") {
+  struct Bench {
+    TriangleIndex index;
+    TrianglePairFinder finder{};
+    std::size_t pairs = 0;
+  };
+  const io::Mesh few = loose_triangles_mesh(8, 5);
+  const io::Mesh ring = torus_mesh(14, 4, 12);
+  const io::Mesh turned = transformed(ring, slanted(0.1));
+  const auto make = [&](MemoryResource& memory) {
+    Bench bench{TriangleIndex({.margin = 0.5, .memory = &memory})};
+    bench.index.build(few.view());
+    return bench;
+  };
+  const auto describe = [&](const Bench& bench) {
+    std::vector<std::uint32_t> nearest;
+    for (const TriangleHit& hit : closest_points(bench.index, few.vertices)) nearest.push_back(hit.triangle);
+    return std::tuple(nearest, TrianglePairFinder().candidates(bench.index), bench.pairs);
+  };
+  const auto check = [&](AfterFailure after, auto change) {
+    fail_each_allocation(after, make, change, describe);
+  };
+  check(AfterFailure::readable, [&](Bench& bench) { bench.index.build(ring.view()); });
+  check(AfterFailure::readable, [&](Bench& bench) { bench.index.build_step(ring.view(), turned.vertices); });
+  check(AfterFailure::readable, [&](Bench& bench) {
+    bench.index.build(Scene(std::vector{few.view()}, std::vector<Instance>(5), bench.index.memory()));
+  });
+  check(AfterFailure::unchanged, [](Bench& bench) { bench.index.reserve({5000, 50'000}); });
+  check(AfterFailure::unchanged, [](Bench& bench) {
+    bench.pairs =
+        bench.finder.intersections(bench.index).size() + bench.finder.near_pairs(bench.index).size();
+  });
+}
+
 TEST_CASE("A neighbour search and a baseline table can be read and rebuilt after a failure", "[memory]") {
   const std::vector<Double3> points = scattered_points(1500, 5);
   const auto make_search = [&](MemoryResource& memory) {

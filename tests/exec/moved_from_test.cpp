@@ -50,7 +50,16 @@ TEST_CASE("So is every other owner of contents", "[memory]") {
 
   check_refused_while_moved_from(
       new_scene(), [&](Scene& scene) { scene.rebind(meshes); },
-      [&](Scene& scene) { Voxelizer().build(grid, scene); });
+      [&](Scene& scene) { Voxelizer().build(grid, scene); },
+      [](Scene& scene) { TriangleIndex({.backend = backend()}).build(scene); });
+  check_refused_while_moved_from(
+      TriangleIndex({.backend = backend()}), [&](TriangleIndex& index) { index.build(box.view()); },
+      [&](TriangleIndex& index) { index.build_step_async(box.view(), box.vertices); },
+      [](TriangleIndex& index) { return index.status(); }, [](TriangleIndex& index) { index.reserve({}); },
+      [](TriangleIndex& index) { return index.view(); },
+      [&](TriangleIndex& index) { return closest_points(index, points); },
+      [](TriangleIndex& index) { return TrianglePairFinder().intersections(index); },
+      [](TriangleIndex& index) { return TrianglePairFinder().safe_step(index); });
   check_refused_while_moved_from(
       PairTracker(unit_settings()), [&](PairTracker& tracker) { tracker.update(new_scene()); },
       [](PairTracker& tracker) { return tracker.read(); });
@@ -96,6 +105,18 @@ TEST_CASE("Owners of mere scratch memory are as new once moved from", "[memory]"
     tools.second.carve(grid, std::span(voxels).first(1));
     CHECK(voxels_of(grid) == std::vector<Int3>{{4, 5, 6}});
     const std::pair<Voxelizer, Editor> taken = std::move(tools);
+  }
+}
+
+TEST_CASE("So is a finder of triangle pairs", "[memory]") {
+  const io::Mesh twice{std::vector<Double3>(6), {0, 1, 2, 3, 4, 5}};
+  TriangleIndex index({.backend = backend()});
+  index.build(twice.view());
+  TrianglePairFinder finder;
+  for (int round = 0; round < 2; ++round) {
+    CHECK(finder.scratch_bytes() == 0);
+    CHECK(finder.intersections(index) == std::vector<TrianglePair>{{{0, 0}, {0, 1}}});
+    const TrianglePairFinder taken = std::move(finder);
   }
 }
 

@@ -1,0 +1,39 @@
+// The meshes that the tests of a TriangleIndex draw.
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "support/awkward.hpp"
+
+namespace voxhood::test {
+
+struct MovingMesh {
+  io::Mesh mesh;
+  std::vector<Double3> next;  ///< The vertices at the step's end.
+  double size = 1;            ///< The scale of its detail and its motion.
+  double stretch = 1;         ///< A typical triangle is this many sizes long.
+};
+
+struct HardMesh {
+  std::string name;
+  MovingMesh moving;
+};
+
+/// A triangle for each three corners, with vertices of its own.
+io::Mesh soup_of(std::vector<Double3> corners);
+
+/// Squares of side 1 in the plane z = 0, from the origin. Each is two triangles.
+io::Mesh sheet_mesh(std::uint32_t side);
+
+/// Two rough sheets about the origin that cross each other, and whose vertices move by about half an edge.
+MovingMesh crumpled_cloth(Awkward& random, std::uint32_t side);
+
+/// Whole coordinates below `side`. Many triangles share vertices, repeat, or have no area.
+io::Mesh lattice_soup(Awkward& random, int triangles, int side);
+
+/// One of each kind of input that could defeat a choice of cell size, or arithmetic in floats.
+std::vector<HardMesh> hard_meshes(Awkward& random);
+
+}  // namespace voxhood::test
