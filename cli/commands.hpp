@@ -50,9 +50,23 @@ struct FieldOptions : TableOptions {
   std::optional<std::string> output;
 };
 
+struct IntersectOptions : CommonOptions {
+  std::string mesh_a;
+  std::optional<std::string> mesh_b;
+  std::optional<std::string> next_a;
+  std::optional<std::string> next_b;
+  std::optional<double> margin;
+  bool welds = false;  ///< With neither of these two, the file's format decides.
+  bool never_welds = false;
+  std::optional<std::string> output;
+
+  [[nodiscard]] bool is_step() const { return next_a || next_b; }
+};
+
 void voxelize(const VoxelizeOptions& options);
 void field(const FieldOptions& options);
 void collide(const CollideOptions& options);
+void intersect(const IntersectOptions& options);
 void info(const InfoOptions& options);
 
 }  // namespace cli

@@ -64,9 +64,10 @@ GridSpace space_at_resolution(const Input& input, std::int32_t resolution) {
 
 }  // namespace
 
-Input::Input(std::string file, voxhood::Backend backend) : path(std::move(file)) {
+Input::Input(std::string file, voxhood::Backend backend, bool reads_face_colors) : path(std::move(file)) {
   ProgressLine progress("reading " + path);
-  auto contents = voxhood::io::read_any(path, {.backend = backend, .on_progress = progress.callback()});
+  auto contents = voxhood::io::read_any(
+      path, {.backend = backend, .on_progress = progress.callback(), .reads_face_colors = reads_face_colors});
   if (auto* const model = std::get_if<voxhood::io::Model>(&contents)) {
     instances = model->instances().size();
     duration = model->duration();

@@ -18,7 +18,8 @@ inline voxhood::Double3 vector_of(const std::array<double, 3>& xyz) { return {xy
 
 /// A file of triangles, points, voxels or distances, which can be turned into a grid.
 struct Input {
-  Input(std::string file, voxhood::Backend backend);
+  /// `reads_face_colors` is as in io::ReadSettings.
+  Input(std::string file, voxhood::Backend backend, bool reads_face_colors = true);
 
   /// In world space; zero for an empty grid. For a field, those of its bricks.
   [[nodiscard]] voxhood::Box bounds() const;

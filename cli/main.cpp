@@ -79,6 +79,26 @@ void add_collide(CLI::App& app, cli::CollideOptions& options) {
   command.callback([&options] { cli::collide(options); });
 }
 
+void add_intersect(CLI::App& app, cli::IntersectOptions& options) {
+  CLI::App& command =
+      *app.add_subcommand("intersect", "Find where triangles intersect, come near, or collide as they move");
+  command.add_option("a", options.mesh_a, "An OBJ, STL, PLY, glTF or GLB file")->required();
+  CLI::Option* const mesh_b =
+      command.add_option("b", options.mesh_b, "Another; then only pairs between the two count");
+  add_numbers(command, "--margin", options.margin,
+              "Find vertex-face and edge-edge pairs within this distance, in the mesh's units");
+  command.add_option("--to", options.next_a, "Find impacts while a's vertices move to those of this file");
+  command.add_option("--b-to", options.next_b, "The same for b, which otherwise stands still")->needs(mesh_b);
+  CLI::Option* const weld = command.add_flag("--weld", options.welds,
+                                             "Join vertices at equal positions (default for STL and glTF)");
+  command
+      .add_flag("--no-weld", options.never_welds, "Keep the file's vertices apart (default for OBJ and PLY)")
+      ->excludes(weld);
+  add_common_options(command, options);
+  command.add_option("-o,--output", options.output, "Write the pairs to this .csv file");
+  command.callback([&options] { cli::intersect(options); });
+}
+
 void add_info(CLI::App& app, cli::InfoOptions& options) {
   CLI::App& command =
       *app.add_subcommand("info", "Describe a file of triangles, points, voxels or distances");
@@ -94,10 +114,12 @@ int run(int argc, char** argv) {
   cli::VoxelizeOptions voxelize_options;
   cli::FieldOptions field_options;
   cli::CollideOptions collide_options;
+  cli::IntersectOptions intersect_options;
   cli::InfoOptions info_options;
   add_voxelize(app, voxelize_options);
   add_field(app, field_options);
   add_collide(app, collide_options);
+  add_intersect(app, intersect_options);
   add_info(app, info_options);
   CLI11_PARSE(app, argc, argv);
   return 0;

@@ -42,16 +42,21 @@ Report table_facts(const voxhood::Grid& grid, const CommonOptions& options) {
   return facts_from(voxhood::statistics(grid), grid, options);
 }
 
+Report backend_facts(voxhood::Backend used, const CommonOptions& options) {
+  Report report{{"backend", voxhood::name_of(used)}};
+  if (options.backend == voxhood::Backend::automatic && used == voxhood::Backend::cpu) {
+    report["why_no_cuda"] = voxhood::why_no_cuda();
+  }
+  return report;
+}
+
 Report grid_facts(const voxhood::Grid& grid, const CommonOptions& options) {
   Report report{
       {"mode", voxhood::name_of(grid.mode())},
       {"voxel_size", grid.space().voxel_size},
       {"origin", list_of(grid.space().origin)},
-      {"backend", voxhood::name_of(grid.backend())},
   };
-  if (options.backend == voxhood::Backend::automatic && grid.backend() == voxhood::Backend::cpu) {
-    report["why_no_cuda"] = voxhood::why_no_cuda();
-  }
+  report.update(backend_facts(grid.backend(), options));
   return report;
 }
 

@@ -15,6 +15,9 @@ Report list_of(const auto& xyz) { return {xyz.x, xyz.y, xyz.z}; }
 /// Facts about the grid's voxels and table.
 Report table_facts(const voxhood::Grid& grid, const CommonOptions& options);
 
+/// The back end that did the work, and why if it is a fallback.
+Report backend_facts(voxhood::Backend used, const CommonOptions& options);
+
 /// Facts about the grid's settings and position.
 Report grid_facts(const voxhood::Grid& grid, const CommonOptions& options);
 
