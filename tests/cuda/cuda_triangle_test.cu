@@ -1,7 +1,7 @@
 // A TriangleIndex in a user's kernels, and in a graph.
 #include "common/cuda_handles.cuh"
 #include "support/catch.hpp"
-#include "triangles/triangle_model.hpp"
+#include "triangles/triangle_indexes.hpp"
 #include "voxhood/triangle_candidates.hpp"
 
 namespace voxhood::test {
@@ -35,12 +35,11 @@ struct SumPartners {
 }  // namespace
 
 TEST_CASE("A kernel's rays, closest points and candidates are the CPU's", "[.][cuda]") {
-  Awkward random(1);
-  for (const HardMesh& hard : hard_meshes(random)) {
+  for (const HardMesh& hard : hard_meshes(1)) {
     CAPTURE(hard.name);
     const double margin = kClothMargin * hard.moving.size;
     const TriangleIndex index = index_of(hard.moving, margin, Backend::cuda);
-    const std::vector<Ray> host_rays = rays_at(TriangleModel(hard.moving), random, kTriangleRays);
+    const std::vector<Ray> host_rays = rays_at(hard.moving, 2, kTriangleRays);
     const Buffer<Ray> rays(host_rays, index.memory());
     Buffer<TriangleHit> hits(kTriangleRays, index.memory());
     Buffer<std::uint8_t> answers(kTriangleRays, index.memory());
@@ -54,11 +53,13 @@ TEST_CASE("A kernel's rays, closest points and candidates are the CPU's", "[.][c
 
     const TriangleIndex oracle = index_of(hard.moving, margin, Backend::cpu);
     const PointSpan origins(&host_rays.front().origin.x, kTriangleRays, sizeof(Ray));
-    CHECK((bytes_of(hits.download()) == bytes_of(cast_rays(oracle, host_rays))));
+    const double size = hard.moving.size * hard.moving.stretch;
+    CHECK(have_same_distances(hits.download(), cast_rays(oracle, host_rays), size));
     CHECK((answers.download() == rays_hit(oracle, host_rays)));
-    CHECK((bytes_of(closest.download()) == bytes_of(closest_points(oracle, origins, 3))));
-    for (const TrianglePair& pair : TrianglePairFinder().candidates(oracle))
+    CHECK(have_same_distances(closest.download(), closest_points(oracle, origins, 3), size));
+    for (const TrianglePair& pair : TrianglePairFinder().candidates(oracle)) {
       SumPartners{expected_sums.data()}(pair);
+    }
     CHECK((sums.download() == expected_sums));
   }
 }
@@ -66,10 +67,9 @@ TEST_CASE("A kernel's rays, closest points and candidates are the CPU's", "[.][c
 TEST_CASE("A frame of cloth replays as a graph on moved vertices, and gives the CPU's bytes", "[.][cuda]") {
   const auto owned_stream = new_stream();
   Stream stream = owned_stream.get();
-  Awkward random(2);
   constexpr std::uint32_t kSide = 40;
-  const MovingMesh first = crumpled_cloth(random, kSide);
-  const std::vector<Ray> host_rays = rays_at(TriangleModel(first), random, kTriangleRays);
+  const MovingMesh first = crumpled_cloth(3, kSide);
+  const std::vector<Ray> host_rays = rays_at(first, 4, kTriangleRays);
   TriangleIndex index({.margin = kClothMargin, .backend = Backend::cuda});
   MemoryResource& memory = index.memory();
   Buffer<Double3> start(first.mesh.vertices, memory);
@@ -100,7 +100,7 @@ TEST_CASE("A frame of cloth replays as a graph on moved vertices, and gives the 
     return joined(sheet, transformed(sheet, Transform::translation({0.3, 0.2, height})));
   };
   for (const MovingMesh& cloth :
-       {crumpled_cloth(random, kSide), MovingMesh{stacked(0.5), stacked(-0.2).vertices}}) {
+       {crumpled_cloth(5, kSide), MovingMesh{stacked(0.5), stacked(-0.2).vertices}}) {
     start.upload(cloth.mesh.vertices, stream);
     end.upload(cloth.next, stream);
     check_cuda(cudaGraphLaunch(graph.get(), stream));

@@ -44,8 +44,9 @@ struct ModelFeatures {
       }
     }
     for (const FeatureList* list : {&vertices, &edges}) {
-      for (const ModelFeature& feature : *list)
+      for (const ModelFeature& feature : *list) {
         first_faces[{feature.vertices[0], feature.vertices[1]}] = feature.face;
+      }
     }
   }
 
@@ -157,8 +158,9 @@ ModelPair named_by(const FeaturePair& found, const TriangleModel& model, const M
     REQUIRE((first_face != all.first_faces.end() && first_face->second == model.face_of(triangle)));
     return feature_of(model, {from, to, to}, first_face->second);
   };
-  if (!has_face)
+  if (!has_face) {
     return {found.kind, edge(vertex(0), vertex(1), found.first), edge(vertex(2), vertex(3), found.second)};
+  }
   const ModelFeature& face = all.faces.at(model.face_of(found.second));
   REQUIRE((face.vertices == std::array{vertex(1), vertex(2), vertex(3)}));
   return {found.kind, edge(vertex(0), vertex(0), found.first), face};
@@ -245,8 +247,8 @@ std::optional<Real> sampled_impact(const ModelPair& pair, const TriangleModel& m
   for (int sample = 1; sample <= kSamples; ++sample) {
     clearance -= speed / kSamples;
     if (clearance > 0) continue;
-    const Real before = Real(sample - 1) / kSamples;
-    const Real now = Real(sample) / kSamples;
+    const Real before = (sample - 1.0L) / kSamples;
+    const Real now = before + 1.0L / kSamples;
     clearance = excess(now);
     if (clearance <= 0) {
       const Real entry = bisected(before, now, [&](Real time) { return excess(time) <= 0; });

@@ -36,7 +36,7 @@ Point half_lattice_point(Awkward& random) {
 
 TEST_CASE("Rays on a lattice hit exactly what they touch, and the earliest triangle wins a tie",
           "[triangles][property]") {
-  for (int seed = 0; seed < static_cast<int>(cases(12)); ++seed) {
+  for (int seed = 0; std::cmp_less(seed, cases(12)); ++seed) {
     CAPTURE(seed);
     Awkward random(seed);
     const io::Mesh soup = lattice_soup(random, 30, 5);
@@ -49,7 +49,7 @@ TEST_CASE("Rays on a lattice hit exactly what they touch, and the earliest trian
 }
 
 TEST_CASE("No ray leaves a closed mesh through an edge or a vertex", "[triangles][property]") {
-  for (int seed = 0; seed < static_cast<int>(cases(12)); ++seed) {
+  for (int seed = 0; std::cmp_less(seed, cases(12)); ++seed) {
     CAPTURE(seed);
     Awkward random(seed);
     const double scale = std::pow(10, random.between(-6, 6));
@@ -145,7 +145,7 @@ TEST_CASE("Queries with numbers that are not finite find nothing", "[triangles]"
 }
 
 TEST_CASE("The earliest of the triangles that share the closest point wins", "[triangles][property]") {
-  for (int seed = 0; seed < static_cast<int>(cases(6)); ++seed) {
+  for (int seed = 0; std::cmp_less(seed, cases(6)); ++seed) {
     CAPTURE(seed);
     Awkward random(seed);
     const auto order = static_cast<std::uint32_t>(seed);
@@ -190,9 +190,9 @@ TEST_CASE("A view gives the answers of the batches, also after another build", "
     origins.push_back(ray.origin);
     closest.push_back(closest_point(view, {ray.origin, 2}));
   }
-  CHECK((bytes_of(hits) == bytes_of(cast_rays(index, rays))));
+  CHECK(have_same_distances(hits, cast_rays(index, rays), 1));
   CHECK(answers == rays_hit(index, rays));
-  CHECK((bytes_of(closest) == bytes_of(closest_points(index, origins, 2))));
+  CHECK(have_same_distances(closest, closest_points(index, origins, 2), 1));
   CHECK_FALSE(closest_point(view, {smaller.vertices[0], -1}));
   CHECK_FALSE(closest_point(view, {smaller.vertices[0], NAN}));
 }

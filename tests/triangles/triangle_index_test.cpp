@@ -240,8 +240,9 @@ TEST_CASE("Queries name what is wrong with their arguments", "[triangles]") {
   CHECK_THROWS_WITH(rays_hit_async(index, rays, answers), says("only 2"));
   CHECK_THROWS_WITH(closest_points_async(index, points, 1, hits), says("only 2"));
   TrianglePairFinder finder;
-  for (const double bad : {-1.0, double{NAN}})
+  for (const double bad : {-1.0, double{NAN}}) {
     CHECK_THROWS_WITH(closest_points(index, points, bad), says("radius"));
+  }
   for (const double bad : {-1.0, double{NAN}, 0.51}) {
     CHECK_THROWS_WITH(finder.near_pairs(index, {.margin = bad}), says("margin"));
     CHECK_THROWS_WITH(finder.impacts(index, {.margin = bad}), says("margin"));

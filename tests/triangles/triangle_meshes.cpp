@@ -3,6 +3,8 @@
 #include <functional>
 #include <numeric>
 
+#include "triangles/triangle_model.hpp"
+
 namespace voxhood::test {
 namespace {
 
@@ -188,6 +190,21 @@ std::vector<HardMesh> hard_meshes(Awkward& random) {
           {"one place", mapped(soup(8, 1), [](Point /*point*/) { return Point(1, -2, 0.3); })},
           {"one triangle", soup(1, 3)},
           {"no triangle", {}}};
+}
+
+MovingMesh crumpled_cloth(int seed, std::uint32_t side) {
+  Awkward random(seed);
+  return crumpled_cloth(random, side);
+}
+
+std::vector<HardMesh> hard_meshes(int seed) {
+  Awkward random(seed);
+  return hard_meshes(random);
+}
+
+std::vector<Ray> rays_at(const MovingMesh& moving, int seed, std::size_t count) {
+  Awkward random(seed);
+  return rays_at(TriangleModel(moving), random, count);
 }
 
 }  // namespace voxhood::test

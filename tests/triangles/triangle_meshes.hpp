@@ -1,13 +1,14 @@
 // The meshes that the tests of a TriangleIndex draw.
 #pragma once
 
-#include <array>
 #include <string>
 #include <vector>
 
-#include "support/awkward.hpp"
+#include "support/grids.hpp"
 
 namespace voxhood::test {
+
+class Awkward;
 
 struct MovingMesh {
   io::Mesh mesh;
@@ -35,5 +36,11 @@ io::Mesh lattice_soup(Awkward& random, int triangles, int side);
 
 /// One of each kind of input that could defeat a choice of cell size, or arithmetic in floats.
 std::vector<HardMesh> hard_meshes(Awkward& random);
+
+// These take a seed. They serve the tests that nvcc compiles, since it warns about Awkward's use of GLM.
+
+MovingMesh crumpled_cloth(int seed, std::uint32_t side);
+std::vector<HardMesh> hard_meshes(int seed);
+std::vector<Ray> rays_at(const MovingMesh& moving, int seed, std::size_t count);
 
 }  // namespace voxhood::test

@@ -5,7 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "triangles/triangle_meshes.hpp"
+#include "support/awkward.hpp"
+#include "triangles/triangle_indexes.hpp"
 #include "triangles/triangle_reference.hpp"
 
 namespace voxhood::test {
@@ -69,24 +70,6 @@ struct TriangleModel {
 
 /// How far a point may move when it is rounded to floats, or put together from weights that are floats.
 inline Real float_error(const RealPoint& vector) { return 3e-7L * glm::length(vector); }
-
-inline TriangleIndex index_of(const io::Mesh& mesh, double margin = 0, Backend on = backend()) {
-  TriangleIndex index({.margin = margin, .backend = on});
-  index.build(mesh.view());
-  return index;
-}
-
-inline TriangleIndex index_of(const MovingMesh& moving, double margin = 0, Backend on = backend()) {
-  TriangleIndex index({.margin = margin, .backend = on});
-  index.build_step(moving.mesh.view(), moving.next);
-  return index;
-}
-
-template <class Answer>
-std::vector<std::byte> bytes_of(const std::vector<Answer>& answers) {
-  const auto bytes = std::as_bytes(std::span(answers));
-  return {bytes.begin(), bytes.end()};
-}
 
 /// Most are aimed at a triangle, from near or far. Some run nearly along an axis, and some end early.
 std::vector<Ray> rays_at(const TriangleModel& model, Awkward& random, std::size_t count);

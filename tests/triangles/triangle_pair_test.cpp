@@ -35,15 +35,16 @@ void require_intersections(const io::Mesh& mesh, const std::vector<TrianglePair>
   const std::vector<TrianglePair> found = TrianglePairFinder().intersections(index_of(mesh));
   const auto [one, other] = std::ranges::mismatch(found, expected);
   if (one != found.end()) UNSCOPED_INFO("found " << one->first.triangle << ", " << one->second.triangle);
-  if (other != expected.end())
+  if (other != expected.end()) {
     UNSCOPED_INFO("expected " << other->first.triangle << ", " << other->second.triangle);
+  }
   REQUIRE((one == found.end() && other == expected.end()));
 }
 
 }  // namespace
 
 TEST_CASE("Intersections on a lattice are those of exact arithmetic, at any scale", "[triangles][property]") {
-  for (int seed = 0; seed < static_cast<int>(cases(30)); ++seed) {
+  for (int seed = 0; std::cmp_less(seed, cases(30)); ++seed) {
     CAPTURE(seed);
     Awkward random(seed);
     const io::Mesh soup = lattice_soup(random, 40, 2 + seed % 6);
@@ -66,7 +67,7 @@ TEST_CASE("Intersections on a lattice are those of exact arithmetic, at any scal
 
 TEST_CASE("Triangles that touch or miss by the last bit are told apart", "[triangles][property]") {
   std::size_t changed = 0;
-  for (int seed = 0; seed < static_cast<int>(cases(30)); ++seed) {
+  for (int seed = 0; std::cmp_less(seed, cases(30)); ++seed) {
     CAPTURE(seed);
     Awkward random(seed);
     const io::Mesh soup = lattice_soup(random, 30, 2 + seed % 2);
@@ -88,7 +89,7 @@ TEST_CASE("Triangles that touch or miss by the last bit are told apart", "[trian
 }
 
 TEST_CASE("Candidates and near pairs on a lattice agree with brute force", "[triangles][property]") {
-  for (int seed = 0; seed < static_cast<int>(cases(6)); ++seed) {
+  for (int seed = 0; std::cmp_less(seed, cases(6)); ++seed) {
     CAPTURE(seed);
     Awkward random(seed);
     const io::Mesh soup = lattice_soup(random, 20, 3 + seed % 6);
