@@ -114,7 +114,8 @@ class MapModel {
       // Which of a batch's duplicates replaces the others is not defined, so they agree.
       const std::size_t bits = std::is_same_v<Reduce, Replace> ? Mixer{}(key)*salt : random_();
       constexpr bool kIsAny = std::is_integral_v<Value> && !std::is_same_v<Reduce, AddLowByte>;
-      values.push_back(static_cast<Value>(kIsAny ? bits : bits % 256));
+      constexpr std::size_t kSmallValues = std::is_same_v<Reduce, AddLowByte> ? 256 : 1000;
+      values.push_back(static_cast<Value>(kIsAny ? bits : bits % kSmallValues));
     }
     const Buffer<Key> local_keys(keys, map_.memory());
     const Buffer<Value> local_values(values, map_.memory());

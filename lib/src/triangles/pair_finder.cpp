@@ -43,8 +43,6 @@ class PairSearch {
   [[nodiscard]] const std::uint64_t* count() const { return found_.count; }
 
   void find(Wanted wanted, const PairQuery& query) const {
-    const double margin = query.margin.value_or(index_.margin());
-    check_margin(margin, index_.margin(), "the index's margin");
     context_.fill(counters_.data(), 0, counters_.size());
     context_.fill(found_.pairs, 0xff, found_.capacity * sizeof(FoundPair));
     if (wanted == Wanted::candidates) {
@@ -53,7 +51,8 @@ class PairSearch {
       visit_candidates({query.skips_same_instance, /*keeps_neighbors=*/false},
                        KeepIntersections{arrays_, found_});
     } else {
-      find_features(wanted, {query.skips_same_instance, /*keeps_neighbors=*/true}, margin);
+      find_features(wanted, {query.skips_same_instance, /*keeps_neighbors=*/true},
+                    query.margin.value_or(index_.margin()));
     }
   }
 
@@ -78,6 +77,7 @@ class PairSearch {
   }
 
   void find_features(Wanted wanted, CandidateRules rules, double margin) const {
+    check_margin(margin, index_.margin(), "the index's margin");
     context_.fill(disowned_, 0, arrays_.triangle_capacity * sizeof(FeatureBits));
     visit_candidates({/*skips_same_instance=*/false, /*keeps_neighbors=*/true},
                      Disown{arrays_.topologies, disowned_});

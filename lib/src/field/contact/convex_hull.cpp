@@ -18,8 +18,8 @@
 namespace voxhood {
 namespace {
 
+using detail::Doubles;
 using detail::Floats;
-using Doubles = detail::Triple<double>;
 using Lattice = detail::Triple<std::int64_t>;
 
 /// Along the points' longest side. Six times the volume of a tetrahedron then fits in 63 bits.

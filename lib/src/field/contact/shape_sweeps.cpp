@@ -29,7 +29,7 @@ struct FieldSweepStep {
   /// For a Convex.
   [[nodiscard]] VOXHOOD_HD bool is_small(std::size_t index) const {
     const detail::Sampler sampler = detail::sampler_of(view);
-    const double way = detail::smooth::Doubles::of(motions.point(index)).manhattan_length();
+    const double way = detail::Doubles::of(motions.point(index)).manhattan_length();
     return has_short_walk(sampler, shapes.placed<Shape>(sampler, index),
                           detail::smooth::voxels_of(sampler, way));
   }

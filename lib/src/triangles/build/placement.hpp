@@ -33,7 +33,7 @@ struct MovingTriangle {
         Pieces::uncut({box, frame.inner.contains(swept) ? level_for(box, frame) : kOuterLevel, 1});
     if (uncut.whole.level <= frame.typical_level || uncut.whole.level == kOuterLevel) return uncut;
 
-    const std::uint32_t first = longest_edge_of(start);
+    const int first = longest_edge_of(start);
     const MovingTriangle ordered{turned(start, first), turned(end, first),
                                  padding + Floats::all(kSlackUnits)};
     return ordered.cut(frame, uncut);

@@ -53,7 +53,7 @@ class ImpactSearch {
       time += advance;
       if (time > latest) return kNoImpact;
     }
-    const auto rounded = static_cast<float>(time);
+    const float rounded = rounded_to_float(time);
     return rounded > time ? with_same_bits<float>(with_same_bits<std::uint32_t>(rounded) - 1) : rounded;
   }
 

@@ -60,6 +60,16 @@ VOXHOOD_HD To with_same_bits(const From& from) {
   return to;
 }
 
+/// For a float that is widened again. GCC 12's vectoriser would drop both conversions.
+VOXHOOD_HD inline float rounded_to_float(double value) {
+#ifdef __CUDA_ARCH__
+  return static_cast<float>(value);
+#else
+  const volatile float rounded = static_cast<float>(value);
+  return rounded;
+#endif
+}
+
 /// Maps a hash onto [0, range), keeping its order.
 VOXHOOD_HD constexpr std::uint32_t scale_hash(std::uint32_t hash, std::uint32_t range) {
   return static_cast<std::uint32_t>(std::uint64_t{hash} * range >> 32);

@@ -64,6 +64,7 @@ struct Triple {
   }
 };
 
+using Doubles = Triple<double>;
 using Floats = Triple<float>;
 using Ints = Triple<std::int32_t>;
 

@@ -99,7 +99,7 @@ struct NeighborSpace {
       } else if (moved - start > length) {
         moved -= length;
       }
-      return keeps_doubles ? moved : static_cast<double>(static_cast<float>(moved));
+      return keeps_doubles ? moved : double{rounded_to_float(moved)};
     };
     return {wrap(position.x, origin.x, period.x), wrap(position.y, origin.y, period.y),
             wrap(position.z, origin.z, period.z)};

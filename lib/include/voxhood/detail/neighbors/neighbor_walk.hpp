@@ -17,7 +17,8 @@ class NeighborWalk {
       : search_(search),
         header_(header),
         position_(center.position),
-        rounded_(computed_here(to_floats(position_))),
+        rounded_(computed_here(Float3{rounded_to_float(position_.x), rounded_to_float(position_.y),
+                                      rounded_to_float(position_.z)})),
         group_(center.group),
         is_float_(header.keeps_doubles == 0 && Double3(rounded_) == position_) {}
 

@@ -20,9 +20,14 @@ struct TriangleDistance {
 
 VOXHOOD_HD VOXHOOD_NO_INLINE inline TriangleDistance distance_in_doubles(Pose pose, Doubles center,
                                                                          std::uint32_t triangle) {
-  const NearestPoint<double> nearest = nearest_on_triangle(pose.exactly_from(center, triangle));
+  const CornersOf<double> corners = pose.exactly_from(center, triangle);
+  // The plane is measured from its first corner, so that should be the nearest.
+  const Doubles lengths = Doubles::from([&](int corner) { return corners.at[corner].manhattan_length(); });
+  const int first = axis_of_greatest(lengths * -1);
+  const NearestPoint<double> nearest = nearest_on_triangle(turned(corners, first));
+  const Doubles weights{larger(1 - nearest.u - nearest.v, 0.0), nearest.u, nearest.v};
   return {static_cast<float>(nearest.point.length()), (center + nearest.point).narrowed(),
-          static_cast<float>(nearest.u), static_cast<float>(nearest.v)};
+          static_cast<float>(weights[(4 - first) % 3]), static_cast<float>(weights[(5 - first) % 3])};
 }
 
 /// Its own lengths count the longest of the three axes' units.

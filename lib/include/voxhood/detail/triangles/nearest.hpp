@@ -18,12 +18,15 @@ struct NearestPoint {
   }
 };
 
-/// The point does not depend on which end comes first, so triangles tie exactly on an edge that they share.
+/// It measures from the nearer end, since the other may be very far. The point does not depend on which end
+/// comes first, so triangles tie exactly on an edge that they share.
 template <class T>
 VOXHOOD_HD NearestPoint<T> nearest_between(NearestPoint<T> from, NearestPoint<T> to) {
   const Triple<T> run = to.point - from.point;
-  const T y_or_z = run.y != 0 ? run.y : run.z;
-  if ((run.x != 0 ? run.x : y_or_z) < 0) {
+  T order = dot(to.point, to.point) - dot(from.point, from.point);
+  VOXHOOD_UNROLL
+  for (int axis = 0; axis < 3; ++axis) order = order != 0 ? order : run[axis];
+  if (order < 0) {
     const NearestPoint<T> other = from;
     from = to;
     to = other;

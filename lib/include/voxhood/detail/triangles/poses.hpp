@@ -15,14 +15,26 @@ struct alignas(16) CornersOf {
 
 using Corners = CornersOf<float>;
 
+/// The same triangle, starting at another corner.
+template <class T>
+VOXHOOD_HD CornersOf<T> turned(const CornersOf<T>& corners, int first) {
+  const auto& [a, b, c] = corners.at;
+  if (first == 1) return {{b, c, a}};
+  if (first == 2) return {{c, a, b}};
+  return corners;
+}
+
 /// A position to 48 bits. The difference of two is as precise as a float, however far out they lie.
 struct SplitPoint {
   Floats leading;
   Floats middle;
 
   VOXHOOD_HD static SplitPoint of(const Doubles& point) {
-    const Floats leading = Floats::of(point);
-    return {leading, Floats::of(point - Doubles::of(leading))};
+    const auto rounded = [](const Doubles& value) {
+      return Floats::from([&](int axis) { return rounded_to_float(value[axis]); });
+    };
+    const Floats leading = rounded(point);
+    return {leading, rounded(point - Doubles::of(leading))};
   }
 
   VOXHOOD_HD friend Floats operator-(const SplitPoint& a, const SplitPoint& b) {

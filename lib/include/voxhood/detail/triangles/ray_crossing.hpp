@@ -12,13 +12,6 @@
 
 namespace voxhood::detail::triangles {
 
-template <class T>
-VOXHOOD_HD int longest_axis_of(const Triple<T>& direction) {
-  const Triple<T> lengths = direction.absolute();
-  if (lengths.z == greatest(lengths)) return 2;
-  return lengths.x >= lengths.y ? 0 : 1;
-}
-
 /// Rotates the components so that this axis is z.
 template <class T>
 VOXHOOD_HD Triple<T> with_last(int axis, const Triple<T>& vector) {
@@ -50,7 +43,7 @@ VOXHOOD_HD VOXHOOD_NO_INLINE inline ExactCrossing cross_in_doubles(Pose pose, co
   const Doubles given = Doubles::of(ray.direction);
   const int exponent = std::ilogb(greatest(given.absolute()));
   const Doubles direction = Doubles::from([&](int axis) { return std::scalbn(given[axis], -exponent); });
-  const int axis = longest_axis_of(direction);
+  const int axis = axis_of_greatest(direction.absolute());
   const Doubles along = with_last(axis, direction);
 
   // Without a division, a ray through an edge of a mesh on a lattice stays exactly on it.
@@ -88,7 +81,7 @@ class ShearedRay {
   /// The base lies `advance` along the unit direction.
   VOXHOOD_HD ShearedRay(const Doubles& origin, const Doubles& direction, double advance)
       : base_(SplitPoint::of(origin + direction * advance)),
-        axis_(longest_axis_of(Floats::of(direction))),
+        axis_(axis_of_greatest(Floats::of(direction).absolute())),
         noise_(greatest(base_.noise()) + static_cast<float>(advance) * 0x1p-44F) {
     const Floats along = with_last(axis_, Floats::of(direction));
     shear_ = {along.x / along.z, along.y / along.z, 1 / along.z};

@@ -12,20 +12,11 @@ VOXHOOD_HD inline Floats rescaled(const Floats& direction) {
   return direction * (1 / greatest(direction.absolute()));
 }
 
-/// The same triangle, starting at another corner.
-VOXHOOD_HD inline Corners turned(const Corners& corners, std::uint32_t first) {
-  const auto& [a, b, c] = corners.at;
-  if (first == 1) return {{b, c, a}};
-  return first == 2 ? Corners{{c, a, b}} : corners;
-}
-
 /// The corner at which the edge starts that is longest along some axis.
-VOXHOOD_HD inline std::uint32_t longest_edge_of(const Corners& corners) {
+VOXHOOD_HD inline int longest_edge_of(const Corners& corners) {
   const auto& [a, b, c] = corners.at;
-  const Floats lengths{greatest((b - a).absolute()), greatest((c - b).absolute()),
-                       greatest((a - c).absolute())};
-  if (lengths.x == greatest(lengths)) return 0;
-  return lengths.y >= lengths.z ? 1 : 2;
+  return axis_of_greatest(
+      Floats{greatest((b - a).absolute()), greatest((c - b).absolute()), greatest((a - c).absolute())});
 }
 
 /// Two triangles at one moment, seen from a corner of the first.

@@ -7,8 +7,6 @@
 
 namespace voxhood::detail::triangles {
 
-using Doubles = Triple<double>;
-
 template <class T>
 VOXHOOD_HD constexpr T clamped(T value, T low, T high) {
   return smaller(larger(value, low), high);
@@ -40,12 +38,18 @@ VOXHOOD_HD T greatest(const Triple<T>& a) {
 }
 
 template <class T>
+VOXHOOD_HD int axis_of_greatest(const Triple<T>& a) {
+  if (a.x == greatest(a)) return 0;
+  return a.y >= a.z ? 1 : 2;
+}
+
+template <class T>
 VOXHOOD_HD bool all_at_most(const Triple<T>& a, const Triple<T>& b) {
   return a.x <= b.x && a.y <= b.y && a.z <= b.z;
 }
 
 inline float rounded_up(double value) {
-  const auto nearest = static_cast<float>(value);
+  const float nearest = rounded_to_float(value);
   return nearest < value ? std::nextafter(nearest, HUGE_VALF) : nearest;
 }
 

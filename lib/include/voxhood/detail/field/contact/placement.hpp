@@ -16,8 +16,6 @@ concept FieldShape = Shape<T> || std::same_as<T, Cylinder> || std::same_as<T, vo
 
 namespace smooth {
 
-using Doubles = Triple<double>;
-
 /// No shape is larger, and no search goes farther. In voxels.
 inline constexpr float kLongest = 4.0F * kCoordinateLimit;
 
