@@ -8,7 +8,8 @@
 namespace {
 
 constexpr int kSubsteps = 20;
-constexpr double kAirDrag = 1;  // Per second.
+constexpr double kThickness = 0.25;  // In spacings of the particles.
+constexpr double kAirDrag = 1;       // Per second.
 
 glm::dvec3 to_glm(const voxhood::Float3& vector) { return {vector.x, vector.y, vector.z}; }
 
@@ -29,6 +30,10 @@ Cloth::Cloth(const ClothSettings& settings)
   link_all(1, 1, 0.02);
   link_all(2, 0, 0.01);
   link_all(1, 0, 1);
+
+  if (settings.collides_with_itself) {
+    self_collision_.emplace(mesh().indices, kThickness * spacing_, settings.backend);
+  }
 }
 
 /// Links each particle to the one at an offset, and does the same a quarter turn on.
@@ -46,10 +51,22 @@ void Cloth::link_all(std::uint32_t across, std::uint32_t down, double stiffness)
 
 void Cloth::step(const voxhood::DistanceField& field, double seconds) {
   const double substep = seconds / kSubsteps;
+  if (self_collision_) self_collision_->begin_step(positions_);
   for (int done = 1; done <= kSubsteps; ++done) {
     move_freely(substep);
     solve_links();
+    if (self_collision_) self_collision_->repel(positions_);
     collide(field, done * substep, substep);
+  }
+  if (self_collision_) resolve_impacts(*self_collision_);
+}
+
+void Cloth::resolve_impacts(SelfCollision& self_collision) {
+  const std::vector<glm::dvec3> wanted = positions_;
+  self_collision.end_step(positions_);
+  // A correction belongs to the whole step, so the last substep's motion gets only its share.
+  for (std::size_t particle = 0; particle < positions_.size(); ++particle) {
+    previous_[particle] += (positions_[particle] - wanted[particle]) * (1 - 1.0 / kSubsteps);
   }
 }
 

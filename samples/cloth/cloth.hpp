@@ -1,11 +1,13 @@
 // Position-based cloth, with one pass over the constraints in each of many substeps (Macklin et al. 2019,
-// "Small steps in physics simulation"). It does not collide with itself.
+// "Small steps in physics simulation").
 #pragma once
 
 #include <cstdint>
 #include <glm/glm.hpp>
+#include <optional>
 #include <vector>
 
+#include "self_collision.hpp"
 #include "voxhood/distance_field.hpp"
 #include "voxhood/mesh_extractor.hpp"
 
@@ -16,6 +18,8 @@ struct ClothSettings {
   std::uint32_t particles_per_side = 32;
   double friction = 0;
   double gravity = 9.81;
+  bool collides_with_itself = true;
+  voxhood::Backend backend = voxhood::Backend::automatic;  ///< For self-collision.
 };
 
 class Cloth {
@@ -43,6 +47,7 @@ class Cloth {
   };
 
   void link_all(std::uint32_t across, std::uint32_t down, double stiffness);
+  void resolve_impacts(SelfCollision& self_collision);
   void move_freely(double seconds);
   void solve_links();
   void collide(const voxhood::DistanceField& field, double field_age, double seconds);
@@ -52,4 +57,5 @@ class Cloth {
   std::vector<glm::dvec3> positions_;
   std::vector<glm::dvec3> previous_;  ///< The positions one substep ago, which stand for the velocities.
   std::vector<Link> links_;
+  std::optional<SelfCollision> self_collision_;
 };

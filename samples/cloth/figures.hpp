@@ -6,6 +6,7 @@
 
 #include "cloth.hpp"
 #include "voxhood/field_queries.hpp"
+#include "voxhood/triangle_pairs.hpp"
 
 struct Touching {
   double share = 0;    ///< Of the particles.
@@ -21,6 +22,14 @@ inline Touching touching(const Cloth& cloth, const voxhood::DistanceField& field
   }
   result.share /= static_cast<double>(cloth.positions().size());
   return result;
+}
+
+/// How many pairs of the cloth's triangles intersect.
+inline std::size_t self_intersections(const Cloth& cloth, voxhood::Backend backend) {
+  const voxhood::ExtractedMesh mesh = cloth.mesh();
+  voxhood::TriangleIndex index({.backend = backend});
+  index.build({mesh.vertices, mesh.indices});
+  return voxhood::TrianglePairFinder().intersections(index).size();
 }
 
 /// The share of the particles that are higher than `height`.

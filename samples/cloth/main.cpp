@@ -1,5 +1,6 @@
 // Drops a cloth on a twisting mesh. The mesh's distance field is built anew in every frame, with the
-// velocities of its vertices, so that friction drags the cloth along.
+// velocities of its vertices, so that friction drags the cloth along. A TriangleIndex of the cloth keeps it
+// from passing through itself.
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <array>
@@ -27,6 +28,7 @@ struct Options {
   std::array<double, 2> offset{};
   double friction = 0.6;
   bool is_still = false;
+  bool passes_through_itself = false;
   int steps = 120;
   int resolution = 64;
   std::uint32_t particles = 40;
@@ -42,7 +44,9 @@ Cloth cloth_above(const voxhood::Box& box, const Options& options) {
                 .side = side,
                 .particles_per_side = options.particles,
                 .friction = options.friction,
-                .gravity = 9.81 * metre});
+                .gravity = 9.81 * metre,
+                .collides_with_itself = !options.passes_through_itself,
+                .backend = options.backend});
 }
 
 void simulate(const Options& options) {
@@ -76,6 +80,7 @@ void simulate(const Options& options) {
   std::printf("cloth above the mesh's foot: %.1f%%\n", 100 * share_above(cloth, mesh.rest_bounds().min.y));
   std::printf("turn of the mesh's top: %.1f degrees\n", glm::degrees(mesh.top_turn()));
   std::printf("turn of the cloth: %.1f degrees\n", glm::degrees(turn_since(cloth, start)));
+  std::printf("self-intersections: %zu pairs of triangles\n", self_intersections(cloth, options.backend));
 }
 
 }  // namespace
@@ -88,6 +93,7 @@ int main(int argc, char** argv) try {
   app.add_option("mesh", options.mesh, "A mesh file");
   app.add_option("-o,--output", options.output, "An OBJ or PLY file for the cloth as it ends");
   app.add_flag("--still", options.is_still, "Do not twist the mesh");
+  app.add_flag("--no-self-collision", options.passes_through_itself, "Let the cloth pass through itself");
   add_numbers(app, "--friction", options.friction, "Coulomb's coefficient")->check(CLI::Range(0.0, 10.0));
   add_numbers(app, "--side", options.side, "Of the cloth, in metres")->check(CLI::Range(0.1, 10.0));
   add_numbers(app, "--offset", options.offset, "Of the cloth from the mesh's middle: x and z, in metres");

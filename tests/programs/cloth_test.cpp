@@ -1,16 +1,23 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <glm/glm.hpp>
 
 #include "support/figures.hpp"
+#include "support/files.hpp"
 #include "support/shell.hpp"
 #include "voxhood/io.hpp"
 
 namespace voxhood::test {
 namespace {
 
+Figures run_cloth(const std::string& arguments, const Shell& shell) {
+  return {shell.output("voxhood-cloth " + arguments + " --backend " + std::string(name_of(backend())))};
+}
+
+/// For tests of the contact with the mesh.
 Figures drop_cloth(const std::string& arguments) {
-  const Figures figures{
-      Shell().output("voxhood-cloth " + arguments + " --backend " + std::string(name_of(backend())))};
+  const Figures figures = run_cloth(arguments + " --no-self-collision", Shell());
   CAPTURE(arguments);
   CHECK(figures["deepest penetration"] < 0.2);
   return figures;
@@ -25,6 +32,41 @@ void check_that_only_friction_holds(const std::string& arguments) {
   const Figures smooth = drop_cloth(arguments + " --still --friction 0");
   CHECK(smooth["cloth on the mesh"] == 0);
   CHECK(smooth["cloth above the mesh's foot"] == 0);
+}
+
+using ClothTriangle = std::array<glm::dvec3, 3>;
+
+/// Whether an edge of one triangle passes through the other, by the signs of volumes.
+bool edge_pierces(const ClothTriangle& edges, const ClothTriangle& face) {
+  const auto is_above = [](glm::dvec3 a, glm::dvec3 b, glm::dvec3 c, glm::dvec3 point) {
+    return glm::dot(glm::cross(b - a, c - a), point - a) > 0;
+  };
+  const auto& [a, b, c] = face;
+  for (std::size_t corner = 0; corner < 3; ++corner) {
+    const glm::dvec3 from = edges.at(corner);
+    const glm::dvec3 to = edges.at((corner + 1) % 3);
+    if (is_above(a, b, c, from) == is_above(a, b, c, to)) continue;
+    const bool side = is_above(from, to, a, b);
+    if (is_above(from, to, b, c) == side && is_above(from, to, c, a) == side) return true;
+  }
+  return false;
+}
+
+/// Tries all pairs of triangles that have no corner in common.
+int crossing_pairs(const io::Mesh& mesh) {
+  std::vector<ClothTriangle> triangles(mesh.indices.size() / 3);
+  for (std::size_t corner = 0; corner < mesh.indices.size(); ++corner) {
+    const Double3& at = mesh.vertices[mesh.indices[corner]];
+    triangles[corner / 3].at(corner % 3) = {at.x, at.y, at.z};
+  }
+  int count = 0;
+  for (auto first = triangles.begin(); first != triangles.end(); ++first) {
+    for (auto second = triangles.begin(); second != first; ++second) {
+      if (std::ranges::find_first_of(*first, *second) != first->end()) continue;
+      if (edge_pierces(*first, *second) || edge_pierces(*second, *first)) ++count;
+    }
+  }
+  return count;
 }
 
 TEST_CASE("Cloth turns with the level top of a twisting cube, but only through friction", "[cloth]") {
@@ -57,6 +99,34 @@ TEST_CASE("The saved cloth lies one particle's radius above the mesh", "[cloth]"
   CHECK(std::abs(box.min.y - 8.3) < 0.01);
   CHECK(std::abs(box.max.y - 8.3) < 0.01);
   CHECK(std::abs(box.max.x - box.min.x - 4) < 0.01);
+}
+
+TEST_CASE("Cloth that crumples in a funnel passes through itself only without self-collision", "[cloth]") {
+  const Shell shell;
+  shell.write("funnel.obj",
+              "v 0 -6 0\nv -4 2 -4\nv 4 2 -4\nv 4 2 4\nv -4 2 4\n"
+              "v -5 2 -5\nv 5 2 -5\nv 5 2 5\nv -5 2 5\nv 0 -8 0\n"
+              "f 1 3 2\nf 1 4 3\nf 1 5 4\nf 1 2 5\nf 2 3 7 6\nf 3 4 8 7\nf 4 5 9 8\nf 5 2 6 9\n"
+              "f 10 6 7\nf 10 7 8\nf 10 8 9\nf 10 9 6\n");
+  // It lands too fast for repulsion alone, so this needs the impacts too.
+  const std::string drop =
+      "funnel.obj --still --friction 0 --side 0.6 --offset 0.03 0 --particles 14 --resolution 32 --steps 40 "
+      "-o cloth.obj";
+
+  const Figures passing = run_cloth(drop + " --no-self-collision", shell);
+  const int crossings = crossing_pairs(mesh_in(shell.file("cloth.obj")));
+  CHECK(crossings > 50);
+  CHECK(passing["self-intersections"] == crossings);
+
+  const Figures colliding = run_cloth(drop, shell);
+  const io::Mesh cloth = mesh_in(shell.file("cloth.obj"));
+  CHECK(crossing_pairs(cloth) == 0);
+  CHECK(colliding["self-intersections"] == 0);
+  CHECK(colliding["deepest penetration"] < 0.2);
+  // A cloth that merely stopped would not intersect itself either. This one, 6 wide, is deep in the funnel.
+  const Box box = cloth.bounds();
+  CHECK(box.min.y < -3.5);
+  CHECK(box.max.x - box.min.x < 4.5);
 }
 
 TEST_CASE("Frictionless cloth slides off a still pebble", "[cloth]") {
