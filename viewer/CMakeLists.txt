@@ -36,8 +36,10 @@ voxhood_source_group(voxhood-view viewer
   baseline_job.cpp
   field_maker.cpp
   headless.cpp
+  highlight_pass.cpp
   input.cpp
   inspector.cpp
+  intersection_finder.cpp
   main.cpp
   mesh_pass.cpp
   model_files.cpp
@@ -55,7 +57,8 @@ voxhood_source_group(voxhood-view viewer
   window.cpp
   world.cpp)
 set(shaders
-  camera deform field_rays field_surface inspect light marker mesh screen slice surface trace voxel_rays voxel_surface)
+  camera deform field_rays field_surface highlight inspect light marker mesh screen slice surface trace
+  voxel_rays voxel_surface)
 list(TRANSFORM shaders REPLACE .+ ${PROJECT_SOURCE_DIR}/shaders/viewer/\\0.glsl)
 target_include_directories(voxhood-view PRIVATE .)
 voxhood_embed(voxhood-view ${shaders})

@@ -35,7 +35,9 @@ App::App(Loader loader, std::vector<Model> models, const AppSettings& start)
       interop_(loader, {.backend = start.backend}),
       timeline_(interop_, std::move(models)),
       renderer_(start.renderer),
-      times_(start.frames_timed) {}
+      times_(start.frames_timed) {
+  if (start.twist) settings.motion.deformation = *start.twist;
+}
 
 void App::draw(double seconds, glm::ivec2 size, float free_width) {
   times_.start_frame();
@@ -47,7 +49,7 @@ void App::draw(double seconds, glm::ivec2 size, float free_width) {
   }
   const double paused_seconds = std::exchange(wants_step_, false) ? kSingleStep : 0;
   advance(settings.is_paused ? paused_seconds : seconds);
-  // Each failure lowers the resolution.
+  // Each failure lowers the resolution, or turns off what failed.
   while (timeline_.shown() == nullptr) advance(0);
   timeline_.collect(is_unattended_, inspector_, settings);
   if (const std::string& failure = timeline_.comparison().failure;
@@ -71,8 +73,14 @@ void App::advance(double seconds) {
     if (last->voxelization.resolution != wanted.resolution) settings.look.selected.reset();
   }
   if (std::exchange(timed_table_, settings.table) != settings.table) times_.forget();
+  bool& wants_intersections = settings.motion.shows_self_intersections;
+  if (std::exchange(times_intersections_, wants_intersections) != wants_intersections) times_.forget();
   try {
     has_built_ = timeline_.advance(seconds, settings, times_);
+  } catch (const IntersectionError& error) {
+    if (is_unattended_) throw;
+    message = error.what();
+    wants_intersections = false;
   } catch (const std::exception& error) {
     if (is_unattended_ || wanted.resolution <= kLeastResolution) throw;
     message = "At a resolution of " + std::to_string(wanted.resolution) + ": " + error.what();

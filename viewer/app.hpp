@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <future>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,7 @@ namespace voxhood::view {
 
 struct AppSettings {
   Settings settings;
+  std::optional<float> twist;  ///< Without it, the first models decide.
   Backend backend = Backend::automatic;
   RendererSettings renderer;
   std::size_t frames_timed = 30;
@@ -84,6 +86,7 @@ class App {
   std::future<std::vector<Model>> loading_;
   std::vector<std::filesystem::path> next_paths_;
   TableKind timed_table_ = TableKind::robin_hood;
+  bool times_intersections_ = false;
 
   glm::ivec2 size_{1};
   bool wants_framing_ = true;

@@ -43,12 +43,13 @@ void print_summary(const App& app) {
             << "shared voxels: " << app.timeline().shown()->shared_voxels.size() << '\n'
             << "contacts: " << app.timeline().shown()->contacts.size() << '\n';
   const Moment& moment = *app.timeline().shown();
+  if (moment.self_intersections) std::cout << "self-intersections: " << *moment.self_intersections << '\n';
   if (moment.voxelization.view == View::mesh) {
     std::cout << "vertices: " << moment.mesh.vertex_count << "\ntriangles: " << moment.mesh.triangle_count
               << '\n';
   }
   for (std::size_t stage = 0; stage < kStageNames.size(); ++stage) {
-    if (!has_stage(moment.voxelization.view, stage)) continue;
+    if (!has_stage(app.settings, stage)) continue;
     std::cout << kStageNames.at(stage) << ": " << decimal(app.times().median(stage), 3) << " ms\n";
   }
   std::cout << "frame: " << decimal(app.times().frame_median(), 3) << " ms\n";

@@ -54,6 +54,7 @@ void Input::type(unsigned int letter) {
   if (letter == 'x') cycle(settings.look.clip, Clip::z);
   if (letter == 'b') cycle(settings.brush, Tool::carve);
   if (letter == 'p') settings.motion.pours = !settings.motion.pours;
+  if (letter == 'i') settings.motion.shows_self_intersections = !settings.motion.shows_self_intersections;
   if (letter == 'h') settings.shows_panels = !settings.shows_panels;
 }
 

@@ -42,6 +42,8 @@ void add_scene_options(CLI::App& app, Settings& settings) {
   add_choice(app, "--brush", settings.brush, {Tool::off, Tool::add, Tool::carve},
              "What a click does to the voxels (default off)");
   app.add_flag("--pour", settings.motion.pours, "Pour spheres on the scene");
+  app.add_flag("--self-intersections", settings.motion.shows_self_intersections,
+               "Light up the triangles where a mesh passes through itself");
 }
 
 void add_field_options(CLI::App& app, Voxelization& voxelization) {
@@ -94,6 +96,9 @@ int main(int argc, char** argv) try {
   app.add_option("meshes", options.meshes,
                  "OBJ, STL, PLY, glTF, GLB, binvox or .vxh files; by default a built-in scene");
   add_scene_options(app, options.app.settings);
+  add_numbers(app, "--twist", options.app.twist,
+              "How much to deform the meshes (default 1, or 0 for animations and voxels)")
+      ->check(CLI::Range(0.0, 3.0));
   add_field_options(app, options.app.settings.voxelization);
   app.add_option_function<std::string>(
          "--size", [&](const std::string& words) { options.size = size_of(words); },

@@ -23,6 +23,15 @@ struct DrawnMesh {
   std::uint64_t triangle_count = 0;
 };
 
+/// Some triangles of a mesh. It has its own copy of the vertices, since the mesh may move on while it is
+/// shown.
+struct Highlight {
+  Name vertices;
+  Name indices;
+  std::size_t index_count = 0;
+  glm::mat4 transform{1};
+};
+
 inline double load_factor_of(const Voxelization& wanted) {
   return std::clamp<double>(wanted.load_factor, 0.25, 0.99);
 }
@@ -56,6 +65,9 @@ struct Moment {
   DrawnMesh mesh;
   Bounds bounds{};
   std::uint64_t number = 0;  ///< Of the build.
+
+  std::optional<std::uint64_t> self_intersections;  ///< Pairs of triangles, if they were looked for.
+  std::vector<Highlight> highlights;                ///< The triangles of those pairs.
 
   Markers shared_voxels;
   Markers spheres;

@@ -35,6 +35,7 @@ inline constexpr std::array<glm::vec3, 4> kSliceColors{
     {{0.13F, 0.27F, 0.56F}, {0.50F, 0.78F, 0.97F}, {0.99F, 0.78F, 0.42F}, {0.62F, 0.24F, 0.17F}}};
 
 inline constexpr glm::vec3 kSharedColor{1.0F, 0.27F, 0.42F};
+inline constexpr glm::vec3 kIntersectionColor{1.0F, 0.2F, 0.9F};
 inline constexpr glm::vec3 kContactColor{1.0F, 0.55F, 0.1F};
 inline constexpr glm::vec3 kSphereColor{0.93F, 0.94F, 0.98F};
 

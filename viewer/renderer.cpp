@@ -32,6 +32,7 @@ void Renderer::draw(const Sight& sight, StageTimes& times) {
                          size_.y, GL_COLOR_BUFFER_BIT, GL_NEAREST);
   glBindFramebuffer(GL_FRAMEBUFFER, target_framebuffer_);
   glViewport(0, 0, size_.x, size_.y);
+  draw_highlights(sight);
   draw_markers(sight, sight.moment->shared_voxels, kSharedColor, /*glows=*/true);
   draw_markers(sight, sight.moment->spheres, kSphereColor, /*glows=*/false);
   draw_markers(sight, sight.moment->contacts, kContactColor, /*glows=*/true);
@@ -133,6 +134,13 @@ void Renderer::light(int coarseness) {
   if (coarseness == 1) ++samples_;
 }
 
+void Renderer::draw_highlights(const Sight& sight) {
+  if (sight.moment->highlights.empty()) return;
+  if (!highlight_pass_) highlight_pass_.emplace();
+  highlight_pass_->draw(sight, mean_, pixel_scale());
+  glBindVertexArray(no_vertices_);
+}
+
 void Renderer::draw_markers(const Sight& sight, Markers markers, glm::vec3 color, bool glows) {
   if (markers.empty()) return;
   const glm::vec3 eye = sight.camera.eye();
@@ -150,7 +158,7 @@ void Renderer::draw_markers(const Sight& sight, Markers markers, glm::vec3 color
   marker_program_.set("clip", sight.clipping_plane() / glm::vec4(1, 1, 1, resolution));
   marker_program_.set("glows", glows);
   marker_program_.set("least_radius", 3 * glm::length(sight.lens()[1]) / static_cast<float>(size_.y));
-  marker_program_.set("pixel_scale", glm::vec2(size_at(coarseness_)) / glm::vec2(size_));
+  marker_program_.set("pixel_scale", pixel_scale());
   marker_program_.set("color", color);
   marker_program_.set("sun", kSun);
   glEnable(GL_BLEND);

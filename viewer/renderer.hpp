@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 
+#include "highlight_pass.hpp"
 #include "mesh_pass.hpp"
 #include "shaders.hpp"
 #include "stage_times.hpp"
@@ -43,12 +44,17 @@ class Renderer {
   void refine(const Sight& sight, StageTimes& times);
   void trace(const Sight& sight, glm::ivec2 size, glm::ivec2 rows, StageTimes& times);
   void light(int coarseness);
+  void draw_highlights(const Sight& sight);
   void draw_markers(const Sight& sight, Markers markers, glm::vec3 color, bool glows);
   [[nodiscard]] glm::ivec2 size_at(int coarseness) const { return (size_ + coarseness - 1) / coarseness; }
+
+  /// From the target's pixels to those of the picture that was traced.
+  [[nodiscard]] glm::vec2 pixel_scale() const { return glm::vec2(size_at(coarseness_)) / glm::vec2(size_); }
 
   RendererSettings settings_;
   std::map<std::pair<Variant, ShaderStage>, std::optional<Program>> trace_programs_;
   std::optional<MeshPass> mesh_pass_;
+  std::optional<HighlightPass> highlight_pass_;
   Program light_program_ = light_program();
   Program marker_program_ = marker_program();
   Name no_vertices_ = make_vertex_array();

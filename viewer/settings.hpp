@@ -68,6 +68,7 @@ struct Voxelization {
 struct Motion {
   float deformation = 1;
   bool shows_shared_voxels = true;
+  bool shows_self_intersections = false;
   bool pours = false;
 
   friend bool operator==(const Motion&, const Motion&) = default;

@@ -24,6 +24,9 @@ constexpr const char* kFieldRays =
 constexpr const char* kFieldSurface =
 #include "field_surface.glsl.inc"
 ;
+constexpr const char* kHighlight =
+#include "highlight.glsl.inc"
+;
 constexpr const char* kInspect =
 #include "inspect.glsl.inc"
 ;
@@ -97,6 +100,11 @@ Program compute_program(std::string source) { return Program({{GL_COMPUTE_SHADER
 
 Program deform_program() { return compute_program(preamble() + kDeform); }
 Program light_program() { return compute_program(preamble() + kLight); }
+
+Program highlight_program() {
+  return Program({{GL_VERTEX_SHADER, preamble() + define("AS_VERTEX_SHADER", 1) + kHighlight},
+                  {GL_FRAGMENT_SHADER, preamble() + kHighlight}});
+}
 
 Program marker_program() {
   return Program({{GL_VERTEX_SHADER, preamble() + define("AS_VERTEX_SHADER", 1) + kMarker},

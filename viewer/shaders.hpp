@@ -24,6 +24,7 @@ struct Variant {
 
 Program deform_program();
 Program light_program();
+Program highlight_program();
 Program marker_program();
 Program mesh_program();
 Program inspect_program(Variant variant);

@@ -19,16 +19,20 @@ enum class Stage : std::uint8_t {
   build_field,
   extract,
   collide,
+  intersect,
   measure,
   cast_rays,
   shade,
   panels
 };
 
-inline constexpr std::array kStageNames{"deform",  "hand over", "voxelise",  "build field", "extract",
-                                        "collide", "measure",   "cast rays", "shade",       "panels"};
+inline constexpr std::array kStageNames{"deform",    "hand over", "voxelise",  "build field",
+                                        "extract",   "collide",   "intersect", "measure",
+                                        "cast rays", "shade",     "panels"};
 
-constexpr bool has_stage(View view, std::size_t stage) {
+constexpr bool has_stage(const Settings& settings, std::size_t stage) {
+  const View view = settings.voxelization.view;
+  if (static_cast<Stage>(stage) == Stage::intersect) return settings.motion.shows_self_intersections;
   if (static_cast<Stage>(stage) == Stage::build_field) return view != View::voxels;
   return static_cast<Stage>(stage) != Stage::extract || view == View::mesh;
 }

@@ -17,6 +17,13 @@ Scene scene_of(const std::vector<MeshView>& meshes, std::size_t except, MemoryRe
   return {meshes, instances, memory};
 }
 
+Name copy_of(GLuint buffer, std::size_t bytes) {
+  Name copy = make_buffer();
+  glNamedBufferData(copy, static_cast<GLsizeiptr>(bytes), nullptr, GL_STREAM_COPY);
+  glCopyNamedBufferSubData(buffer, copy, 0, 0, static_cast<GLsizeiptr>(bytes));
+  return copy;
+}
+
 }  // namespace
 
 World::World(const gl::Interop& interop, std::vector<Model> models)
@@ -75,10 +82,9 @@ void World::deform(float amount) {
   }
 }
 
-Transform World::transform_of(const Model& model) const {
+glm::dmat4 World::transform_of(const Model& model) const {
   const glm::dvec3 place = glm::dvec3(model.place) + glm::dvec3(model.sway) * std::sin(0.6 * time_);
-  return Transform::from_columns(
-      glm::rotate(glm::translate(glm::dmat4(1), place), model.spin * time_, glm::dvec3(model.axis)));
+  return glm::rotate(glm::translate(glm::dmat4(1), place), model.spin * time_, glm::dvec3(model.axis));
 }
 
 void World::step(double seconds, const Motion& motion, Moment& moment, StageTimes& times,
@@ -91,6 +97,7 @@ void World::step(double seconds, const Motion& motion, Moment& moment, StageTime
   std::vector<std::reference_wrapper<gl::Shared>> objects{moment.grid};
   if (moment.field) objects.emplace_back(*moment.field);
   for (Body& body : bodies_) objects.emplace_back(body.mesh);
+  std::vector<IntersectionFinder::Found> intersections;
   interop_.with_mapped(objects, [&] {
     times.count(Stage::hand_over);
     Grid& grid = moment.grid.grid();
@@ -98,7 +105,7 @@ void World::step(double seconds, const Motion& motion, Moment& moment, StageTime
     std::vector<Transform> transforms;
     for (const Body& body : bodies_) {
       meshes.push_back(body.mesh.view());
-      transforms.push_back(transform_of(body.model));
+      transforms.push_back(Transform::from_columns(transform_of(body.model)));
     }
     if (!scene_) scene_ = scene_of(meshes, meshes.size(), grid.memory());
     scene_->rebind(meshes);
@@ -116,9 +123,42 @@ void World::step(double seconds, const Motion& motion, Moment& moment, StageTime
     moment.shared_voxels = finds_shared ? find_shared_voxels(grid, meshes, transforms) : Markers();
     pour_.step(seconds, motion.pours, moment);
     times.count(Stage::collide);
+    intersections = find_self_intersections(motion.shows_self_intersections, grid.memory());
+    times.count(Stage::intersect);
     with_grid(grid);
   });
+  highlight(intersections, moment);
   times.finish(Stage::hand_over);
+}
+
+std::vector<IntersectionFinder::Found> World::find_self_intersections(bool are_wanted,
+                                                                      MemoryResource& memory) {
+  std::vector<IntersectionFinder::Found> found(are_wanted ? bodies_.size() : 0);
+  for (std::size_t number = 0; number < bodies_.size(); ++number) {
+    Body& body = bodies_[number];
+    std::optional<IntersectionFinder>& finder = body.intersection_finder;
+    if (!are_wanted || body.model.is_cloud) {
+      finder.reset();
+      continue;
+    }
+    if (!finder) finder.emplace(memory);
+    found[number] = finder->find(body.model, body.mesh.view().vertices);
+  }
+  return found;
+}
+
+void World::highlight(const std::vector<IntersectionFinder::Found>& intersections, Moment& moment) const {
+  moment.highlights.clear();
+  std::uint64_t pairs = 0;
+  for (std::size_t number = 0; number < intersections.size(); ++number) {
+    const IntersectionFinder::Found& found = intersections[number];
+    if (found.pairs == 0) continue;
+    pairs += found.pairs;
+    const Body& body = bodies_[number];
+    moment.highlights.push_back({copy_of(body.posed, body.model.vertices.size() * sizeof(Vertex)),
+                                 make_buffer(found.indices), found.indices.size(), transform_of(body.model)});
+  }
+  moment.self_intersections = intersections.empty() ? std::nullopt : std::optional(pairs);
 }
 
 Markers World::find_shared_voxels(const Grid& whole, const std::vector<MeshView>& meshes,

@@ -7,6 +7,7 @@
 
 #include "common/gl/objects.hpp"
 #include "field_maker.hpp"
+#include "intersection_finder.hpp"
 #include "models.hpp"
 #include "moment.hpp"
 #include "pour.hpp"
@@ -49,6 +50,7 @@ class World {
     Name posed;
     Name indices;
     gl::SharedMesh mesh;
+    std::optional<IntersectionFinder> intersection_finder{};  ///< Only while self-intersections are shown.
   };
 
   /// The held mesh and the others, each in a grid of their own.
@@ -59,9 +61,16 @@ class World {
   };
 
   void deform(float amount);
-  [[nodiscard]] Transform transform_of(const Model& model) const;
+  [[nodiscard]] glm::dmat4 transform_of(const Model& model) const;
   [[nodiscard]] Markers find_shared_voxels(const Grid& whole, const std::vector<MeshView>& meshes,
                                            std::vector<Transform> transforms);
+
+  /// One result for each body, or none if they are not wanted. The meshes must be mapped.
+  [[nodiscard]] std::vector<IntersectionFinder::Found> find_self_intersections(bool are_wanted,
+                                                                               MemoryResource& memory);
+
+  /// The meshes must be back with GL.
+  void highlight(const std::vector<IntersectionFinder::Found>& intersections, Moment& moment) const;
 
   gl::Interop interop_;
   std::vector<Body> bodies_;

@@ -51,10 +51,34 @@ class Shot {
     return count;
   }
 
+  /// How many pixels between the panels have the magenta of a self-intersection.
+  [[nodiscard]] int lit_pixels() const {
+    int count = 0;
+    for (int y = 0; y < kSize.y; ++y) {
+      for (int x = 165; x < 215; ++x) count += std::min(at(x, y).r, at(x, y).b) > at(x, y).g + 50 ? 1 : 0;
+    }
+    return count;
+  }
+
  private:
   std::string summary_;
   std::unique_ptr<stbi_uc, void (*)(void*)> pixels_{nullptr, stbi_image_free};
 };
+
+/// Each triangle has vertices of its own.
+std::string stl_of(const io::Mesh& mesh) {
+  std::string text = "solid\n";
+  for (std::size_t first = 0; first < mesh.indices.size(); first += 3) {
+    text += "facet normal 0 0 0\nouter loop\n";
+    for (std::size_t corner = first; corner < first + 3; ++corner) {
+      const Double3& at = mesh.vertices[mesh.indices[corner]];
+      text +=
+          "vertex " + std::to_string(at.x) + " " + std::to_string(at.y) + " " + std::to_string(at.z) + "\n";
+    }
+    text += "endloop\nendfacet\n";
+  }
+  return text + "endsolid\n";
+}
 
 }  // namespace
 
@@ -162,6 +186,42 @@ TEST_CASE("The viewer builds the field from the voxels of strokes and of files",
   CHECK(std::stoi(saved.said("vertices")) - std::stoi(saved.said("triangles")) / 2 == 2);
 }
 
+TEST_CASE("The viewer lights up where a mesh passes through itself, and not its seams", "[viewer]") {
+  const Shell shell;
+  const std::string cube = shell.file("cube.obj");
+  shell.write("clean.stl", stl_of(mesh_in(cube)));
+  // A spike through the face at +z, below both of its diagonals.
+  shell.write("pierced.stl", stl_of(mesh_in(cube + "v 3.5 1.5 6\nv 4.5 1.5 6\nv 4 1.5 9\nf 9 10 11\n")));
+
+  const Shot clean("clean.stl --color instance --self-intersections", shell);
+  CHECK(clean.said("self-intersections") == "0");
+  CHECK(clean.lit_pixels() == 0);
+
+  const Shot pierced("pierced.stl --color instance --self-intersections --twist 0", shell);
+  CHECK(pierced.said("self-intersections") == "1");
+  CHECK(pierced.said("intersect").ends_with(" ms"));
+  CHECK(pierced.lit_pixels() > 100);
+  CHECK(Shot("pierced.stl --color instance --twist 0", shell).lit_pixels() == 0);
+}
+
+TEST_CASE("The viewer finds self-intersections anew as a mesh moves", "[viewer]") {
+  // Two triangles lie on one another, which joins their corners. Then they cross, and then they part.
+  GltfFile file;
+  file.json["nodes"] = {{{"mesh", 0}}, {{"mesh", 0}}};
+  file.json["scenes"][0]["nodes"] = {0, 1};
+  file.animate(1, "scale", {0, 0.025F, 0.04F, 1}, {1, 1, 1, 2, 0.5, 0.5, 0.5, 0.5, 0.5, 1, 1, 1}, "STEP");
+  const Shell shell;
+  shell.write("pair.glb", file.glb());
+  const std::string scene = "pair.glb --color instance --self-intersections --frames ";
+
+  const Shot crossed(scene + "2", shell);
+  CHECK(crossed.said("self-intersections") == "1");
+  CHECK(crossed.lit_pixels() > 0);
+  const Shot parted(scene + "4", shell);
+  CHECK(parted.said("self-intersections") == "0");
+  CHECK(parted.lit_pixels() == 0);
+}
+
 TEST_CASE("The viewer refuses faulty files and options by name", "[viewer]") {
   const Shell shell;
   CHECK_THAT(shell.refusal("voxhood-view --headless absent.obj"), says("absent.obj"));
@@ -174,6 +234,7 @@ TEST_CASE("The viewer refuses faulty files and options by name", "[viewer]") {
              says("holds no distances"));
   CHECK_THAT(shell.refusal("voxhood-view --headless --view mesh --offset 2.5"), says("raise --band"));
   CHECK_THAT(shell.refusal("voxhood-view --headless --offset 1"), says("--view mesh"));
+  CHECK_THAT(shell.refusal("voxhood-view --headless --twist 4"), says("--twist"));
 }
 
 }  // namespace voxhood::test

@@ -67,7 +67,14 @@ void show_motion(App& app) {
     ImGui::SameLine(ems(9.5F));
     ImGui::Checkbox("collide", &settings.motion.shows_shared_voxels);
   }
+  ImGui::Checkbox("self-intersections", &settings.motion.shows_self_intersections);
   const Moment& moment = *app.timeline().shown();
+  if (moment.self_intersections) {
+    const ImVec2 row = ImGui::GetItemRectMin();
+    label_at({row.x + ImGui::GetContentRegionAvail().x, row.y + ems(0.35F)}, 1,
+             grouped(*moment.self_intersections) + (moment.self_intersections == 1 ? " pair" : " pairs"),
+             packed(kIntersectionColor));
+  }
   if (settings.motion.shows_shared_voxels && !moment.field && app.timeline().world().mesh_count() > 1) {
     fact("voxels that surfaces share", grouped(moment.shared_voxels.size()), packed(kSharedColor));
   }
@@ -128,7 +135,7 @@ void show_times(const App& app) {
   label_at({ImGui::GetItemRectMin().x + ImGui::GetContentRegionAvail().x, ImGui::GetItemRectMin().y + 1}, 1,
            decimal(whole, 2) + " ms", kTextColor);
   for (std::size_t stage = 0; stage < kStageNames.size(); ++stage) {
-    if (!has_stage(app.settings.voxelization.view, stage)) continue;
+    if (!has_stage(app.settings, stage)) continue;
     const double time = app.times().median(stage);
     fact(kStageNames.at(stage), decimal(time, 2));
     const ImVec2 low(ImGui::GetItemRectMin().x + ems(4.6F), ImGui::GetItemRectMin().y + ems(0.25F));
