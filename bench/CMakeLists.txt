@@ -22,8 +22,13 @@ voxhood_source_group(voxhood-bench bench
   scaling.cpp
   soak.cpp
   subject.cpp
-  subject_run.cpp)
-set(kernels neighbors.cpp race_hard_input.cpp race_sweep.cpp race_tables.cpp race_update.cpp)
+  subject_run.cpp
+  timed_index.cpp
+  triangle_checks.cpp
+  triangle_geometry.cpp
+  triangle_inputs.cpp
+  triangles.cpp)
+set(kernels count_candidates.cpp neighbors.cpp race_hard_input.cpp race_sweep.cpp race_tables.cpp race_update.cpp)
 target_compile_definitions(voxhood-bench PRIVATE VOXHOOD_ASSETS="${PROJECT_SOURCE_DIR}/assets")
 target_link_libraries(voxhood-bench PRIVATE
   voxhood_shapes glm::glm nlohmann_json::nlohmann_json voxhood::baselines voxhood::map)

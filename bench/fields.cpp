@@ -1,7 +1,6 @@
 #include "fields.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <random>
 
@@ -87,22 +86,6 @@ Timing time_field_rebuild(const std::string& name, const Subject& subject, Field
   return timing;
 }
 
-/// Each triangle becomes four. Neighbours compute the same midpoint, so the mesh stays as closed as it was.
-Subject split_in_four(Subject subject) {
-  const std::vector<std::uint32_t> whole = std::exchange(subject.indices, {});
-  const auto add_midpoint = [&](std::uint32_t one, std::uint32_t other) {
-    subject.vertices.push_back(
-        rounded((point_of(subject.vertices[one]) + point_of(subject.vertices[other])) / 2.0));
-    return static_cast<std::uint32_t>(subject.vertices.size() - 1);
-  };
-  for (std::size_t first = 0; first < whole.size(); first += 3) {
-    const auto [a, b, c] = std::array{whole[first], whole[first + 1], whole[first + 2]};
-    const auto [ab, bc, ca] = std::array{add_midpoint(a, b), add_midpoint(b, c), add_midpoint(c, a)};
-    subject.indices.insert(subject.indices.end(), {a, ab, ca, b, bc, ab, c, ca, bc, ab, bc, ca});
-  }
-  return subject;
-}
-
 /// Unlike test::shuffled, it turns no triangle over, so the mesh needs no repair.
 Subject in_random_order(Subject subject) {
   std::mt19937_64 random(1);
@@ -116,12 +99,6 @@ Subject in_random_order(Subject subject) {
 
 Subject coarser(const Subject& subject, std::int32_t times) {
   return rescaled(subject, std::max(subject.resolution / times, 1));
-}
-
-/// For heavy work, of which there are many rows.
-Stopwatch with_few_runs(const Stopwatch& stopwatch) {
-  const std::size_t few = stopwatch.machine->backend() == Backend::cpu ? 3 : 25;
-  return {stopwatch.machine, std::min(stopwatch.repeats, few)};
 }
 
 Timing time_extraction(const DistanceField& field, const DistanceField& on_cpu, const Stopwatch& stopwatch) {

@@ -17,6 +17,7 @@
 #include "report.hpp"
 #include "scaling.hpp"
 #include "soak.hpp"
+#include "triangles.hpp"
 
 namespace voxhood::bench {
 namespace {
@@ -38,9 +39,11 @@ struct Options {
   std::size_t field_contacts = 0;
   bool pieces = false;
   bool neighbors = false;
+  bool triangles = false;
   bool races = false;
   RaceSettings race;
   std::vector<int> point_bits{12, 14, 16, 18, 20, 23, 25};
+  std::vector<int> triangle_bits{12, 15, 18};
   std::size_t repeats = 200;
   std::size_t ceiling_mebibytes = 512;
   Backend backend = Backend::automatic;
@@ -119,6 +122,24 @@ void run_neighbors(const std::vector<int>& point_bits, const Stopwatch& stopwatc
   report.add_section(time_neighbor_queries(count, stopwatch));
 }
 
+void run_triangles(const Options& options, const std::vector<Subject>& subjects, const Stopwatch& stopwatch,
+                   Report& report) {
+  const std::size_t queries = options.subject.queries;
+  for (const Subject& subject : subjects) {
+    report.add_section(time_triangle_index(subject, queries, stopwatch));
+    Subject finer = subject;
+    for (const char* const times : {"once", "twice"}) {
+      finer = split_in_four(std::move(finer));
+      finer.name = subject.name + ", split " + times;
+      report.add_section(time_triangle_index(finer, queries, stopwatch));
+    }
+  }
+  if (options.triangle_bits == std::vector{0}) return;
+  for (const HardTriangles& kind : hard_triangles()) {
+    report.add_section(time_hard_triangles(kind, options.triangle_bits, queries, stopwatch));
+  }
+}
+
 void run_builds(const Options& options, const Subject& subject, const Stopwatch& stopwatch, Report& report) {
   report.add_subject(subject, run_subject(subject, options.subject, stopwatch));
   if (options.modes) report.add_section(time_modes(subject, stopwatch));
@@ -147,6 +168,8 @@ void run(const Options& options) {
     for (const Subject& subject : subjects) run_field_contacts(options, subject, stopwatch, report);
   } else if (options.neighbors) {
     run_neighbors(options.point_bits, stopwatch, report);
+  } else if (options.triangles) {
+    run_triangles(options, subjects, stopwatch, report);
   } else if (options.pieces) {
     for (const Subject& subject : subjects) report.add_section(time_pieces(subject, stopwatch));
   } else {
@@ -220,6 +243,15 @@ int main(int argc, char** argv) try {
               "Search 2^N uniform points; one or more. Other inputs take the largest, up to 2^20")
       ->check(CLI::Range(8, 27))
       ->needs(neighbors);
+  CLI::Option* const triangles =
+      app.add_flag("--triangles", options.triangles, "Time only the triangle index, also on hard input")
+          ->excludes("--race", "--fields", "--pieces", "--field-contacts", "--neighbors", "--extremes",
+                     "--modes", "--edits", "--scaling", "--soak", "--instances", "--points", "--collisions",
+                     "--load-factor", "--resolution");
+  add_numbers(app, "--triangle-bits", options.triangle_bits,
+              "Give each hard input about 2^N triangles; one or more. 0 skips them")
+      ->check(CLI::Range(0, 24))
+      ->needs(triangles);
   add_numbers(app, "--key-bits", options.race.key_bits, "Race on 2^N random keys; one or more")
       ->check(CLI::Range(8, 28))
       ->needs(race);

@@ -36,6 +36,9 @@ Subject make_subject(std::string name, io::Mesh mesh, std::int32_t resolution);
 
 Subject rescaled(const Subject& subject, std::int32_t resolution);
 
+/// Each triangle becomes four. Neighbours share their midpoint, so the mesh stays as closed as it was.
+Subject split_in_four(Subject subject);
+
 /// Twelve huge triangles, five million tiny ones, and a needle 100,000 voxels long.
 std::vector<Subject> extreme_subjects();
 

@@ -70,6 +70,12 @@ struct Stopwatch {
   }
 };
 
+/// For heavy work, of which there are many rows.
+inline Stopwatch with_few_runs(const Stopwatch& stopwatch) {
+  const std::size_t few = stopwatch.machine->backend() == Backend::cpu ? 3 : 25;
+  return {stopwatch.machine, std::min(stopwatch.repeats, few)};
+}
+
 /// A fast wrong answer is no result.
 inline void require_right(bool is_right, const Timing& timing) {
   if (!is_right) throw std::runtime_error("wrong answer in \"" + timing.name + "\"");
