@@ -124,8 +124,9 @@ Report find_features(const TriangleIndex& index, const Meshes& meshes, const Int
 
 void intersect(const IntersectOptions& options) {
   if (options.output) {
-    if (!has_extension(*options.output, ".csv"))
+    if (!has_extension(*options.output, ".csv")) {
       throw voxhood::Error(*options.output + ": use .csv for pairs");
+    }
     require_writable(*options.output);
   }
   // This checks the margin and the back end before any file is read.

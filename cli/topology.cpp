@@ -25,7 +25,8 @@ class EdgeSum {
       const std::uint32_t to = corners[(corner + 1) % 3];
       if (from == to) continue;
       const std::pair<std::uint32_t, std::uint32_t> edge = std::minmax(from, to);
-      if ((counts_[edge] += from < to ? sign : -sign) == 0) counts_.erase(edge);
+      counts_[edge] += from < to ? sign : -sign;
+      if (counts_[edge] == 0) counts_.erase(edge);
     }
   }
 
@@ -64,8 +65,9 @@ std::vector<Group> cut_at_gaps(const std::vector<Group>& groups, double toleranc
     std::ranges::sort(group, {}, coordinate_of);
     std::size_t first = 0;
     for (std::size_t end = 1; end <= group.size(); ++end) {
-      if (end < group.size() && coordinate_of(group[end]) - coordinate_of(group[end - 1]) <= tolerance)
+      if (end < group.size() && coordinate_of(group[end]) - coordinate_of(group[end - 1]) <= tolerance) {
         continue;
+      }
       if (end - first > 1) parts.push_back(group.subspan(first, end - first));
       first = end;
     }
