@@ -61,6 +61,17 @@ voxhood_source_group(voxhood-tests contact_tests
   contact/field_contact_test.cpp
   contact/field_sweep_test.cpp
   contact/simulation_test.cpp)
+voxhood_source_group(voxhood-tests triangle_tests
+  triangles/hard_mesh_test.cpp
+  triangles/hit_checks.cpp
+  triangles/impact_test.cpp
+  triangles/pair_checks.cpp
+  triangles/triangle_hit_test.cpp
+  triangles/triangle_index_test.cpp
+  triangles/triangle_meshes.cpp
+  triangles/triangle_pair_test.cpp
+  triangles/triangle_reference.cpp
+  triangles/triangle_scene_test.cpp)
 voxhood_source_group(voxhood-tests io_tests
   io/gltf_test.cpp
   io/obj_test.cpp
@@ -77,12 +88,13 @@ voxhood_source_group(voxhood-tests field_io_tests
   io/mesh_file_test.cpp
   ${bullet_test}
   programs/cloth_test.cpp
-  programs/field_cli_test.cpp)
+  programs/field_cli_test.cpp
+  programs/intersect_cli_test.cpp)
 set(kernel_tests exec/failed_allocation_test.cpp map/map_batch_test.cpp map/map_test.cpp map/map_types_test.cpp)
 if(VOXHOOD_WITH_CUDA)
   list(APPEND kernel_tests
     cuda/cuda_edit_test.cu cuda/cuda_field_test.cu cuda/cuda_layer_test.cu cuda/cuda_neighbor_test.cu
-    cuda/cuda_piece_test.cu cuda/cuda_scene_test.cu cuda/cuda_test.cu)
+    cuda/cuda_piece_test.cu cuda/cuda_scene_test.cu cuda/cuda_test.cu cuda/cuda_triangle_test.cu)
 endif()
 voxhood_source_group(voxhood-tests kernel_tests PORTABLE ${kernel_tests})
 # The tests' own code gains little from more, and takes twice as long to compile.
@@ -103,7 +115,7 @@ endfunction()
 
 foreach(backend cpu cuda)
   foreach(subject attributes baselines cli collision contact edit exactness field io layers map memory modes
-                  neighbors pieces points query scene status table voxelize)
+                  neighbors pieces points query scene status table triangles voxelize)
     voxhood_test(${backend} ${subject})
   endforeach()
   voxhood_test(${backend} meshes VOXHOOD_TEST_MESHES=${VOXHOOD_TEST_MESHES})

@@ -39,6 +39,23 @@ void check_room(const std::vector<Pair>& all, List list) {
 
 }  // namespace
 
+TEST_CASE("The walls of a huge room do not coarsen the bricks of the cloth in it", "[triangles]") {
+  io::Mesh mesh = sheet_mesh(40);
+  const std::uint32_t longest_alone = index_of(mesh).status().longest_list;
+  for (const double side : {-1e8, 1e8}) {
+    for (int axis = 0; axis < 3; ++axis) {
+      for (int corner = 0; corner < 3; ++corner) {
+        Point place(side);
+        place[(axis + 1) % 3] *= corner == 1 ? -1 : 1;
+        place[(axis + 2) % 3] *= corner == 2 ? -1 : 1;
+        mesh.indices.push_back(static_cast<std::uint32_t>(mesh.vertices.size()));
+        mesh.vertices.emplace_back(place);
+      }
+    }
+  }
+  CHECK(index_of(mesh).status().longest_list <= 2 * longest_alone);
+}
+
 TEST_CASE("A new index is empty", "[triangles]") {
   const TriangleIndex index({.margin = 0.5, .backend = backend()});
   CHECK((index.size() == 0 && index.margin() == 0.5 && index.backend() == backend()));
@@ -247,6 +264,7 @@ TEST_CASE("Queries name what is wrong with their arguments", "[triangles]") {
     CHECK_THROWS_WITH(finder.near_pairs(index, {.margin = bad}), says("margin"));
     CHECK_THROWS_WITH(finder.impacts(index, {.margin = bad}), says("margin"));
     CHECK_THROWS_WITH(finder.safe_step(index, {.margin = bad}), says("margin"));
+    CHECK(finder.intersections(index, {.margin = bad}) == finder.intersections(index));
   }
   CHECK_THROWS_WITH(finder.intersections_async(index, {}, {}, nullptr), says("null"));
   CHECK_THROWS_WITH(finder.impacts_async(index, {}, {}, nullptr), says("null"));

@@ -39,10 +39,8 @@ struct TrianglePair {
   friend bool operator==(const TrianglePair&, const TrianglePair&) = default;
 };
 
-enum class FeatureKind : std::uint32_t {
-  vertex_face,
-  edge_edge
-};  // NOLINT(performance-enum-size): no padding
+// NOLINTNEXTLINE(performance-enum-size): a FeaturePair then has no padding.
+enum class FeatureKind : std::uint32_t { vertex_face, edge_edge };
 
 /// A vertex and a face, or two edges, that have no vertex in common.
 struct FeaturePair {

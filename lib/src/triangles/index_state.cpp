@@ -63,8 +63,9 @@ void IndexState::reserve(const Context& context, TriangleCapacity capacity, cons
                            reserved_.has_remainders || kind.has_remainders,
                            reserved_.is_step || kind.is_step};
   capacity = larger_of(larger_of(capacity, capacity_), usual_capacity(reserved.triangles));
-  if (reserved == reserved_ && capacity.bricks == capacity_.bricks && capacity.entries == capacity_.entries)
+  if (reserved == reserved_ && capacity.bricks == capacity_.bricks && capacity.entries == capacity_.entries) {
     return;
+  }
 
   context.wait_to("grow a triangle index (build it once first)");
   ScratchLayout measured;

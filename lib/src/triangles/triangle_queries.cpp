@@ -8,7 +8,6 @@
 
 namespace voxhood {
 namespace detail::triangles {
-namespace {
 
 /// The fallbacks in doubles would otherwise claim registers that the walks do not need.
 constexpr std::uint32_t kResidentQueryBlocks = 10;
@@ -50,6 +49,8 @@ struct ClosestStep {
     return voxhood::closest_point(view, Sphere{points.point(task), radius}, filter);
   }
 };
+
+namespace {
 
 Locations array_of_rays(std::span<const Ray> rays) { return {{}, contiguous_array(rays), false}; }
 

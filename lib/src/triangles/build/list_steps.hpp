@@ -138,8 +138,9 @@ struct InsertStep {
     for (BrickKey brick = BrickKey::of_order(order); insertion.is_new && brick.level < kRootLevel;
          brick = brick.parent()) {
       insertion = insert(brick.parent().order());
-      if (insertion.slot != kNoId)
+      if (insertion.slot != kNoId) {
         atomic_or(job.index.table.slots[insertion.slot].children, brick.bit_in_parent());
+      }
     }
   }
 

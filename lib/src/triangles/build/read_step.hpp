@@ -41,27 +41,17 @@ struct InputTriangle {
   /// Stores the corners, and returns them as seen from `origin`.
   [[nodiscard]] VOXHOOD_HD Corners store(const Pose& pose, std::uint32_t number,
                                          const SplitPoint& origin) const {
-    Corners leading{};
-    Corners middle{};
-    Corners last{};
-    Corners seen{};
-    VOXHOOD_UNROLL
-    for (int corner = 0; corner < 3; ++corner) {
-      const SplitPoint split = split_corner(corner);
-      leading.at[corner] = split.leading;
-      seen.at[corner] = split - origin;
-      if constexpr (std::is_same_v<Scalar, double>) {
-        middle.at[corner] = split.middle;
-        last.at[corner] =
-            Floats::of(corners.at[corner] - Doubles::of(split.leading) - Doubles::of(split.middle));
-      }
-    }
-    pose.leading[number] = leading;
+    const auto each = [](auto part_of) { return Corners{{part_of(0), part_of(1), part_of(2)}}; };
+    const SplitPoint split[3] = {split_corner(0), split_corner(1), split_corner(2)};
+    pose.leading[number] = each([&](int corner) { return split[corner].leading; });
     if constexpr (std::is_same_v<Scalar, double>) {
-      pose.middle[number] = middle;
-      pose.last[number] = last;
+      pose.middle[number] = each([&](int corner) { return split[corner].middle; });
+      pose.last[number] = each([&](int corner) {
+        return Floats::of(corners.at[corner] - Doubles::of(split[corner].leading) -
+                          Doubles::of(split[corner].middle));
+      });
     }
-    return seen;
+    return each([&](int corner) { return split[corner] - origin; });
   }
 
   [[nodiscard]] VOXHOOD_HD SplitPoint split_corner(int corner) const {
@@ -90,8 +80,9 @@ struct InputTriangle {
       }
       const bool is_finite =
           std::isfinite(position.x) && std::isfinite(position.y) && std::isfinite(position.z);
-      if (fault != InputFault::not_finite)
+      if (fault != InputFault::not_finite) {
         fault = is_finite ? InputFault::out_of_range : InputFault::not_finite;
+      }
     }
   }
 

@@ -14,11 +14,17 @@ VOXHOOD_HD inline void describe(const IndexArrays& index, const FoundPair& found
 
 VOXHOOD_HD inline Doubles normal_of(const Differences<double>& polygon, const Differences<double>& rates,
                                     const NearestPoint<double>& nearest) {
-  // Any nearer, the point's direction would be mostly rounding.
-  if (nearest.point.length() > greatest(polygon.magnitudes()) * 0x1p-36) return nearest.point.unit();
-  const Doubles normal = cross(polygon.first_side, polygon.second_side).unit();
-  const Doubles motion = rates.corner + rates.first_side * nearest.u + rates.second_side * nearest.v;
-  return dot(normal, motion) > 0 ? normal * -1 : normal;
+  const double distance = nearest.point.length();
+  const double rounding = polygon.least_corner() * 0x1p-49;
+  if (distance > rounding * 0x1p14) return nearest.point.unit();
+
+  // Any nearer, the point's direction may be mostly rounding, but it can still tell the side.
+  const Doubles normal = cross(polygon.first_side(), polygon.second_side()).unit();
+  const double height = dot(normal, nearest.point);
+  if (distance > 2 * larger(std::fabs(height), 16 * rounding)) return nearest.point.unit();
+  const Doubles motion = rates.corners[0] + rates.first_side() * nearest.u + rates.second_side() * nearest.v;
+  const bool is_behind = std::fabs(height) > rounding ? height < 0 : dot(normal, motion) > 0;
+  return is_behind ? normal * -1 : normal;
 }
 
 VOXHOOD_HD inline void describe(const IndexArrays& index, const FoundPair& found, FeaturePair& pair) {
@@ -33,15 +39,23 @@ VOXHOOD_HD inline void describe(const IndexArrays& index, const FoundPair& found
     const Doubles from = start.exact_corner(name.triangle, name.corner);
     return from + (end.exact_corner(name.triangle, name.corner) - from) * found.time;
   };
-  const Doubles first_point =
-      position_of(features.first) + polygon.first_side * (features.are_edges() ? nearest.u : 0);
+  const auto [point, u, v] = nearest;
+  Doubles first_point = position_of(features.first);
+  if (features.are_edges()) {
+    // A share of the shorter edge is the more precise.
+    const Doubles second_start = position_of(features.second);
+    const Doubles first_edge = position_of(features.first.next()) - first_point;
+    const Doubles second_edge = position_of(features.second.next()) - second_start;
+    first_point = first_edge.manhattan_length() <= second_edge.manhattan_length()
+                      ? first_point + first_edge * u
+                      : second_start + second_edge * v + point;
+  }
   const auto vertex = [&](int position) {
     return index.topologies[features.vertex(position).triangle].vertices[features.vertex(position).corner];
   };
   const auto weight = [&](double of_edges, double of_face) {
     return static_cast<float>(larger(0.0, features.are_edges() ? of_edges : of_face));
   };
-  const auto [point, u, v] = nearest;
   pair = {.kind = features.kind,
           .vertices = {vertex(0), vertex(1), vertex(2), vertex(3)},
           .first = index.ids[features.first.triangle],

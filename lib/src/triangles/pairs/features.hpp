@@ -35,12 +35,10 @@ struct Features {
   }
 };
 
-/// The points corner + u * first_side + v * second_side.
 template <class T>
 struct Differences {
-  Triple<T> corner;
-  Triple<T> first_side;
-  Triple<T> second_side;
+  Triple<T>
+      corners[4];  ///< A parallelogram's fourth lies opposite the first. A triangle's repeats the third.
   bool is_parallelogram;
 
   /// position_of(CornerName) gives points whose difference is a Triple<T>.
@@ -50,28 +48,33 @@ struct Differences {
     const auto b = position_of(features.vertex(1));
     const auto c = position_of(features.vertex(2));
     const auto d = position_of(features.vertex(3));
-    if (features.are_edges()) return {a - c, b - a, c - d, true};
-    return {a - b, b - c, b - d, false};
+    if (features.are_edges()) return {{a - c, b - c, a - d, b - d}, true};
+    return {{a - b, a - c, a - d, a - d}, false};
   }
 
-  /// A triangle's fourth repeats its third.
-  [[nodiscard]] VOXHOOD_HD Triple<T> vertex(int number) const {
-    const bool takes_first = number == 1 || (number == 3 && is_parallelogram);
-    return corner + (takes_first ? first_side : Triple<T>{}) + (number >= 2 ? second_side : Triple<T>{});
-  }
+  [[nodiscard]] VOXHOOD_HD Triple<T> first_side() const { return corners[1] - corners[0]; }
+  [[nodiscard]] VOXHOOD_HD Triple<T> second_side() const { return corners[2] - corners[0]; }
 
   [[nodiscard]] VOXHOOD_HD Triple<T> magnitudes() const {
-    return corner.absolute() + first_side.absolute() + second_side.absolute();
+    return Bounds<T>::around(corners[0], corners[1])
+        .joined(Bounds<T>::around(corners[2], corners[3]))
+        .magnitudes();
+  }
+
+  /// The rounding in nearest() is in proportion to this.
+  [[nodiscard]] VOXHOOD_HD T least_corner() const {
+    const auto size = [&](int corner) { return greatest(corners[corner].absolute()); };
+    return smaller(smaller(size(0), size(1)), smaller(size(2), size(3)));
   }
 
   [[nodiscard]] VOXHOOD_HD NearestPoint<T> nearest() const {
-    if (is_parallelogram) return nearest_on_parallelogram(corner, first_side, second_side);
-    return nearest_on_triangle<T>({{vertex(0), vertex(1), vertex(2)}});
+    if (is_parallelogram) return nearest_on_parallelogram(corners);
+    return nearest_on_triangle<T>({{corners[0], corners[1], corners[2]}});
   }
 
   [[nodiscard]] VOXHOOD_HD Differences plus(const Differences& other, T factor) const {
-    return {corner + other.corner * factor, first_side + other.first_side * factor,
-            second_side + other.second_side * factor, is_parallelogram};
+    const auto sum = [&](int corner) { return corners[corner] + other.corners[corner] * factor; };
+    return {{sum(0), sum(1), sum(2), sum(3)}, is_parallelogram};
   }
 };
 
@@ -89,17 +92,11 @@ class RoughDifferences {
         error_(polygon_.magnitudes() * 0x1p-20F +
                pose.corner(features.first.triangle, features.first.corner).noise()) {}
 
-  [[nodiscard]] VOXHOOD_HD Bounds<float> bounds() const {
-    return Bounds<float>::around(polygon_.vertex(0), polygon_.vertex(1))
-        .joined(Bounds<float>::around(polygon_.vertex(2), polygon_.vertex(3)))
-        .widened(error_);
-  }
-
   [[nodiscard]] VOXHOOD_HD Floats nearest() const { return polygon_.nearest().point; }
 
   [[nodiscard]] VOXHOOD_HD bool lies_beyond(const Floats& direction, float margin) const {
     const float needed = margin * direction.length() * (1 + 0x1p-20F) + dot(direction.absolute(), error_);
-    const auto clears = [&](int vertex) { return dot(direction, polygon_.vertex(vertex)) > needed; };
+    const auto clears = [&](int corner) { return dot(direction, polygon_.corners[corner]) > needed; };
     return clears(0) && clears(1) && clears(2) && clears(3);
   }
 
@@ -110,7 +107,6 @@ class RoughDifferences {
 
 /// Whether floats prove that the features keep more than the margin between them, all through a step.
 VOXHOOD_HD inline bool stay_apart(const RoughDifferences& start, const RoughDifferences& end, float margin) {
-  if (!start.bounds().joined(end.bounds()).meets({Floats::all(-margin), Floats::all(margin)})) return true;
   const Floats direction = rescaled(start.nearest());
   return start.lies_beyond(direction, margin) && end.lies_beyond(direction, margin);
 }

@@ -46,8 +46,9 @@ struct FoundPairs {
   std::uint64_t* count;  ///< It goes on beyond the capacity.
 
   VOXHOOD_HD void add(const FoundPair& pair) const {
-    if (const std::uint64_t position = reserve_together(*count, 1); position < capacity)
+    if (const std::uint64_t position = reserve_together(*count, 1); position < capacity) {
       pairs[position] = pair;
+    }
   }
 
   /// None unless all fit.

@@ -33,10 +33,7 @@ struct TurningDirection {
 class ImpactSearch {
  public:
   VOXHOOD_HD ImpactSearch(const Differences<double>& start, const Differences<double>& end, double margin)
-      : start_(start),
-        rates_(end.plus(start, -1)),
-        margin_(margin),
-        error_(greatest(upper_of(start.magnitudes(), end.magnitudes())) * 0x1p-46) {}
+      : start_(start), rates_(end.plus(start, -1)), margin_(margin) {}
 
   /// Rounded down. It is kNoImpact if there is none up to `latest`.
   [[nodiscard]] VOXHOOD_HD float run(double latest) const {
@@ -48,7 +45,8 @@ class ImpactSearch {
       const NearestPoint<double> nearest = now.nearest();
       const double advance = longest_advance(now, nearest, 1 - time);
       if (time + advance > 1) return kNoImpact;
-      const bool has_arrived = nearest.point.length() <= margin_ * (1 + 0x1p-24) + 64 * error_;
+      const bool has_arrived =
+          nearest.point.length() <= margin_ * (1 + 0x1p-24) + now.least_corner() * 0x1p-40;
       if (has_arrived || advance <= time * 0x1p-50) break;
       time += advance;
       if (time > latest) return kNoImpact;
@@ -72,39 +70,44 @@ class ImpactSearch {
   [[nodiscard]] VOXHOOD_HD TurningDirection direction(int choice, const Differences<double>& now,
                                                       const NearestPoint<double>& nearest) const {
     const Doubles& point = nearest.point;
-    if (choice == 0) return {point.unit(), {}, {}};
+    if (choice == 0) {
+      // The tilt lifts a very far corner clear of its own rounding.
+      const Doubles middle = now.corners[0] + now.corners[1] + now.corners[2] + now.corners[3];
+      return {(point.unit() + middle.unit() * 0x1p-41).unit(), {}, {}};
+    }
     if (choice == 1) {
-      return TurningDirection::across(now.first_side, rates_.first_side, now.second_side, rates_.second_side,
-                                      point);
+      return TurningDirection::across(now.first_side(), rates_.first_side(), now.second_side(),
+                                      rates_.second_side(), point);
     }
     const auto edge_of = [&](const Differences<double>& polygon) {
-      if (nearest.v == 0 || (polygon.is_parallelogram && nearest.v == 1)) return polygon.first_side;
-      return nearest.u == 0 || polygon.is_parallelogram ? polygon.second_side
-                                                        : polygon.second_side - polygon.first_side;
+      if (nearest.v == 0 || (polygon.is_parallelogram && nearest.v == 1)) return polygon.first_side();
+      return nearest.u == 0 || polygon.is_parallelogram ? polygon.second_side()
+                                                        : polygon.second_side() - polygon.first_side();
     };
     return TurningDirection::across(edge_of(now), edge_of(rates_), cross(point.unit(), edge_of(now)), {},
                                     point);
   }
 
-  /// For how long the polygon surely stays beyond the margin. Each vertex's clearance is a polynomial in
+  /// For how long the polygon surely stays beyond the margin. Each corner's clearance is a polynomial in
   /// time, which up to `rest` lies above a parabola. The direction's length is at most (1 + length^2) / 2.
   [[nodiscard]] VOXHOOD_HD double advance_along(const TurningDirection& direction,
                                                 const Differences<double>& now, double rest) const {
     const auto& [constant, linear, quadratic] = direction;
     const double turning = linear.manhattan_length();
-    const double slope_loss = margin_ * dot(constant, linear) + error_ * turning;
+    const double bending = turning * turning + 2 * quadratic.manhattan_length();
     const double higher_growth =
         rest * (std::fabs(dot(linear, quadratic)) + rest * dot(quadratic, quadratic) / 2);
-    const double bend_loss = margin_ * (dot(constant, quadratic) + dot(linear, linear) / 2 + higher_growth) +
-                             error_ * (turning * turning + 2 * quadratic.manhattan_length());
+    const double margin_slope = margin_ * dot(constant, linear);
+    const double margin_bend = margin_ * (dot(constant, quadratic) + dot(linear, linear) / 2 + higher_growth);
     double shortest = HUGE_VAL;
     VOXHOOD_NO_UNROLL
-    for (int vertex = 0; vertex < (now.is_parallelogram ? 4 : 3); ++vertex) {
-      const Doubles position = now.vertex(vertex);
-      const Doubles rate = rates_.vertex(vertex);
-      const double clearance = dot(constant, position) - margin_ - error_;
-      const double slope = dot(constant, rate) + dot(linear, position) - slope_loss;
-      const double bend = dot(linear, rate) + dot(quadratic, position) - bend_loss +
+    for (int corner = 0; corner < (now.is_parallelogram ? 4 : 3); ++corner) {
+      const Doubles position = now.corners[corner];
+      const Doubles rate = rates_.corners[corner];
+      const double error = (start_.corners[corner].manhattan_length() + rate.manhattan_length()) * 0x1p-47;
+      const double clearance = dot(constant, position) - margin_ - error;
+      const double slope = dot(constant, rate) + dot(linear, position) - margin_slope - error * turning;
+      const double bend = dot(linear, rate) + dot(quadratic, position) - margin_bend - error * bending +
                           smaller(dot(quadratic, rate), 0.0) * rest;
       const double sag = bend >= 0 ? 0 : -bend;
       const double root = std::sqrt(slope * slope + 4 * sag * clearance);
@@ -119,7 +122,6 @@ class ImpactSearch {
   Differences<double> start_;
   Differences<double> rates_;
   double margin_;
-  double error_;  ///< It bounds all rounding in a clearance.
 };
 
 VOXHOOD_HD VOXHOOD_NO_INLINE inline float time_of_impact(Pose start, Pose end, Features features,

@@ -38,9 +38,16 @@ struct FeatureSearch {
   template <class Visit>
   VOXHOOD_HD void for_each_close_pair(std::uint32_t first, std::uint32_t second, const Pose& start,
                                       const Pose& end, Visit visit) const {
-    for_each_owned_pair(index.topologies, disowned, first, second, [&](const Features& features) {
-      if (!stay_apart({start, features}, {end, features}, rough_margin)) visit(features);
-    });
+    PairBits pairs = owned_pairs(index.topologies, disowned, first, second);
+    if (pairs != 0) pairs &= pairs_with_near_boxes(start, end, first, second, rough_margin);
+    for (; pairs != 0; pairs &= pairs - 1) {
+      const Features features = features_at(lowest_bit(pairs), first, second);
+      const RoughDifferences before(start, features);
+      const bool is_still = end.leading == start.leading;
+      if (!stay_apart(before, is_still ? before : RoughDifferences(end, features), rough_margin)) {
+        visit(features);
+      }
+    }
   }
 };
 

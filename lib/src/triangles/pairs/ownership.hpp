@@ -5,7 +5,7 @@
 
 #include <cstdint>
 
-#include "triangles/pairs/features.hpp"
+#include "triangles/pairs/pair_bits.hpp"
 #include "voxhood/detail/exec/atomics.hpp"
 
 namespace voxhood::detail::triangles {
@@ -37,31 +37,22 @@ VOXHOOD_HD inline FeatureBits distinct_features(const Topology& topology) {
   return c == a || c == b ? 0b001'011 : 0b111'111;
 }
 
-/// Calls visit(Features) for the features that two triangles own, unless they share a vertex.
-template <class Visit>
-VOXHOOD_HD void for_each_owned_pair(const Topology* topologies, const FeatureBits* disowned,
-                                    std::uint32_t first, std::uint32_t second, Visit visit) {
+/// The pairs of the features that two triangles own, without those that share a vertex.
+VOXHOOD_HD inline PairBits owned_pairs(const Topology* topologies, const FeatureBits* disowned,
+                                       std::uint32_t first, std::uint32_t second) {
   const Topology a = load_constant(topologies + first);
   const Topology b = load_constant(topologies + second);
   const FeatureBits of_a = distinct_features(a) & ~disowned[first];
   const FeatureBits of_b = distinct_features(b) & ~disowned[second];
   // The later triangle owns no vertex of the earlier one.
-  std::uint32_t pairs = (of_a & ~a.corners_shared_with(b) & 7) | (of_b & 7) << 3;
+  PairBits pairs = (of_a & ~a.corners_shared_with(b) & 7) | (of_b & 7) << 3;
   VOXHOOD_UNROLL
   for (std::uint32_t edge = 0; edge < 3; ++edge) {
     const std::uint32_t to = a.vertices[(edge + 1) % 3];
     const FeatureBits apart = ~b.corners_shared_with({{a.vertices[edge], to, to}, a.instance}) & 7;
     if ((of_a >> (3 + edge) & 1) != 0) pairs |= (of_b & edges_between(apart)) << (3 + 3 * edge);
   }
-  // One loop keeps a warp's lanes together, and the visitor's code in one place.
-  for (; pairs != 0; pairs &= pairs - 1) {
-    const std::uint32_t pair = lowest_bit(pairs);
-    const bool is_second_vertex = pair / 3 == 1;
-    visit(pair < 6 ? Features{FeatureKind::vertex_face,
-                              {is_second_vertex ? second : first, pair % 3},
-                              {is_second_vertex ? first : second, 0}}
-                   : Features{FeatureKind::edge_edge, {first, pair / 3 - 2}, {second, pair % 3}});
-  }
+  return pairs;
 }
 
 }  // namespace voxhood::detail::triangles

@@ -20,14 +20,9 @@ struct TriangleDistance {
 
 VOXHOOD_HD VOXHOOD_NO_INLINE inline TriangleDistance distance_in_doubles(Pose pose, Doubles center,
                                                                          std::uint32_t triangle) {
-  const CornersOf<double> corners = pose.exactly_from(center, triangle);
-  // The plane is measured from its first corner, so that should be the nearest.
-  const Doubles lengths = Doubles::from([&](int corner) { return corners.at[corner].manhattan_length(); });
-  const int first = axis_of_greatest(lengths * -1);
-  const NearestPoint<double> nearest = nearest_on_triangle(turned(corners, first));
-  const Doubles weights{larger(1 - nearest.u - nearest.v, 0.0), nearest.u, nearest.v};
+  const NearestPoint<double> nearest = nearest_on_triangle(pose.exactly_from(center, triangle));
   return {static_cast<float>(nearest.point.length()), (center + nearest.point).narrowed(),
-          static_cast<float>(weights[(4 - first) % 3]), static_cast<float>(weights[(5 - first) % 3])};
+          static_cast<float>(nearest.u), static_cast<float>(nearest.v)};
 }
 
 /// Its own lengths count the longest of the three axes' units.
@@ -89,19 +84,22 @@ class ClosestSearch {
   }
 
   VOXHOOD_HD void offer(std::uint32_t triangle) {
-    if (triangle == best_ || (!filter_.passes_all() && !filter_.passes(index_.ids[triangle].instance)))
+    if (triangle == best_ || (!filter_.passes_all() && !filter_.passes(index_.ids[triangle].instance))) {
       return;
+    }
     const float distance = measure(triangle).distance;
-    if (distance < best_distance_ || (distance == best_distance_ && triangle < best_))
+    if (distance < best_distance_ || (distance == best_distance_ && triangle < best_)) {
       keep(triangle, distance);
+    }
   }
 
   VOXHOOD_HD void keep(std::uint32_t triangle, float distance) {
     best_ = triangle;
     best_distance_ = distance;
     // With this allowance for rounding, no triangle that could tie is skipped, whatever the lists' order.
-    radius_ = (distance * (1 + 0x1p-19F) + brick_side_ * 0x1p-16F) * per_length_;
-    const Floats radii = Floats::from([&](int axis) { return radius_ / unit_lengths_[axis]; });
+    const float radius = distance * (1 + 0x1p-19F) + brick_side_ * 0x1p-16F;
+    radius_ = radius * per_length_;
+    const Floats radii = index_.header->frame.units_per_length * radius;
     box_ = units_in(Bounds<float>{position_, position_}.widened(radii));
   }
 
@@ -142,8 +140,9 @@ class ClosestSearch {
   }
 
   VOXHOOD_HD void search_outer_list(const ListSlot& list) {
-    for (std::uint32_t next = 0; next < list.count; ++next)
+    for (std::uint32_t next = 0; next < list.count; ++next) {
       offer(index_.entries[list.first + next].triangle());
+    }
   }
 
   VOXHOOD_HD void search_list(const BrickKey& brick, const ListSlot& list) {

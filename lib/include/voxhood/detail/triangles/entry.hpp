@@ -84,8 +84,9 @@ VOXHOOD_HD void for_each_accepted(const Entry* entries, std::uint32_t count, con
     for (std::uint32_t index = 0; index < size; ++index) {
       accepted |= (filter.accepts(load_constant(&entries[first + index].code)) ? 1U : 0U) << index;
     }
-    for (; accepted != 0; accepted &= accepted - 1)
+    for (; accepted != 0; accepted &= accepted - 1) {
       visit(load_constant(entries + first + lowest_bit(accepted)));
+    }
   }
 }
 

@@ -15,15 +15,6 @@ struct alignas(16) CornersOf {
 
 using Corners = CornersOf<float>;
 
-/// The same triangle, starting at another corner.
-template <class T>
-VOXHOOD_HD CornersOf<T> turned(const CornersOf<T>& corners, int first) {
-  const auto& [a, b, c] = corners.at;
-  if (first == 1) return {{b, c, a}};
-  if (first == 2) return {{c, a, b}};
-  return corners;
-}
-
 /// A position to 48 bits. The difference of two is as precise as a float, however far out they lie.
 struct SplitPoint {
   Floats leading;

@@ -59,7 +59,8 @@ VOXHOOD_HD VOXHOOD_NO_INLINE inline ExactCrossing cross_in_doubles(Pose pose, co
 
   const double steps = dot(weights, {a.z, b.z, c.z}) / (total * along.z);
   const double distance = rounded_for_ties(std::fabs(steps) * direction.length());
-  if (!(steps >= 0 && distance <= rounded_for_ties(ray.max_distance))) return kMiss;
+  const bool is_on_ray = steps >= 0 && distance <= rounded_for_ties(ray.max_distance);
+  if (!is_on_ray) return kMiss;
   return {distance, (Doubles::of(ray.origin) + direction * steps).narrowed(),
           static_cast<float>(std::fabs(weights.y / total)), static_cast<float>(std::fabs(weights.z / total))};
 }

@@ -113,8 +113,9 @@ VOXHOOD_HD Answer search_along(const IndexArrays& index, const Ray& ray, const I
   RaySearch<kTakesAny> search(index, ray, direction, segment.exists() ? segment.first : 0, filter);
   if (header.has_outer_list()) {
     const ListSlot list = index.table.find({0, 0, 0, kOuterLevel});
-    for (std::uint32_t next = 0; next < list.count; ++next)
+    for (std::uint32_t next = 0; next < list.count; ++next) {
       search.offer(index.entries[list.first + next].triangle());
+    }
   }
   if (segment.exists()) BrickWalk(segment).run(index, search);
   if constexpr (kTakesAny) {

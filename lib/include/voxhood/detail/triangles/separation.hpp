@@ -12,6 +12,14 @@ VOXHOOD_HD inline Floats rescaled(const Floats& direction) {
   return direction * (1 / greatest(direction.absolute()));
 }
 
+/// The same triangle, starting at another corner.
+VOXHOOD_HD inline Corners turned(const Corners& corners, int first) {
+  const auto& [a, b, c] = corners.at;
+  if (first == 1) return {{b, c, a}};
+  if (first == 2) return {{c, a, b}};
+  return corners;
+}
+
 /// The corner at which the edge starts that is longest along some axis.
 VOXHOOD_HD inline int longest_edge_of(const Corners& corners) {
   const auto& [a, b, c] = corners.at;
