@@ -56,6 +56,19 @@ TEST_CASE("The walls of a huge room do not coarsen the bricks of the cloth in it
   CHECK(index_of(mesh).status().longest_list <= 2 * longest_alone);
 }
 
+TEST_CASE("A few stray triangles do not coarsen the bricks of the others", "[triangles]") {
+  io::Mesh mesh = sheet_mesh(40);
+  const std::uint32_t longest_alone = index_of(mesh).status().longest_list;
+  const double distance = GENERATE(1e7, 1e12, 1e29);
+  for (const double side : {-distance, distance}) {
+    for (const Point corner : {Point(0, 0, 0), Point(1, 0, 0), Point(0, 1, 0)}) {
+      mesh.indices.push_back(static_cast<std::uint32_t>(mesh.vertices.size()));
+      mesh.vertices.emplace_back(corner + side);
+    }
+  }
+  CHECK(index_of(mesh).status().longest_list <= 2 * longest_alone);
+}
+
 TEST_CASE("A new index is empty", "[triangles]") {
   const TriangleIndex index({.margin = 0.5, .backend = backend()});
   CHECK((index.size() == 0 && index.margin() == 0.5 && index.backend() == backend()));

@@ -161,6 +161,9 @@ io::Mesh lattice_soup(Awkward& random, int triangles, int side) {
 std::vector<HardMesh> hard_meshes(Awkward& random) {
   const auto cloth = [&] { return crumpled_cloth(random, 6); };
   const auto soup = [&](int count, double extent) { return scattered_triangles(random, count, extent); };
+  const auto far_off = [](const MovingMesh& moving) {
+    return mapped(moving, [](Point point) { return point + Point(1e7, -1e7, 3e6); });
+  };
   const auto scaled = [&](double scale) {
     return mapped(cloth(), [&](Point point) { return point * scale; }, scale);
   };
@@ -180,8 +183,9 @@ std::vector<HardMesh> hard_meshes(Awkward& random) {
           {"cloth and diagonal needles", cloth_and_needles(false)},
           {"cloth and needles along the axes", cloth_and_needles(true)},
           {"stretched cloth", stretched(cloth(), 1000)},
-          {"cloth far from the origin",
-           mapped(cloth(), [](Point point) { return point + Point(1e7, -1e7, 3e6); })},
+          {"cloth far from the origin", far_off(cloth())},
+          {"cloth and a few strays", together(cloth(), far_off(soup(5, 1.5)))},
+          {"two cloths far apart", together(cloth(), far_off(cloth()))},
           {"tiny cloth", scaled(1e-15)},
           {"huge cloth", scaled(1e15)},
           {"a flat soup", mapped(soup(50, 5), [](Point point) { return Point(point.x, 3, point.z); })},

@@ -58,7 +58,7 @@ class TrianglePairFinder {
   void impacts_async(const TriangleIndex& index, const PairQuery& query, std::span<FeaturePair> pairs,
                      std::uint64_t* needed, Stream stream = nullptr);
 
-  /// The earliest time of any impact, or 1 if there is none. It needs no list, and is faster than one. The
+  /// The earliest time of any impact, or 1 if there is none. It needs no list. The
   /// _async form gives 0 for an index that overflowed.
   [[nodiscard]] float safe_step(const TriangleIndex& index, const PairQuery& query = {},
                                 Stream stream = nullptr);

@@ -100,6 +100,9 @@ void IndexState::enqueue_build(const Context& context, const InputKind& kind, co
     reduce(context, kind.triangles,
            ReadStep<float>{start, end, kind.is_step, margin, job.index, &job.tallies->survey});
   }
+  reduce(context, kind.triangles,
+         CountStraysStep{&job.tallies->survey, job.index.stored_start, kind.triangles, margin,
+                         &job.tallies->strays});
   for_each(context, 1,
            FrameStep{job, {{}, margin, kind.triangles, 0, 0, kind.has_remainders, kind.is_step, false}});
   for_each(context, kind.triangles, PlaceStep{job});

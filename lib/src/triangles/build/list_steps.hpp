@@ -33,6 +33,7 @@ struct TableTotals {
 /// All zeros when a build starts.
 struct BuildTallies {
   Survey survey;
+  std::uint32_t strays;
   std::uint64_t entries;
   std::uint64_t allocated;
   TableTotals table;
@@ -68,7 +69,12 @@ struct FrameStep {
 
   VOXHOOD_HD void operator()(std::size_t /*task*/) const {
     IndexHeader header = known;
-    if (!job.tallies->survey.is_empty()) header.frame = choose_frame(job.tallies->survey, header.margin);
+    if (!job.tallies->survey.is_empty()) {
+      const FrameChoice choice(job.tallies->survey, header.margin);
+      header.frame = choice.leaves_out(job.tallies->strays, header.triangles)
+                         ? choice.frame_around(choice.crowd(job.index.stored_start, header.triangles))
+                         : choice.frame();
+    }
     *job.index.header = header;
   }
 };
@@ -91,13 +97,13 @@ struct PlaceStep {
       count += (high.x - low.x + 1) * (high.y - low.y + 1) * (high.z - low.z + 1);
     }
     std::uint64_t next = reserve_together(job.tallies->entries, count);
-    const std::uint32_t split_bit = pieces.whole.pieces > 1 ? Entry::kSplitBit : 0;
+    const std::uint32_t loose_bit = Entry::loose_bit_of(pieces.whole, job.index.header->frame);
     for (std::uint32_t piece = 0; piece < pieces.whole.pieces; ++piece) {
       const UnitBox box = pieces.box(piece);
       for_each_brick_in(box, level, [&](const BrickKey& brick) {
         if (next < job.index.entry_capacity) {
           job.pending[next++] = {brick.order(),
-                                 {triangle * kMaxPieces + piece, sides_of(box, brick) | split_bit}};
+                                 {triangle * kMaxPieces + piece, sides_of(box, brick) | loose_bit}};
         } else {
           job.drop(brick);
         }

@@ -91,6 +91,7 @@ struct KeepImpacts {
     const Pose start = search.index.start();
     const Pose end = search.index.end();
     const bool lists = earliest.word == nullptr;
+    if (!lists && earliest.get() == 0) return;
     search.for_each_close_pair(first, second, start, end, [&](const Features& features) {
       const float time = time_of_impact(start, end, features, search.margin, lists ? 1 : earliest.get());
       if (time == kNoImpact) return;

@@ -30,17 +30,20 @@ VOXHOOD_HD inline bool meet_first_at(const Pieces& a, std::uint32_t piece_of_a, 
   return true;
 }
 
-/// For two entries of which at least one is a piece, the earlier triangle first.
-VOXHOOD_HD VOXHOOD_NO_INLINE inline bool are_candidate_pieces(const IndexArrays& index, Entry first,
+/// For two entries of which at least one is loose, the earlier triangle first.
+VOXHOOD_HD VOXHOOD_NO_INLINE inline bool are_loose_candidates(const IndexArrays& index, Entry first,
                                                               Entry second) {
   const Pieces a = index.pieces_of(first.triangle());
   const Pieces b = index.pieces_of(second.triangle());
   if (!a.box(first.piece()).meets(b.box(second.piece()))) return false;
 
   const TwoTriangles start = TwoTriangles::of(index.start(), first.triangle(), second.triangle());
-  const Floats direction = start.across_lengths();
   const float margin = index.header->margin;
-  if (const int side = start.side_along(direction, margin); side != 0) {
+  VOXHOOD_NO_UNROLL
+  for (int axis = -1; axis < 3; ++axis) {
+    const Floats direction = axis < 0 ? start.across_lengths() : Floats::of(unit_along(axis));
+    const int side = start.side_along(direction, margin);
+    if (side == 0) continue;
     if (!index.header->is_step) return false;
     const TwoTriangles end = TwoTriangles::of(index.end(), first.triangle(), second.triangle());
     if (end.side_along(direction, margin) == side) return false;
@@ -88,7 +91,7 @@ struct CandidateStep {
 
   VOXHOOD_HD void pair_with_coarser(std::uint32_t triangle) const {
     const Footprint whole = load_constant(index.footprints + triangle);
-    const std::uint32_t split_bit = whole.pieces > 1 ? Entry::kSplitBit : 0;
+    const std::uint32_t loose_bit = Entry::loose_bit_of(whole, index.header->frame);
     for (std::uint32_t levels = index.header->levels & ~1U << whole.level; levels != 0;
          levels &= levels - 1) {
       for (std::uint32_t piece = 0; piece < whole.pieces; ++piece) {
@@ -96,7 +99,7 @@ struct CandidateStep {
         for_each_brick_in(box, lowest_bit(levels), [&](const BrickKey& brick) {
           const ListSlot list = index.table.find(brick);
           if (list.count == 0) return;
-          pair_with({triangle * kMaxPieces + piece, sides_of(box, brick) | split_bit},
+          pair_with({triangle * kMaxPieces + piece, sides_of(box, brick) | loose_bit},
                     index.entries + list.first, list.count);
         });
       }
@@ -121,10 +124,10 @@ struct CandidateStep {
     const std::uint32_t a = first.triangle();
     const std::uint32_t b = second.triangle();
     if (a == b || (rules.skips_same_instance && index.ids[a].instance == index.ids[b].instance)) return false;
-    if (first.is_split() || second.is_split()) {
+    if (first.is_loose() || second.is_loose()) {
       // Lending the step's own arrays to a call would move them all to the stack.
       const IndexArrays lent = index;
-      return are_candidate_pieces(lent, first, second);
+      return are_loose_candidates(lent, first, second);
     }
     return load_constant(index.footprints + a).box.meets(load_constant(index.footprints + b).box);
   }

@@ -28,16 +28,22 @@ VOXHOOD_HD inline std::uint32_t sides_of(const UnitBox& box, const BrickKey& bri
 }
 
 struct alignas(8) Entry {
-  static constexpr std::uint32_t kSplitBit = 1U << 24;
+  static constexpr std::uint32_t kLooseBit = 1U << 24;
   static constexpr std::uint32_t kPositionShift = 27;
   static constexpr std::uint32_t kMaxPosition = 31;
 
   std::uint32_t name;  ///< triangle * kMaxPieces + piece.
-  std::uint32_t code;  ///< The sides, kSplitBit, and the position.
+  std::uint32_t code;  ///< The sides, kLooseBit, and the position.
+
+  /// An entry is loose if its box says too little about its triangle: it is a piece's, or the root cuts it
+  /// off, or the units are coarse.
+  VOXHOOD_HD static std::uint32_t loose_bit_of(const Footprint& footprint, const Frame& frame) {
+    return footprint.pieces > 1 || footprint.level == kOuterLevel || frame.typical_level == 0 ? kLooseBit : 0;
+  }
 
   [[nodiscard]] VOXHOOD_HD std::uint32_t triangle() const { return name / kMaxPieces; }
   [[nodiscard]] VOXHOOD_HD std::uint32_t piece() const { return name % kMaxPieces; }
-  [[nodiscard]] VOXHOOD_HD bool is_split() const { return (code & kSplitBit) != 0; }
+  [[nodiscard]] VOXHOOD_HD bool is_loose() const { return (code & kLooseBit) != 0; }
 
   /// How many entries come before it in its list, up to kMaxPosition.
   [[nodiscard]] VOXHOOD_HD std::uint32_t position() const { return code >> kPositionShift; }

@@ -74,7 +74,7 @@ VOXHOOD_HD NearestPoint<T> nearest_on_triangle(const CornersOf<T>& corners) {
   NearestPoint<T> a{corners.at[0], 0, 0};
   NearestPoint<T> b{corners.at[1], 1, 0};
   NearestPoint<T> c{corners.at[2], 0, 1};
-  if constexpr (kStartsAtNearestCorner<T>) {
+  if (kStartsAtNearestCorner<T>) {
     if (b.squared_distance() < a.squared_distance()) exchange(a, b);
     if (c.squared_distance() < a.squared_distance()) exchange(a, c);
   }
@@ -90,7 +90,7 @@ VOXHOOD_HD NearestPoint<T> nearest_on_parallelogram(const Triple<T> (&corners)[4
   NearestPoint<T> b{corners[1], 1, 0};
   NearestPoint<T> c{corners[2], 0, 1};
   NearestPoint<T> d{corners[3], 1, 1};
-  if constexpr (kStartsAtNearestCorner<T>) {
+  if (kStartsAtNearestCorner<T>) {
     if (b.or_nearer(d).squared_distance() < a.or_nearer(c).squared_distance()) {
       exchange(a, b);
       exchange(c, d);
