@@ -6,7 +6,9 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-LIBRARY_ORDER = "exec table layers raster grid voxelize query collision edit pieces field neighbors triangles io interop baselines".split()
+LIBRARY_ORDER = (
+    "exec table layers raster grid voxelize query collision edit pieces field neighbors triangles io interop baselines"
+).split()
 PROGRAMS = ("bench", "cli", "common", "samples", "viewer")
 
 

@@ -252,8 +252,10 @@ std::optional<Real> sampled_impact(const ModelPair& pair, const TriangleModel& m
     clearance = excess(now);
     if (clearance <= 0) {
       const Real entry = bisected(before, now, [&](Real time) { return excess(time) <= 0; });
+      if (margin > 0) return entry;
       // Without a margin, that is only when the gap counts as touching. Features that graze close it later.
-      return margin > 0 ? entry : std::min(now, entry + 1e-4L);
+      const auto is_closed = [&](Real time) { return glm::length(pair.gap(model, time)) <= 1e-6L * limit; };
+      return std::min(now, (is_closed(now) ? bisected(before, now, is_closed) : entry) + 1e-4L);
     }
     const bool side = is_positive(now);
     if (side == is_positive(before)) continue;

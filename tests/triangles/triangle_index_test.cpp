@@ -69,6 +69,40 @@ TEST_CASE("A few stray triangles do not coarsen the bricks of the others", "[tri
   CHECK(index_of(mesh).status().longest_list <= 2 * longest_alone);
 }
 
+TEST_CASE("A huge ground of many triangles does not coarsen the bricks of the cloth on it", "[triangles]") {
+  const io::Mesh cloth = sheet_mesh(40);
+  io::Mesh ground = sheet_mesh(GENERATE(4U, 16U, 60U));
+  for (Double3& vertex : ground.vertices) vertex = {(vertex.x - 2) * 1e6, (vertex.y - 2) * 1e6, -1};
+  CHECK(index_of(joined(ground, cloth)).status().longest_list <= 8 * index_of(cloth).status().longest_list);
+}
+
+TEST_CASE("A step with a faulty vertex is not safe", "[triangles]") {
+  const io::Mesh mesh = sheet_mesh(2);
+  std::vector<Double3> next = mesh.vertices;
+  TriangleIndex index({.margin = 0.002, .backend = backend()});
+  index.build_step_async(mesh.view(), next);
+  CHECK(TrianglePairFinder().safe_step(index, {.margin = 0.002F}) == 1);
+  next[0].x = NAN;
+  index.build_step_async(mesh.view(), next);
+  CHECK(TrianglePairFinder().safe_step(index) == 0);
+}
+
+TEST_CASE("The closest point to a vertex is on its first triangle", "[triangles]") {
+  const io::Mesh mesh = crumpled_cloth(3, 20).mesh;
+  const std::vector<TriangleHit> hits = closest_points(index_of(mesh), mesh.vertices);
+  for (std::uint32_t vertex = 0; vertex < mesh.vertices.size(); ++vertex) {
+    REQUIRE(hits[vertex].distance == 0);
+    REQUIRE(hits[vertex].triangle == (std::ranges::find(mesh.indices, vertex) - mesh.indices.begin()) / 3);
+  }
+}
+
+TEST_CASE("A closest point keeps its precision where only doubles tell the positions apart", "[triangles]") {
+  constexpr double kFar = 1e12 + 12345.678;
+  const io::Mesh mesh = soup_of({{0, 0, kFar}, {1, 0, kFar}, {0, 1, kFar}});
+  const std::vector<Double3> points{{0.25, 0.25, kFar + 5 * 0x1p-13}};
+  CHECK(closest_points(index_of(mesh), points).front().distance == 5 * 0x1p-13F);
+}
+
 TEST_CASE("A new index is empty", "[triangles]") {
   const TriangleIndex index({.margin = 0.5, .backend = backend()});
   CHECK((index.size() == 0 && index.margin() == 0.5 && index.backend() == backend()));
@@ -106,6 +140,7 @@ TEST_CASE("An index that overflows is empty, and says what it needs", "[triangle
   CHECK_THROWS_WITH(finder.safe_step(index), says("overflowed"));
 
   index.reserve(status.needed_capacity);
+  CHECK(finder.safe_step(index) == 0);
   index.build_async(soup.view());
   REQUIRE(index.status().ok());
   CHECK((index.size() == 600 && index.status().longest_list > 0 && index.status().brick_size.x > 0));
@@ -209,6 +244,7 @@ TEST_CASE("Faulty triangles are named and left out, and the others keep their nu
   CHECK((!status.ok() && !status.overflowed && index.size() == 5));
   CHECK(TrianglePairFinder().intersections(index) ==
         std::vector<TrianglePair>{{{0, 0}, {0, 2}}, {{0, 0}, {0, 4}}, {{0, 2}, {0, 4}}});
+  CHECK(TrianglePairFinder().safe_step(index) == 0);
   index.build(sheet_mesh(1).view());
   CHECK(index.status().ok());
 }

@@ -176,6 +176,7 @@ std::vector<HardMesh> hard_meshes(Awkward& random) {
           {"sizes over 20 octaves", scattered_triangles(random, 100, 3, 10)},
           {"cloth on a level floor", together(huge_floor(0), cloth())},
           {"cloth on a slanted floor", together(cloth(), huge_floor(0.4))},
+          {"cloth and needles on a floor", together(huge_floor(0.1), cloth_and_needles(false))},
           {"a vertex that has flown off", with_flown_vertex(random, cloth(), true)},
           {"a vertex that flies off", with_flown_vertex(random, cloth(), false)},
           {"diagonal needles", needles(random, 30, false)},

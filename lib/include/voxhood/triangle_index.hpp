@@ -46,7 +46,9 @@ struct TriangleIndexStatus {
   /// The most triangles in one brick. A query's time grows with the lists that it reads.
   std::uint32_t longest_list = 0;
 
-  Float3 brick_size{};  ///< The sides of the bricks that the build chose for triangles of typical size.
+  /// The sides of the bricks that the build chose for triangles of typical size. Beside huge triangles, the
+  /// small ones get finer bricks than these.
+  Float3 brick_size{};
 
   /// As in BuildStatus. The others are indexed. `out_of_range` means beyond kTriangleCoordinateLimit.
   std::uint32_t skipped_triangles = 0;
@@ -83,7 +85,8 @@ class TriangleIndex {
   /// impacts and safe_step see the motion; all other queries see the start.
   void build_step(const MeshView& mesh, PointSpan next_vertices, Stream stream = nullptr);
 
-  /// Both scenes must have the same instances of meshes with the same indices.
+  /// Both scenes must have the same instances of meshes with the same indices. Only their numbers are
+  /// checked.
   void build_step(const Scene& scene, const Scene& next, Stream stream = nullptr);
 
   /// These enqueue a build, and `status` tells how it ended. The first build of a larger input, or of another

@@ -58,8 +58,8 @@ class TrianglePairFinder {
   void impacts_async(const TriangleIndex& index, const PairQuery& query, std::span<FeaturePair> pairs,
                      std::uint64_t* needed, Stream stream = nullptr);
 
-  /// The earliest time of any impact, or 1 if there is none. It needs no list. The
-  /// _async form gives 0 for an index that overflowed.
+  /// The earliest time of any impact, or 1 if there is none. It needs no list. It is 0 if the index lacks any
+  /// triangle, because one was faulty or the index overflowed.
   [[nodiscard]] float safe_step(const TriangleIndex& index, const PairQuery& query = {},
                                 Stream stream = nullptr);
   void safe_step_async(const TriangleIndex& index, const PairQuery& query, float* step,

@@ -8,8 +8,10 @@
 namespace voxhood::detail::triangles {
 
 inline void check_margin(double margin, double limit, const char* name_of_limit) {
-  if (margin >= 0 && margin <= limit) return;
+  // The index rounds its margin up to a float, so a caller may do the same.
+  if (margin >= 0 && margin <= rounded_up(limit)) return;
   std::ostringstream message;
+  message.precision(9);
   message << "the margin is " << margin << "; it must be from 0 to " << name_of_limit << ", " << limit;
   throw Error(message.str());
 }

@@ -47,6 +47,7 @@ IndexState::Parts IndexState::divide(ScratchLayout& layout, TriangleCapacity cap
   index.topologies = layout.take<Topology>(kind.triangles);
   index.footprints = layout.take<Footprint>(kind.triangles);
   index.piece_lines = layout.take<PieceLine>(kind.triangles);
+  index.main_boxes = layout.take<UnitBox>(kind.triangles);
   index.stored_start = take_pose(layout, kind.triangles, kind.has_remainders);
   index.stored_end = take_pose(layout, kind.is_step ? kind.triangles : 0, kind.has_remainders);
   index.entry_capacity = capacity.entries;
@@ -74,7 +75,9 @@ void IndexState::reserve(const Context& context, TriangleCapacity capacity, cons
   ScratchLayout layout(block.data());
   const Parts parts = divide(layout, capacity, reserved);
   const TriangleIndexStatus status;
-  context.fill(parts.job.index.header, 0, sizeof(IndexHeader));
+  IndexHeader header{};
+  header.lacks_triangles = size_ > 0;
+  context.copy_and_wait(parts.job.index.header, &header, sizeof header);
   context.copy_and_wait(parts.job.status, &status, sizeof status);
   block_ = std::move(block);
   parts_ = parts;
@@ -95,16 +98,19 @@ void IndexState::enqueue_build(const Context& context, const InputKind& kind, co
   context.fill(parts_.zeroed.data(), 0, parts_.zeroed.size());
   if (kind.has_remainders) {
     reduce(context, kind.triangles,
-           ReadStep<double>{start, end, kind.is_step, margin, job.index, &job.tallies->survey});
+           ReadStep<double>{start, end, kind.is_step, margin, job.index, &job.tallies->survey,
+                            &job.tallies->sizes, kind.triangles});
   } else {
     reduce(context, kind.triangles,
-           ReadStep<float>{start, end, kind.is_step, margin, job.index, &job.tallies->survey});
+           ReadStep<float>{start, end, kind.is_step, margin, job.index, &job.tallies->survey,
+                           &job.tallies->sizes, kind.triangles});
   }
-  reduce(context, kind.triangles,
-         CountStraysStep{&job.tallies->survey, job.index.stored_start, kind.triangles, margin,
-                         &job.tallies->strays});
-  for_each(context, 1,
-           FrameStep{job, {{}, margin, kind.triangles, 0, 0, kind.has_remainders, kind.is_step, false}});
+  IndexHeader known{};
+  known.margin = margin;
+  known.triangles = kind.triangles;
+  known.has_remainders = kind.has_remainders;
+  known.is_step = kind.is_step;
+  for_each(context, 1, FrameStep{job, known});
   for_each(context, kind.triangles, PlaceStep{job});
   for_each(context, capacity_.entries, InsertStep{job});
   reduce(context, job.index.table.size, AllocateStep{job});

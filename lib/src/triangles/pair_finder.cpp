@@ -122,16 +122,20 @@ std::vector<Pair> list_and_wait(Wanted wanted, const TriangleIndex& index, const
     const PairSearch search(context, index, capacity, scratch);
     search.find(wanted, query);
     const std::uint64_t count = download_one(context, search.count());
-    if (count <= capacity) {
-      Buffer<Pair> pairs = make_buffer<Pair>(context, count);
-      search.write(std::span<Pair>(pairs));
-      return pairs.download(stream);
+    try {
+      if (count <= capacity) {
+        Buffer<Pair> pairs = make_buffer<Pair>(context, count);
+        search.write(std::span<Pair>(pairs));
+        return pairs.download(stream);
+      }
+      const std::size_t grown =
+          std::max<std::size_t>(count, std::min<std::size_t>(count + count / 4, kMaxListedPairs));
+      // A capacity that cannot be allocated must not be remembered.
+      static_cast<void>(PairSearch(context, index, grown, scratch));
+      capacity = grown;
+    } catch (const Error& error) {
+      throw Error("cannot list " + std::to_string(count) + " pairs: " + error.what());
     }
-    const std::size_t grown =
-        std::max<std::size_t>(count, std::min<std::size_t>(count + count / 4, kMaxListedPairs));
-    // A capacity that cannot be allocated must not be remembered.
-    static_cast<void>(PairSearch(context, index, grown, scratch));
-    capacity = grown;
   }
 }
 

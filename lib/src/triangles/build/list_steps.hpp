@@ -16,7 +16,7 @@ inline constexpr TriangleCapacity kMaxListCapacity{.bricks = 1U << 30, .entries 
 
 /// An entry on its way to its list.
 struct alignas(16) PendingEntry {
-  std::uint64_t place;  ///< First its brick's order, and then slot << 32 | position in the list.
+  std::uint64_t place;  ///< First its brick's tag, and then slot << 32 | position in the list.
   Entry entry;
 };
 
@@ -33,7 +33,7 @@ struct TableTotals {
 /// All zeros when a build starts.
 struct BuildTallies {
   Survey survey;
-  std::uint32_t strays;
+  SizeClasses sizes;
   std::uint64_t entries;
   std::uint64_t allocated;
   TableTotals table;
@@ -52,12 +52,10 @@ struct ListJob {
   }
 
   /// Counts a brick that is not stored, and those above it, for the capacity that would do.
-  VOXHOOD_HD void drop(BrickKey brick) const {
+  VOXHOOD_HD void drop(BrickKey brick, std::uint32_t frame) const {
     atomic_store(tallies->has_dropped_bricks, 1U);
-    tallies->dropped_bricks.add(brick.order());
-    while (brick.level < kRootLevel) {
-      brick = brick.parent();
-      tallies->dropped_bricks.add(brick.order());
+    for (; brick.level <= kRootLevel; brick = brick.parent()) {
+      tallies->dropped_bricks.add(ListSlot::tag_of(brick, frame));
     }
   }
 };
@@ -68,14 +66,11 @@ struct FrameStep {
   IndexHeader known;  ///< What the host knows.
 
   VOXHOOD_HD void operator()(std::size_t /*task*/) const {
-    IndexHeader header = known;
+    IndexHeader& header = *job.index.header;
+    header = known;
     if (!job.tallies->survey.is_empty()) {
-      const FrameChoice choice(job.tallies->survey, header.margin);
-      header.frame = choice.leaves_out(job.tallies->strays, header.triangles)
-                         ? choice.frame_around(choice.crowd(job.index.stored_start, header.triangles))
-                         : choice.frame();
+      choose_frames(job.tallies->survey, job.tallies->sizes, job.index.start(), header);
     }
-    *job.index.header = header;
   }
 };
 
@@ -97,15 +92,15 @@ struct PlaceStep {
       count += (high.x - low.x + 1) * (high.y - low.y + 1) * (high.z - low.z + 1);
     }
     std::uint64_t next = reserve_together(job.tallies->entries, count);
-    const std::uint32_t loose_bit = Entry::loose_bit_of(pieces.whole, job.index.header->frame);
+    const std::uint32_t loose_bit = Entry::loose_bit_of(pieces.whole);
     for (std::uint32_t piece = 0; piece < pieces.whole.pieces; ++piece) {
       const UnitBox box = pieces.box(piece);
       for_each_brick_in(box, level, [&](const BrickKey& brick) {
         if (next < job.index.entry_capacity) {
-          job.pending[next++] = {brick.order(),
+          job.pending[next++] = {ListSlot::tag_of(brick, pieces.whole.frame),
                                  {triangle * kMaxPieces + piece, sides_of(box, brick) | loose_bit}};
         } else {
-          job.drop(brick);
+          job.drop(brick, pieces.whole.frame);
         }
       });
     }
@@ -115,16 +110,30 @@ struct PlaceStep {
   [[nodiscard]] VOXHOOD_HD Pieces place(std::uint32_t triangle) const {
     const IndexHeader& header = *job.index.header;
     if (job.index.stored_start.leading[triangle].at[0].x == kFaultyCoordinate) return {};
+    MovingTriangle moving = seen_in(header.frames[kMainFrame], triangle);
+    std::uint16_t frame = kMainFrame;
+    if (header.has_detail_frame && greatest(moving.swept().extent()) < kMaxDetailUnits + 2 * kSlackUnits) {
+      const MovingTriangle magnified = seen_in(header.frames[kDetailFrame], triangle);
+      if (header.frames[kDetailFrame].inner.contains(magnified.swept())) {
+        job.index.main_boxes[triangle] = units_in(moving.swept());
+        moving = magnified;
+        frame = kDetailFrame;
+      }
+    }
+    return moving.place(header.frames[frame], frame);
+  }
+
+  [[nodiscard]] VOXHOOD_HD MovingTriangle seen_in(const Frame& frame, std::uint32_t triangle) const {
     const auto in_units = [&](const Pose& pose) {
-      Corners corners = pose.seen_from({header.frame.origin, {}}, triangle);
+      Corners corners = pose.seen_from({frame.origin, {}}, triangle);
       VOXHOOD_UNROLL
-      for (Floats& corner : corners.at) corner = scaled(corner, header.frame.units_per_length);
+      for (Floats& corner : corners.at) corner = scaled(corner, frame.units_per_length);
       return corners;
     };
+    const IndexHeader& header = *job.index.header;
     const Corners start = in_units(job.index.start());
-    const Floats padding = header.frame.units_per_length * (header.margin / 2) + Floats::all(kSlackUnits);
-    return MovingTriangle{start, header.is_step ? in_units(job.index.end()) : start, padding}.place(
-        header.frame);
+    const Floats padding = frame.units_per_length * (header.margin / 2) + Floats::all(kSlackUnits);
+    return {start, header.is_step ? in_units(job.index.end()) : start, padding};
   }
 };
 
@@ -136,14 +145,14 @@ struct InsertStep {
 
   VOXHOOD_HD void operator()(std::size_t task) const {
     std::uint64_t& place = job.pending[task].place;
-    const Order order = place;
-    Insertion insertion = insert(order);
+    const std::uint64_t tag = place;
+    Insertion insertion = insert(tag);
     if (insertion.slot == kNoId) return;
     place = std::uint64_t{insertion.slot} << 32 | atomic_add(job.index.table.slots[insertion.slot].count, 1U);
     if (!insertion.is_new) return;
-    for (BrickKey brick = BrickKey::of_order(order); insertion.is_new && brick.level < kRootLevel;
+    for (BrickKey brick = ListSlot::brick_in(tag); insertion.is_new && brick.level < kRootLevel;
          brick = brick.parent()) {
-      insertion = insert(brick.parent().order());
+      insertion = insert(ListSlot::tag_of(brick.parent(), ListSlot::frame_in(tag)));
       if (insertion.slot != kNoId) {
         atomic_or(job.index.table.slots[insertion.slot].children, brick.bit_in_parent());
       }
@@ -156,12 +165,11 @@ struct InsertStep {
     bool is_new;
   };
 
-  [[nodiscard]] VOXHOOD_HD Insertion insert(Order order) const {
+  [[nodiscard]] VOXHOOD_HD Insertion insert(std::uint64_t tag) const {
     // A half-empty table has a run this long once in 1e20 slots.
     constexpr std::uint32_t kMaxProbes = 256;
     constexpr std::uint32_t kMaxProbesAfterDrop = 16;
     const ListTable& table = job.index.table;
-    const std::uint64_t tag = ListSlot::tag_of(order);
     std::uint32_t slot = table.home_of(tag);
     for (std::uint32_t probe = 0; probe < kMaxProbes; ++probe, slot = table.after(slot)) {
       std::uint64_t held = atomic_load(table.slots[slot].tag);
@@ -169,7 +177,7 @@ struct InsertStep {
       if (held == 0 || held == tag) return {slot, held == 0};
       if (probe == kMaxProbesAfterDrop && atomic_load(job.tallies->has_dropped_bricks) != 0) break;
     }
-    job.drop(BrickKey::of_order(order));
+    job.drop(ListSlot::brick_in(tag), ListSlot::frame_in(tag));
     return {kNoId, false};
   }
 };
@@ -183,7 +191,7 @@ struct AllocateStep {
     const std::uint32_t count = slot.count;
     if (count == 0) return {slot.tag != 0 ? 1U : 0U, 0, 0};
     slot.first = static_cast<std::uint32_t>(reserve_together(job.tallies->allocated, count));
-    return {1, 1U << slot.level(), count};
+    return {1, 1U << rank_of_level(ListSlot::frame_in(slot.tag), ListSlot::brick_in(slot.tag).level), count};
   }
 
   VOXHOOD_HD void commit(const TableTotals& part) const {
@@ -231,18 +239,14 @@ struct ScatterStep {
         static_cast<std::uint32_t>(smaller<std::uint64_t>(tallies.entries, kMaxListCapacity.entries))};
     status.overflowed = has_overflowed();
     status.too_large = bricks > kMaxListCapacity.bricks || tallies.entries > kMaxListCapacity.entries;
-    if (!tallies.survey.is_empty()) {
-      const auto units = static_cast<float>(brick_units(header.frame.typical_level));
-      status.brick_size =
-          Floats::from([&](int axis) { return units / header.frame.units_per_length[axis]; }).narrowed();
-    }
+    if (!tallies.survey.is_empty()) status.brick_size = header.frames[kMainFrame].typical_brick().narrowed();
     if (tallies.survey.skipped > 0) {
       status.skipped_triangles = tallies.survey.skipped;
       status.first_skipped = job.index.ids[tallies.survey.first_skipped()].triangle;
       status.first_skipped_instance = job.index.topologies[tallies.survey.first_skipped()].instance;
       status.first_fault = tallies.survey.first_fault();
     }
-    header.overflowed = status.overflowed;
+    header.lacks_triangles = status.overflowed || status.skipped_triangles > 0;
     if (!status.overflowed) {
       status.longest_list = tallies.table.longest_list;
       header.entries = static_cast<std::uint32_t>(tallies.entries);

@@ -9,14 +9,15 @@
 namespace voxhood::detail::triangles {
 
 /// The finest level whose bricks are at least half as wide as the box, which then meets at most 27 of them.
-VOXHOOD_HD inline std::uint32_t level_for(const UnitBox& box, const Frame& frame) {
+VOXHOOD_HD inline std::uint16_t level_for(const UnitBox& box, const Frame& frame) {
   const std::int32_t size = greatest(box.extent());
   const std::uint32_t level =
       size < 2 * brick_units(0) ? 0 : (highest_bit(static_cast<std::uint32_t>(size)) - 4) / 2;
   // Each further level costs lookups, so the typical one takes somewhat smaller triangles too.
-  if (level < frame.typical_level && size * 5 > brick_units(frame.typical_level)) return frame.typical_level;
+  const bool is_nearly_typical = level < frame.typical_level && size * 5 > brick_units(frame.typical_level);
   // At the finest level, the slack alone would spread a point over several bricks.
-  return larger(level, smaller(frame.typical_level, 1U));
+  const std::uint32_t finest = smaller(frame.typical_level, 1U);
+  return static_cast<std::uint16_t>(is_nearly_typical ? frame.typical_level : larger(level, finest));
 }
 
 /// A triangle in units, at both ends of its step.
@@ -25,13 +26,14 @@ struct MovingTriangle {
   Corners end;
   Floats padding;
 
-  [[nodiscard]] VOXHOOD_HD Pieces place(const Frame& frame) const {
-    const Bounds<float> swept =
-        Bounds<float>::around(start.at).joined(Bounds<float>::around(end.at)).widened(padding);
-    const UnitBox box = units_in(swept);
-    const Pieces uncut =
-        Pieces::uncut({box, frame.inner.contains(swept) ? level_for(box, frame) : kOuterLevel, 1});
-    if (uncut.whole.level <= frame.typical_level || uncut.whole.level == kOuterLevel) return uncut;
+  [[nodiscard]] VOXHOOD_HD Bounds<float> swept() const {
+    return Bounds<float>::around(start.at).joined(Bounds<float>::around(end.at)).widened(padding);
+  }
+
+  [[nodiscard]] VOXHOOD_HD Pieces place(const Frame& frame, std::uint16_t number_of_frame) const {
+    const UnitBox box = units_in(swept());
+    const Pieces uncut = Pieces::uncut({box, number_of_frame, level_for(box, frame), 1});
+    if (uncut.whole.level <= frame.typical_level) return uncut;
 
     const int first = longest_edge_of(start);
     const MovingTriangle ordered{turned(start, first), turned(end, first),
@@ -64,7 +66,7 @@ struct MovingTriangle {
       return Ints::from([&](int axis) { return static_cast<std::int32_t>(std::floor(value[axis])); });
     };
     const float per_step = 1 / (pieces - 1);
-    Pieces result{{uncut.whole.box, 0, static_cast<std::uint32_t>(pieces)},
+    Pieces result{{uncut.whole.box, uncut.whole.frame, 0, static_cast<std::uint32_t>(pieces)},
                   {{floor_of(first.low), floor_of(first.high)},
                    floor_of((last.low - first.low) * per_step),
                    floor_of((last.high - first.high) * per_step) + Ints::all(1)}};

@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "raster/triangle_source.hpp"
+#include "triangles/build/size_classes.hpp"
 #include "triangles/build/survey.hpp"
 #include "voxhood/triangle_index.hpp"
 
@@ -110,6 +111,8 @@ struct ReadStep {
   float margin;
   IndexArrays index;
   Survey* survey;
+  SizeClasses* sizes;
+  std::uint32_t triangles;
 
   VOXHOOD_HD Survey operator()(std::size_t task) const {
     const auto number = static_cast<std::uint32_t>(task);
@@ -120,15 +123,22 @@ struct ReadStep {
 
     const SplitPoint origin = first.split_corner(0);
     const Corners before = first.store(index.stored_start, number, origin);
-    if (!is_step) return Survey::of(origin.leading, before, before, margin);
+    if (!is_step) return sampled(number, Survey::of(origin.leading, before, before, margin));
     const InputTriangle<Scalar> second(end, number);
     if (second.fault != InputFault::none) return skip(number, second.fault);
-    return Survey::of(origin.leading, before, second.store(index.stored_end, number, origin), margin);
+    return sampled(
+        number, Survey::of(origin.leading, before, second.store(index.stored_end, number, origin), margin));
   }
 
   VOXHOOD_HD void commit(const Survey& part) const { survey->add(part); }
 
  private:
+  [[nodiscard]] VOXHOOD_HD Survey sampled(std::uint32_t number, const Survey& own) const {
+    const auto bits = static_cast<std::uint32_t>(greatest(own.size_bits));
+    if (own.sized > 0) sizes->add({number, with_same_bits<float>(bits)}, triangles);
+    return own;
+  }
+
   [[nodiscard]] VOXHOOD_HD Survey skip(std::uint32_t number, InputFault fault) const {
     index.stored_start.leading[number] = {{Floats::all(kFaultyCoordinate)}};
     return Survey::of_fault(number, fault);

@@ -15,8 +15,6 @@ namespace voxhood::detail::triangles {
 /// It marks the first corner of a triangle that is left out.
 inline constexpr float kFaultyCoordinate = FLT_MAX;
 
-inline constexpr float kSizesToCore = 2;
-
 /// Fewer pieces would cost more entries than their tighter boxes save.
 inline constexpr float kMinPieces = 4;
 
@@ -69,8 +67,6 @@ struct Maxima {
 struct Survey {
   Maxima highs;
   Maxima negated_lows;
-  Maxima core_highs;
-  Maxima negated_core_lows;
   Triple<std::uint64_t> size_bits;  ///< A float's bits grow as its logarithm does.
   std::uint32_t sized;              ///< The triangles that are more than a point.
   std::uint32_t skipped;
@@ -81,12 +77,9 @@ struct Survey {
     const Bounds<float> box = Bounds<float>::around(start.at).joined(Bounds<float>::around(end.at));
     const Floats low = origin + box.low;
     const Floats high = origin + box.high;
-    const Floats allowance = Floats::all(kSizesToCore * greatest(box.extent()));
     Survey survey{};
     survey.highs = Maxima::of(high);
     survey.negated_lows = Maxima::of(low * -1);
-    survey.core_highs = Maxima::of(low - allowance);
-    survey.negated_core_lows = Maxima::of((high + allowance) * -1);
     const Floats extent = box.extent() + Floats::all(margin);
     if (greatest(extent) == 0) return survey;
 
@@ -106,22 +99,18 @@ struct Survey {
   }
 
   VOXHOOD_HD static Survey of_fault(std::uint32_t triangle, InputFault fault) {
-    return {{}, {}, {}, {}, {}, 0, 1, ~(triangle * 4 + static_cast<std::uint32_t>(fault))};
+    return {{}, {}, {}, 0, 1, ~(triangle * 4 + static_cast<std::uint32_t>(fault))};
   }
 
   VOXHOOD_HD friend Survey operator+(const Survey& a, const Survey& b) {
-    return {a.highs + b.highs,           a.negated_lows + b.negated_lows,
-            a.core_highs + b.core_highs, a.negated_core_lows + b.negated_core_lows,
-            a.size_bits + b.size_bits,   a.sized + b.sized,
-            a.skipped + b.skipped,       larger(a.inverted_fault, b.inverted_fault)};
+    return {a.highs + b.highs, a.negated_lows + b.negated_lows, a.size_bits + b.size_bits,
+            a.sized + b.sized, a.skipped + b.skipped,           larger(a.inverted_fault, b.inverted_fault)};
   }
 
   /// Any number of threads may add at once.
   VOXHOOD_HD void add(const Survey& part) {
     highs.add(part.highs);
     negated_lows.add(part.negated_lows);
-    core_highs.add(part.core_highs);
-    negated_core_lows.add(part.negated_core_lows);
     atomic_add(size_bits.x, part.size_bits.x);
     atomic_add(size_bits.y, part.size_bits.y);
     atomic_add(size_bits.z, part.size_bits.z);
@@ -134,11 +123,6 @@ struct Survey {
   [[nodiscard]] VOXHOOD_HD bool is_empty() const { return highs.keys.x == 0; }
   [[nodiscard]] VOXHOOD_HD Bounds<float> bounds() const {
     return {negated_lows.values() * -1, highs.values()};
-  }
-
-  /// No triangle lies more than kSizesToCore of its own sizes from this box. A huge room hardly widens it.
-  [[nodiscard]] VOXHOOD_HD Bounds<float> core() const {
-    return Bounds<float>::around(negated_core_lows.values() * -1, core_highs.values());
   }
 
   /// The geometric mean, within 6%. Some triangle must have a size.

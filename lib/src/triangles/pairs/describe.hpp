@@ -84,7 +84,9 @@ struct SafeStepStep {
   EarliestTime earliest;
   float* step;
 
-  VOXHOOD_HD void operator()(std::size_t /*task*/) const { *step = header->overflowed ? 0 : earliest.get(); }
+  VOXHOOD_HD void operator()(std::size_t /*task*/) const {
+    *step = header->lacks_triangles ? 0 : earliest.get();
+  }
 };
 
 }  // namespace voxhood::detail::triangles

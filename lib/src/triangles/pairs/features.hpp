@@ -61,10 +61,23 @@ struct Differences {
         .magnitudes();
   }
 
+  [[nodiscard]] VOXHOOD_HD int nearest_corner() const {
+    int nearest = 0;
+    for (int corner = 1; corner < 4; ++corner) {
+      if (corners[corner].manhattan_length() < corners[nearest].manhattan_length()) nearest = corner;
+    }
+    return nearest;
+  }
+
   /// The rounding in nearest() is in proportion to this.
-  [[nodiscard]] VOXHOOD_HD T least_corner() const {
-    const auto size = [&](int corner) { return greatest(corners[corner].absolute()); };
-    return smaller(smaller(size(0), size(1)), smaller(size(2), size(3)));
+  [[nodiscard]] VOXHOOD_HD T least_corner() const { return greatest(corners[nearest_corner()].absolute()); }
+
+  /// The same polygon. Its sides are the most precise from its nearest corner.
+  [[nodiscard]] VOXHOOD_HD Differences starting_at(int first) const {
+    if (is_parallelogram)
+      return {{corners[first], corners[first ^ 1], corners[first ^ 2], corners[first ^ 3]}, true};
+    return {{corners[first], corners[(first + 1) % 3], corners[(first + 2) % 3], corners[(first + 2) % 3]},
+            false};
   }
 
   [[nodiscard]] VOXHOOD_HD NearestPoint<T> nearest() const {

@@ -58,10 +58,14 @@ class ImpactSearch {
  private:
   [[nodiscard]] VOXHOOD_HD double longest_advance(const Differences<double>& now,
                                                   const NearestPoint<double>& nearest, double rest) const {
+    // The tilt lifts a very far corner clear of its own rounding.
+    const Doubles tilt = (now.corners[0] + now.corners[1] + now.corners[2] + now.corners[3]).unit() * 0x1p-41;
     double longest = 0;
     VOXHOOD_NO_UNROLL
     for (int choice = 0; choice < 3 && longest <= rest; ++choice) {
-      longest = larger(longest, advance_along(direction(choice, now, nearest), now, rest));
+      TurningDirection tilted = direction(choice, now, nearest);
+      tilted.constant = (tilted.constant + tilt).unit();
+      longest = larger(longest, advance_along(tilted, now, rest));
     }
     return longest;
   }
@@ -70,11 +74,7 @@ class ImpactSearch {
   [[nodiscard]] VOXHOOD_HD TurningDirection direction(int choice, const Differences<double>& now,
                                                       const NearestPoint<double>& nearest) const {
     const Doubles& point = nearest.point;
-    if (choice == 0) {
-      // The tilt lifts a very far corner clear of its own rounding.
-      const Doubles middle = now.corners[0] + now.corners[1] + now.corners[2] + now.corners[3];
-      return {(point.unit() + middle.unit() * 0x1p-41).unit(), {}, {}};
-    }
+    if (choice == 0) return {point.unit(), {}, {}};
     if (choice == 1) {
       return TurningDirection::across(now.first_side(), rates_.first_side(), now.second_side(),
                                       rates_.second_side(), point);
@@ -126,7 +126,9 @@ class ImpactSearch {
 
 VOXHOOD_HD VOXHOOD_NO_INLINE inline float time_of_impact(Pose start, Pose end, Features features,
                                                          double margin, float latest) {
-  return ImpactSearch(exact_differences(start, features), exact_differences(end, features), margin)
+  const Differences<double> before = exact_differences(start, features);
+  const int first = before.nearest_corner();
+  return ImpactSearch(before.starting_at(first), exact_differences(end, features).starting_at(first), margin)
       .run(latest);
 }
 

@@ -53,10 +53,11 @@ class BrickWalk {
         inverse_speeds_{1 / speeds_.x, 1 / speeds_.y, 1 / speeds_.z},
         length_(static_cast<float>(segment.last - segment.first)) {}
 
-  /// Calls search.offer(triangle) for the triangles near the ray, up to search.horizon() from its start. A
-  /// triangle may come several times.
+  /// Calls search.offer(triangle) for the frame's triangles near the ray, up to search.horizon() + lead from
+  /// the segment's start. A triangle may come several times.
   template <class Search>
-  VOXHOOD_HD void run(const IndexArrays& index, Search& search) const {
+  VOXHOOD_HD void run(const IndexArrays& index, std::uint32_t frame, float lead, Search& search) const {
+    const auto horizon = [&] { return search.horizon() + (lead + std::fabs(lead) * 0x1p-22F); };
     std::uint64_t siblings_at[kRootLevel + 1];
     std::uint64_t siblings = 1;
     std::uint32_t level = kRootLevel;
@@ -67,9 +68,9 @@ class BrickWalk {
       const float exit = least(exits);
       const BrickKey brick = brick_at(mirrored(position), level);
       if (has_cell(siblings, brick.cell_in_parent())) {
-        const ListSlot slot = index.table.find(brick);
+        const ListSlot slot = index.table.find(brick, frame);
         if (slot.count > 0) {
-          const Ints end = position_at(smaller(exit, smaller(length_, search.horizon())), position, last);
+          const Ints end = position_at(smaller(exit, smaller(length_, horizon())), position, last);
           const EntryFilter filter(sides_of(UnitBox::around(mirrored(position), mirrored(end)), brick));
           for_each_accepted(index.entries + slot.first, slot.count, filter,
                             [&](Entry entry) { search.offer(entry.triangle()); });
@@ -80,7 +81,7 @@ class BrickWalk {
           continue;
         }
       }
-      if (exit >= length_ || exit > search.horizon()) return;
+      if (exit >= length_ || exit > horizon()) return;
 
       const Ints within = position_at(exit, position, last);
       const Ints next =

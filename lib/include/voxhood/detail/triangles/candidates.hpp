@@ -33,8 +33,10 @@ VOXHOOD_HD inline bool meet_first_at(const Pieces& a, std::uint32_t piece_of_a, 
 /// For two entries of which at least one is loose, the earlier triangle first.
 VOXHOOD_HD VOXHOOD_NO_INLINE inline bool are_loose_candidates(const IndexArrays& index, Entry first,
                                                               Entry second) {
-  const Pieces a = index.pieces_of(first.triangle());
-  const Pieces b = index.pieces_of(second.triangle());
+  const std::uint32_t frame =
+      larger(index.footprints[first.triangle()].frame, index.footprints[second.triangle()].frame);
+  const Pieces a = index.pieces_of(first.triangle(), frame);
+  const Pieces b = index.pieces_of(second.triangle(), frame);
   if (!a.box(first.piece()).meets(b.box(second.piece()))) return false;
 
   const TwoTriangles start = TwoTriangles::of(index.start(), first.triangle(), second.triangle());
@@ -91,15 +93,17 @@ struct CandidateStep {
 
   VOXHOOD_HD void pair_with_coarser(std::uint32_t triangle) const {
     const Footprint whole = load_constant(index.footprints + triangle);
-    const std::uint32_t loose_bit = Entry::loose_bit_of(whole, index.header->frame);
-    for (std::uint32_t levels = index.header->levels & ~1U << whole.level; levels != 0;
-         levels &= levels - 1) {
-      for (std::uint32_t piece = 0; piece < whole.pieces; ++piece) {
-        const UnitBox box = index.pieces_of(triangle).box(piece);
-        for_each_brick_in(box, lowest_bit(levels), [&](const BrickKey& brick) {
-          const ListSlot list = index.table.find(brick);
+    if (whole.pieces == 0) return;
+    for (std::uint32_t ranks = index.header->levels & ~1U << rank_of_level(whole.frame, whole.level);
+         ranks != 0; ranks &= ranks - 1) {
+      const std::uint32_t frame = lowest_bit(ranks) / kRanksPerFrame;
+      const Footprint seen = index.pieces_of(triangle, frame).whole;
+      for (std::uint32_t piece = 0; piece < seen.pieces; ++piece) {
+        const UnitBox box = index.pieces_of(triangle, frame).box(piece);
+        for_each_brick_in(box, lowest_bit(ranks) % kRanksPerFrame, [&](const BrickKey& brick) {
+          const ListSlot list = index.table.find(brick, frame);
           if (list.count == 0) return;
-          pair_with({triangle * kMaxPieces + piece, sides_of(box, brick) | loose_bit},
+          pair_with({triangle * kMaxPieces + piece, sides_of(box, brick) | Entry::loose_bit_of(seen)},
                     index.entries + list.first, list.count);
         });
       }

@@ -33,52 +33,72 @@ class ClosestSearch {
         pose_(index.start()),
         filter_(filter),
         center_(Doubles::of(around.center)),
-        split_center_(SplitPoint::of(center_)) {
+        split_center_(SplitPoint::of(center_)),
+        found_{static_cast<float>(around.radius), {}, 0, 0} {}
+
+  [[nodiscard]] VOXHOOD_HD TriangleHit run() {
+    // The frame that likely has the answer goes first, so that little of the other is searched.
+    const IndexHeader& header = *index_.header;
+    std::uint32_t frame = kMainFrame;
+    if (header.has_lists_in(kDetailFrame)) {
+      enter(kDetailFrame);
+      if (squared_gap_to(header.frames[kDetailFrame].inner) == 0) frame = kDetailFrame;
+    }
+    VOXHOOD_NO_UNROLL
+    for (int turn = 0; turn < 2; ++turn, frame ^= 1) {
+      if (!header.has_lists_in(frame)) continue;
+      enter(frame);
+      descend();
+    }
+    if (best_ == kNoId) return {};
+    return index_.hit_on(best_, found_.distance, found_.point, found_.u, found_.v);
+  }
+
+ private:
+  VOXHOOD_HD void enter(std::uint32_t number) {
     constexpr double kFar = 0x1p60;  // Its square is still a float.
-    const Frame& frame = index.header->frame;
+    frame_ = number;
+    const Frame& frame = index_.header->frames[number];
     const Doubles units = scaled(center_ - Doubles::of(frame.origin), Doubles::of(frame.units_per_length));
     position_ = Floats::from([&](int axis) { return static_cast<float>(clamped(units[axis], -kFar, kFar)); });
     per_length_ = least(frame.units_per_length);
     unit_lengths_ = Floats::from([&](int axis) { return per_length_ / frame.units_per_length[axis]; });
-    brick_side_ = static_cast<float>(brick_units(frame.typical_level)) / per_length_;
-    keep(kNoId, static_cast<float>(around.radius));
+    brick_side_ = frame.typical_side;
+    narrow();
   }
 
-  [[nodiscard]] VOXHOOD_HD TriangleHit run() {
-    std::uint64_t unvisited[kOuterLevel + 1];
-    BrickKey brick{0, 0, 0, kOuterLevel};
-    if (index_.header->has_outer_list()) search_outer_list(index_.table.find(brick));
+  VOXHOOD_HD void descend() {
+    std::uint64_t unvisited[kRootLevel + 2];
+    BrickKey brick{0, 0, 0, kRootLevel + 1};
     std::uint64_t cells = 1;  // The root.
     while (true) {
       const std::uint32_t cell = take_nearest(brick, cells);
       if (cell == kNoId) {
-        if (brick.level == kOuterLevel) break;
+        if (brick.level > kRootLevel) return;
         brick = brick.parent();
         cells = unvisited[brick.level];
         continue;
       }
       const BrickKey child = brick.child(cell);
-      const ListSlot slot = index_.table.find(child);
+      const ListSlot slot = index_.table.find(child, frame_);
       if (slot.count > 0) search_list(child, slot);
       if (slot.children == 0) continue;
       unvisited[brick.level] = cells;
       brick = child;
       cells = slot.children;
     }
-    if (best_ == kNoId) return {};
-    const TriangleDistance found = measure(best_);
-    return index_.hit_on(best_, best_distance_, found.point, found.u, found.v);
   }
 
- private:
-  /// Doubles are for a triangle so large that floats would lose the distance, and for extreme scales.
+  /// Doubles are for a triangle so large or so far out that floats would lose the distance, and for extreme
+  /// scales.
   [[nodiscard]] VOXHOOD_HD TriangleDistance measure(std::uint32_t triangle) const {
     const Corners corners = pose_.seen_from(split_center_, triangle);
     const float farthest = greatest(Bounds<float>::around(corners.at).magnitudes());
     const NearestPoint<float> nearest = nearest_on_triangle(corners);
     const float distance = nearest.point.length();
-    const bool suits_floats =
-        farthest > 0x1p-40F && farthest < 0x1p40F && farthest <= 2 * distance + 16 * brick_side_;
+    const bool suits_floats = farthest > 0x1p-40F && farthest < 0x1p40F &&
+                              farthest <= 2 * distance + 16 * brick_side_ &&
+                              greatest(split_center_.noise()) <= (distance + brick_side_) * 0x1p-17F;
     if (!suits_floats) return distance_in_doubles(pose_, center_, triangle);
     return {distance, split_center_.moved_by(nearest.point), nearest.u, nearest.v};
   }
@@ -87,19 +107,19 @@ class ClosestSearch {
     if (triangle == best_ || (!filter_.passes_all() && !filter_.passes(index_.ids[triangle].instance))) {
       return;
     }
-    const float distance = measure(triangle).distance;
-    if (distance < best_distance_ || (distance == best_distance_ && triangle < best_)) {
-      keep(triangle, distance);
+    const TriangleDistance own = measure(triangle);
+    if (own.distance < found_.distance || (own.distance == found_.distance && triangle < best_)) {
+      best_ = triangle;
+      found_ = own;
+      narrow();
     }
   }
 
-  VOXHOOD_HD void keep(std::uint32_t triangle, float distance) {
-    best_ = triangle;
-    best_distance_ = distance;
+  VOXHOOD_HD void narrow() {
     // With this allowance for rounding, no triangle that could tie is skipped, whatever the lists' order.
-    const float radius = distance * (1 + 0x1p-19F) + brick_side_ * 0x1p-16F;
+    const float radius = found_.distance * (1 + 0x1p-19F) + brick_side_ * 0x1p-16F;
     radius_ = radius * per_length_;
-    const Floats radii = index_.header->frame.units_per_length * radius;
+    const Floats radii = index_.header->frames[frame_].units_per_length * radius;
     box_ = units_in(Bounds<float>{position_, position_}.widened(radii));
   }
 
@@ -139,12 +159,6 @@ class ClosestSearch {
     return nearest;
   }
 
-  VOXHOOD_HD void search_outer_list(const ListSlot& list) {
-    for (std::uint32_t next = 0; next < list.count; ++next) {
-      offer(index_.entries[list.first + next].triangle());
-    }
-  }
-
   VOXHOOD_HD void search_list(const BrickKey& brick, const ListSlot& list) {
     const Ints first = first_unit_of(brick);
     const UnitBox own{first, first + Ints::all(brick_units(brick.level) - 1)};
@@ -167,15 +181,17 @@ class ClosestSearch {
   InstanceFilter filter_;
   Doubles center_;
   SplitPoint split_center_;
-  Floats position_;  ///< In units.
-  Floats unit_lengths_;
-  float per_length_;
-  float brick_side_;  ///< A typical brick's longest, in world units.
+  std::uint32_t best_ = kNoId;
+  TriangleDistance found_;  ///< Until there is a best, it holds the radius.
 
-  std::uint32_t best_;
-  float best_distance_;
-  float radius_;  ///< Nothing beyond it can win.
-  UnitBox box_;   ///< Around that radius.
+  // In the frame that is being searched.
+  std::uint32_t frame_ = kMainFrame;
+  Floats position_{};
+  Floats unit_lengths_{};
+  float per_length_ = 0;
+  float brick_side_ = 0;
+  float radius_ = 0;  ///< Nothing beyond it can win.
+  UnitBox box_{};     ///< Around that radius.
 };
 
 VOXHOOD_HD inline TriangleHit closest_hit(const IndexArrays& index, const Sphere& around,

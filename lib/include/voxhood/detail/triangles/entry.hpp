@@ -35,10 +35,9 @@ struct alignas(8) Entry {
   std::uint32_t name;  ///< triangle * kMaxPieces + piece.
   std::uint32_t code;  ///< The sides, kLooseBit, and the position.
 
-  /// An entry is loose if its box says too little about its triangle: it is a piece's, or the root cuts it
-  /// off, or the units are coarse.
-  VOXHOOD_HD static std::uint32_t loose_bit_of(const Footprint& footprint, const Frame& frame) {
-    return footprint.pieces > 1 || footprint.level == kOuterLevel || frame.typical_level == 0 ? kLooseBit : 0;
+  /// An entry is loose if its box says too little about its triangle: it is a piece's, or mostly slack.
+  VOXHOOD_HD static std::uint32_t loose_bit_of(const Footprint& footprint) {
+    return footprint.pieces > 1 || footprint.level == 0 ? kLooseBit : 0;
   }
 
   [[nodiscard]] VOXHOOD_HD std::uint32_t triangle() const { return name / kMaxPieces; }

@@ -12,7 +12,8 @@ inline constexpr std::uint32_t kMaxPieces = 32;
 
 struct alignas(16) Footprint {
   UnitBox box;  ///< Around the whole step, with half the margin.
-  std::uint32_t level;
+  std::uint16_t frame;
+  std::uint16_t level;
   std::uint32_t pieces;  ///< None for a faulty triangle.
 };
 

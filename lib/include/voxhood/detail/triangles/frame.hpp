@@ -1,4 +1,4 @@
-// The lattice that a build chooses. Positions in it are integers, called units. A brick of level k is
+// The lattices that a build chooses. Positions in them are integers, called units. A brick of level k is
 // 32 * 4^k units wide, and the root covers all of them. World lengths per unit differ between the axes.
 #pragma once
 
@@ -11,9 +11,10 @@ namespace voxhood::detail::triangles {
 
 inline constexpr std::uint32_t kRootLevel = 9;
 
-/// The one brick of this level lists the few triangles that reach far beyond the others. Every query reads
-/// it.
-inline constexpr std::uint32_t kOuterLevel = kRootLevel + 1;
+/// The main frame covers all triangles. If some are too small for its finest bricks, as beside a huge floor,
+/// a detail frame magnifies the place where they are. Both keep their bricks in one table.
+inline constexpr std::uint32_t kDetailFrame = 0;
+inline constexpr std::uint32_t kMainFrame = 1;
 
 VOXHOOD_HD constexpr std::uint32_t brick_shift(std::uint32_t level) { return 5 + 2 * level; }
 VOXHOOD_HD constexpr std::int32_t brick_units(std::uint32_t level) { return 1 << brick_shift(level); }
@@ -61,8 +62,14 @@ VOXHOOD_HD void for_each_brick_in(const UnitBox& box, std::uint32_t level, Visit
 struct Frame {
   Floats origin;
   Floats units_per_length;
-  Bounds<float> inner;  ///< In units. It holds every triangle below the outer level.
+  Bounds<float> inner;  ///< In units. It holds all of the frame's triangles.
   std::uint32_t typical_level;
+  float typical_side;  ///< The longest of a brick that suits its triangles, in world units.
+
+  [[nodiscard]] VOXHOOD_HD Floats typical_brick() const {
+    const auto units = static_cast<float>(brick_units(typical_level));
+    return Floats::from([&](int axis) { return units / units_per_length[axis]; });
+  }
 };
 
 }  // namespace voxhood::detail::triangles

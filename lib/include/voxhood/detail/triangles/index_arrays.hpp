@@ -12,13 +12,22 @@ namespace voxhood::detail::triangles {
 
 /// A slot of a half-empty table with linear probing. An empty one is all zeros.
 struct alignas(32) ListSlot {
+  /// A bit of a brick's order that no coordinate within a root reaches.
+  static constexpr std::uint32_t kFrameBit = 27;
+
   std::uint64_t tag;
   std::uint64_t children;  ///< A bit for each of its 64 cells that has a brick.
   std::uint32_t first;     ///< Its list, among the entries.
   std::uint32_t count;
 
-  VOXHOOD_HD static std::uint64_t tag_of(Order order) { return ~order; }
-  [[nodiscard]] VOXHOOD_HD std::uint32_t level() const { return BrickSlot{~tag}.level(); }
+  VOXHOOD_HD static std::uint64_t tag_of(const BrickKey& brick, std::uint32_t frame) {
+    return ~(brick.order() | Order{frame} << kFrameBit);
+  }
+
+  VOXHOOD_HD static std::uint32_t frame_in(std::uint64_t tag) { return ~tag >> kFrameBit & 1; }
+  VOXHOOD_HD static BrickKey brick_in(std::uint64_t tag) {
+    return BrickKey::of_order(~(tag | Order{1} << kFrameBit));
+  }
 };
 
 struct ListTable {
@@ -33,8 +42,8 @@ struct ListTable {
   }
 
   /// An absent brick has an empty list and no children.
-  [[nodiscard]] VOXHOOD_HD ListSlot find(const BrickKey& brick) const {
-    const std::uint64_t tag = ListSlot::tag_of(brick.order());
+  [[nodiscard]] VOXHOOD_HD ListSlot find(const BrickKey& brick, std::uint32_t frame) const {
+    const std::uint64_t tag = ListSlot::tag_of(brick, frame);
     for (std::uint32_t next = home_of(tag);; next = after(next)) {
       const ListSlot slot = load_constant(slots + next);
       if (slot.tag == tag || slot.tag == 0) return slot;
@@ -42,18 +51,27 @@ struct ListTable {
   }
 };
 
+/// Numbers the levels of both frames, from the finest.
+inline constexpr std::uint32_t kRanksPerFrame = 16;
+VOXHOOD_HD constexpr std::uint32_t rank_of_level(std::uint32_t frame, std::uint32_t level) {
+  return frame * kRanksPerFrame + level;
+}
+
 /// All zeros in an empty index.
 struct IndexHeader {
-  Frame frame;
+  Frame frames[2];
   float margin;  ///< Rounded up.
   std::uint32_t triangles;
   std::uint32_t entries;
-  std::uint32_t levels;  ///< A bit for each level that has a list; none if the build overflowed.
-  bool has_remainders;   ///< Whether the poses have more than their leading floats.
+  std::uint32_t levels;  ///< A bit for the rank of each level that has a list; none if the build overflowed.
+  bool has_detail_frame;
+  bool has_remainders;  ///< Whether the poses have more than their leading floats.
   bool is_step;
-  bool overflowed;
+  bool lacks_triangles;  ///< Whether any of the last input's are missing.
 
-  [[nodiscard]] VOXHOOD_HD bool has_outer_list() const { return levels >> kOuterLevel != 0; }
+  [[nodiscard]] VOXHOOD_HD bool has_lists_in(std::uint32_t frame) const {
+    return (levels >> rank_of_level(frame, 0)) % (1U << kRanksPerFrame) != 0;
+  }
 };
 
 /// Triangles are numbered in one sequence, through all instances.
@@ -65,6 +83,7 @@ struct IndexArrays {
   Topology* topologies;
   Footprint* footprints;
   PieceLine* piece_lines;  ///< Only those of triangles with several pieces are written.
+  UnitBox* main_boxes;     ///< Where those of the detail frame lie in the main one.
   Pose stored_start;
   Pose stored_end;
   std::uint32_t entry_capacity;
@@ -73,8 +92,10 @@ struct IndexArrays {
   [[nodiscard]] VOXHOOD_HD Pose start() const { return in_use(stored_start); }
   [[nodiscard]] VOXHOOD_HD Pose end() const { return header->is_step ? in_use(stored_end) : start(); }
 
-  [[nodiscard]] VOXHOOD_HD Pieces pieces_of(std::uint32_t triangle) const {
+  /// As seen in the triangle's own frame, or in the main one.
+  [[nodiscard]] VOXHOOD_HD Pieces pieces_of(std::uint32_t triangle, std::uint32_t frame) const {
     const Footprint whole = load_constant(footprints + triangle);
+    if (whole.frame != frame) return Pieces::uncut({main_boxes[triangle], kMainFrame, 0, 1});
     if (whole.pieces > 1) return {whole, load_constant(piece_lines + triangle)};
     return Pieces::uncut(whole);
   }

@@ -79,7 +79,10 @@ VOXHOOD_HD NearestPoint<T> nearest_on_triangle(const CornersOf<T>& corners) {
     if (c.squared_distance() < a.squared_distance()) exchange(a, c);
   }
   const NearestPoint<T> foot = nearest_on_plane(a.point, b.point - a.point, c.point - a.point);
-  if (foot.u > 0 && foot.v > 0 && foot.u + foot.v < 1) return a.converted(foot, b, c);
+  if (foot.u > 0 && foot.v > 0 && foot.u + foot.v < 1) {
+    // A corner at the origin must tie with its neighbours, though rounding has moved the foot inside.
+    return a.converted(foot, b, c).or_nearer(b).or_nearer(c);
+  }
   return nearest_between(a, b).or_nearer(nearest_between(b, c)).or_nearer(nearest_between(c, a));
 }
 

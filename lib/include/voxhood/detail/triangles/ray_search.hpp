@@ -28,6 +28,7 @@ class RaySearch {
         origin_(range_of(0)),
         end_(range_of(smaller(ray.max_distance, double{FLT_MAX}))) {}
 
+  [[nodiscard]] VOXHOOD_HD double advance() const { return advance_; }
   [[nodiscard]] VOXHOOD_HD bool has_hit() const { return best_ != kNoId; }
   [[nodiscard]] VOXHOOD_HD float horizon() const { return kTakesAny && has_hit() ? -FLT_MAX : end_.high; }
 
@@ -107,17 +108,20 @@ VOXHOOD_HD Answer search_along(const IndexArrays& index, const Ray& ray, const I
   if (!is_valid || header.levels == 0) return {};
 
   const Doubles direction{heading.unit[0], heading.unit[1], heading.unit[2]};
-  const RaySegment segment =
-      RaySegment::of(header.frame, Doubles::of(ray.origin), direction, ray.max_distance);
-  if (!segment.exists() && !header.has_outer_list()) return {};
-  RaySearch<kTakesAny> search(index, ray, direction, segment.exists() ? segment.first : 0, filter);
-  if (header.has_outer_list()) {
-    const ListSlot list = index.table.find({0, 0, 0, kOuterLevel});
-    for (std::uint32_t next = 0; next < list.count; ++next) {
-      search.offer(index.entries[list.first + next].triangle());
-    }
+  const auto segment_in = [&](std::uint32_t frame) {
+    if (!header.has_lists_in(frame)) return RaySegment{{}, {}, 0, -1};
+    return RaySegment::of(header.frames[frame], Doubles::of(ray.origin), direction, ray.max_distance);
+  };
+  std::uint32_t frame = kDetailFrame;
+  RaySegment segment = segment_in(frame);
+  if (!segment.exists()) segment = segment_in(++frame);
+  if (!segment.exists()) return {};
+  RaySearch<kTakesAny> search(index, ray, direction, segment.first, filter);
+  while (segment.exists()) {
+    BrickWalk(segment).run(index, frame, static_cast<float>(search.advance() - segment.first), search);
+    if (frame == kMainFrame) break;
+    segment = segment_in(++frame);
   }
-  if (segment.exists()) BrickWalk(segment).run(index, search);
   if constexpr (kTakesAny) {
     return search.has_hit();
   } else {
