@@ -76,6 +76,30 @@ TEST_CASE("A huge ground of many triangles does not coarsen the bricks of the cl
   CHECK(index_of(joined(ground, cloth)).status().longest_list <= 8 * index_of(cloth).status().longest_list);
 }
 
+TEST_CASE("Cloths that lie far apart each get fine bricks", "[triangles]") {
+  const io::Mesh cloth = sheet_mesh(20);
+  io::Mesh all = cloth;
+  // The nearest lies just outside the region that the first cloth's frame covers.
+  for (const double distance : {1.5e4, 1e7, -1e9}) {
+    all = joined(all, transformed(cloth, Transform::translation({distance, 0.5 * distance, 3})));
+  }
+  CHECK(index_of(all).status().longest_list <= 4 * index_of(cloth).status().longest_list);
+}
+
+TEST_CASE("Pairs are found across the borders of the regions that get fine bricks", "[triangles]") {
+  // A row of triangles, each of which touches the next. It is several such regions long.
+  constexpr std::uint32_t kCount = 40'000;
+  std::vector<Double3> corners{{-1e6, -1e6, -9}, {1e6, -1e6, -9}, {0, 1e6, -9}};
+  for (std::uint32_t link = 0; link < kCount; ++link) {
+    const double x = link;
+    corners.insert(corners.end(), {{x, 0, 0}, {x + 1, 0, 0}, {x, 1, 1}});
+  }
+  const std::vector<TrianglePair> pairs = TrianglePairFinder().intersections(index_of(soup_of(corners)));
+  REQUIRE(pairs.size() == kCount - 1);
+  CHECK(std::ranges::all_of(
+      pairs, [](const TrianglePair& pair) { return pair.second.triangle == pair.first.triangle + 1; }));
+}
+
 TEST_CASE("A step with a faulty vertex is not safe", "[triangles]") {
   const io::Mesh mesh = sheet_mesh(2);
   std::vector<Double3> next = mesh.vertices;

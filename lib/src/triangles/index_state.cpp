@@ -105,7 +105,7 @@ void IndexState::enqueue_build(const Context& context, const InputKind& kind, co
            ReadStep<float>{start, end, kind.is_step, margin, job.index, &job.tallies->survey,
                            &job.tallies->sizes, kind.triangles});
   }
-  IndexHeader known{};
+  BuildFacts known{};
   known.margin = margin;
   known.triangles = kind.triangles;
   known.has_remainders = kind.has_remainders;

@@ -5,51 +5,10 @@
 #include "exec/for_each_answer.hpp"
 #include "grid/lookup_batch.hpp"
 #include "triangles/checks.hpp"
+#include "triangles/query_steps.hpp"
 
 namespace voxhood {
 namespace detail::triangles {
-
-/// The fallbacks in doubles would otherwise claim registers that the walks do not need.
-constexpr std::uint32_t kResidentQueryBlocks = 10;
-
-struct FirstHitStep {
-  static constexpr std::uint32_t kResidentBlocks = kResidentQueryBlocks;
-
-  TriangleView view;
-  InstanceFilter filter;
-  const Ray* rays;
-
-  VOXHOOD_HD TriangleHit operator()(std::size_t task) const {
-    return voxhood::cast_ray(view, rays[task], filter);
-  }
-};
-
-struct AnyHitStep {
-  static constexpr std::uint32_t kResidentBlocks = kResidentQueryBlocks;
-
-  TriangleView view;
-  InstanceFilter filter;
-  const Ray* rays;
-  std::uint8_t* answers;
-
-  VOXHOOD_HD void operator()(std::size_t task) const {
-    answers[task] = ray_hits(view, rays[task], filter) ? 1 : 0;
-  }
-};
-
-struct ClosestStep {
-  static constexpr std::uint32_t kResidentBlocks = kResidentQueryBlocks;
-
-  TriangleView view;
-  InstanceFilter filter;
-  Locations points;
-  double radius;
-
-  VOXHOOD_HD TriangleHit operator()(std::size_t task) const {
-    return voxhood::closest_point(view, Sphere{points.point(task), radius}, filter);
-  }
-};
-
 namespace {
 
 Locations array_of_rays(std::span<const Ray> rays) { return {{}, contiguous_array(rays), false}; }

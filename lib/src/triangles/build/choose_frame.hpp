@@ -36,6 +36,44 @@ VOXHOOD_HD inline Frame frame_around(const Bounds<float>& box, const Floats& wan
           typical_level, greatest(wanted_brick)};
 }
 
+/// Cuts a window back so that it does not meet a box, and keeps a point that lies outside that box.
+VOXHOOD_HD inline Bounds<float> clear_of(const Bounds<float>& window, const Bounds<float>& box,
+                                         const Floats& kept) {
+  if (!window.meets(box)) return window;
+  const int cut = axis_of_greatest(upper_of(box.low - kept, kept - box.high));
+  const bool is_above = kept[cut] > box.high[cut];
+  return {
+      Floats::from([&](int axis) { return axis == cut && is_above ? box.high[axis] : window.low[axis]; }),
+      Floats::from([&](int axis) { return axis == cut && !is_above ? box.low[axis] : window.high[axis]; })};
+}
+
+/// Adds a frame around each of a class's members that no earlier one covers. `shape` is that of a brick.
+VOXHOOD_HD inline void add_detail_frames(const SizeClass& small, const Pose& pose,
+                                         const Bounds<float>& bounds, const Floats& shape,
+                                         IndexHeader& header) {
+  // A root of this width keeps a level below the typical one.
+  constexpr float kBricksToSide = 0.45F * kRootUnits / brick_units(2);
+  Bounds<float> taken[kMaxDetailFrames];
+  Floats brick{};
+  for (std::uint32_t seat = 0; seat < SizeClass::kSeats && header.detail_frames < kMaxDetailFrames; ++seat) {
+    const SizedTriangle member = small.member(seat);
+    if (member.size == 0) continue;
+    if (header.detail_frames == 0) brick = shape * (member.size * kBoxesPerBrick);
+    const Floats center = pose.leading[member.triangle].at[0];
+    Bounds<float> window = Bounds<float>{center, center}.widened(brick * kBricksToSide).within(bounds);
+    bool is_free = true;
+    for (std::uint32_t earlier = 0; is_free && earlier < header.detail_frames; ++earlier) {
+      is_free = !taken[earlier].meets({center, center});
+      if (is_free) window = clear_of(window, taken[earlier], center);
+    }
+    if (!is_free) continue;
+    // Two frames' paddings fit into this, so no triangles of both are candidates.
+    const Floats gap = window.magnitudes() * 0x1p-18F + brick * 4 + Floats::all(2 * header.margin + 1e-24F);
+    taken[header.detail_frames] = window.widened(gap);
+    header.frames[header.detail_frames++] = frame_around(window, brick, header.margin);
+  }
+}
+
 /// There must be a triangle.
 VOXHOOD_HD inline void choose_frames(const Survey& survey, const SizeClasses& sizes, const Pose& pose,
                                      IndexHeader& header) {
@@ -45,15 +83,9 @@ VOXHOOD_HD inline void choose_frames(const Survey& survey, const SizeClasses& si
   header.frames[kMainFrame] = frame_around(bounds, brick, header.margin);
 
   const float too_small = kMaxDetailUnits / least(header.frames[kMainFrame].units_per_length);
-  const SizedTriangle common = sizes.common_up_to(too_small, header.triangles);
-  if (common.size == 0) return;
-  // A root of this width keeps a level below the typical one.
-  constexpr float kBricksToSide = 0.45F * kRootUnits / brick_units(2);
-  const Floats fine_brick = brick * (1 / greatest(brick)) * (common.size * kBoxesPerBrick);
-  const Floats center = pose.leading[common.triangle].at[0];
-  const Bounds<float> window = Bounds<float>{center, center}.widened(fine_brick * kBricksToSide);
-  header.frames[kDetailFrame] = frame_around(window.within(bounds), fine_brick, header.margin);
-  header.has_detail_frame = true;
+  if (const SizeClass* const common = sizes.fullest_up_to(too_small, header.triangles)) {
+    add_detail_frames(*common, pose, bounds, brick * (1 / greatest(brick)), header);
+  }
 }
 
 }  // namespace voxhood::detail::triangles

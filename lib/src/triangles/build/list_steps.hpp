@@ -63,11 +63,11 @@ struct ListJob {
 /// For one thread.
 struct FrameStep {
   ListJob job;
-  IndexHeader known;  ///< What the host knows.
+  BuildFacts facts;
 
   VOXHOOD_HD void operator()(std::size_t /*task*/) const {
     IndexHeader& header = *job.index.header;
-    header = known;
+    static_cast<BuildFacts&>(header) = facts;
     if (!job.tallies->survey.is_empty()) {
       choose_frames(job.tallies->survey, job.tallies->sizes, job.index.start(), header);
     }
@@ -112,13 +112,14 @@ struct PlaceStep {
     if (job.index.stored_start.leading[triangle].at[0].x == kFaultyCoordinate) return {};
     MovingTriangle moving = seen_in(header.frames[kMainFrame], triangle);
     std::uint16_t frame = kMainFrame;
-    if (header.has_detail_frame && greatest(moving.swept().extent()) < kMaxDetailUnits + 2 * kSlackUnits) {
-      const MovingTriangle magnified = seen_in(header.frames[kDetailFrame], triangle);
-      if (header.frames[kDetailFrame].inner.contains(magnified.swept())) {
-        job.index.main_boxes[triangle] = units_in(moving.swept());
-        moving = magnified;
-        frame = kDetailFrame;
-      }
+    const bool is_small = greatest(moving.swept().extent()) < kMaxDetailUnits + 2 * kSlackUnits;
+    for (std::uint32_t detail = 0; is_small && detail < header.detail_frames; ++detail) {
+      const MovingTriangle magnified = seen_in(header.frames[detail], triangle);
+      if (!header.frames[detail].inner.contains(magnified.swept())) continue;
+      job.index.main_boxes[triangle] = units_in(moving.swept());
+      moving = magnified;
+      frame = static_cast<std::uint16_t>(detail);
+      break;
     }
     return moving.place(header.frames[frame], frame);
   }

@@ -74,8 +74,9 @@ struct Differences {
 
   /// The same polygon. Its sides are the most precise from its nearest corner.
   [[nodiscard]] VOXHOOD_HD Differences starting_at(int first) const {
-    if (is_parallelogram)
+    if (is_parallelogram) {
       return {{corners[first], corners[first ^ 1], corners[first ^ 2], corners[first ^ 3]}, true};
+    }
     return {{corners[first], corners[(first + 1) % 3], corners[(first + 2) % 3], corners[(first + 2) % 3]},
             false};
   }

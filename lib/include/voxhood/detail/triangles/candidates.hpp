@@ -96,7 +96,7 @@ struct CandidateStep {
     if (whole.pieces == 0) return;
     for (std::uint32_t ranks = index.header->levels & ~1U << rank_of_level(whole.frame, whole.level);
          ranks != 0; ranks &= ranks - 1) {
-      const std::uint32_t frame = lowest_bit(ranks) / kRanksPerFrame;
+      const std::uint32_t frame = lowest_bit(ranks) < kRanksPerFrame ? whole.frame : kMainFrame;
       const Footprint seen = index.pieces_of(triangle, frame).whole;
       for (std::uint32_t piece = 0; piece < seen.pieces; ++piece) {
         const UnitBox box = index.pieces_of(triangle, frame).box(piece);

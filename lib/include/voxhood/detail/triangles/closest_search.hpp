@@ -37,16 +37,17 @@ class ClosestSearch {
         found_{static_cast<float>(around.radius), {}, 0, 0} {}
 
   [[nodiscard]] VOXHOOD_HD TriangleHit run() {
-    // The frame that likely has the answer goes first, so that little of the other is searched.
+    // The frame that likely has the answer goes first, so that little of the others is searched.
     const IndexHeader& header = *index_.header;
-    std::uint32_t frame = kMainFrame;
-    if (header.has_lists_in(kDetailFrame)) {
-      enter(kDetailFrame);
-      if (squared_gap_to(header.frames[kDetailFrame].inner) == 0) frame = kDetailFrame;
+    std::uint32_t first = 0;
+    for (; first < header.detail_frames; ++first) {
+      enter(first);
+      if (squared_gap_to(header.frames[first].inner) < float{kRootUnits} * float{kRootUnits}) break;
     }
-    VOXHOOD_NO_UNROLL
-    for (int turn = 0; turn < 2; ++turn, frame ^= 1) {
-      if (!header.has_lists_in(frame)) continue;
+    for (std::uint32_t turn = 0; turn <= header.detail_frames; ++turn) {
+      const std::uint32_t other = turn == first ? 0 : turn;
+      const std::uint32_t frame = header.frame_at(turn == 0 ? first : other);
+      if (!header.may_have_lists_in(frame)) continue;
       enter(frame);
       descend();
     }

@@ -12,9 +12,10 @@ namespace voxhood::detail::triangles {
 inline constexpr std::uint32_t kRootLevel = 9;
 
 /// The main frame covers all triangles. If some are too small for its finest bricks, as beside a huge floor,
-/// a detail frame magnifies the place where they are. Both keep their bricks in one table.
-inline constexpr std::uint32_t kDetailFrame = 0;
-inline constexpr std::uint32_t kMainFrame = 1;
+/// detail frames magnify the places where they are. Those do not overlap. All frames keep their bricks in one
+/// table.
+inline constexpr std::uint32_t kMaxDetailFrames = 15;
+inline constexpr std::uint32_t kMainFrame = kMaxDetailFrames;
 
 VOXHOOD_HD constexpr std::uint32_t brick_shift(std::uint32_t level) { return 5 + 2 * level; }
 VOXHOOD_HD constexpr std::int32_t brick_units(std::uint32_t level) { return 1 << brick_shift(level); }

@@ -12,21 +12,28 @@ namespace voxhood::detail::triangles {
 
 /// A slot of a half-empty table with linear probing. An empty one is all zeros.
 struct alignas(32) ListSlot {
-  /// A bit of a brick's order that no coordinate within a root reaches.
-  static constexpr std::uint32_t kFrameBit = 27;
+  static constexpr std::uint32_t kBricksPerRoot = 1U << 2 * kRootLevel;
 
   std::uint64_t tag;
   std::uint64_t children;  ///< A bit for each of its 64 cells that has a brick.
   std::uint32_t first;     ///< Its list, among the entries.
   std::uint32_t count;
 
+  /// The frame goes into the two bits of x and of y that no brick of a root reaches.
   VOXHOOD_HD static std::uint64_t tag_of(const BrickKey& brick, std::uint32_t frame) {
-    return ~(brick.order() | Order{frame} << kFrameBit);
+    return ~BrickKey{brick.x + frame % 4 * kBricksPerRoot, brick.y + frame / 4 * kBricksPerRoot, brick.z,
+                     brick.level}
+                .order();
   }
 
-  VOXHOOD_HD static std::uint32_t frame_in(std::uint64_t tag) { return ~tag >> kFrameBit & 1; }
+  VOXHOOD_HD static std::uint32_t frame_in(std::uint64_t tag) {
+    const BrickKey key = BrickKey::of_order(~tag);
+    return key.x / kBricksPerRoot + key.y / kBricksPerRoot * 4;
+  }
+
   VOXHOOD_HD static BrickKey brick_in(std::uint64_t tag) {
-    return BrickKey::of_order(~(tag | Order{1} << kFrameBit));
+    const BrickKey key = BrickKey::of_order(~tag);
+    return {key.x % kBricksPerRoot, key.y % kBricksPerRoot, key.z, key.level};
   }
 };
 
@@ -51,25 +58,33 @@ struct ListTable {
   }
 };
 
-/// Numbers the levels of both frames, from the finest.
+/// Numbers the levels of any detail frame and then of the main one, from the finest.
 inline constexpr std::uint32_t kRanksPerFrame = 16;
 VOXHOOD_HD constexpr std::uint32_t rank_of_level(std::uint32_t frame, std::uint32_t level) {
-  return frame * kRanksPerFrame + level;
+  return frame == kMainFrame ? kRanksPerFrame + level : level;
 }
 
 /// All zeros in an empty index.
-struct IndexHeader {
-  Frame frames[2];
+struct BuildFacts {
+  std::uint32_t detail_frames;
   float margin;  ///< Rounded up.
   std::uint32_t triangles;
   std::uint32_t entries;
   std::uint32_t levels;  ///< A bit for the rank of each level that has a list; none if the build overflowed.
-  bool has_detail_frame;
-  bool has_remainders;  ///< Whether the poses have more than their leading floats.
+  bool has_remainders;   ///< Whether the poses have more than their leading floats.
   bool is_step;
   bool lacks_triangles;  ///< Whether any of the last input's are missing.
+};
 
-  [[nodiscard]] VOXHOOD_HD bool has_lists_in(std::uint32_t frame) const {
+struct IndexHeader : BuildFacts {
+  Frame frames[kMainFrame + 1];  ///< Only those in use are written.
+
+  /// The frames in use are the detail ones, and then the main one.
+  [[nodiscard]] VOXHOOD_HD std::uint32_t frame_at(std::uint32_t position) const {
+    return position < detail_frames ? position : kMainFrame;
+  }
+
+  [[nodiscard]] VOXHOOD_HD bool may_have_lists_in(std::uint32_t frame) const {
     return (levels >> rank_of_level(frame, 0)) % (1U << kRanksPerFrame) != 0;
   }
 };
@@ -83,7 +98,7 @@ struct IndexArrays {
   Topology* topologies;
   Footprint* footprints;
   PieceLine* piece_lines;  ///< Only those of triangles with several pieces are written.
-  UnitBox* main_boxes;     ///< Where those of the detail frame lie in the main one.
+  UnitBox* main_boxes;     ///< Where those of detail frames lie in the main one.
   Pose stored_start;
   Pose stored_end;
   std::uint32_t entry_capacity;

@@ -108,20 +108,23 @@ VOXHOOD_HD Answer search_along(const IndexArrays& index, const Ray& ray, const I
   if (!is_valid || header.levels == 0) return {};
 
   const Doubles direction{heading.unit[0], heading.unit[1], heading.unit[2]};
-  const auto segment_in = [&](std::uint32_t frame) {
-    if (!header.has_lists_in(frame)) return RaySegment{{}, {}, 0, -1};
-    return RaySegment::of(header.frames[frame], Doubles::of(ray.origin), direction, ray.max_distance);
+  std::uint32_t next = 0;
+  std::uint32_t frame = kMainFrame;
+  RaySegment segment{};
+  const auto meets_another = [&] {
+    while (next <= header.detail_frames) {
+      frame = header.frame_at(next++);
+      if (!header.may_have_lists_in(frame)) continue;
+      segment = RaySegment::of(header.frames[frame], Doubles::of(ray.origin), direction, ray.max_distance);
+      if (segment.exists()) return true;
+    }
+    return false;
   };
-  std::uint32_t frame = kDetailFrame;
-  RaySegment segment = segment_in(frame);
-  if (!segment.exists()) segment = segment_in(++frame);
-  if (!segment.exists()) return {};
+  if (!meets_another()) return {};
   RaySearch<kTakesAny> search(index, ray, direction, segment.first, filter);
-  while (segment.exists()) {
+  do {
     BrickWalk(segment).run(index, frame, static_cast<float>(search.advance() - segment.first), search);
-    if (frame == kMainFrame) break;
-    segment = segment_in(++frame);
-  }
+  } while (meets_another());
   if constexpr (kTakesAny) {
     return search.has_hit();
   } else {
