@@ -28,7 +28,7 @@ Pose take_pose(ScratchLayout& layout, std::uint32_t triangles, bool has_remainde
 }  // namespace
 
 IndexState::IndexState(const Context& context, double margin) : place_(context.place()), margin_(margin) {
-  reserve(context, usual_capacity(0), {});
+  reserve(context, {}, {});
 }
 
 IndexState::Parts IndexState::divide(ScratchLayout& layout, TriangleCapacity capacity,
@@ -94,23 +94,22 @@ void IndexState::enqueue_build(const Context& context, const InputKind& kind, co
                                const PoseInput& end) {
   reserve(context, {}, kind);
   const ListJob& job = parts_.job;
-  const float margin = rounded_up(margin_);
+  BuildFacts facts{};
+  facts.margin = rounded_up(margin_);
+  facts.triangles = kind.triangles;
+  facts.has_remainders = kind.has_remainders;
+  facts.is_step = kind.is_step;
+  const auto read_as = [&]<class Scalar>(Scalar) {
+    reduce(context, kind.triangles,
+           ReadStep<Scalar>{start, end, facts, job.index, &job.tallies->survey, &job.tallies->sizes});
+  };
   context.fill(parts_.zeroed.data(), 0, parts_.zeroed.size());
   if (kind.has_remainders) {
-    reduce(context, kind.triangles,
-           ReadStep<double>{start, end, kind.is_step, margin, job.index, &job.tallies->survey,
-                            &job.tallies->sizes, kind.triangles});
+    read_as(double{});
   } else {
-    reduce(context, kind.triangles,
-           ReadStep<float>{start, end, kind.is_step, margin, job.index, &job.tallies->survey,
-                           &job.tallies->sizes, kind.triangles});
+    read_as(float{});
   }
-  BuildFacts known{};
-  known.margin = margin;
-  known.triangles = kind.triangles;
-  known.has_remainders = kind.has_remainders;
-  known.is_step = kind.is_step;
-  for_each(context, 1, FrameStep{job, known});
+  for_each(context, 1, FrameStep{job, facts});
   for_each(context, kind.triangles, PlaceStep{job});
   for_each(context, capacity_.entries, InsertStep{job});
   reduce(context, job.index.table.size, AllocateStep{job});

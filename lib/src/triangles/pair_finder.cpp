@@ -42,9 +42,11 @@ class PairSearch {
 
   [[nodiscard]] const std::uint64_t* count() const { return found_.count; }
 
+  /// Needed before a search whose count the host will not read, since a GPU then sorts the whole capacity.
+  void pad_list() const { context_.fill(found_.pairs, 0xff, found_.capacity * sizeof(FoundPair)); }
+
   void find(Wanted wanted, const PairQuery& query) const {
     context_.fill(counters_.data(), 0, counters_.size());
-    context_.fill(found_.pairs, 0xff, found_.capacity * sizeof(FoundPair));
     if (wanted == Wanted::candidates) {
       visit_candidates({query.skips_same_instance, query.keeps_neighbors}, KeepCandidates{found_});
     } else if (wanted == Wanted::intersections) {
@@ -107,6 +109,7 @@ void enqueue_list(Wanted wanted, const TriangleIndex& index, const PairQuery& qu
   context.require_reachable(needed, "the count of needed pairs");
   if (!pairs.empty()) context.require_reachable(pairs.data(), "the array of pairs");
   const PairSearch search(context, index, pairs.size(), scratch);
+  search.pad_list();
   search.find(wanted, query);
   search.write(pairs);
   context.copy(needed, search.count(), sizeof *needed);

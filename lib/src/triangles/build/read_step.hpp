@@ -107,12 +107,10 @@ template <class Scalar>
 struct ReadStep {
   PoseInput start;
   PoseInput end;  ///< Only for a step.
-  bool is_step;
-  float margin;
+  BuildFacts facts;
   IndexArrays index;
   Survey* survey;
   SizeClasses* sizes;
-  std::uint32_t triangles;
 
   VOXHOOD_HD Survey operator()(std::size_t task) const {
     const auto number = static_cast<std::uint32_t>(task);
@@ -123,11 +121,11 @@ struct ReadStep {
 
     const SplitPoint origin = first.split_corner(0);
     const Corners before = first.store(index.stored_start, number, origin);
-    if (!is_step) return sampled(number, Survey::of(origin.leading, before, before, margin));
+    if (!facts.is_step) return sampled(number, Survey::of(origin.leading, before, before, facts.margin));
     const InputTriangle<Scalar> second(end, number);
     if (second.fault != InputFault::none) return skip(number, second.fault);
-    return sampled(
-        number, Survey::of(origin.leading, before, second.store(index.stored_end, number, origin), margin));
+    return sampled(number, Survey::of(origin.leading, before, second.store(index.stored_end, number, origin),
+                                      facts.margin));
   }
 
   VOXHOOD_HD void commit(const Survey& part) const { survey->add(part); }
@@ -135,7 +133,7 @@ struct ReadStep {
  private:
   [[nodiscard]] VOXHOOD_HD Survey sampled(std::uint32_t number, const Survey& own) const {
     const auto bits = static_cast<std::uint32_t>(greatest(own.size_bits));
-    if (own.sized > 0) sizes->add({number, with_same_bits<float>(bits)}, triangles);
+    if (own.sized > 0) sizes->add({number, with_same_bits<float>(bits)}, facts.triangles);
     return own;
   }
 

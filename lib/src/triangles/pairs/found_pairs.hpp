@@ -62,7 +62,7 @@ inline void sort_found(Cpu /*cpu*/, const FoundPairs& found, std::span<std::byte
 }
 
 #ifdef __CUDACC__
-/// It sorts the whole capacity, which must have been filled with ones. Without scratch, CUB only returns how
+/// It sorts the whole capacity, whose unused part must hold ones. Without scratch, CUB only returns how
 /// much it needs.
 inline std::size_t sort_found(Gpu on, const FoundPairs& found, std::span<std::byte> scratch) {
   std::size_t bytes = scratch.size();
