@@ -192,52 +192,16 @@ elseif(VOXHOOD_GL)
 endif()
 
 if(VOXHOOD_IO)
-  find_package(tinyobjloader REQUIRED)
   find_package(glm REQUIRED)
   find_package(nlohmann_json REQUIRED)
-  find_package(TinyGLTF REQUIRED)
-  find_package(ZLIB REQUIRED)
   voxhood_library(voxhood_part_io OBJECT)
-  voxhood_source_group(voxhood_part_io mesh_files
-    src/io/bytes.cpp
-    src/io/encoding.cpp
-    src/io/mesh.cpp
-    src/io/model.cpp
-    src/io/obj.cpp
-    src/io/obj_text.cpp
-    src/io/ply.cpp
-    src/io/ply_header.cpp
-    src/io/read.cpp
-    src/io/stl.cpp
-    src/io/text.cpp
-    src/io/triangulate.cpp)
-  voxhood_source_group(voxhood_part_io gltf
-    src/io/gltf/accessors.cpp
-    src/io/gltf/document.cpp
-    src/io/gltf/nodes.cpp
-    src/io/gltf/rig.cpp
-    src/io/gltf/scene.cpp
-    src/io/gltf/schema.cpp
-    src/io/gltf/shape.cpp
-    src/io/gltf/track.cpp)
-  voxhood_source_group(voxhood_part_io voxel_files
-    src/io/binvox.cpp
-    src/io/csv.cpp
-    src/io/face_files.cpp
-    src/io/faces.cpp
-    src/io/replace_file.cpp
-    src/io/vox.cpp
-    src/io/vxh/read.cpp
-    src/io/vxh/read_field.cpp
-    src/io/vxh/version_1.cpp
-    src/io/vxh/version_2.cpp
-    src/io/vxh/write.cpp
-    src/io/write.cpp)
-  # The float build of tinyobjloader rounds survey coordinates by whole voxels.
-  set(parsers TinyGLTF::TinyGLTF ZLIB::ZLIB tinyobjloader::tinyobjloader_double)
-  target_link_libraries(voxhood_part_io PUBLIC voxhood::map PRIVATE glm::glm nlohmann_json::nlohmann_json ${parsers})
+  set(io_libraries "")
+  include(cmake/mesh_files.cmake)
+  include(cmake/gltf.cmake)
+  include(cmake/voxel_files.cmake)
+  target_link_libraries(voxhood_part_io PUBLIC voxhood::map PRIVATE glm::glm nlohmann_json::nlohmann_json ${io_libraries})
 
   voxhood_library(voxhood_io STATIC $<TARGET_OBJECTS:voxhood_part_io>)
   add_library(voxhood::io ALIAS voxhood_io)
-  target_link_libraries(voxhood_io PUBLIC voxhood::voxhood PRIVATE ${parsers})
+  target_link_libraries(voxhood_io PUBLIC voxhood::voxhood PRIVATE ${io_libraries})
 endif()

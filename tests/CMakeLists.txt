@@ -23,6 +23,7 @@ voxhood_source_group(voxhood-tests grid_tests
   neighbors/neighbor_test.cpp
   baselines/baselines_test.cpp)
 voxhood_source_group(voxhood-tests voxelize_tests
+  voxelize/color_test.cpp
   voxelize/exactness_test.cpp
   voxelize/hole_test.cpp
   voxelize/point_test.cpp
@@ -41,6 +42,7 @@ voxhood_source_group(voxhood-tests collision_tests
   collision/shape_test.cpp
   collision/traversal_test.cpp)
 voxhood_source_group(voxhood-tests edit_tests
+  edit/coarsening_test.cpp
   edit/edit_test.cpp
   edit/material_test.cpp
   edit/operation_test.cpp
@@ -73,19 +75,27 @@ voxhood_source_group(voxhood-tests triangle_tests
   triangles/triangle_reference.cpp
   triangles/triangle_scene_test.cpp)
 voxhood_source_group(voxhood-tests io_tests
+  io/gltf_compression_test.cpp
+  io/gltf_material_test.cpp
   io/gltf_test.cpp
+  io/mtl_test.cpp
   io/obj_test.cpp
+  io/off_test.cpp
   io/ply_test.cpp
+  io/point_file_test.cpp
   io/stl_test.cpp
-  io/voxel_file_test.cpp
-  io/vxh_test.cpp
-  programs/cli_test.cpp)
+  programs/cli_test.cpp
+  programs/color_cli_test.cpp)
 if(TARGET voxhood-bullet)
   set(bullet_test programs/bullet_test.cpp)
 endif()
 voxhood_source_group(voxhood-tests field_io_tests
   io/field_file_test.cpp
+  io/merged_faces_test.cpp
   io/mesh_file_test.cpp
+  io/vox_test.cpp
+  io/voxel_file_test.cpp
+  io/vxh_test.cpp
   ${bullet_test}
   programs/cloth_test.cpp
   programs/field_cli_test.cpp
@@ -114,7 +124,7 @@ function(voxhood_test backend subject)
 endfunction()
 
 foreach(backend cpu cuda)
-  foreach(subject attributes baselines cli collision contact edit exactness field io layers map memory modes
+  foreach(subject attributes baselines cli collision colors contact edit exactness field io layers map memory modes
                   neighbors pieces points query scene status table triangles voxelize)
     voxhood_test(${backend} ${subject})
   endforeach()
@@ -135,6 +145,7 @@ if(TARGET voxhood-view)
     gl/gl_layer_test.cpp
     gl/gl_test.cpp
     gl/glsl_field_test.cpp
+    gl/glsl_level_test.cpp
     gl/glsl_light_test.cpp
     gl/glsl_test.cpp
     gl/shared_field_test.cpp
@@ -151,10 +162,8 @@ if(TARGET voxhood-view)
   set_tests_properties(cpu.window PROPERTIES ENVIRONMENT ${no_leak_check} SKIP_RETURN_CODE 77 RUN_SERIAL ON)
 endif()
 
-add_test(NAME cpu.trimesh COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/io/trimesh_test.py $<TARGET_FILE:voxhood-cli>)
-add_test(NAME cpu.remesh
-  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/io/remesh_test.py $<TARGET_FILE:voxhood-cli> ${VOXHOOD_TEST_MESHES})
-set_tests_properties(cpu.trimesh cpu.remesh PROPERTIES SKIP_RETURN_CODE 77)
+include(io/independent_readers.cmake)
+include(io/compressors.cmake)
 
 add_test(NAME cpu.docs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/project/docs_test.py)
 add_test(NAME cpu.layout COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/project/layout_test.py)

@@ -49,7 +49,7 @@ struct AttributeArrays {
   /// zero if it has no area.
   const Float3* normals;
 
-  /// The vertex colours, interpolated at the voxel's centre; white if the mesh has none.
+  /// In sRGB, as the grid's Coloring says; white if the mesh has no colours.
   const Color* colors;
 };
 

@@ -13,6 +13,9 @@ enum class InputFault : std::uint8_t {
   bad_index,     ///< An index is past the last vertex.
   not_finite,    ///< A coordinate or a transform is infinite or not a number.
   out_of_range,  ///< A position lies beyond kCoordinateLimit voxels from the origin.
+
+  /// An index is past the last material or texture coordinate.
+  bad_appearance,
 };
 
 /// How a grid's last build ended.

@@ -42,6 +42,13 @@ constexpr std::string_view name_of(Mode mode) {
   return kNames.at(static_cast<std::size_t>(mode));
 }
 
+/// How a build fills the channel `colors`; see docs/colors.md.
+enum class Coloring : std::uint8_t {
+  first_triangle,  ///< The vertex colours of the voxel's first triangle, at its centre. Materials are
+                   ///< ignored.
+  mean,            ///< The mean over all surface in the voxel, in linear light, with materials and images.
+};
+
 struct GridSettings {
   GridSpace space{};
   Mode mode = Mode::conservative;
@@ -59,6 +66,12 @@ struct GridSettings {
 
   /// Null for default_memory(backend). With Backend::automatic, a resource decides the back end.
   MemoryResource* memory = nullptr;
+
+  Coloring coloring = Coloring::first_triangle;
+
+  /// Whether a surface sets no voxel where its material is wholly transparent, as between a fence's wires.
+  /// The interior of a solid is not affected.
+  bool cuts_out = false;
 };
 
 /// Owns a sparse set of voxels, which is empty until a Voxelizer builds it. Move-only. Any number of threads
@@ -71,6 +84,8 @@ class Grid {
   [[nodiscard]] const GridSpace& space() const { return space_; }
   [[nodiscard]] Mode mode() const { return mode_; }
   [[nodiscard]] const Channels& channels() const { return channels_; }
+  [[nodiscard]] Coloring coloring() const { return coloring_; }
+  [[nodiscard]] bool cuts_out() const { return cuts_out_; }
   [[nodiscard]] std::uint32_t capacity() const { return capacity_; }
   [[nodiscard]] MemoryResource& memory() const { return *place_.memory; }
 
@@ -158,6 +173,8 @@ class Grid {
   GridSpace space_;
   Mode mode_;
   Channels channels_;
+  Coloring coloring_;
+  bool cuts_out_;
   double load_factor_;
   std::uint32_t capacity_;
   bool has_blocks_;  ///< Whether it holds a DistanceField's bricks.

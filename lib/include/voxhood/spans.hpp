@@ -6,10 +6,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <ranges>
+#include <span>
 
 #include "voxhood/attributes.hpp"
 #include "voxhood/detail/exec/strided_array.hpp"
 #include "voxhood/layer_info.hpp"
+#include "voxhood/material.hpp"
 #include "voxhood/vector.hpp"
 
 namespace voxhood {
@@ -69,7 +71,7 @@ class VoxelSpan : public detail::SpanBase {
       : VoxelSpan(detail::first_x(voxels), std::ranges::size(voxels), sizeof(Voxel)) {}
 };
 
-/// Vertex indices of 16 or 32 bits, three to a triangle.
+/// Indices of 16 or 32 bits.
 class IndexSpan : public detail::SpanBase {
  public:
   IndexSpan() = default;
@@ -98,6 +100,21 @@ class ColorSpan : public detail::SpanBase {
                   std::ranges::size(colors)) {}
 };
 
+/// Texture coordinates: two consecutive floats each.
+class TexCoordSpan : public detail::SpanBase {
+ public:
+  TexCoordSpan() = default;
+
+  TexCoordSpan(const float* first_u, std::size_t count, std::size_t stride = sizeof(TexCoord))
+      : SpanBase(detail::checked_array(first_u, count, stride, sizeof(float), 2)) {}
+
+  template <detail::Array Range>
+    requires std::same_as<detail::ElementOf<Range>, TexCoord>
+  TexCoordSpan(const Range& tex_coords)
+      : TexCoordSpan(reinterpret_cast<const float*>(std::ranges::data(tex_coords)),
+                     std::ranges::size(tex_coords)) {}
+};
+
 /// Values for a layer, of any type that it can hold.
 class ValueSpan : public detail::SpanBase {
  public:
@@ -119,14 +136,32 @@ class ValueSpan : public detail::SpanBase {
   ElementType type_;
 };
 
+/// A mesh's materials, and where they lie on it.
+struct AppearanceView {
+  /// Without any, the mesh has only its vertex colours. A build reads this list on the host, so one in device
+  /// memory makes it wait for the stream. The images and the other arrays never do.
+  std::span<const Material> materials{};
+
+  /// For each triangle, a position in `materials`. If there are none, all triangles have the first.
+  IndexSpan triangle_materials{};
+
+  /// One for each vertex, unless there are `tex_coord_indices`. Only materials with an image need them.
+  TexCoordSpan tex_coords{};
+
+  /// For each of the mesh's indices, a position in `tex_coords`; or none.
+  IndexSpan tex_coord_indices{};
+};
+
 /// An indexed triangle mesh that the caller owns. As with a std::span, the arrays must outlive the view.
 struct MeshView {
   PointSpan vertices;
-  IndexSpan indices;
+  IndexSpan indices;   ///< Three for each triangle.
   ColorSpan colors{};  ///< One for each vertex, or none.
 
   /// One for each vertex, or none, in the mesh's own space. Only a field that keeps velocities reads them.
   PointSpan velocities{};
+
+  AppearanceView appearance{};
 };
 
 }  // namespace voxhood

@@ -13,6 +13,8 @@ std::string detail::describe_fault(const BuildStatus& status, const std::string&
   if (is_in_scene) text += " of instance " + std::to_string(status.first_skipped_instance);
   if (status.first_fault == InputFault::bad_index) {
     text += " has an index past the last vertex";
+  } else if (status.first_fault == InputFault::bad_appearance) {
+    text += " has an index past the last material or texture coordinate";
   } else if (status.first_fault == InputFault::not_finite) {
     text +=
         is_point ? " is" : std::string(" has a vertex ") + (is_in_scene ? "or a transform " : "") + "that is";

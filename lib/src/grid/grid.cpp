@@ -52,6 +52,13 @@ Mode checked(Mode mode) {
   return mode;
 }
 
+Coloring checked(Coloring coloring) {
+  if (coloring > Coloring::mean) {
+    refuse("colouring", static_cast<double>(coloring), "one of those that Coloring names");
+  }
+  return coloring;
+}
+
 Channels with_index(Channels channels) {
   channels.index = channels.index || channels.voxels || detail::needs_triangles(channels);
   return channels;
@@ -74,6 +81,8 @@ Grid::Grid(const GridSettings& settings, bool has_blocks, Stream stream)
     : space_(checked(settings.space)),
       mode_(checked(settings.mode)),
       channels_(with_index(settings.channels)),
+      coloring_(checked(settings.coloring)),
+      cuts_out_(settings.cuts_out),
       load_factor_(checked_load_factor(settings.load_factor)),
       capacity_(checked_capacity(settings.capacity)),
       has_blocks_(has_blocks),

@@ -26,8 +26,8 @@ struct GridAccess {
   static BuildStatus* status(Grid& grid) { return grid.status_.data(); }
   static const BuildStatus* status(const Grid& grid) { return grid.status_.data(); }
   static GridSettings settings(const Grid& grid) {
-    return {grid.space_,    grid.mode_,         grid.channels_,    grid.load_factor_,
-            grid.capacity_, Backend::automatic, grid.place_.memory};
+    return {grid.space_,        grid.mode_,         grid.channels_, grid.load_factor_, grid.capacity_,
+            Backend::automatic, grid.place_.memory, grid.coloring_, grid.cuts_out_};
   }
   static TableLimits limits(const Grid& grid) {
     return {grid.capacity_, grid.channels_.index, grid.load_factor_, 0, grid.has_blocks_};

@@ -11,6 +11,10 @@ namespace voxhood::detail {
 
 inline constexpr std::string_view kVxhMagic = "\x89VXH\r\n\x1a\n";
 
+inline void warn(const io::ReadSettings& settings, const std::string& words) {
+  if (settings.on_warning) settings.on_warning(words);
+}
+
 /// Picks the parser by the content. The path only finds glTF's buffers, and tells a damaged STL from junk.
 io::Contents parse_any(std::string_view file, const std::filesystem::path& path,
                        const io::ReadSettings& settings, Stream stream);

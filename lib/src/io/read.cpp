@@ -81,8 +81,12 @@ io::Contents parse_any(std::string_view file, const std::filesystem::path& path,
 namespace io {
 
 Contents read_any(const std::filesystem::path& path, const ReadSettings& settings, Stream stream) {
+  ReadSettings named = settings;
+  named.on_warning = [&](const std::string& words) {
+    if (settings.on_warning) settings.on_warning(path.string() + ": " + words);
+  };
   try {
-    return detail::parse_any(detail::read_bytes(path), path, settings, stream);
+    return detail::parse_any(detail::read_bytes(path), path, named, stream);
   } catch (const Error& error) {
     throw Error(path.string() + ": " + error.what());
   }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "voxhood/grid.hpp"
+#include "voxhood/io/appearance.hpp"
 #include "voxhood/spans.hpp"
 
 namespace voxhood::io {
@@ -13,9 +14,10 @@ struct Mesh {
   std::vector<Double3> vertices;
   std::vector<std::uint32_t> indices;
   std::vector<Color> colors{};  ///< One for each vertex, in sRGB, or none.
+  Appearance appearance{};
 
   /// The view borrows this mesh's arrays, and must not outlive it.
-  [[nodiscard]] MeshView view() const { return {vertices, indices, colors}; }
+  [[nodiscard]] MeshView view() const { return {vertices, indices, colors, {}, appearance.view()}; }
 
   /// The bounds of the vertices that triangles use, or of all points of a cloud. Throws if there are none, or
   /// an index is past the last vertex.

@@ -10,6 +10,7 @@
 #include "voxhood/grid.hpp"
 #include "voxhood/io/model.hpp"
 #include "voxhood/io/progress.hpp"
+#include "voxhood/io/warning.hpp"
 
 namespace voxhood::io {
 
@@ -23,6 +24,11 @@ struct ReadSettings {
   /// Whether a PLY's face colours are read. They give each face vertices of its own, so turn this off to keep
   /// the file's vertex numbers.
   bool reads_face_colors = true;
+
+  /// Whether a mesh gets its Appearance. If not, no image or MTL file is opened.
+  bool reads_materials = true;
+
+  OnWarning on_warning{};
 };
 
 using Contents = std::variant<Model, Grid, DistanceField>;

@@ -7,12 +7,17 @@
 #include "voxhood/distance_field.hpp"
 #include "voxhood/grid.hpp"
 #include "voxhood/io/progress.hpp"
+#include "voxhood/io/warning.hpp"
 #include "voxhood/mesh_extractor.hpp"
 
 namespace voxhood::io {
 
 struct WriteSettings {
   OnProgress on_progress{};
+  OnWarning on_warning{};
+
+  /// Whether a mesh of voxels joins neighbouring faces of one plane and colour into rectangles.
+  bool merges_faces = false;
 };
 
 /// As .csv, .binvox, .vox, .ply, .obj or .vxh. Waits for the stream.
