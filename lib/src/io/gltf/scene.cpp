@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "io/gltf/nodes.hpp"
+#include "io/gltf/parse.hpp"
 #include "io/limits.hpp"
 #include "io/parsers.hpp"
 
@@ -84,7 +85,13 @@ class SceneReader {
 }  // namespace
 }  // namespace gltf
 
+io::Model parse_gltf(std::string_view file, const std::filesystem::path& folder);
 io::Model parse_gltf(std::string_view file, const std::filesystem::path& folder) {
+  return parse_gltf(file, folder, {});
+}
+
+io::Model parse_gltf(std::string_view file, const std::filesystem::path& folder,
+                     const io::ReadSettings& /*settings*/) {
   const gltf::Document document(file, folder);
   return gltf::SceneReader(document).read();
 }
