@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <functional>
 #include <span>
+#include <string_view>
 #include <variant>
 
 #include "voxhood/grid.hpp"
@@ -52,7 +53,17 @@ struct Erosion {
 /// the first of those. The result must have the same origin and twice the voxel size.
 struct Coarsening {
   std::reference_wrapper<const Grid> grid;
+
+  /// Whether colours, normals and layers of numbers take the mean of the eight instead. The result then gains
+  /// the two layers below; see docs/levels.md.
+  bool averages = false;
 };
+
+/// A layer of floats: the share of a coarsened voxel that the finest level's voxels fill.
+inline constexpr std::string_view kCoverageLayer = "coverage";
+
+/// A layer of three floats: what a coarsened voxel's layers, colour and normal weigh in the next coarsening.
+inline constexpr std::string_view kMeanWeightsLayer = "mean_weights";
 
 /// Keeps the voxels whose flag is not zero. The grid must keep an index.
 struct Selection {
