@@ -13,8 +13,12 @@ namespace cli {
 
 void voxelize(const VoxelizeOptions& options) {
   const bool keeps_colors = options.output && voxhood::io::stores_colors(*options.output);
+  if (options.merges_faces && !is_mesh_file(options.output.value_or(""))) {
+    throw voxhood::Error("--merge-faces needs -o with a .ply, .obj or .glb file");
+  }
   if (options.output) require_writable(*options.output);
-  Input input(options.mesh, options.backend);
+  Input input(options.mesh,
+              {.backend = options.backend, .reads_materials = keeps_colors || options.cuts_out});
   const std::vector layers = input.layers();
   input.replace_field_by_surface();
   const std::size_t triangles = input.mesh.indices.size() / 3;
@@ -22,7 +26,10 @@ void voxelize(const VoxelizeOptions& options) {
   const voxhood::Grid grid = std::move(input).into_grid(space, options, keeps_colors);
   if (options.output) {
     const std::string& path = *options.output;
-    write_with_progress(path, [&](const auto& settings) { voxhood::io::write_voxels(grid, path, settings); });
+    write_with_progress(path, [&](voxhood::io::WriteSettings settings) {
+      settings.merges_faces = options.merges_faces;
+      voxhood::io::write_voxels(grid, path, settings);
+    });
     warn_of_lost_layers(layers, grid, path, "resampling keeps only colours");
   }
   Report report = table_facts(grid, options);
@@ -32,8 +39,9 @@ void voxelize(const VoxelizeOptions& options) {
 }
 
 void collide(const CollideOptions& options) {
-  Input first(options.mesh_a, options.backend);
-  Input second(options.mesh_b, options.backend);
+  const voxhood::io::ReadSettings reading{.backend = options.backend, .reads_materials = options.cuts_out};
+  Input first(options.mesh_a, reading);
+  Input second(options.mesh_b, reading);
   first.replace_field_by_surface();
   second.replace_field_by_surface();
   const voxhood::GridSpace space = (first.own_space ? first : second).space_for(options, "--voxel-size");
@@ -51,7 +59,7 @@ void collide(const CollideOptions& options) {
 }
 
 void info(const InfoOptions& options) {
-  const Input input(options.file, options.backend);
+  const Input input(options.file, {.backend = options.backend});
   Report report;
   if (input.field) {
     report = field_facts(*input.field, options);
@@ -66,7 +74,9 @@ void info(const InfoOptions& options) {
         {"vertices", input.mesh.vertices.size()},
         {"area", area_of(input.mesh)},
         {"open_edges", open_edges_of(input.mesh)},
-        {"colors", !input.mesh.colors.empty()},
+        {"colors", input.has_mesh_colors()},
+        {"materials", input.mesh.appearance.materials.size()},
+        {"images", input.mesh.appearance.texels.size()},
         {"instances", input.instances},
         {"animation_seconds", input.duration},
     };

@@ -28,11 +28,14 @@ struct TableOptions : CommonOptions {
 
 struct GridOptions : TableOptions {
   voxhood::Mode mode = voxhood::GridSettings{}.mode;
+  bool cuts_out = false;
+  voxhood::Coloring coloring = voxhood::Coloring::mean;
 };
 
 struct VoxelizeOptions : GridOptions {
   std::string mesh;
   std::optional<std::string> output;
+  bool merges_faces = false;
 };
 
 struct CollideOptions : GridOptions {

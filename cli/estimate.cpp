@@ -23,8 +23,9 @@ double bricks_of(const voxhood::io::Mesh& mesh, const voxhood::GridSettings& set
   // The build has the better message for a mesh that is out of range.
   if (by_area < kFewBricks || longest / settings.space.voxel_size > 2.0 * voxhood::kCoordinateLimit) return 0;
   const double bricks_per_voxel = std::sqrt(by_area / kFewBricks);
-  const voxhood::Grid coarse =
-      voxhood::voxelize(mesh.view(), {.space = {brick * bricks_per_voxel, low}, .backend = settings.backend});
+  const voxhood::Grid coarse = voxhood::voxelize(
+      mesh.view(),
+      {.space = {brick * bricks_per_voxel, low}, .backend = settings.backend, .cuts_out = settings.cuts_out});
   return std::min(
       by_area, static_cast<double>(voxhood::statistics(coarse).voxels) * bricks_per_voxel * bricks_per_voxel);
 }
@@ -32,7 +33,8 @@ double bricks_of(const voxhood::io::Mesh& mesh, const voxhood::GridSettings& set
 /// The grid's and the voxeliser's together; docs/design.md has the figures.
 double bytes_per_brick(const voxhood::GridSettings& settings) {
   const double for_solid = settings.mode >= voxhood::Mode::solid ? 150 : 0;
-  return 18 / settings.load_factor + 32 + for_solid + (settings.channels.colors ? 192 : 0);
+  const double for_colors = settings.coloring == voxhood::Coloring::mean ? 832 : 192;
+  return 18 / settings.load_factor + 32 + for_solid + (settings.channels.colors ? for_colors : 0);
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 // The command `field`.
+#include <algorithm>
 #include <cmath>
 #include <sstream>
 #include <utility>
@@ -20,9 +21,15 @@ using voxhood::DistanceField;
 using voxhood::FieldSettings;
 
 bool writes_surface(const FieldOptions& options) {
-  if (!options.output || has_extension(*options.output, ".vxh")) return false;
-  if (has_extension(*options.output, ".ply") || has_extension(*options.output, ".obj")) return true;
-  throw voxhood::Error(*options.output + ": use .vxh for the field, or .ply or .obj for its surface");
+  if (!options.output) return false;
+  const std::string& path = *options.output;
+  if (is_mesh_file(path)) return true;
+  if (!has_extension(path, ".vxh") && !has_extension(path, ".vdb") && !has_extension(path, ".nvdb")) {
+    throw voxhood::Error(path +
+                         ": use .vxh, .vdb or .nvdb for the field, or .ply, .obj or .glb for its surface");
+  }
+  static_cast<void>(voxhood::io::stores_colors(path));  // Throws if this build lacks the format.
+  return false;
 }
 
 /// Throws if a setting is out of range, before any file is read.
@@ -54,6 +61,12 @@ bool can_be_kept(const DistanceField& saved, const FieldOptions& options) {
   return !options.resolution && options.band.value_or(saved.band()) == saved.band() &&
          is_same_size(options.voxel_size.value_or(space.voxel_size), space.voxel_size) &&
          (!options.origin || vector_of(*options.origin) == space.origin);
+}
+
+bool has_colored_materials(const voxhood::io::Mesh& mesh) {
+  return std::ranges::any_of(mesh.appearance.materials, [](const voxhood::Material& material) {
+    return material.image.texels != nullptr || material.color != voxhood::Material{}.color;
+  });
 }
 
 /// Completes the settings, and replaces a saved field that does not suit them by its surface.
@@ -136,7 +149,12 @@ void field(const FieldOptions& options) {
   const bool is_for_surface = writes_surface(options);
   const FieldSettings asked = checked_settings(options);
   if (options.output) require_writable(*options.output);
-  Input input(options.mesh, options.backend);
+  Input input(options.mesh, {.backend = options.backend, .reads_materials = options.output.has_value()});
+  if (has_colored_materials(input.mesh)) {
+    warn(options.mesh +
+         " has materials, but a field takes only vertex colours; for theirs, give it the .vxh file of "
+         "`voxhood voxelize --mode solid`");
+  }
   const std::vector layers = input.layers();
   Report report{{"input_triangles", input.mesh.indices.size() / 3}, {"offset", options.offset}};
   const FieldSettings settings = settings_for(input, options, asked);

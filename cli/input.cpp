@@ -64,10 +64,11 @@ GridSpace space_at_resolution(const Input& input, std::int32_t resolution) {
 
 }  // namespace
 
-Input::Input(std::string file, voxhood::Backend backend, bool reads_face_colors) : path(std::move(file)) {
+Input::Input(std::string file, voxhood::io::ReadSettings settings) : path(std::move(file)) {
   ProgressLine progress("reading " + path);
-  auto contents = voxhood::io::read_any(
-      path, {.backend = backend, .on_progress = progress.callback(), .reads_face_colors = reads_face_colors});
+  settings.on_progress = progress.callback();
+  settings.on_warning = warn;
+  auto contents = voxhood::io::read_any(path, settings);
   if (auto* const model = std::get_if<voxhood::io::Model>(&contents)) {
     instances = model->instances().size();
     duration = model->duration();
@@ -112,7 +113,11 @@ void Input::replace_field_by_surface() {
 
 Grid Input::into_grid(const GridSpace& space, const GridOptions& options, bool keeps_colors,
                       Double3 offset) && {
-  voxhood::GridSettings settings{.space = space, .mode = options.mode, .backend = options.backend};
+  voxhood::GridSettings settings{.space = space,
+                                 .mode = options.mode,
+                                 .backend = options.backend,
+                                 .coloring = options.coloring,
+                                 .cuts_out = options.cuts_out};
   settings.load_factor = options.load_factor.value_or(settings.load_factor);
   if (grid && options.mode != voxhood::GridSettings{}.mode && options.mode != grid->mode()) {
     warn(path + " holds voxels, to which --mode does not apply");
@@ -133,7 +138,9 @@ Grid Input::into_grid(const GridSpace& space, const GridOptions& options, bool k
       mesh = voxhood::io::visible_faces(*grid);
       settings.mode = is_aligned(grid->space(), offset, space) ? voxhood::Mode::solid : voxhood::Mode::filled;
     }
-    settings.channels.colors = keeps_colors && !mesh.colors.empty();
+    settings.channels.colors =
+        keeps_colors &&
+        (settings.coloring == voxhood::Coloring::mean ? has_mesh_colors() : !mesh.colors.empty());
     require_memory_for(mesh, settings);
     result = mesh.indices.empty()
                  ? grid_of_points(std::move(mesh), offset, settings)

@@ -7,7 +7,7 @@
 
 #include "commands.hpp"
 #include "voxhood/distance_field.hpp"
-#include "voxhood/io/mesh.hpp"
+#include "voxhood/io/read.hpp"
 
 namespace cli {
 
@@ -18,8 +18,13 @@ inline voxhood::Double3 vector_of(const std::array<double, 3>& xyz) { return {xy
 
 /// A file of triangles, points, voxels or distances, which can be turned into a grid.
 struct Input {
-  /// `reads_face_colors` is as in io::ReadSettings.
-  Input(std::string file, voxhood::Backend backend, bool reads_face_colors = true);
+  /// Shows the reading's progress and its warnings.
+  Input(std::string file, voxhood::io::ReadSettings settings);
+
+  /// Whether the mesh has vertex colours or materials.
+  [[nodiscard]] bool has_mesh_colors() const {
+    return !mesh.colors.empty() || !mesh.appearance.materials.empty();
+  }
 
   /// In world space; zero for an empty grid. For a field, those of its bricks.
   [[nodiscard]] voxhood::Box bounds() const;

@@ -9,7 +9,7 @@
 
 namespace {
 
-constexpr const char* kAnyFile = "An OBJ, STL, PLY, glTF, GLB, binvox or .vxh file";
+constexpr const char* kAnyFile = "An OBJ, STL, PLY, OFF, glTF, GLB, XYZ, PCD, binvox, .vox or .vxh file";
 
 CLI::Option* add_voxel_size(CLI::App& command, cli::TableOptions& options) {
   return add_numbers(command, "--voxel-size", options.voxel_size, "A voxel's side, in the mesh's units");
@@ -37,6 +37,8 @@ void add_table_options(CLI::App& command, cli::TableOptions& options, CLI::Optio
 void add_grid_options(CLI::App& command, cli::GridOptions& options, CLI::Option* voxel_size) {
   add_table_options(command, options, voxel_size);
   add_mode_option(command, options.mode);
+  command.add_flag("--cut-out", options.cuts_out,
+                   "Set no voxels where the material is transparent, as around a leaf");
   add_common_options(command, options);
 }
 
@@ -46,8 +48,14 @@ void add_voxelize(CLI::App& app, cli::VoxelizeOptions& options) {
   CLI::Option* voxel_size = add_voxel_size(command, options);
   add_resolution(command, options, voxel_size);
   add_grid_options(command, options, voxel_size);
-  command.add_option("-o,--output", options.output,
-                     "Write the voxels to this .csv, .binvox, .vox, .ply, .obj or .vxh file");
+  command.add_option(
+      "-o,--output", options.output,
+      "Write the voxels to this .csv, .npy, .binvox, .vox, .ply, .obj, .glb, .vdb, .nvdb or .vxh file");
+  command.add_flag("--merge-faces", options.merges_faces,
+                   "In a .ply, .obj or .glb file, join faces of one plane and colour");
+  command.add_flag_callback(
+      "--first-triangle", [&options] { options.coloring = voxhood::Coloring::first_triangle; },
+      "Give a voxel its first triangle's vertex colours, not the mean of its surface");
   command.callback([&options] { cli::voxelize(options); });
 }
 
@@ -65,8 +73,9 @@ void add_field(CLI::App& app, cli::FieldOptions& options) {
   add_numbers(command, "--thickness", options.thickness, "A sheet's, in voxels, from 0 to 32 (default 2)");
   add_table_options(command, options, voxel_size);
   add_common_options(command, options);
-  command.add_option("-o,--output", options.output,
-                     "Write the field to this .vxh file, or its surface to this .ply or .obj file");
+  command.add_option(
+      "-o,--output", options.output,
+      "Write the field to this .vxh, .vdb or .nvdb file, or its surface to this .ply, .obj or .glb file");
   command.callback([&options] { cli::field(options); });
 }
 
@@ -82,7 +91,7 @@ void add_collide(CLI::App& app, cli::CollideOptions& options) {
 void add_intersect(CLI::App& app, cli::IntersectOptions& options) {
   CLI::App& command =
       *app.add_subcommand("intersect", "Find where triangles intersect, come near, or collide as they move");
-  command.add_option("a", options.mesh_a, "An OBJ, STL, PLY, glTF or GLB file")->required();
+  command.add_option("a", options.mesh_a, "An OBJ, STL, PLY, OFF, glTF or GLB file")->required();
   CLI::Option* const mesh_b =
       command.add_option("b", options.mesh_b, "Another; then only pairs between the two count");
   add_numbers(command, "--margin", options.margin,
@@ -92,7 +101,8 @@ void add_intersect(CLI::App& app, cli::IntersectOptions& options) {
   CLI::Option* const weld = command.add_flag("--weld", options.welds,
                                              "Join vertices at equal positions (default for STL and glTF)");
   command
-      .add_flag("--no-weld", options.never_welds, "Keep the file's vertices apart (default for OBJ and PLY)")
+      .add_flag("--no-weld", options.never_welds,
+                "Keep the file's vertices apart (default for OBJ, PLY and OFF)")
       ->excludes(weld);
   add_common_options(command, options);
   command.add_option("-o,--output", options.output, "Write the pairs to this .csv file");

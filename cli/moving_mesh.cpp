@@ -27,7 +27,7 @@ void require_coordinates_in_range(const voxhood::io::Mesh& mesh, const std::stri
 }
 
 voxhood::io::Mesh read_triangles(const std::string& path) {
-  Input input(path, voxhood::Backend::cpu, /*reads_face_colors=*/false);
+  Input input(path, {.backend = voxhood::Backend::cpu, .reads_face_colors = false, .reads_materials = false});
   if (input.grid) throw voxhood::Error(path + ": it holds voxels, not triangles; `collide` takes voxels");
   input.replace_field_by_surface();
   if (input.mesh.indices.empty()) throw voxhood::Error(path + ": it has points, but no faces");

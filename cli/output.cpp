@@ -6,6 +6,7 @@
 #include "progress_line.hpp"
 #include "voxhood/error.hpp"
 #include "voxhood/io.hpp"
+#include "warnings.hpp"
 
 namespace cli {
 namespace {
@@ -16,6 +17,10 @@ volatile std::sig_atomic_t caught_signal = 0;
 
 bool has_extension(const std::string& path, std::string_view extension) {
   return CLI::detail::to_lower(path).ends_with(extension);
+}
+
+bool is_mesh_file(const std::string& path) {
+  return has_extension(path, ".ply") || has_extension(path, ".obj") || has_extension(path, ".glb");
 }
 
 void require_writable(const std::filesystem::path& path) {
@@ -46,7 +51,7 @@ void write_with_progress(const std::string& path,
     if (caught_signal != 0) throw voxhood::Error("interrupted");
     show(share);
   };
-  write({on_progress});
+  write({on_progress, warn});
 }
 
 }  // namespace cli
