@@ -8,7 +8,9 @@ voxhood_source_group(voxhood_part_io voxel_files
   src/io/face_files.cpp
   src/io/faces.cpp
   src/io/replace_file.cpp
-  src/io/vox.cpp
+  src/io/vox/document.cpp
+  src/io/vox/read.cpp
+  src/io/vox/write.cpp
   src/io/vxh/read.cpp
   src/io/vxh/read_field.cpp
   src/io/vxh/version_1.cpp
