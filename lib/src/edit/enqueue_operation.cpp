@@ -1,4 +1,5 @@
 // Builds a grid from other grids: its table, and then its layers.
+#include "edit/averaging.hpp"
 #include "edit/build_table.hpp"
 #include "edit/carry_sharers.hpp"
 #include "edit/enqueue.hpp"
@@ -39,7 +40,10 @@ class OperationRun {
   void operator()(const Erosion& of) const {
     run(NeighborhoodSource{GridSource::of(of.grid), true, of.adjacency == Adjacency::corners}, of.grid);
   }
-  void operator()(const Coarsening& of) const { run(CoarsenedSource{GridSource::of(of.grid)}, of.grid); }
+  void operator()(const Coarsening& of) const {
+    run(CoarsenedSource{GridSource::of(of.grid)}, of.grid);
+    if (of.averages) enqueue_means(*context_, *result_, of.grid);
+  }
   void operator()(const Selection& of) const {
     run(SelectedSource{GridSource::of(of.grid), of.flags.data(), of.flags.size(), of.keeps_interior},
         of.grid);

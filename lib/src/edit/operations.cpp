@@ -39,18 +39,39 @@ void check(const Grid& result, const Operation& operation) {
   }
 }
 
-/// Adds to the result each user layer of the operands that it lacks. A difference's second operand is
-/// skipped, since none of its voxels remain.
+/// The layers that an operation computes itself. A voxel without an element is wholly covered.
+std::vector<LayerInfo> computed_layers(const Operation& operation) {
+  const auto* const coarsening = std::get_if<Coarsening>(&operation);
+  if (coarsening == nullptr || !coarsening->averages) return {};
+  return {detail::layer_info_for(kCoverageLayer, 1.0F),
+          detail::layer_info_for(kMeanWeightsLayer, Float3{1, 1, 1})};
+}
+
+void require_no_clash(const LayerInfo& computed, const Grid& grid) {
+  const detail::Layer* const layer = detail::find_layer(detail::GridAccess::layers(grid), computed.name);
+  if (layer == nullptr || layer->info.type == computed.type) return;
+  throw Error("a coarsening that averages needs the layer " + detail::quoted_name(computed.name) +
+              " to hold " + name_of(computed.type) + ", not " + name_of(layer->info.type) +
+              "; give yours another name");
+}
+
+/// Adds to the result each layer that it lacks: the computed ones, and the operands' user layers. A
+/// difference's second operand is skipped, since none of its voxels remain.
 void adopt_layers(Grid& result, const Operation& operation, Stream stream) {
   std::vector<const Grid*> givers = operands_of(operation);
   if (std::holds_alternative<Difference>(operation)) givers.pop_back();
+  const std::vector<LayerInfo> computed = computed_layers(operation);
   // Types are compared first, so that a clash changes nothing.
   for (const Grid* const grid : {&std::as_const(result), givers.front(), givers.back()}) {
+    for (const LayerInfo& layer : computed) require_no_clash(layer, *grid);
     for (const detail::Layer& layer : detail::GridAccess::layers(*grid)) {
       for (const Grid* const giver : givers) {
         detail::find_counterpart(detail::GridAccess::layers(*giver), layer);
       }
     }
+  }
+  for (const LayerInfo& layer : computed) {
+    if (!result.has_layer(layer.name)) result.add_layer(layer, stream);
   }
   for (const Grid* const giver : givers) {
     for (const detail::Layer* const layer : detail::user_layers(*giver)) {
