@@ -6,7 +6,7 @@ install(DIRECTORY lib/include/ TYPE INCLUDE)
 install(FILES shaders/voxhood.glsl DESTINATION ${CMAKE_INSTALL_DATADIR}/voxhood)
 install(FILES LICENSE README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
-foreach(sample curve frame_graph heat hello relocalise shadows)
+foreach(sample cones curve frame_graph heat hello relocalise shadows soft_shadows)
   install(DIRECTORY samples/${sample} DESTINATION ${CMAKE_INSTALL_DOCDIR}/samples)
 endforeach()
 

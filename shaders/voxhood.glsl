@@ -1,9 +1,9 @@
-// Queries on voxhood's grids and distance fields, for any stage of GLSL 4.30 core. docs/opengl.md is the
-// manual, and docs/design.md gives the layout. Names with "detail" in them may change.
+// Queries on voxhood's grids, distance fields and chains, for any stage of GLSL 4.30 core. docs/opengl.md is
+// the manual, and docs/design.md gives the layout. Names with "detail" in them may change.
 //
 // These may be defined before this file:
 //   VOXHOOD_BINDING            the storage binding of grid 0; the others follow. Default 0.
-//   VOXHOOD_GRIDS              how many grids and fields are bound. Default 1.
+//   VOXHOOD_GRIDS              how many grids, fields and chains are bound. Default 1.
 //   VOXHOOD_BASELINE_BINDING   the binding of a baseline's block. Default none.
 //
 // The argument `grid` counts from 0, and must be the same for all invocations.
@@ -27,7 +27,9 @@ layout(std430, binding = VOXHOOD_BINDING) restrict readonly buffer VoxhoodDetail
   vec3 origin_rest;      // What single precision loses of the origin.
   float band;            // In voxels. This and the next are zero for a grid.
   uint distances_start;  // In words of the body.
-  uint reserved[7];
+  uint level_count;      // This and the next are zero unless it is a chain.
+  uint directory_start;  // In words of the body.
+  uint reserved[5];
 
   ivec3 lowest_voxel;
   uint buckets;
@@ -37,7 +39,7 @@ layout(std430, binding = VOXHOOD_BINDING) restrict readonly buffer VoxhoodDetail
   uint bricks;
   uint indexed_voxels;
   uint has_full_cells;
-  uvec4 body[];  // The guide words, the slots, the index, and a field's distances.
+  uvec4 body[];  // The guide words, the slots, the index, and a field's distances or a chain's levels.
 }
 voxhood_detail_grids[VOXHOOD_GRIDS];
 
@@ -50,6 +52,7 @@ struct VoxhoodDetailTable {
   int grid;
   uint buckets;
   uint slots_start;  // In the body.
+  uint guide_start;  // In words of the body.
 };
 
 struct VoxhoodDetailProbe {
@@ -64,7 +67,7 @@ struct VoxhoodDetailProbe {
 
 VoxhoodDetailTable voxhood_detail_table(int grid) {
   uint buckets = voxhood_detail_grids[grid].buckets;
-  return VoxhoodDetailTable(grid, buckets, (buckets + 7u & ~7u) >> 2);
+  return VoxhoodDetailTable(grid, buckets, (buckets + 7u & ~7u) >> 2, 0u);
 }
 
 uint voxhood_detail_word(int grid, uint index) {
@@ -93,7 +96,7 @@ uvec3 voxhood_detail_brick(ivec3 voxel) { return uvec3(voxel + VOXHOOD_COORDINAT
 // Starts a probe by reading its guide word. Here and below, the table must not be empty.
 VoxhoodDetailProbe voxhood_detail_guide(VoxhoodDetailTable table, uint hash) {
   uint bucket = voxhood_detail_scale(hash, table.buckets);
-  uint guide = voxhood_detail_word(table.grid, bucket);
+  uint guide = voxhood_detail_word(table.grid, table.guide_start + bucket);
   uint bit = 1u << voxhood_detail_scale(hash * table.buckets, 24u);
   uint first = 2u * bucket + (guide >> 24) + uint(bitCount(guide & bit - 1u));
   return VoxhoodDetailProbe(uvec2(0u), hash, 2u * bucket, guide, first, first, (guide & bit) != 0u ? 2u : 1u);
@@ -115,14 +118,25 @@ VoxhoodDetailProbe voxhood_detail_find(VoxhoodDetailTable table, uvec3 brick, ui
   return probe;
 }
 
-// The brick must be absent from the table.
-bool voxhood_detail_lies_in_full_cell(VoxhoodDetailTable table, uvec3 brick, uint level) {
-  if (voxhood_detail_grids[table.grid].has_full_cells == 0u) return false;
+// Whether the nearest coarser brick in the table has the brick's cell.
+bool voxhood_detail_is_set_above(VoxhoodDetailTable table, uvec3 brick, uint level) {
   for (; level + 1u < VOXHOOD_DETAIL_LEVELS; ++level, brick >>= 2) {
     uvec2 above = voxhood_detail_find(table, brick >> 2, level + 1u).mask;
     if (above != uvec2(0u)) return voxhood_detail_has(above, voxhood_detail_cell(brick));
   }
   return false;
+}
+
+// The brick must be absent from the table.
+bool voxhood_detail_lies_in_full_cell(VoxhoodDetailTable table, uvec3 brick, uint level) {
+  if (voxhood_detail_grids[table.grid].has_full_cells == 0u) return false;
+  return voxhood_detail_is_set_above(table, brick, level);
+}
+
+// How many cells of a mask are set before this one.
+uint voxhood_detail_rank(uvec2 mask, uint cell) {
+  return uint(bitCount(voxhood_detail_half(mask, cell) & (1u << (cell & 31u)) - 1u) +
+              (cell < 32u ? 0 : bitCount(mask.x)));
 }
 
 // The table must have an index.
@@ -180,9 +194,7 @@ uint voxhood_index_of_voxel(int grid, ivec3 voxel) {
   VoxhoodDetailProbe probe = voxhood_detail_find(table, voxhood_detail_brick(voxel), 0u);
   uint cell = voxhood_detail_cell(uvec3(voxel));
   if (!voxhood_detail_has(probe.mask, cell)) return VOXHOOD_NO_INDEX;
-  int before = bitCount(voxhood_detail_half(probe.mask, cell) & (1u << (cell & 31u)) - 1u) +
-               (cell < 32u ? 0 : bitCount(probe.mask.x));
-  return voxhood_detail_first_index(table, probe.last) + uint(before);
+  return voxhood_detail_first_index(table, probe.last) + voxhood_detail_rank(probe.mask, cell);
 }
 
 // All indices lie below this. After an edit, some belong to no voxel.
@@ -891,6 +903,13 @@ float voxhood_field_soft_shadow(int grid, vec3 point, vec3 normal, vec3 to_light
   return sum / count;
 }
 
+// One of `count` directions that are spread evenly over the sphere.
+vec3 voxhood_detail_axis_on_sphere(float part, float count) {
+  float height = 1.0 - (2.0 * part + 1.0) / count;
+  float angle = VOXHOOD_DETAIL_GOLDEN_ANGLE * part;
+  return vec3(sqrt(1.0 - height * height) * vec2(cos(angle), sin(angle)), height);
+}
+
 // How much of the sky a point on a surface sees: 1 on open ground, and 0 where it is shut in. `normal` has
 // unit length. Obstacles count less with distance, and not at all from `radius` on. It takes about `cones`
 // cones.
@@ -903,14 +922,210 @@ float voxhood_field_ambient_occlusion(int grid, vec3 point, vec3 normal, float r
   float hidden = 0.0;
   float whole = 1e-6;
   for (float part = 0.0; part < count; ++part) {
-    float height = 1.0 - (2.0 * part + 1.0) / count;
-    float angle = VOXHOOD_DETAIL_GOLDEN_ANGLE * part;
-    cone.axis = vec3(sqrt(1.0 - height * height) * vec2(cos(angle), sin(angle)), height);
+    cone.axis = voxhood_detail_axis_on_sphere(part, count);
     float cosine = dot(cone.axis, normal);
     if (cosine <= 0.0) continue;
     // A low cone is narrower, to stay clear of the surface that it starts from.
     cone.slope = min(2.0 * inversesqrt(count), cosine);
     hidden += cosine * (1.0 - voxhood_detail_openness(grid, cone, 0.0));
+    whole += cosine;
+  }
+  return 1.0 - hidden / whole;
+}
+
+// Chains of levels
+//
+// From here on, `grid` must name a chain; docs/levels.md is the manual. Voxel space is that of level 0.
+
+struct VoxhoodDetailLevel {
+  VoxhoodDetailTable table;
+  uvec4 lowest_voxel;
+  uvec4 voxels_along;
+  uint index_start;  // These three are in words of the body, and zero if the level lacks the array.
+  uint colors_start;
+  uint coverage_start;
+  bool has_full_cells;
+};
+
+// Weighted sums over voxels. A solid's interior adds to the amount, but has no colour to add.
+struct VoxhoodDetailBlend {
+  vec4 color;  // In linear light, with the sum of its weights in w.
+  float amount;
+};
+
+// Zero if `grid` names no chain.
+int voxhood_chain_level_count(int grid) { return int(voxhood_detail_grids[grid].level_count); }
+
+VoxhoodDetailLevel voxhood_detail_level(int grid, int level) {
+  uvec4 entry = voxhood_detail_grids[grid].body[(voxhood_detail_grids[grid].directory_start >> 2) + uint(level)];
+  uvec4 start = uvec4(voxhood_detail_grids[grid].lowest_voxel, voxhood_detail_grids[grid].buckets);
+  uvec4 size = uvec4(voxhood_detail_grids[grid].voxels_along, voxhood_detail_grids[grid].slots);
+  uint indexed_voxels = voxhood_detail_grids[grid].indexed_voxels;
+  uint has_full_cells = voxhood_detail_grids[grid].has_full_cells;
+  if (level > 0) {
+    // Its header lies in the body, in the four vectors before its guide words.
+    uint header = (entry.x >> 2) - 4u;
+    start = voxhood_detail_grids[grid].body[header];
+    size = voxhood_detail_grids[grid].body[header + 1u];
+    indexed_voxels = voxhood_detail_grids[grid].body[header + 2u].w;
+    has_full_cells = voxhood_detail_grids[grid].body[header + 3u].x;
+  }
+  uint slots_start = entry.x + (start.w + 7u & ~7u) >> 2;
+  return VoxhoodDetailLevel(VoxhoodDetailTable(grid, start.w, slots_start, entry.x), start, size,
+                            indexed_voxels != 0u ? 4u * (slots_start + size.w) : 0u, entry.y, entry.z,
+                            has_full_cells != 0u);
+}
+
+// A brick's mask in xy, and its first index or VOXHOOD_NO_INDEX in z. Any voxel is allowed.
+uvec3 voxhood_detail_level_brick(VoxhoodDetailLevel level, ivec3 voxel) {
+  // Bounds need not end with a brick, so this asks whether any of the brick lies within them.
+  uvec3 past_lowest = uvec3(voxel | 3) - level.lowest_voxel.xyz;
+  if (level.voxels_along.w == 0u || any(greaterThanEqual(past_lowest, level.voxels_along.xyz + 3u))) {
+    return uvec3(0u);
+  }
+  VoxhoodDetailProbe probe = voxhood_detail_find(level.table, voxhood_detail_brick(voxel), 0u);
+  uvec3 brick = uvec3(probe.mask, VOXHOOD_NO_INDEX);
+  if (probe.mask != uvec2(0u)) {
+    if (level.index_start != 0u) brick.z = voxhood_detail_word(level.table.grid, level.index_start + probe.last);
+  } else if (level.has_full_cells) {
+    if (voxhood_detail_is_set_above(level.table, voxhood_detail_brick(voxel), 0u)) {
+      brick.xy = VOXHOOD_DETAIL_ALL_CELLS;
+    }
+  }
+  return brick;
+}
+
+vec3 voxhood_detail_linear(vec3 srgb) {
+  return mix(pow((srgb + 0.055) / 1.055, vec3(2.4)), srgb / 12.92, lessThanEqual(srgb, vec3(0.04045)));
+}
+
+// Adds a set voxel. It counts with `gain` times its coverage, but with 1 at most.
+void voxhood_detail_blend_voxel(VoxhoodDetailLevel level, uint index, float weight, float gain,
+                                inout VoxhoodDetailBlend blend) {
+  uint color = 0u;
+  if (index != VOXHOOD_NO_INDEX) {
+    if (level.colors_start != 0u) color = voxhood_detail_word(level.table.grid, level.colors_start + index);
+    if (level.coverage_start != 0u) {
+      float coverage = uintBitsToFloat(voxhood_detail_word(level.table.grid, level.coverage_start + index));
+      weight *= clamp(gain * coverage, 0.0, 1.0);
+    }
+  }
+  blend.amount += weight;
+  if (color != 0u) blend.color += weight * vec4(voxhood_detail_linear(unpackUnorm4x8(color).rgb), 1.0);
+}
+
+// Adds the eight voxels of one level around a point in voxel space.
+void voxhood_detail_blend_level(int grid, vec3 point, int number, float weight, bool as_opacity,
+                                inout VoxhoodDetailBlend blend) {
+  VoxhoodDetailLevel level = voxhood_detail_level(grid, number);
+  float side = float(1 << number);
+  vec3 place = point / side - 0.5;
+  ivec3 cube = ivec3(floor(place));
+  vec3 within = place - floor(place);
+  ivec3 last_brick = ivec3(1 << 30);
+  uvec3 brick = uvec3(0u);
+  for (int visit = 0; visit < 8; ++visit) {
+    // In this order each corner is a neighbour of the last, and most lie in the same brick.
+    ivec3 corner = ivec3(visit ^ visit >> 1) >> ivec3(0, 1, 2) & 1;
+    ivec3 voxel = cube + corner;
+    if (voxel >> 2 != last_brick) brick = voxhood_detail_level_brick(level, voxel);
+    last_brick = voxel >> 2;
+    uint cell = voxhood_detail_cell(uvec3(voxel));
+    if (voxhood_detail_has(brick.xy, cell)) {
+      vec3 shares = mix(1.0 - within, within, bvec3(corner));
+      uint index = brick.z == VOXHOOD_NO_INDEX ? brick.z : brick.z + voxhood_detail_rank(brick.xy, cell);
+      voxhood_detail_blend_voxel(level, index, weight * shares.x * shares.y * shares.z, as_opacity ? side : 1.0,
+                                 blend);
+    }
+  }
+}
+
+// Premultiplied colour, with coverage or opacity in w. The point is in voxel space, and the level must exist.
+//
+// A wall one voxel thick covers 2^-k of a voxel of level k, yet hides all that is behind it. So a voxel's
+// opacity is 2^k times its coverage, up to 1, and a surface casts the shadow of the solid that it bounds.
+vec4 voxhood_detail_blend(int grid, vec3 point, float level, bool as_opacity) {
+  VoxhoodDetailBlend blend = VoxhoodDetailBlend(vec4(0.0), 0.0);
+  for (int number = int(level); number <= int(ceil(level)); ++number) {
+    voxhood_detail_blend_level(grid, point, number, 1.0 - abs(level - float(number)), as_opacity, blend);
+  }
+  return vec4(blend.color.rgb / max(blend.color.w, 1e-30), 1.0) * blend.amount;
+}
+
+// The colour in linear light times the coverage, and the coverage in w, at a world point. It is trilinear
+// between the voxel centres of a level, and linear between levels. `level` is clamped to those of the chain.
+vec4 voxhood_chain_sample(int grid, vec3 point, float level) {
+  vec3 place = voxhood_to_voxels(grid, point);
+  int last = voxhood_chain_level_count(grid) - 1;
+  if (last < 0 || !voxhood_detail_has_cube(place)) return vec4(0.0);
+  bool is_number = (floatBitsToUint(level) & 0x7fffffffu) <= 0x7f800000u;
+  return voxhood_detail_blend(grid, place, is_number ? clamp(level, 0.0, float(last)) : 0.0, false);
+}
+
+// Where a cone's axis is near enough to the chain's bounds for a sample to find anything.
+vec2 voxhood_detail_span_in_chain(int grid, VoxhoodDetailCone cone) {
+  vec3 low = vec3(voxhood_detail_grids[grid].lowest_voxel) - cone.apex;
+  vec3 high = low + vec3(voxhood_detail_grids[grid].voxels_along);
+  // A sample reaches 1.5 voxels of its coarser level.
+  float margin = 1.5 * float(1 << voxhood_chain_level_count(grid) - 1);
+  vec3 per_voxel = 1.0 / mix(cone.axis, vec3(1e-20), lessThan(abs(cone.axis), vec3(1e-20)));
+  vec3 to_low = (low - margin) * per_voxel;
+  vec3 to_high = (high + margin) * per_voxel;
+  vec3 enters = min(to_low, to_high);
+  vec3 leaves = max(to_low, to_high);
+  return vec2(max(max(enters.x, enters.y), enters.z), min(min(leaves.x, leaves.y), min(leaves.z, cone.height)));
+}
+
+// Gathers premultiplied colour and opacity, from voxels as wide as the cone's radius.
+vec4 voxhood_detail_gather(int grid, VoxhoodDetailCone cone) {
+  int last = voxhood_chain_level_count(grid) - 1;
+  if (last < 0 || voxhood_detail_grids[grid].slots == 0u) return vec4(0.0);
+  vec2 span = voxhood_detail_span_in_chain(grid, cone);
+  vec4 gathered = vec4(0.0);
+  float opacity = 0.0;
+  for (float along = max(span.x, 0.0); along <= span.y && opacity < 1.0;) {
+    float level = min(log2(max(cone.slope * along, 1.0)), float(last));
+    vec4 found = voxhood_detail_blend(grid, cone.apex + cone.axis * along, level, true);
+    // Steps are half a voxel, and opacities add rather than multiply, so one layer of voxels stops the cone.
+    float share = min(0.5, (1.0 - opacity) / max(found.w, 1e-30));
+    opacity += 0.5 * found.w;
+    gathered += found * share * (cone.fades ? 1.0 - along * along / (cone.height * cone.height) : 1.0);
+    // Far out, half a voxel would be lost in rounding.
+    along += max(0.5 * exp2(level), 1e-6 * along);
+  }
+  return gathered;
+}
+
+// What a cone from a world point sees: the colour in linear light times the opacity, and the opacity in w.
+// `direction` has unit length, and `spread` is the cone's radius over its length. `max_distance` may be
+// infinite. A cone that starts within 1.5 voxels of a surface sees that surface.
+vec4 voxhood_chain_trace_cone(int grid, vec3 origin, vec3 direction, float max_distance, float spread) {
+  VoxhoodDetailCone cone = VoxhoodDetailCone(voxhood_to_voxels(grid, origin), direction,
+                                             max_distance / voxhood_detail_grids[grid].voxel_size, spread, false);
+  bool is_sound = voxhood_detail_has_cube(cone.apex) && all(voxhood_detail_is_within(direction, 2.0)) &&
+                  dot(direction, direction) > 0.25 && voxhood_detail_is_within(vec3(spread), 1e15).x &&
+                  floatBitsToUint(max_distance) <= 0x7f800000u;
+  return is_sound ? voxhood_detail_gather(grid, cone) : vec4(0.0);
+}
+
+// How much of the sky a point on a surface sees. The arguments are as for voxhood_field_ambient_occlusion.
+float voxhood_chain_ambient_occlusion(int grid, vec3 point, vec3 normal, float radius, int cones) {
+  // The surface's own voxels rise up to one voxel's width above it, and a sample reaches half of one further.
+  float thickness = 1.5 * dot(abs(normal), vec3(1.0));
+  VoxhoodDetailCone cone = VoxhoodDetailCone(voxhood_to_voxels(grid, point) + thickness * normal, normal,
+                                             radius / voxhood_detail_grids[grid].voxel_size, 0.0, true);
+  if (!voxhood_detail_has_cube(cone.apex) || floatBitsToUint(radius) > 0x7f800000u) return 1.0;
+  // The axes cover the whole sphere and do not turn with the normal, so the result has no seams.
+  float count = 2.0 * float(max(cones, 2));
+  float hidden = 0.0;
+  float whole = 1e-6;
+  for (float part = 0.0; part < count; ++part) {
+    cone.axis = voxhood_detail_axis_on_sphere(part, count);
+    float cosine = dot(cone.axis, normal);
+    if (cosine <= 0.0) continue;
+    // A low cone is narrower, so that its voxels stay clear of the surface that it starts from.
+    cone.slope = min(2.0 * inversesqrt(count), 0.75 * cosine / thickness);
+    hidden += cosine * voxhood_detail_gather(grid, cone).w;
     whole += cosine;
   }
   return 1.0 - hidden / whole;

@@ -46,6 +46,11 @@ class SharedGrid : public Shared {
   /// new values.
   [[nodiscard]] BufferRange layer_range(std::string_view name) const;
   void bind_layer(std::uint32_t binding, std::string_view name) const;
+
+ private:
+  friend class SharedChain;
+
+  SharedGrid(const Interop& interop, std::uint32_t level_count, const GridSettings& settings, Stream stream);
 };
 
 }  // namespace voxhood::gl

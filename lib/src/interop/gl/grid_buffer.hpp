@@ -1,8 +1,9 @@
 // A GL buffer sized for a grid: its space and its table in one storage block, followed by its layers. A
-// field's block also holds its distances.
+// field's block also holds its distances, and a chain's the tables, colours and coverage of all its levels.
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,16 +18,17 @@ inline std::string noun_for(double band) { return band > 0 ? "field" : "grid"; }
 
 class GridBuffer {
  public:
-  /// `band` is that of the field whose bricks the grid holds, or else zero. Throws if the block is past the
-  /// driver's limit.
-  GridBuffer(GlContext& context, const Grid& grid, double band);
+  /// `levels` is one grid, or a chain. `band` is that of the field whose bricks the grid holds, or else zero.
+  /// Throws if the block is past the driver's limit.
+  GridBuffer(GlContext& context, std::span<const Grid> levels, double band, bool is_chain);
   GridBuffer(const GridBuffer&) = delete;
   GridBuffer& operator=(const GridBuffer&) = delete;
   ~GridBuffer();
 
-  /// Whether it was made for a grid of this space, this size, these layers and this band.
-  [[nodiscard]] bool suits(const Grid& grid, double band) const;
+  /// Whether it was made for grids of this space, this size, these layers and this band.
+  [[nodiscard]] bool suits(std::span<const Grid> levels, double band) const;
 
+  /// Of the finest level.
   [[nodiscard]] gl::BufferRange range(gl::Part part) const;
 
   /// The same for a layer, which shaders may write from now on.
@@ -34,14 +36,14 @@ class GridBuffer {
 
   [[nodiscard]] const GlContext::Registration& registration() const { return registration_; }
 
-  /// Copies what the grid uses of its memory. Waits for the stream.
-  void fill_from(const Grid& grid, Stream stream);
+  /// Copies what the grids use of their memory. Waits for the stream.
+  void fill_from(std::span<const Grid> levels, Stream stream);
 
   /// Where the buffer is a copy: brings back the layers that shaders may have written. Waits for the stream.
   void read_back(Grid& grid, Stream stream);
 
-  /// Replaces the grid's memory with the buffer's, which must be mapped.
-  void lend_to(Grid& grid) const;
+  /// Replaces the grids' memory with the buffer's, which must be mapped.
+  void lend_to(std::span<Grid> levels) const;
 
  private:
   /// The table, or a layer.
@@ -49,18 +51,24 @@ class GridBuffer {
     LayerInfo layer;
     Channel channel;
     std::size_t bytes;
+    std::size_t level;
+    std::size_t part;  ///< As GridAccess::part counts.
     std::size_t start = 0;
     bool may_be_written = false;
   };
 
-  static std::vector<Section> sections_of(const Grid& grid);
+  static std::vector<Section> sections_of(std::span<const Grid> levels);
   [[nodiscard]] bool is_field() const { return band_ > 0; }
+  [[nodiscard]] std::size_t level_count() const { return sections_.back().level + 1; }
+
+  /// Whether voxhood.glsl reads it.
+  [[nodiscard]] bool is_in_block(const Section& section) const;
 
   /// Gives each section its start, and returns the buffer's size.
   std::size_t lay_out();
 
-  /// The end of what voxhood.glsl reads.
-  [[nodiscard]] std::size_t block_end() const;
+  /// Writes what tells voxhood.glsl where the sections lie.
+  void write_directory() const;
 
   [[nodiscard]] gl::BufferRange range_of(const Section& section) const;
   void check_block_size(const Section& section, std::size_t bytes) const;
@@ -68,7 +76,10 @@ class GridBuffer {
   GlContext* context_;
   GridSpace space_;
   double band_;
-  std::vector<Section> sections_;  ///< In the order of the grid's parts.
+  bool is_chain_;
+  std::vector<Section> sections_;  ///< In the order of the levels, and of each one's parts.
+  std::size_t directory_start_ = 0;
+  std::size_t block_end_ = 0;
   GLuint buffer_ = 0;
   GlContext::Registration registration_;
   std::vector<std::byte> host_copy_;

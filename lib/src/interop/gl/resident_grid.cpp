@@ -17,27 +17,26 @@ void ResidentGrid::prepare(std::vector<GlContext::Registration>& buffers) {
 }
 
 void ResidentGrid::enter(Stream stream) {
-  lent_table_ = nullptr;
+  lent_tables_.clear();
   if (!is_in_buffer_) return;
   if (context().is_copying()) {
-    buffer_->read_back(bricks(), stream);
+    buffer_->read_back(levels().front(), stream);
   } else {
-    buffer_->lend_to(bricks());
-    lent_table_ = GridAccess::table(bricks()).data();
+    buffer_->lend_to(levels());
+    for (const Grid& grid : levels()) lent_tables_.push_back(GridAccess::table(grid).data());
   }
 }
 
 /// After a swap or a change of layers, the grid borrows from a buffer that is about to be overwritten or
 /// freed.
 void ResidentGrid::settle(Stream stream) {
-  Grid& grid = bricks();
-  if (GridAccess::table(grid).is_borrowed() && !lies_where_lent()) grid = grid.copy_to(grid.memory(), stream);
+  if (lies_where_lent()) return;
+  for (Grid& grid : levels()) {
+    if (GridAccess::table(grid).is_borrowed()) grid = grid.copy_to(grid.memory(), stream);
+  }
 }
 
-void ResidentGrid::leave(Stream stream) {
-  if (lies_where_lent()) return;
-  is_in_buffer_ = false;
-  const Grid& grid = bricks();
+void ResidentGrid::check_shareable(const Grid& grid) const {
   const std::string noun = noun_for(band());
   if (GridAccess::table(grid).data() == nullptr) {
     throw Error("a shared " + noun + " has been moved from; use " + (band() > 0 ? "DistanceField" : "Grid") +
@@ -51,10 +50,17 @@ void ResidentGrid::leave(Stream stream) {
     throw Error("the " + noun + " is on " + name_of_device(grid.device()) + ", but the GL context is on " +
                 name_of_device(context().place().device));
   }
-  if (!buffer_ || !buffer_->suits(grid, band())) {
-    buffer_ = std::make_unique<GridBuffer>(context(), grid, band());
+}
+
+void ResidentGrid::leave(Stream stream) {
+  if (lies_where_lent()) return;
+  is_in_buffer_ = false;
+  if (levels().empty()) throw Error("a shared chain has been moved from; use Grid::copy_to on its levels");
+  for (const Grid& grid : levels()) check_shareable(grid);
+  if (!buffer_ || !buffer_->suits(levels(), band())) {
+    buffer_ = std::make_unique<GridBuffer>(context(), levels(), band(), is_chain());
   }
-  buffer_->fill_from(grid, stream);
+  buffer_->fill_from(levels(), stream);
   is_in_buffer_ = true;
 }
 
@@ -76,12 +82,15 @@ void ResidentGrid::bind(std::uint32_t binding, const gl::BufferRange& range) con
 }
 
 bool ResidentGrid::lies_where_lent() {
-  const Grid& grid = bricks();
   const auto is_borrowed = [](const Layer& layer) {
     return layer.elements.is_borrowed() || layer.elements.bytes() == 0;
   };
-  return lent_table_ != nullptr && GridAccess::table(grid).data() == lent_table_ &&
-         buffer_->suits(grid, band()) && std::ranges::all_of(GridAccess::layers(grid), is_borrowed);
+  const auto is_in_place = [&](const Grid& grid, const void* lent_table) {
+    return GridAccess::table(grid).data() == lent_table &&
+           std::ranges::all_of(GridAccess::layers(grid), is_borrowed);
+  };
+  return !lent_tables_.empty() && std::ranges::equal(levels(), lent_tables_, is_in_place) &&
+         buffer_->suits(levels(), band());
 }
 
 }  // namespace voxhood::detail

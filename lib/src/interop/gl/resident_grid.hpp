@@ -1,8 +1,9 @@
-// Keeps a grid in a GL buffer: a SharedGrid's own, or the bricks of a SharedField.
+// Keeps a grid in a GL buffer: a SharedGrid's own, the levels of a chain, or the bricks of a SharedField.
 #pragma once
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "interop/gl/grid_buffer.hpp"
@@ -37,18 +38,23 @@ class ResidentGrid : public GlResident {
   /// For a constructor to call, once its grid exists.
   void move_in(Stream stream);
 
- private:
-  [[nodiscard]] virtual Grid& bricks() = 0;
+  /// One grid, or a chain's. Empty if the chain has been moved from.
+  [[nodiscard]] virtual std::span<Grid> levels() = 0;
 
   /// Zero unless the bricks are a field's.
   [[nodiscard]] virtual double band() const = 0;
 
-  /// Whether all of the grid still lies where `enter` put it.
+ private:
+  [[nodiscard]] virtual bool is_chain() const { return false; }
+
+  /// Whether all of each grid still lies where `enter` put it.
   [[nodiscard]] bool lies_where_lent();
+
+  void check_shareable(const Grid& grid) const;
 
   std::unique_ptr<GridBuffer> buffer_;
   bool is_in_buffer_ = false;
-  const void* lent_table_ = nullptr;
+  std::vector<const void*> lent_tables_;
 };
 
 }  // namespace voxhood::detail

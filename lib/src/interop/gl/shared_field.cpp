@@ -18,10 +18,11 @@ class FieldOwner final : public detail::ResidentGrid {
     return field_;
   }
 
- private:
-  [[nodiscard]] Grid& bricks() override { return detail::FieldAccess::bricks(field_); }
+ protected:
+  [[nodiscard]] std::span<Grid> levels() override { return {&detail::FieldAccess::bricks(field_), 1}; }
   [[nodiscard]] double band() const override { return field_.band(); }
 
+ private:
   DistanceField field_;
 };
 

@@ -1,0 +1,10 @@
+cmake_minimum_required(VERSION 3.22)
+project(cones LANGUAGES CXX)
+
+if(NOT TARGET voxhood::gl)
+  find_package(voxhood 0.1 REQUIRED COMPONENTS gl)
+endif()
+find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
+
+add_executable(voxhood-cones main.cpp)
+target_link_libraries(voxhood-cones PRIVATE voxhood::gl OpenGL::OpenGL OpenGL::EGL)
