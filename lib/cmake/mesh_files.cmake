@@ -1,17 +1,46 @@
 # The readers of OBJ and the other plain mesh and point formats.
 find_package(tinyobjloader REQUIRED)
-# The float build of tinyobjloader rounds survey coordinates by whole voxels.
 list(APPEND io_libraries tinyobjloader::tinyobjloader_double)
+
+# These two are linked by path, so that a program that uses the installed package need not find them.
+find_package(Iconv REQUIRED)
+if(NOT Iconv_IS_BUILT_IN)
+  list(APPEND io_libraries ${Iconv_LIBRARIES})
+  target_include_directories(voxhood_part_io SYSTEM PRIVATE ${Iconv_INCLUDE_DIRS})
+endif()
+
+find_path(LZF_HEADERS lzf.h PATH_SUFFIXES liblzf)
+find_library(LZF_LIBRARY lzf)
+if(LZF_HEADERS AND LZF_LIBRARY)
+  list(APPEND io_libraries ${LZF_LIBRARY})
+  set_source_files_properties(src/io/lzf.cpp PROPERTIES
+    COMPILE_DEFINITIONS VOXHOOD_WITH_LZF INCLUDE_DIRECTORIES ${LZF_HEADERS})
+else()
+  message(STATUS "voxhood: liblzf was not found, so compressed PCD files cannot be read")
+endif()
+target_sources(voxhood_part_io PRIVATE src/io/lzf.cpp)
 
 voxhood_source_group(voxhood_part_io mesh_files
   src/io/bytes.cpp
   src/io/encoding.cpp
+  src/io/file_finder.cpp
+  src/io/file_material.cpp
+  src/io/foreign_formats.cpp
   src/io/mesh.cpp
+  src/io/mtl.cpp
   src/io/obj.cpp
   src/io/obj_text.cpp
+  src/io/off.cpp
+  src/io/pcd.cpp
+  src/io/pcd_header.cpp
   src/io/ply.cpp
   src/io/ply_header.cpp
+  src/io/ply_textures.cpp
+  src/io/polygons.cpp
   src/io/read.cpp
   src/io/stl.cpp
   src/io/text.cpp
-  src/io/triangulate.cpp)
+  src/io/triangulate.cpp
+  src/io/xyz.cpp
+  src/io/xyz_colors.cpp
+  src/io/xyz_table.cpp)

@@ -8,12 +8,12 @@
 
 namespace voxhood::detail {
 
-std::string read_bytes(const std::filesystem::path& path) {
+std::string read_bytes(const std::filesystem::path& path, std::uint64_t max_bytes) {
   std::string bytes;
   // A pipe has no size, so it is checked as it comes.
   std::error_code has_no_size;
   if (const std::uintmax_t size = std::filesystem::file_size(path, has_no_size); !has_no_size) {
-    check_limit(size, kMaxFileBytes, "bytes");
+    check_limit(size, max_bytes, "bytes");
     bytes.reserve(size);
   }
   std::ifstream file(path, std::ios::binary);
@@ -21,7 +21,7 @@ std::string read_bytes(const std::filesystem::path& path) {
   while (file) {
     file.read(block.data(), block.size());
     const auto count = static_cast<std::size_t>(file.gcount());
-    check_limit(bytes.size() + count, kMaxFileBytes, "bytes");
+    check_limit(bytes.size() + count, max_bytes, "bytes");
     bytes.append(block.data(), count);
   }
   if (!file.eof()) throw Error("cannot read it: " + std::generic_category().message(errno));

@@ -9,12 +9,14 @@
 #include <string>
 #include <string_view>
 
+#include "io/limits.hpp"
+
 namespace voxhood::detail {
 
 static_assert(std::endian::native == std::endian::little, "the files' numbers are copied as they lie");
 
-/// Throws past kMaxFileBytes.
-std::string read_bytes(const std::filesystem::path& path);
+/// Throws past the limit.
+std::string read_bytes(const std::filesystem::path& path, std::uint64_t max_bytes = kMaxFileBytes);
 
 std::string lower_case(std::string_view text);
 

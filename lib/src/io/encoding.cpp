@@ -1,6 +1,11 @@
 #include "io/encoding.hpp"
 
+#include <iconv.h>
+
+#include <array>
+#include <cerrno>
 #include <cstdint>
+#include <memory>
 
 #include "io/bytes.hpp"
 #include "io/text.hpp"
@@ -11,6 +16,7 @@ namespace {
 constexpr std::uint32_t kWideMark = 0xfeff;
 
 struct Encoding {
+  const char* name;
   std::size_t unit_bytes;
   bool is_big_endian;
 
@@ -33,37 +39,42 @@ struct Encoding {
   }
 };
 
-void append_utf8(std::uint32_t code, std::string& text) {
-  if (code < 0x80) {
-    text += static_cast<char>(code);
-    return;
-  }
-  const int tail = 1 + (code >= 0x800 ? 1 : 0) + (code >= 0x10000 ? 1 : 0);
-  text += static_cast<char>(0xff80 >> tail | code >> 6 * tail);
-  for (int part = tail - 1; part >= 0; --part) text += static_cast<char>(0x80 | (code >> 6 * part & 63));
-}
-
-void widen(std::string_view file, Encoding encoding, std::string& text) {
-  const std::size_t units = file.size() / encoding.unit_bytes;
-  if (file.find_first_not_of(std::string_view("\0\x1a", 2), units * encoding.unit_bytes) < file.size()) {
+void convert_to_utf8(std::string_view file, Encoding encoding, std::string& text) {
+  std::size_t bytes_left = file.size() - file.size() % encoding.unit_bytes;
+  if (file.find_first_not_of(std::string_view("\0\x1a", 2), bytes_left) < file.size()) {
     refuse_offset(file.size(), "it is truncated within a letter of UTF-16 or UTF-32");
   }
-  text.reserve(units);
-  for (std::size_t number = 0; number < units; ++number) {
-    std::uint32_t code = encoding.unit(file, number);
-    if (code >> 10 == 0x36 && number + 1 < units && encoding.unit(file, number + 1) >> 10 == 0x37) {
-      code = 0x10000 + ((code & 0x3ff) << 10 | (encoding.unit(file, ++number) & 0x3ff));
+  iconv_t opened = iconv_open("UTF-8", encoding.name);
+  if (reinterpret_cast<std::intptr_t>(opened) == -1) {
+    throw Error(std::string("this system's iconv cannot convert ") + encoding.name + "; save it as UTF-8");
+  }
+  const std::unique_ptr<void, int (*)(iconv_t)> converter(opened, iconv_close);
+  text.reserve(bytes_left / encoding.unit_bytes);
+  char* next = const_cast<char*>(file.data());  // iconv only reads it.
+  while (bytes_left > 0) {
+    std::array<char, 1 << 14> block;
+    char* end = block.data();
+    std::size_t capacity = block.size();
+    const bool is_stuck = iconv(opened, &next, &bytes_left, &end, &capacity) == SIZE_MAX && errno != E2BIG;
+    text.append(block.data(), end);
+    // A unit that is no letter does no harm in a comment, and is refused with its line elsewhere.
+    if (is_stuck) {
+      text += "\xef\xbf\xbd";
+      next += encoding.unit_bytes;
+      bytes_left -= encoding.unit_bytes;
     }
-    append_utf8(std::min(code, 0x10ffffU), text);
   }
 }
 
 }  // namespace
 
 std::string_view decoded(std::string_view file, std::string& scratch) {
-  for (const Encoding encoding : {Encoding{4, false}, {4, true}, {2, false}, {2, true}}) {
+  for (const Encoding encoding : {Encoding{"UTF-32LE", 4, false},
+                                  {"UTF-32BE", 4, true},
+                                  {"UTF-16LE", 2, false},
+                                  {"UTF-16BE", 2, true}}) {
     if (!encoding.fits(file)) continue;
-    widen(file, encoding, scratch);
+    convert_to_utf8(file, encoding, scratch);
     file = scratch;
     break;
   }

@@ -41,6 +41,24 @@ inline std::vector<Color> scaled(std::span<const LooseColor> colors, double leas
   return result;
 }
 
+/// The colours of vertices or faces, of which only some may have one.
+struct LooseColors {
+  std::vector<LooseColor> values;  ///< Up to the last that has one.
+  double least_scale = 1;
+
+  /// The index must be past those that were set before.
+  void set(std::size_t index, const LooseColor& color) {
+    values.resize(index, kNoColor);
+    values.push_back(color);
+  }
+
+  /// So many colours, or none if none was set.
+  std::vector<Color> finished(std::size_t count) {
+    if (!values.empty()) values.resize(count, kNoColor);
+    return scaled(values, least_scale);
+  }
+};
+
 inline constexpr Color kWhite{255, 255, 255, 255};
 
 }  // namespace voxhood::detail

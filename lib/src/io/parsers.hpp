@@ -15,21 +15,30 @@ inline void warn(const io::ReadSettings& settings, const std::string& words) {
   if (settings.on_warning) settings.on_warning(words);
 }
 
-/// Picks the parser by the content. The path only finds glTF's buffers, and tells a damaged STL from junk.
+/// Picks the parser by the content. The path finds the files that this one names, and its extension settles
+/// what the content leaves in doubt.
 io::Contents parse_any(std::string_view file, const std::filesystem::path& path,
                        const io::ReadSettings& settings, Stream stream);
 
-/// These three take decoded text; but PLY may go on in binary.
-io::Mesh parse_obj(std::string_view text, Progress& progress);
+/// These take decoded text; but PLY and PCD may go on in binary. The folder holds materials and images.
+io::Mesh parse_obj(std::string_view text, const std::filesystem::path& folder,
+                   const io::ReadSettings& settings);
+io::Mesh parse_ply(std::string_view file, const std::filesystem::path& folder,
+                   const io::ReadSettings& settings);
+io::Mesh parse_off(std::string_view text, const io::ReadSettings& settings);
+io::Mesh parse_pcd(std::string_view file, const io::ReadSettings& settings);
+io::Mesh parse_xyz(std::string_view text, const io::ReadSettings& settings);
 io::Mesh parse_text_stl(std::string_view text, Progress& progress);
-io::Mesh parse_ply(std::string_view file, Progress& progress, bool reads_face_colors = true);
+
+bool starts_as_off(std::string_view text);
+bool starts_as_pcd(std::string_view file);
+
+/// Tells a table of points from OBJ. The extension counts only if the text has no row of either.
+bool looks_like_xyz(std::string_view text, bool has_its_extension);
 
 /// Whether the size is just that which the count of triangles gives.
 bool has_size_of_binary_stl(std::string_view file);
 io::Mesh parse_binary_stl(std::string_view file, Progress& progress);
-
-/// GLB, or decoded text.
-io::Model parse_gltf(std::string_view file, const std::filesystem::path& folder);
 
 Grid parse_binvox(std::string_view file, const io::ReadSettings& settings, Stream stream);
 io::Contents parse_vxh(std::string_view file, const io::ReadSettings& settings, Stream stream);

@@ -3,10 +3,11 @@
 #include <utility>
 
 #include "io/limits.hpp"
-#include "io/loose_colors.hpp"
+#include "io/omissions.hpp"
 #include "io/parsers.hpp"
+#include "io/ply_textures.hpp"
 #include "io/ply_values.hpp"
-#include "io/triangulate.hpp"
+#include "io/polygons.hpp"
 
 namespace voxhood::detail {
 namespace ply {
@@ -15,66 +16,79 @@ namespace {
 /// In a strip, this index starts a new one.
 constexpr std::uint32_t kRestart = ~0U;
 
-struct Colors {
-  std::vector<LooseColor> values;
+/// The spherical harmonic of degree 0.
+constexpr double kConstantHarmonic = 0.28209479177387814;
+
+/// Which properties of an element make its colour.
+struct ColorSource {
+  std::vector<Role> parts;  ///< Those that it has, or none without red.
+  bool is_splat = false;
   double least_scale = 1;
 
-  void add(const Property& red, const LooseColor& color) {
-    least_scale = red.type < Type::float32 ? 255 : 1;
-    values.push_back(color);
+  explicit ColorSource(const Element& element) {
+    using enum Role;
+    if (const Property* const first = element.find(red)) {
+      least_scale = first->type < Type::float32 ? 255 : 1;
+      parts = {red, green, blue, alpha};
+      std::erase_if(parts, [&](Role role) { return element.find(role) == nullptr; });
+    } else if (element.find(splat_red) != nullptr && element.find(splat_green) != nullptr &&
+               element.find(splat_blue) != nullptr) {
+      is_splat = true;
+      parts = {splat_red, splat_green, splat_blue};
+    }
   }
-
-  [[nodiscard]] std::vector<Color> finished() const { return scaled(values, least_scale); }
-};
-
-/// Faces may come before their vertices, so they are triangulated last.
-struct Contents {
-  std::vector<Double3> vertices;
-  std::vector<std::uint32_t> corners;
-  std::vector<std::uint32_t> face_sizes;
-  Colors vertex_colors;
-  Colors face_colors;
-  bool are_face_colors_valid = true;
 };
 
 template <class Values>
 class Reader {
  public:
-  Reader(std::string_view file, const Header& header) : header_(&header), values_(file, header) {}
+  Reader(std::string_view file, const Header& header, const io::ReadSettings& settings)
+      : header_(&header),
+        settings_(&settings),
+        values_(file, header),
+        is_cloud_(std::ranges::none_of(
+            header.elements, [](const Element& element) { return element.find(Role::corners) != nullptr; })),
+        is_textured_(settings.reads_materials && !is_cloud_ && !header.images.empty()),
+        textures_(is_textured_ ? header.images : std::vector<std::string>()) {}
 
-  Contents read(Progress& progress) && {
+  /// Faces may come before their vertices, so they are triangulated last.
+  io::Mesh read(const std::filesystem::path& folder) && {
+    Progress progress(settings_->on_progress);
     const std::size_t bytes = values_.bytes_left();
-    contents_.vertices.reserve(header_->vertex_count);
-    is_cloud_ = std::ranges::none_of(
-        header_->elements, [](const Element& element) { return element.find(Role::corners) != nullptr; });
+    polygons_.vertices.reserve(header_->vertex_count);
     for (const Element& element : header_->elements) {
-      const Property* const red = element.find(Role::red);
+      const ColorSource source(element);
+      scalars_.fill(NAN);
+      scalar(Role::image) = 0;
+      tex_coords_.clear();
       for (std::uint64_t record = 0; record < element.count; ++record) {
         read_record(element);
-        if (element.kind == Kind::vertices) add_vertex(record, red);
-        if (element.kind == Kind::faces) add_face(polygon_, red);
-        if (element.kind == Kind::strips) add_strips(red);
+        if (element.kind == Kind::vertices) add_vertex(record, source);
+        if (element.kind == Kind::faces) add_face(polygon_, source);
+        if (element.kind == Kind::strips) add_strips(source);
         progress.at(bytes - values_.bytes_left(), bytes);
       }
     }
     values_.end_file();
-    return std::move(contents_);
+    omissions_.report(polygons_.vertices.size(), *settings_);
+    if (!settings_->reads_face_colors || !are_face_colors_valid_) polygons_.face_colors = {};
+    return std::move(textures_).mesh_of(std::move(polygons_), folder, *settings_);
   }
 
  private:
+  double& scalar(Role role) { return scalars_[static_cast<std::size_t>(role)]; }
+
   void read_record(const Element& element) {
     values_.start_record();
-    color_ = kNoColor;
     for (const Property& property : element.properties) {
-      const auto role = static_cast<std::size_t>(property.role);
       if (property.count_type) {
         read_list(property, *property.count_type, element.kind);
-      } else if (property.role == Role::none) {
-        values_.skip(property.type);
-      } else if (property.role <= Role::z) {
-        position_[role] = values_.take(property.type);
+      } else if (property.role <= Role::alpha) {
+        scalar(property.role) = values_.take(property.type);
+      } else if (property.role <= Role::splat_blue || (is_textured_ && property.role != Role::none)) {
+        scalar(property.role) = values_.take_leniently(property.type);
       } else {
-        color_[role - position_.size()] = loose(values_.take(property.type));
+        values_.skip(property.type);
       }
     }
     const std::size_t extra = values_.skip_rest_of_record();
@@ -83,7 +97,7 @@ class Reader {
     if (extra < 6 || element.kind == Kind::vertices || element.properties.back().role == Role::corners) {
       values_.refuse("there are more values than the header gives properties");
     }
-    contents_.are_face_colors_valid = false;
+    are_face_colors_valid_ = false;
   }
 
   [[noreturn]] void refuse_value(const char* before, double value, const std::string& after) const {
@@ -101,46 +115,65 @@ class Reader {
       values_.refuse("a face has no corners; the file is damaged");
     }
     if (list.role == Role::corners) polygon_.clear();
+    if (list.role == Role::tex_coords) tex_coords_.clear();
     for (auto left = static_cast<std::size_t>(count); left > 0; --left) {
-      if (list.role != Role::corners) {
-        values_.skip(list.type);
-        continue;
-      }
-      const double index = values_.take(list.type);
-      if (kind == Kind::strips && index == -1) {
-        polygon_.push_back(kRestart);
-      } else if (index == std::floor(index) && index >= 0 &&
-                 index < static_cast<double>(header_->vertex_count)) {
-        polygon_.push_back(static_cast<std::uint32_t>(index));
+      if (list.role == Role::corners) {
+        add_corner(values_.take(list.type), kind);
+      } else if (list.role == Role::tex_coords && is_textured_) {
+        tex_coords_.push_back(values_.take_leniently(list.type));
       } else {
-        refuse_value("there is no vertex ", index,
-                     " among the " + std::to_string(header_->vertex_count) + " vertices");
+        values_.skip(list.type);
       }
     }
   }
 
-  void add_vertex(std::uint64_t number, const Property* red) {
-    // Scanners mark a ray that hit nothing with NaN coordinates.
-    if (is_cloud_ && std::ranges::all_of(position_, [](double value) { return std::isnan(value); })) return;
-    if (!std::ranges::all_of(position_, [](double value) { return std::isfinite(value); })) {
+  void add_corner(double index, Kind kind) {
+    if (kind == Kind::strips && index == -1) {
+      polygon_.push_back(kRestart);
+    } else if (index == std::floor(index) && index >= 0 &&
+               index < static_cast<double>(header_->vertex_count)) {
+      polygon_.push_back(static_cast<std::uint32_t>(index));
+    } else {
+      refuse_value("there is no vertex ", index,
+                   " among the " + std::to_string(header_->vertex_count) + " vertices");
+    }
+  }
+
+  void add_color(const ColorSource& source, std::size_t index, LooseColors& colors) {
+    if (source.parts.empty()) return;
+    LooseColor color = kNoColor;
+    if (!std::ranges::all_of(source.parts, [&](Role role) { return std::isfinite(scalar(role)); })) {
+      omissions_.skip_color();
+    } else {
+      for (const Role role : source.parts) {
+        const auto part = static_cast<std::size_t>(role) -
+                          static_cast<std::size_t>(source.is_splat ? Role::splat_red : Role::red);
+        color[part] =
+            loose(source.is_splat ? std::min(0.5 + kConstantHarmonic * scalar(role), 1.0) : scalar(role));
+      }
+    }
+    colors.least_scale = source.least_scale;
+    colors.set(index, color);
+  }
+
+  void add_vertex(std::uint64_t number, const ColorSource& source) {
+    const Double3 vertex{scalar(Role::x), scalar(Role::y), scalar(Role::z)};
+    if (!omissions_.keeps(vertex)) {
+      if (is_cloud_) return;
       values_.refuse("a coordinate of vertex " + std::to_string(number) + " is not a finite number");
     }
-    contents_.vertices.emplace_back(position_[0], position_[1], position_[2]);
-    if (red != nullptr) contents_.vertex_colors.add(*red, color_);
+    add_color(source, polygons_.vertices.size(), polygons_.vertex_colors);
+    polygons_.vertices.push_back(vertex);
+    textures_.add_vertex(scalar(Role::u), scalar(Role::v));
   }
 
-  void add_face(std::span<const std::uint32_t> corners, const Property* red) {
-    if (corners.size() < 3) return;
-    contents_.corners.insert(contents_.corners.end(), corners.begin(), corners.end());
-    if (red != nullptr) {
-      contents_.face_colors.values.resize(contents_.face_sizes.size(), kNoColor);
-      contents_.face_colors.add(*red, color_);
-    }
-    contents_.face_sizes.push_back(static_cast<std::uint32_t>(corners.size()));
-    check_limit(contents_.face_sizes.size(), kMaxFileTriangles, "faces");
+  void add_face(std::span<const std::uint32_t> corners, const ColorSource& source) {
+    if (!polygons_.add_face(corners)) return;
+    add_color(source, polygons_.face_sizes.size() - 1, polygons_.face_colors);
+    textures_.add_face(corners.size(), tex_coords_, scalar(Role::image));
   }
 
-  void add_strips(const Property* red) {
+  void add_strips(const ColorSource& source) {
     std::size_t length = 0;
     for (std::size_t last = 0; last < polygon_.size(); ++last) {
       length = polygon_[last] == kRestart ? 0 : length + 1;
@@ -149,61 +182,35 @@ class Reader {
                                polygon_[last]};
       // Repeated corners only join one strip to the next.
       if (corners[0] != corners[1] && corners[1] != corners[2] && corners[2] != corners[0]) {
-        add_face(corners, red);
+        add_face(corners, source);
       }
     }
   }
 
   const Header* header_;
+  const io::ReadSettings* settings_;
   Values values_;
-  Contents contents_;
-  bool is_cloud_ = false;
+  bool is_cloud_;
+  bool is_textured_;
+  Textures textures_;
+  Polygons polygons_;
+  Omissions omissions_;
+  bool are_face_colors_valid_ = true;
 
   // Of the last record.
-  std::array<double, 3> position_{};
-  LooseColor color_{};
+  std::array<double, static_cast<std::size_t>(Role::corners)> scalars_{};
   std::vector<std::uint32_t> polygon_;
+  std::vector<double> tex_coords_;
 };
-
-/// Colours belong to vertices, so each face gets vertices of its own.
-void spread_face_colors(Contents& contents, io::Mesh& mesh) {
-  check_limit(contents.corners.size(), kMaxFileVertices, "corners of coloured faces");
-  contents.face_colors.values.resize(contents.face_sizes.size(), kNoColor);
-  const std::vector<Color> colors = contents.face_colors.finished();
-  for (std::size_t face = 0; face < colors.size(); ++face) {
-    mesh.colors.insert(mesh.colors.end(), contents.face_sizes[face], colors[face]);
-  }
-  const std::vector<Double3> shared = std::exchange(mesh.vertices, {});
-  for (std::uint32_t& corner : contents.corners) {
-    mesh.vertices.push_back(shared[corner]);
-    corner = static_cast<std::uint32_t>(mesh.vertices.size() - 1);
-  }
-}
-
-io::Mesh mesh_of(Contents contents) {
-  if (contents.vertices.empty()) throw Error("it has no vertices that are numbers");
-  io::Mesh mesh{std::move(contents.vertices), {}, contents.vertex_colors.finished()};
-  if (mesh.colors.empty() && contents.are_face_colors_valid && !contents.face_colors.values.empty()) {
-    spread_face_colors(contents, mesh);
-  }
-  mesh.indices.reserve(3 * (contents.corners.size() - 2 * contents.face_sizes.size()));
-  std::span<const std::uint32_t> corners = contents.corners;
-  for (const std::uint32_t size : contents.face_sizes) {
-    triangulate(corners.first(size), mesh.vertices, mesh.indices);
-    corners = corners.subspan(size);
-  }
-  return mesh;
-}
 
 }  // namespace
 }  // namespace ply
 
-io::Mesh parse_ply(std::string_view file, Progress& progress, bool reads_face_colors) {
+io::Mesh parse_ply(std::string_view file, const std::filesystem::path& folder,
+                   const io::ReadSettings& settings) {
   const ply::Header header = ply::parse_header(file);
-  ply::Contents contents = header.is_text ? ply::Reader<ply::TextValues>(file, header).read(progress)
-                                          : ply::Reader<ply::BinaryValues>(file, header).read(progress);
-  if (!reads_face_colors) contents.face_colors = {};
-  return ply::mesh_of(std::move(contents));
+  return header.is_text ? ply::Reader<ply::TextValues>(file, header, settings).read(folder)
+                        : ply::Reader<ply::BinaryValues>(file, header, settings).read(folder);
 }
 
 }  // namespace voxhood::detail

@@ -38,9 +38,12 @@ Role role_of(std::string_view name, bool is_list, Kind kind) {
   static const Names<Role> scalars{
       {"x", x}, {"y", y}, {"z", z}, {"red", red}, {"green", green}, {"blue", blue}, {"alpha", alpha},
       {"r", red}, {"g", green}, {"b", blue},
-      {"diffuse_red", red}, {"diffuse_green", green}, {"diffuse_blue", blue}};
+      {"diffuse_red", red}, {"diffuse_green", green}, {"diffuse_blue", blue},
+      {"f_dc_0", splat_red}, {"f_dc_1", splat_green}, {"f_dc_2", splat_blue},
+      {"s", u}, {"t", v}, {"u", u}, {"v", v}, {"texture_u", u}, {"texture_v", v}, {"texnumber", image}};
   // clang-format on
-  static const Names<Role> lists{{"vertex_indices", corners}, {"vertex_index", corners}};
+  static const Names<Role> lists{
+      {"vertex_indices", corners}, {"vertex_index", corners}, {"texcoord", tex_coords}};
   const Role role = named(is_list ? lists : scalars, name, none);
   if (kind == Kind::other || (kind == Kind::vertices ? role == corners : role <= z)) return none;
   return role;
@@ -106,7 +109,7 @@ void check_element(const Element& element, const Header& header, std::size_t fil
   if (element.count > limit) refuse(claim + ", which are too many: the limit is " + std::to_string(limit));
   std::size_t least_bytes = 0;
   for (const Property& property : element.properties) {
-    least_bytes += header.is_text ? 1 : bytes_of(property.count_type.value_or(property.type));
+    least_bytes += header.is_text ? 1 : scalar_bytes(property.count_type.value_or(property.type));
   }
   if (element.count * least_bytes > file_bytes - header.bytes) {
     refuse("it is truncated: " + claim + ", but only " + std::to_string(file_bytes - header.bytes) +
@@ -149,6 +152,8 @@ Header parse_header(std::string_view file) {
       header.elements.push_back(read_element(words, lines.number()));
     } else if (keyword == "property") {
       add_property(words, lines.number(), header);
+    } else if (keyword == "comment") {
+      if (lower_case(take_word(words)) == "texturefile") header.images.emplace_back(trimmed(words));
     } else if (!header.elements.empty() && !keyword.empty() && keyword != "end_header" &&
                keyword != "obj_info" && !keyword.starts_with("comment")) {
       // Free text before the elements is skipped. Among them, it may be a mistyped element.

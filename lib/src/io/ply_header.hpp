@@ -6,16 +6,23 @@
 #include <string_view>
 #include <vector>
 
+#include "io/scalar_type.hpp"
+
 namespace voxhood::detail::ply {
 
-enum class Type : std::uint8_t { int8, uint8, int16, uint16, int32, uint32, int64, uint64, float32, float64 };
-
-constexpr std::size_t bytes_of(Type type) {
-  return type == Type::float32 ? 4 : std::min(std::size_t{1} << static_cast<int>(type) / 2, std::size_t{8});
-}
+using Type = ScalarType;
 
 /// What a property means here.
-enum class Role : std::uint8_t { x, y, z, red, green, blue, alpha, corners, none };
+// clang-format off
+enum class Role : std::uint8_t {
+  x, y, z, red, green, blue, alpha,
+  splat_red, splat_green, splat_blue,  ///< The constant terms of a Gaussian splat's spherical harmonics.
+  u, v, image,
+  corners, tex_coords,  ///< These two are lists.
+  none
+};
+// clang-format on
+
 enum class Kind : std::uint8_t { vertices, faces, strips, other };
 
 struct Property {
@@ -39,6 +46,7 @@ struct Header {
   bool is_text = false;
   bool is_big_endian = false;
   std::vector<Element> elements;
+  std::vector<std::string> images;  ///< From MeshLab's `comment TextureFile`.
   std::uint64_t vertex_count = 0;
   std::size_t lines = 0;
   std::size_t bytes = 0;

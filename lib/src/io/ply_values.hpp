@@ -1,6 +1,8 @@
 // Reads the values after a PLY header, as text or in binary. The two classes have the same interface.
 #pragma once
 
+#include <cmath>
+
 #include "io/bytes.hpp"
 #include "io/encoding.hpp"
 #include "io/ply_header.hpp"
@@ -23,6 +25,10 @@ class TextValues {
   }
 
   double take(Type /*type*/) { return decimals_.any(next_word(), lines_.number()); }
+
+  /// NaN for a word that is no number, where that is no reason to refuse the file.
+  double take_leniently(Type /*type*/) { return number_in(next_word()).value_or(NAN); }
+
   void skip(Type /*type*/) { next_word(); }
 
   std::size_t skip_rest_of_record() {
@@ -68,28 +74,14 @@ class BinaryValues {
   double take(Type type) {
     const std::size_t offset = next_;
     skip(type);
-    const auto as = [&]<class Value>(Value) {
-      return static_cast<double>(value_at<Value>(file_, offset, is_big_endian_));
-    };
-    // clang-format off
-    switch (type) {
-      case Type::int8: return as(std::int8_t{});
-      case Type::uint8: return as(std::uint8_t{});
-      case Type::int16: return as(std::int16_t{});
-      case Type::uint16: return as(std::uint16_t{});
-      case Type::int32: return as(std::int32_t{});
-      case Type::uint32: return as(std::uint32_t{});
-      case Type::int64: return as(std::int64_t{});
-      case Type::uint64: return as(std::uint64_t{});
-      case Type::float32: return as(float{});
-      default: return as(double{});
-    }
-    // clang-format on
+    return scalar_at(file_, offset, type, is_big_endian_);
   }
 
+  double take_leniently(Type type) { return take(type); }
+
   void skip(Type type) {
-    if (bytes_left() < bytes_of(type)) refuse("it is truncated: the header claims more");
-    next_ += bytes_of(type);
+    if (bytes_left() < scalar_bytes(type)) refuse("it is truncated: the header claims more");
+    next_ += scalar_bytes(type);
   }
 
   static std::size_t skip_rest_of_record() { return 0; }

@@ -2,8 +2,11 @@
 
 #include "io/bytes.hpp"
 #include "io/encoding.hpp"
+#include "io/foreign_formats.hpp"
+#include "io/gltf/parse.hpp"
 #include "io/parsers.hpp"
 #include "io/text.hpp"
+#include "io/vox/read.hpp"
 
 namespace voxhood {
 namespace detail {
@@ -14,13 +17,15 @@ std::string first_word(std::string_view text) { return lower_case(take_word(text
 [[noreturn]] void refuse_format(std::string_view file) {
   std::string what = "it is in no known format";
   if (file.starts_with("\x1f\x8b") || file.starts_with("PK\x03\x04")) what = "it is compressed or an archive";
-  if (file.starts_with("VOX ")) what = "MagicaVoxel files can be written, but not read";
-  throw Error(what + "; the formats that can be read are OBJ, STL, PLY, glTF, GLB, binvox and .vxh");
+  throw Error(what + "; the formats that can be read are " + std::string(kReadableFormats));
 }
 
-/// Detects a damaged or padded binary STL, which its size does not identify.
-bool may_be_binary_stl(std::string_view file, const std::filesystem::path& path) {
-  if (lower_case(path.extension().string()) == ".stl" || first_word(file).starts_with("solid")) return true;
+bool has_extension(const std::filesystem::path& path, std::initializer_list<std::string_view> extensions) {
+  return std::ranges::count(extensions, lower_case(path.extension().string())) > 0;
+}
+
+/// Whether it is a binary STL with a few bytes after its triangles.
+bool is_padded_stl(std::string_view file) {
   if (file.size() < 84) return false;
   const std::uint64_t count = value_at<std::uint32_t>(file, 80);
   return count > 0 && count == (file.size() - 84) / 50;
@@ -31,6 +36,29 @@ bool is_binary(std::string_view text) {
   const std::size_t end = std::max<std::size_t>(text.find_last_not_of(std::string_view("\0\x1a\r\n", 4)) + 1,
                                                 text.size() >= 84 && text.find('\n') > 80 ? 84 : 0);
   return text.substr(0, std::min<std::size_t>(end, 1024)).find('\0') != std::string_view::npos;
+}
+
+/// A file whose zeros are not those of UTF-16, PLY or PCD can only be a damaged or padded binary STL.
+io::Mesh parse_as_binary_stl(std::string_view file, const std::filesystem::path& path, Progress& progress) {
+  if (!has_extension(path, {".stl"}) && !first_word(file).starts_with("solid") && !is_padded_stl(file)) {
+    refuse_format(file);
+  }
+  return parse_binary_stl(file, progress);
+}
+
+io::Model parse_text(std::string_view text, const std::filesystem::path& path,
+                     const io::ReadSettings& settings) {
+  const std::string word = first_word(text);
+  if (word.starts_with('{')) return parse_gltf(text, path.parent_path(), settings);
+  if (word.starts_with("solid") || word == "facet") {
+    Progress progress(settings.on_progress);
+    return io::Model(parse_text_stl(text, progress));
+  }
+  if (!looks_like_xyz(text, has_extension(path, {".xyz", ".pts", ".asc", ".csv", ".tsv"}))) {
+    return io::Model(parse_obj(text, path.parent_path(), settings));
+  }
+  // OFF's keyword is optional, and without it the file starts as a table does.
+  return io::Model(has_extension(path, {".off"}) ? parse_off(text, settings) : parse_xyz(text, settings));
 }
 
 /// In the order of io::Contents.
@@ -58,22 +86,25 @@ io::Contents parse_any(std::string_view file, const std::filesystem::path& path,
     return parse_binvox(file, settings, stream);
   }
   if (file.starts_with("glTF") && file.size() > 7 && file[7] == 0) {
-    return parse_gltf(file, path.parent_path());
+    return parse_gltf(file, path.parent_path(), settings);
   }
   // A binary STL's header may hold any text.
   if (has_size_of_binary_stl(file)) return io::Model(parse_binary_stl(file, progress));
 
+  if (file.starts_with("VOX ")) return parse_vox(file, settings, stream);
+
   std::string scratch;
   const std::string_view text = decoded(file, scratch);
-  const std::string word = first_word(text);
-  if (word == "ply") return io::Model(parse_ply(text, progress, settings.reads_face_colors));
-  if (is_binary(text)) {
-    if (!may_be_binary_stl(file, path)) refuse_format(file);
-    return io::Model(parse_binary_stl(file, progress));
+  if (first_word(text) == "ply") return io::Model(parse_ply(text, path.parent_path(), settings));
+  if (starts_as_pcd(text)) return io::Model(parse_pcd(text, settings));
+  if (!is_padded_stl(file)) {
+    refuse_if_foreign(text, path);
+    // Binary OFF is refused by its parser.
+    if (starts_as_off(text))
+      return io::Model(parse_off(is_binary(text) ? text : without_padding(text), settings));
   }
-  if (word.starts_with('{')) return parse_gltf(without_padding(text), path.parent_path());
-  const bool is_stl = word.starts_with("solid") || word == "facet";
-  return io::Model((is_stl ? parse_text_stl : parse_obj)(without_padding(text), progress));
+  if (is_binary(text)) return io::Model(parse_as_binary_stl(file, path, progress));
+  return parse_text(without_padding(text), path, settings);
 }
 
 }  // namespace detail

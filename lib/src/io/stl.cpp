@@ -154,7 +154,7 @@ class TextStl {
     if (polygon_.size() < 3) refuse("\"vertex\"", word);
     if (word == "endloop") word = keyword();
     if (word != "endfacet") refuse(R"("endloop" and "endfacet")", word);
-    triangulate(polygon_, mesh_.vertices, mesh_.indices);
+    triangulate(polygon_, {}, mesh_);
   }
 
   Lines lines_;

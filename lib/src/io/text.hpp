@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -13,6 +14,12 @@ namespace voxhood::detail {
 
 /// For a message: cut short, and without control codes.
 std::string in_quotes(std::string_view word);
+
+/// For a message: the whole name of a file or a material, in whatever script.
+std::string name_in_quotes(std::string_view name);
+
+/// As in "1 point" and "2 points".
+std::string counted(std::uint64_t count, std::string_view noun);
 
 /// Splits text into lines, which end with CR, LF or both.
 class Lines {
@@ -35,6 +42,17 @@ class Lines {
 
 constexpr bool is_space(char letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); }
 
+constexpr bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+
+inline std::string_view trimmed(std::string_view text) {
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+/// Up to a `#`, unless that is part of a number such as 1.#INF.
+std::string_view without_comment(std::string_view line);
+
 /// Takes the first word off a line; empty if there is none.
 inline std::string_view take_word(std::string_view& line) {
   const auto* const first = std::ranges::find_if_not(line, is_space);
@@ -51,6 +69,9 @@ bool parse_integer(std::string_view word, Integer& integer) {
   return error == std::errc{} && end == std::to_address(word.end());
 }
 
+/// Correctly rounded, with a decimal point or a decimal comma. It may be infinite, or NaN.
+std::optional<double> number_in(std::string_view word);
+
 /// Reads one file's numbers. A file may use decimal points or decimal commas, but not both, since the commas
 /// would then mean something else.
 class Decimals {
@@ -63,6 +84,8 @@ class Decimals {
   bool has_points_ = false;
   bool has_commas_ = false;
 };
+
+[[noreturn]] void refuse_number(std::string_view word, std::size_t line);
 
 /// Appends the shortest text that reads back as this number.
 template <class Number>

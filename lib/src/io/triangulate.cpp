@@ -76,14 +76,20 @@ bool is_ear(const std::vector<Corner>& ring, const Corner& tip, std::span<const 
 
 }  // namespace
 
-void triangulate(std::span<const std::uint32_t> polygon, std::span<const Double3> vertices,
-                 std::vector<std::uint32_t>& indices) {
-  check_limit(indices.size() / 3 + polygon.size() - 2, kMaxFileTriangles, "or more triangles");
+void triangulate(std::span<const std::uint32_t> polygon, std::span<const std::uint32_t> tex_polygon,
+                 io::Mesh& mesh) {
+  check_limit(mesh.indices.size() / 3 + polygon.size() - 2, kMaxFileTriangles, "or more triangles");
+  const auto add_triangle = [&](const std::array<std::size_t, 3>& corners) {
+    for (const std::size_t corner : corners) {
+      mesh.indices.push_back(polygon[corner]);
+      if (!tex_polygon.empty()) mesh.appearance.tex_coord_indices.push_back(tex_polygon[corner]);
+    }
+  };
   if (polygon.size() == 3) {
-    indices.insert(indices.end(), polygon.begin(), polygon.end());
+    add_triangle({0, 1, 2});
     return;
   }
-  std::vector<Corner> ring = flatten(polygon, vertices);
+  std::vector<Corner> ring = flatten(polygon, mesh.vertices);
   std::vector<std::size_t> dents;
   for (std::size_t index = 0; index < ring.size(); ++index) {
     const Corner& corner = ring[index];
@@ -107,7 +113,7 @@ void triangulate(std::span<const std::uint32_t> polygon, std::span<const Double3
       has_ears = tried < left;
     }
     Corner& ear = ring[tip];
-    indices.insert(indices.end(), {polygon[ear.before], polygon[tip], polygon[ear.after]});
+    add_triangle({ear.before, tip, ear.after});
     ear.clipped = true;
     ring[ear.before].after = ear.after;
     ring[ear.after].before = ear.before;

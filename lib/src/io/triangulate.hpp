@@ -4,13 +4,14 @@
 #include <span>
 #include <vector>
 
-#include "voxhood/vector.hpp"
+#include "voxhood/io/mesh.hpp"
 
 namespace voxhood::detail {
 
 /// Appends polygon.size() - 2 triangles that cover a polygon, convex or not. One that crosses itself has no
 /// right answer, and still gets that many.
-void triangulate(std::span<const std::uint32_t> polygon, std::span<const Double3> vertices,
-                 std::vector<std::uint32_t>& indices);
+/// `tex_polygon` has an index for each corner or is empty, and goes to the mesh's tex_coord_indices.
+void triangulate(std::span<const std::uint32_t> polygon, std::span<const std::uint32_t> tex_polygon,
+                 io::Mesh& mesh);
 
 }  // namespace voxhood::detail
