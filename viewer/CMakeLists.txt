@@ -34,6 +34,7 @@ add_executable(voxhood-view)
 voxhood_source_group(voxhood-view viewer
   app.cpp
   baseline_job.cpp
+  camera_words.cpp
   field_maker.cpp
   headless.cpp
   highlight_pass.cpp
@@ -44,6 +45,8 @@ voxhood_source_group(voxhood-view viewer
   mesh_pass.cpp
   model_files.cpp
   models.cpp
+  original.cpp
+  original_pass.cpp
   panels/controls.cpp
   panels/field.cpp
   panels/interface.cpp
@@ -52,13 +55,14 @@ voxhood_source_group(voxhood-view viewer
   panels/widgets.cpp
   pour.cpp
   renderer.cpp
+  save_target.cpp
   shaders.cpp
   timeline.cpp
   window.cpp
   world.cpp)
 set(shaders
-  camera deform field_rays field_surface highlight inspect light marker mesh screen slice surface trace
-  voxel_rays voxel_surface)
+  camera deform field_rays field_surface highlight inspect light marker mesh original screen slice surface
+  trace voxel_rays voxel_surface)
 list(TRANSFORM shaders REPLACE .+ ${PROJECT_SOURCE_DIR}/shaders/viewer/\\0.glsl)
 target_include_directories(voxhood-view PRIVATE .)
 voxhood_embed(voxhood-view ${shaders})

@@ -8,18 +8,23 @@
 
 #include "model_files.hpp"
 #include "renderer.hpp"
+#include "save_target.hpp"
 #include "timeline.hpp"
 
 namespace voxhood::view {
 
 struct AppSettings {
   Settings settings;
-  std::optional<float> twist;  ///< Without it, the first models decide.
+  std::vector<std::filesystem::path> paths;  ///< To open; none for the built-in scene.
+  std::filesystem::path save_path;
+  std::optional<CameraChoice> camera;
+  std::optional<float> twist;   ///< Without it, the models decide.
+  bool keeps_coloring = false;  ///< If not, files with colours open showing them.
   Backend backend = Backend::automatic;
   RendererSettings renderer;
   std::size_t frames_timed = 30;
 
-  /// Waits for the baselines, and throws what a window would show as a message.
+  /// Waits for the files and the baselines, and throws what a window would show as a message.
   bool is_unattended = false;
 };
 
@@ -28,7 +33,7 @@ class App {
  public:
   using Loader = void (*(*)(const char*))();
 
-  App(Loader loader, std::vector<Model> models, const AppSettings& start);
+  App(Loader loader, const AppSettings& start);
 
   /// Advances the scene and draws it into the renderer's framebuffer. `free_width` is the fraction that no
   /// panel covers.
@@ -39,6 +44,16 @@ class App {
 
   /// Reads on another thread. If a file is faulty, the scene stays and `message` says why.
   void open(std::vector<std::filesystem::path> paths);
+
+  /// Writes the voxels to `save_target`, and returns whether it did. If not, `message` says why.
+  bool save();
+
+  /// Whether the scene may be dropped. Unsaved strokes go to the path that the viewer was started with. If
+  /// that fails or there is none, `message` says so, and only a second call agrees.
+  bool may_leave();
+
+  /// Puts the camera in `notice`, as an option.
+  void tell_camera();
 
   void step();
   void frame_scene() { wants_framing_ = true; }
@@ -54,6 +69,7 @@ class App {
 
   /// Whether another frame would look the same.
   [[nodiscard]] bool is_idle() const;
+  [[nodiscard]] bool is_unattended() const { return start_.is_unattended; }
   [[nodiscard]] bool is_loading() const { return loading_.valid(); }
   [[nodiscard]] std::string title() const;
 
@@ -68,33 +84,46 @@ class App {
 
   Settings settings;
   Camera camera;
-  std::string message;
+  SaveTarget save_target;
+  std::string message;  ///< Errors and warnings, one a line.
+  std::string notice;   ///< What went well.
 
  private:
-  void take_loaded_models();
+  void start_reading(std::vector<std::filesystem::path> paths);
+  void take_contents();
+  void show(Contents contents);
+  void warn(const std::string& warning);
+  [[nodiscard]] bool has_unsaved_strokes() const;
+  [[nodiscard]] Sight sight() const { return timeline_.sight(settings, camera, size_, free_width_); }
   void advance(double seconds);
   [[nodiscard]] Report pick(glm::vec2 point);
 
-  bool keeps_resolution_;  ///< The user has asked for one.
-  bool is_unattended_;
+  AppSettings start_;
+  bool is_starting_ = true;  ///< Until the first files are read.
   gl::Interop interop_;
   Timeline timeline_;
   Renderer renderer_;
   Inspector inspector_;
   StageTimes times_;
   Report report_{};
-  std::future<std::vector<Model>> loading_;
+  std::future<Contents> loading_;
   std::vector<std::filesystem::path> next_paths_;
   TableKind timed_table_ = TableKind::robin_hood;
   bool times_intersections_ = false;
 
   glm::ivec2 size_{1};
+  float free_width_ = 1;
+  bool framed_originals_ = false;
   bool wants_framing_ = true;
   bool wants_step_ = false;
   bool has_built_ = false;
   std::size_t grabbed_mesh_ = 0;
   float grabbed_distance_ = 0;
   glm::vec2 last_stroke_{};
+
+  // Each is a Sculpture::edition.
+  std::uint64_t saved_edition_ = 0;
+  std::uint64_t warned_edition_ = 0;
 };
 
 }  // namespace voxhood::view

@@ -27,17 +27,19 @@ void FieldMaker::make(const Scene* scene, DistanceField& field, Moment& moment, 
   }
   times.count(Stage::build_field);
   if (wanted.view != View::mesh) return;
-  extract(field, wanted.offset * field.space().voxel_size, moment.mesh);
+  extract(field, moment);
   times.count(Stage::extract);
 }
 
-void FieldMaker::extract(const DistanceField& field, double offset, DrawnMesh& mesh) {
+void FieldMaker::extract(const DistanceField& field, Moment& moment) {
+  const double offset = moment.voxelization.offset * field.space().voxel_size;
   const auto fit_to = [&](const MeshCounts& counts) {
     fit(vertices_, counts.vertices, field.memory());
     fit(indices_, 3 * counts.triangles, field.memory());
   };
   const auto attempt = [&] {
-    extractor_.extract_async(field, {.vertices = vertices_, .indices = indices_}, counts_.data(), offset);
+    extractor_.extract_async(field, {.indices = indices_, .precise_vertices = vertices_}, counts_.data(),
+                             offset);
     return counts_.download().front();
   };
   if (counts_.size() == 0) counts_ = Buffer<MeshCounts>(1, field.memory());
@@ -47,7 +49,13 @@ void FieldMaker::extract(const DistanceField& field, double offset, DrawnMesh& m
     fit_to(last_counts_);
     last_counts_ = attempt();
   }
-  fill(mesh.vertices, vertices_.download());
+  const std::vector<Double3> in_world = vertices_.download();
+  std::vector<glm::vec3> in_scene(last_counts_.vertices);
+  for (std::size_t vertex = 0; vertex < in_scene.size(); ++vertex) {
+    in_scene[vertex] = moment.placement.to_scene(in_world[vertex]);
+  }
+  DrawnMesh& mesh = moment.mesh;
+  fill(mesh.vertices, in_scene);
   fill(mesh.indices, indices_.download());
   mesh.vertex_count = last_counts_.vertices;
   mesh.triangle_count = last_counts_.triangles;

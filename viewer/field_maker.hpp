@@ -14,11 +14,11 @@ class FieldMaker {
   void make(const Scene* scene, DistanceField& field, Moment& moment, StageTimes& times);
 
  private:
-  void extract(const DistanceField& field, double offset, DrawnMesh& mesh);
+  void extract(const DistanceField& field, Moment& moment);
 
   FieldBuilder builder_;
   MeshExtractor extractor_;
-  Buffer<Float3> vertices_;
+  Buffer<Double3> vertices_;  ///< A file's world may lie too far from its origin for floats.
   Buffer<std::uint32_t> indices_;
   Buffer<MeshCounts> counts_;
   MeshCounts last_counts_;

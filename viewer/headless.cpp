@@ -3,6 +3,7 @@
 
 #include <iostream>
 
+#include "camera_words.hpp"
 #include "common/gl/headless_context.hpp"
 #include "input.hpp"
 #include "panels/interface.hpp"
@@ -35,6 +36,7 @@ void print_summary(const App& app) {
   const ProbeSummary probes = summary_of(app.report());
   std::cout << "renderer: " << renderer_name() << ", " << name_of(app.renderer().stage()) << " shader\n"
             << "transfer: " << app.hand_over() << '\n'
+            << "camera: " << words_for(app.camera) << '\n'
             << "table: " << name_of(app.timeline().table(app.settings)) << '\n'
             << "voxels: " << app.report().voxels << '\n'
             << "bricks: " << probes.bricks << '\n'
@@ -58,26 +60,27 @@ void print_summary(const App& app) {
 }  // namespace
 
 void run_headless(Options options) {
-  std::vector<Model> models = options.meshes.empty() ? built_in_models() : read_models(options.meshes);
   const HeadlessContext context;
   options.app.is_unattended = true;
   options.app.frames_timed = static_cast<std::size_t>(std::min(options.frames, 1000));
-  App app(HeadlessContext::load, std::move(models), options.app);
+  App app(HeadlessContext::load, options.app);
+  Console().print(app);
   Interface interface(em_for(options.size), 1);
   const glm::vec2 size = options.size;
   ImGui::GetIO().DisplaySize = {size.x, size.y};
 
   for (int frame = 0; frame < options.frames; ++frame) interface.draw(app, kFrameSeconds, options.size);
   print_summary(app);
+  if (!options.picked_pixel.empty()) {
+    Input input(app);
+    input.press(/*is_left=*/true, /*has_modifier=*/false,
+                glm::vec2(options.picked_pixel[0], options.picked_pixel[1]) + 0.5F, size);
+    input.release(size);
+  }
   if (!options.screenshot.empty()) {
-    if (!options.picked_pixel.empty()) {
-      Input input(app);
-      input.press(/*is_left=*/true, /*has_modifier=*/false,
-                  glm::vec2(options.picked_pixel[0], options.picked_pixel[1]) + 0.5F, size);
-      input.release(size);
-    }
-    // Two more frames at least, in which the tables are compared and the panels take their size.
-    for (int frame = 0; frame < 2 || !app.renderer().is_refined(); ++frame) {
+    // A click takes a frame to show. The tables are compared, and the panels take their size, in two.
+    const int frames = app.settings.shows_panels ? 2 : static_cast<int>(!options.picked_pixel.empty());
+    for (int frame = 0; frame < frames || !app.renderer().is_refined(); ++frame) {
       interface.draw(app, 0, options.size);
     }
   }
@@ -86,6 +89,10 @@ void run_headless(Options options) {
   }
   if (!options.screenshot.empty()) {
     write_screenshot(options.screenshot, app.renderer().framebuffer(), options.size);
+  }
+  if (!options.app.save_path.empty()) {
+    app.save();
+    Console().print(app);
   }
 }
 

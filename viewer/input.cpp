@@ -55,6 +55,9 @@ void Input::type(unsigned int letter) {
   if (letter == 'b') cycle(settings.brush, Tool::carve);
   if (letter == 'p') settings.motion.pours = !settings.motion.pours;
   if (letter == 'i') settings.motion.shows_self_intersections = !settings.motion.shows_self_intersections;
+  if (letter == 'o') settings.motion.shows_originals = !settings.motion.shows_originals;
+  if (letter == 's') app_->save();
+  if (letter == 'k') app_->tell_camera();
   if (letter == 'h') settings.shows_panels = !settings.shows_panels;
 }
 

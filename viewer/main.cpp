@@ -1,6 +1,7 @@
 #include <iostream>
 #include <sstream>
 
+#include "camera_words.hpp"
 #include "common/options.hpp"
 #include "run.hpp"
 
@@ -34,7 +35,13 @@ void add_scene_options(CLI::App& app, Settings& settings) {
              "Which table the rays read bricks from");
   add_choice(app, "--color", settings.look.coloring,
              {Coloring::probe, Coloring::steps, Coloring::instance, Coloring::normal, Coloring::color},
-             "What colours a voxel (default probe)");
+             "What colours a voxel (default probe, or color for a file that has colours)");
+  app.add_flag("--first-triangle", settings.voxelization.takes_first_triangle,
+               "Colour a voxel by its first triangle's vertices, not by the mean of its surface");
+  app.add_flag("--cut-out", settings.voxelization.cuts_out,
+               "Set no voxels where the material is transparent, as around a leaf");
+  app.add_flag("--original", settings.motion.shows_originals,
+               "Draw the meshes themselves beside their voxels");
   add_choice(app, "--clip", settings.look.clip, {Clip::off, Clip::x, Clip::y, Clip::z},
              "Cut the scene open, or slice the field, across this axis");
   add_numbers(app, "--plane", settings.look.clip_share, "Where to cut or slice, from 0 to 1 (default 0.5)")
@@ -78,7 +85,7 @@ void add_headless_options(CLI::App& app, Options& options, CLI::Option* headless
       })
       ->needs(headless);
   add_numbers(app, "--pick", options.picked_pixel,
-              "Click this pixel before the screenshot: X and Y from the top left")
+              "Click this pixel before the screenshot and --save: X and Y from the top left")
       ->expected(2)
       ->allow_extra_args(false)
       ->check(CLI::Range(0, kMostSide))
@@ -93,12 +100,22 @@ int main(int argc, char** argv) try {
   std::optional<int> samples;
   CLI::App app("Shows meshes as voxels or as a distance field, ray-cast from their hash table.",
                "voxhood-view");
-  app.add_option("meshes", options.meshes,
-                 "OBJ, STL, PLY, glTF, GLB, binvox or .vxh files; by default a built-in scene");
+  app.add_option("meshes", options.app.paths,
+                 "Files of meshes, points, voxels or fields; by default a built-in scene");
   add_scene_options(app, options.app.settings);
   add_numbers(app, "--twist", options.app.twist,
-              "How much to deform the meshes (default 1, or 0 for animations and voxels)")
+              "How much to deform the meshes (default 1, or 0 for animations and voxels, and with --save)")
       ->check(CLI::Range(0.0, 3.0));
+  app.add_option_function<std::string>(
+         "--camera", [&](const std::string& words) { options.app.camera = camera_in(words); },
+         "Degrees around and above the target; its distance and place, if not the framed scene's")
+      ->type_name("YAW,PITCH[,DISTANCE[,X,Y,Z]]");
+  app.add_option(
+         "--save", options.app.save_path,
+         "Where the voxels are saved: at the end if headless, else by the key s or on quitting with strokes")
+      ->type_name("PATH");
+  app.add_flag_callback(
+      "--no-panels", [&] { options.app.settings.shows_panels = false; }, "Start with the panels hidden");
   add_field_options(app, options.app.settings.voxelization);
   app.add_option_function<std::string>(
          "--size", [&](const std::string& words) { options.size = size_of(words); },
@@ -115,6 +132,11 @@ int main(int argc, char** argv) try {
       app.add_flag("--headless", is_headless, "Draw through EGL with no display, and print the times"));
   CLI11_PARSE(app, argc, argv);
   check_together(options.app.settings);
+  if (app.count("--save") != 0) {
+    if (options.app.save_path.empty()) throw voxhood::Error("--save needs a file's name");
+    SaveTarget(options.app.paths, options.app.save_path).check();
+  }
+  options.app.keeps_coloring = app.count("--color") != 0;
 
   options.app.renderer.samples = samples.value_or(is_headless ? 1 : 8);
   (is_headless ? run_headless : run_in_window)(std::move(options));

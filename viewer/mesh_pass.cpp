@@ -20,18 +20,14 @@ void MeshPass::draw(const Sight& sight, glm::ivec2 size, glm::vec2 jitter) {
     framebuffer_ = make_framebuffer({image_});
     glNamedFramebufferTexture(framebuffer_, GL_DEPTH_ATTACHMENT, depth_, 0);
   }
-  const glm::vec4 nothing(0);
-  const float farthest = 1;
-  glClearNamedFramebufferfv(framebuffer_, GL_COLOR, 0, &nothing.x);
-  glClearNamedFramebufferfv(framebuffer_, GL_DEPTH, 0, &farthest);
+  start_raster(framebuffer_, size);
 
-  glm::mat3 lens = sight.lens();
-  lens[2] += lens * glm::vec3((2.0F * jitter - 1.0F) / glm::vec2(size), 0);
+  const glm::mat3 lens = sight.lens();
   const auto resolution = static_cast<float>(sight.moment->voxelization.resolution);
   program_.use();
   program_.set("resolution", resolution);
   program_.set("eye", sight.camera.eye() * resolution);
-  program_.set("to_screen", glm::inverse(lens));
+  program_.set("to_screen", to_screen(lens, size, jitter));
   program_.set("clip", sight.clipping_plane());
   program_.set("voxel_pixels", static_cast<float>(size.y) / (2 * glm::length(lens[1])));
 
@@ -39,8 +35,6 @@ void MeshPass::draw(const Sight& sight, glm::ivec2 size, glm::vec2 jitter) {
   glVertexArrayVertexBuffer(layout_, 0, mesh.vertices, 0, sizeof(Float3));
   glVertexArrayElementBuffer(layout_, mesh.indices);
   glBindVertexArray(layout_);
-  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
-  glViewport(0, 0, size.x, size.y);
   glEnable(GL_DEPTH_TEST);
   glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(3 * mesh.triangle_count), GL_UNSIGNED_INT, nullptr);
   glDisable(GL_DEPTH_TEST);

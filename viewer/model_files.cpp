@@ -75,21 +75,41 @@ io::Mesh points_of(const Grid& grid, const Statistics& table) {
   return points;
 }
 
+Statistics measured(const std::string& name, const Grid& grid) {
+  Statistics table = statistics(grid);
+  if (table.voxels == 0) throw Error(name + ": it has no voxels");
+  return table;
+}
+
+SavedVoxels saved_voxels(const std::string& name, Grid grid) {
+  const Statistics table = measured(name, grid);
+  const glm::ivec3 low = vector_of(table.min_voxel);
+  const glm::ivec3 size = vector_of(table.max_voxel) - low + 1;
+  const Placement placement{
+      .space = grid.space(),
+      .base = low + glm::ivec3(size.x / 2, 0, size.z / 2),
+      .resolution = std::clamp(std::max({size.x, size.y, size.z}), kLeastResolution, kMostResolution)};
+  const auto in_scene = [&](glm::ivec3 corner) {
+    return glm::vec3(corner - placement.base) / static_cast<float>(placement.resolution);
+  };
+  return {name, std::move(grid), placement, {in_scene(low), in_scene(low + size)}};
+}
+
 /// In units of its voxels.
 Model model_of_voxels(const std::string& name, const Grid& grid) {
-  const Statistics table = statistics(grid);
-  if (table.voxels == 0) throw Error(name + ": it has no voxels");
+  const Statistics table = measured(name, grid);
   const glm::ivec3 size = vector_of(table.max_voxel) - vector_of(table.min_voxel) + 1;
   // Even sides put its centre between voxels.
   const glm::dvec3 sides = (size + 1) / 2 * 2;
   Model model = model_of(name, points_of(grid, table), {{}, sides}, std::max({sides.x, sides.y, sides.z}));
+  const Placement of_points{.space = grid.space(), .base = vector_of(table.min_voxel)};
+  model.center_in_file = of_points.to_world(model.center_in_file);
+  model.scale_in_file = of_points.scale();
   model.own_resolution = std::max({size.x, size.y, size.z, kLeastResolution});
   return model;
 }
 
-Model read_model(const std::filesystem::path& path) {
-  std::variant<io::Model, Grid, DistanceField> contents = io::read_any(path, {.backend = Backend::cpu});
-  const std::string name = path.filename().string();
+Model model_in(const std::string& name, io::Contents contents) {
   if (const Grid* const grid = std::get_if<Grid>(&contents)) return model_of_voxels(name, *grid);
   if (const DistanceField* const field = std::get_if<DistanceField>(&contents)) {
     ExtractedMesh surface = extract_mesh(*field);
@@ -100,20 +120,15 @@ Model read_model(const std::filesystem::path& path) {
   return model_of_meshes(name, std::get<io::Model>(std::move(contents)));
 }
 
-}  // namespace
-
-std::vector<Model> read_models(const std::vector<std::filesystem::path>& paths) {
-  std::vector<Model> models;
-  int resolution = 0;
-  for (const std::filesystem::path& path : paths) {
-    resolution = std::max(resolution, models.emplace_back(read_model(path)).own_resolution);
-  }
+void place_in_a_row(std::vector<Model>& models) {
+  const int resolution = std::ranges::max_element(models, {}, &Model::own_resolution)->own_resolution;
   const auto voxels_a_unit = static_cast<float>(resolution);
   float end = 0;
   for (Model& model : models) {
     if (model.own_resolution != 0) {
       model.own_resolution = std::min(resolution, kMostResolution);
       model.half_size /= voxels_a_unit;
+      model.scale_in_file *= resolution;
       for (Vertex& vertex : model.vertices) vertex.position /= voxels_a_unit;
     }
     model.place = {end + model.half_size.x, model.half_size.y, 0};
@@ -123,7 +138,32 @@ std::vector<Model> read_models(const std::vector<std::filesystem::path>& paths) 
     model.place.x -= end / 2;
     if (model.own_resolution != 0) model.place = glm::round(model.place * voxels_a_unit) / voxels_a_unit;
   }
-  return models;
+}
+
+}  // namespace
+
+bool Contents::has_colors() const {
+  return voxels ? voxels->grid.channels().colors : std::ranges::any_of(models, &Model::has_colors);
+}
+
+Contents read_contents(const std::vector<std::filesystem::path>& paths) {
+  if (paths.empty()) return {.models = built_in_models()};
+  Contents contents{.paths = paths};
+  const io::ReadSettings settings{.backend = Backend::cpu, .on_warning = [&](const std::string& warning) {
+                                    contents.warnings.push_back(warning);
+                                  }};
+  for (const std::filesystem::path& path : paths) {
+    io::Contents file = io::read_any(path, settings);
+    const std::string name = path.filename().string();
+    // Several grids share no space, so only a lone one can stay as it is.
+    if (Grid* const grid = std::get_if<Grid>(&file); grid != nullptr && paths.size() == 1) {
+      contents.voxels = saved_voxels(name, std::move(*grid));
+    } else {
+      contents.models.push_back(model_in(name, std::move(file)));
+    }
+  }
+  if (!contents.voxels) place_in_a_row(contents.models);
+  return contents;
 }
 
 }  // namespace voxhood::view

@@ -56,6 +56,11 @@ Model model_of(std::string name, io::Mesh mesh, const Box& box, double size) {
               .indices = std::move(mesh.indices),
               .half_size = half / extent * (size / 2)};
   model.is_cloud = model.indices.empty();
+  model.has_colors = !mesh.colors.empty() || !mesh.appearance.materials.empty();
+  if (model.has_colors) mesh.colors.resize(mesh.vertices.size(), {255, 255, 255, 255});
+  model.appearance = std::move(mesh.appearance);
+  model.center_in_file = center;
+  model.scale_in_file = extent / (size / 2);
   model.vertices.reserve(mesh.vertices.size());
   for (std::uint32_t number = 0; number < mesh.vertices.size(); ++number) {
     // A vertex that no triangle uses may lie anywhere, and an animation may leave its box a little.

@@ -22,6 +22,12 @@ struct Model {
   std::vector<std::uint32_t> indices;  ///< A point is a triangle with one corner three times.
   glm::vec3 half_size{};
   bool is_cloud = false;
+  bool has_colors = false;  ///< Of its own, from its vertices or its materials.
+  io::Appearance appearance{};
+
+  /// A vertex at p lies at center_in_file + scale_in_file * p in its file's world.
+  glm::dvec3 center_in_file{};
+  double scale_in_file = 1;
 
   glm::vec3 place{};
   glm::vec3 sway{};  ///< How far it swings from there.
@@ -31,7 +37,8 @@ struct Model {
   /// Of a file's own animation, which repeats: it sets `vertices` for a time. Empty if there is none.
   std::function<void(double, std::vector<Vertex>&)> animate{};
 
-  /// For a file of voxels, the resolution at which each of its points gives its own voxel again; else zero.
+  /// For a file of voxels beside other files, the resolution at which each of its points gives its own voxel
+  /// again; else zero.
   int own_resolution = 0;
 };
 

@@ -2,20 +2,23 @@
 
 #include <cstdint>
 #include <glm/glm.hpp>
+#include <memory>
 #include <optional>
 #include <vector>
 
 #include "camera.hpp"
 #include "common/gl/objects.hpp"
+#include "original.hpp"
+#include "placement.hpp"
 #include "settings.hpp"
 #include "voxhood/gl.hpp"
 
 namespace voxhood::view {
 
-/// A centre and a radius each, in world space.
+/// A centre and a radius each, in the scene.
 using Markers = std::vector<glm::vec4>;
 
-/// Triangles in GL buffers, in world space.
+/// Triangles in GL buffers, in the scene.
 struct DrawnMesh {
   Name vertices = make_buffer();
   Name indices = make_buffer();
@@ -32,32 +35,31 @@ struct Highlight {
   glm::mat4 transform{1};
 };
 
-inline double load_factor_of(const Voxelization& wanted) {
-  return std::clamp<double>(wanted.load_factor, 0.25, 0.99);
-}
+/// It has its own copy of the vertices, as a Highlight has.
+struct PosedOriginal {
+  std::shared_ptr<const Original> original;
+  Name vertices;
+  glm::mat4 transform{1};
+};
 
-inline GridSettings grid_settings(const Voxelization& wanted) {
-  return {.space = wanted.space(),
-          .mode = wanted.grid_mode(),
-          .channels = {.instance_ids = true, .normals = !wanted.has_field(), .colors = wanted.keeps_colors},
-          .load_factor = load_factor_of(wanted)};
-}
-
-inline FieldSettings field_settings(const Voxelization& wanted) {
-  return {.space = wanted.space(),
+inline FieldSettings field_settings(const Voxelization& wanted, const GridSettings& of_grid) {
+  return {.space = of_grid.space,
           .band = wanted.band,
-          .channels = {.instance_ids = true, .colors = wanted.keeps_colors},
-          .load_factor = load_factor_of(wanted)};
+          .channels = {.instance_ids = of_grid.channels.instance_ids, .colors = of_grid.channels.colors},
+          .load_factor = of_grid.load_factor};
 }
 
 /// A snapshot of the scene: everything that one picture shows.
 struct Moment {
-  Moment(const gl::Interop& interop, const Voxelization& wanted)
-      : voxelization(wanted), grid(interop, grid_settings(wanted)) {
-    if (wanted.has_field()) field.emplace(interop, field_settings(wanted));
+  Moment(const gl::Interop& interop, const Voxelization& wanted, const Placement& place,
+         const GridSettings& settings)
+      : voxelization(wanted), placement(place), channels(settings.channels), grid(interop, settings) {
+    if (wanted.has_field()) field.emplace(interop, field_settings(wanted, settings));
   }
 
   Voxelization voxelization;
+  Placement placement;
+  Channels channels;
   gl::SharedGrid grid;
   std::optional<gl::SharedField> field;  ///< Shown instead of the grid, if there is one.
   std::optional<DistanceField> draft;    ///< The field before it is redistanced, if it is.
@@ -65,6 +67,11 @@ struct Moment {
   DrawnMesh mesh;
   Bounds bounds{};
   std::uint64_t number = 0;  ///< Of the build.
+
+  /// For saved voxels, the Sculpture::edition that the grid and the field hold.
+  std::optional<std::uint64_t> edition;
+
+  std::vector<PosedOriginal> originals;  ///< If they are shown.
 
   std::optional<std::uint64_t> self_intersections;  ///< Pairs of triangles, if they were looked for.
   std::vector<Highlight> highlights;                ///< The triangles of those pairs.

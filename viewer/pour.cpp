@@ -48,12 +48,15 @@ void Pour::step(double seconds, bool pours, Moment& moment) {
 
 template <class Obstacle>
 void Pour::move_over(const Obstacle& obstacle, double seconds, Moment& moment) {
-  const double voxel = obstacle.space().voxel_size;
+  // The balls are in the scene, and the queries in the obstacle's world.
+  const Placement& placement = moment.placement;
+  const double scale = placement.scale();
+  const double voxel = 1.0 / placement.resolution;
   const double radius = std::clamp(0.011, voxel, 12 * voxel);
   std::vector<Sphere> shapes;
   shapes.reserve(balls_.size());
-  for (const Ball& ball : balls_) shapes.push_back({ball.center, radius});
-  const auto contacts = find_contacts(obstacle, shapes, radius / 3);
+  for (const Ball& ball : balls_) shapes.push_back({placement.to_world(ball.center), radius * scale});
+  const auto contacts = find_contacts(obstacle, shapes, radius * scale / 3);
 
   // Contacts push a ball out, and a sweep of its core keeps it from jumping through a wall.
   std::vector<Double3> motions;
@@ -63,18 +66,19 @@ void Pour::move_over(const Obstacle& obstacle, double seconds, Moment& moment) {
     glm::dvec3 push{};
     for (const auto& contact : contacts[index]) {
       const glm::dvec3 normal = vector_of(contact.normal);
-      push += normal * std::max(-contact.separation - glm::dot(push, normal), 0.0);
-      if (contact.separation < radius / 16) ball.meet(normal);
-      moment.contacts.emplace_back(vector_of(contact.point), radius / 2.5);
+      const double separation = contact.separation / scale;
+      push += normal * std::max(-separation - glm::dot(push, normal), 0.0);
+      if (separation < radius / 16) ball.meet(normal);
+      moment.contacts.emplace_back(placement.to_scene(contact.point), radius / 2.5);
     }
     ball.center += push;
-    shapes[index] = {ball.center, radius / 2};
-    motions.emplace_back(ball.velocity * seconds);
+    shapes[index] = {placement.to_world(ball.center), radius * scale / 2};
+    motions.emplace_back(ball.velocity * (seconds * scale));
   }
   const auto hits = sweep(obstacle, shapes, motions);
   for (std::size_t index = 0; index < balls_.size(); ++index) {
     Ball& ball = balls_[index];
-    const double way = hits[index].distance;
+    const double way = hits[index].distance / scale;
     ball.center +=
         way > 0 ? glm::normalize(ball.velocity) * way : ball.velocity * (hits[index] ? 0 : seconds);
     ball.age += seconds;

@@ -32,10 +32,14 @@ void Renderer::draw(const Sight& sight, StageTimes& times) {
                          size_.y, GL_COLOR_BUFFER_BIT, GL_NEAREST);
   glBindFramebuffer(GL_FRAMEBUFFER, target_framebuffer_);
   glViewport(0, 0, size_.x, size_.y);
+  // The left half is the originals'.
+  glScissor(size_.x / 2, 0, size_.x, size_.y);
+  if (sight.split > 0) glEnable(GL_SCISSOR_TEST);
   draw_highlights(sight);
   draw_markers(sight, sight.moment->shared_voxels, kSharedColor, /*glows=*/true);
   draw_markers(sight, sight.moment->spheres, kSphereColor, /*glows=*/false);
   draw_markers(sight, sight.moment->contacts, kContactColor, /*glows=*/true);
+  glDisable(GL_SCISSOR_TEST);
   times.finish(Stage::shade);
 }
 
@@ -95,13 +99,7 @@ void Renderer::trace(const Sight& sight, glm::ivec2 size, glm::ivec2 rows, Stage
   // The R2 sequence, from the pixel's centre on.
   const glm::vec2 jitter = glm::fract(0.5F + static_cast<float>(samples_) * glm::vec2(0.754878F, 0.569840F));
   const Voxelization& shown = sight.moment->voxelization;
-  if (shown.view == View::mesh && rows.x == 0) {
-    if (!mesh_pass_) mesh_pass_.emplace();
-    mesh_pass_->draw(sight, size, jitter);
-    glBindVertexArray(no_vertices_);
-    // The mesh costs the same at any size, so it stays out of the time that chooses one.
-    times.finish(Stage::shade);
-  }
+  if (rows.x == 0) rasterize(sight, size, jitter, times);
   sight.apply(*program);
   program->set("size", size);
   program->set("rows", rows);
@@ -124,6 +122,17 @@ void Renderer::trace(const Sight& sight, glm::ivec2 size, glm::ivec2 rows, Stage
     glDrawArrays(GL_TRIANGLES, 0, 3);
   }
   ms_a_pixel_ = times.finish(Stage::cast_rays) / (size.x * (rows.y - rows.x));
+}
+
+void Renderer::rasterize(const Sight& sight, glm::ivec2 size, glm::vec2 jitter, StageTimes& times) {
+  const bool has_mesh = sight.moment->voxelization.view == View::mesh;
+  const bool has_originals = sight.split > 0;
+  if (!has_mesh && !has_originals) return;
+  if (has_mesh) (mesh_pass_ ? *mesh_pass_ : mesh_pass_.emplace()).draw(sight, size, jitter);
+  if (has_originals) (original_pass_ ? *original_pass_ : original_pass_.emplace()).draw(sight, size, jitter);
+  glBindVertexArray(no_vertices_);
+  // Triangles cost the same at any size, so they stay out of the time that chooses one.
+  times.finish(Stage::shade);
 }
 
 void Renderer::light(int coarseness) {

@@ -6,6 +6,7 @@
 
 #include "highlight_pass.hpp"
 #include "mesh_pass.hpp"
+#include "original_pass.hpp"
 #include "shaders.hpp"
 #include "stage_times.hpp"
 
@@ -43,6 +44,7 @@ class Renderer {
   void draw_moving(const Sight& sight, StageTimes& times);
   void refine(const Sight& sight, StageTimes& times);
   void trace(const Sight& sight, glm::ivec2 size, glm::ivec2 rows, StageTimes& times);
+  void rasterize(const Sight& sight, glm::ivec2 size, glm::vec2 jitter, StageTimes& times);
   void light(int coarseness);
   void draw_highlights(const Sight& sight);
   void draw_markers(const Sight& sight, Markers markers, glm::vec3 color, bool glows);
@@ -54,6 +56,7 @@ class Renderer {
   RendererSettings settings_;
   std::map<std::pair<Variant, ShaderStage>, std::optional<Program>> trace_programs_;
   std::optional<MeshPass> mesh_pass_;
+  std::optional<OriginalPass> original_pass_;
   std::optional<HighlightPass> highlight_pass_;
   Program light_program_ = light_program();
   Program marker_program_ = marker_program();

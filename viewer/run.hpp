@@ -2,6 +2,8 @@
 #pragma once
 
 #include <filesystem>
+#include <iostream>
+#include <sstream>
 #include <vector>
 
 #include "app.hpp"
@@ -9,7 +11,6 @@
 namespace voxhood::view {
 
 struct Options {
-  std::vector<std::filesystem::path> meshes;
   AppSettings app;
   glm::ivec2 size{1440, 900};
 
@@ -24,6 +25,23 @@ inline float em_for(glm::ivec2 pixels) {
   return std::max(std::floor(std::min(static_cast<float>(pixels.y) / 54, static_cast<float>(pixels.x) / 70)),
                   9.0F);
 }
+
+/// Prints the app's message and notice, each when it has changed.
+class Console {
+ public:
+  void print(const App& app) {
+    if (std::exchange(message_, app.message) != app.message) {
+      std::istringstream lines(message_);
+      for (std::string line; std::getline(lines, line);) std::cerr << "voxhood-view: " << line << '\n';
+    }
+    if (std::exchange(notice_, app.notice) != app.notice && !notice_.empty())
+      std::cout << notice_ << '\n' << std::flush;
+  }
+
+ private:
+  std::string message_;
+  std::string notice_;
+};
 
 void run_in_window(Options options);
 void run_headless(Options options);

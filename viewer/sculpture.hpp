@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <vector>
 
+#include "placement.hpp"
 #include "voxhood/editor.hpp"
 
 namespace voxhood::view {
@@ -12,15 +14,23 @@ class Sculpture {
  public:
   [[nodiscard]] bool is_empty() const { return strokes_.empty(); }
 
-  void stroke(const Sphere& ball, bool adds) { strokes_.push_back({ball, adds}); }
+  /// Grows with each change.
+  [[nodiscard]] std::uint64_t edition() const { return edition_; }
+
+  /// The ball is in the scene's units.
+  void stroke(const glm::dvec3& center, double radius, bool adds) {
+    strokes_.push_back({center, radius, adds});
+    ++edition_;
+  }
 
   void clear() {
     strokes_.clear();
     layers_.reset();
+    ++edition_;
   }
 
   /// Edits a grid that has just been built.
-  void apply(Grid& grid, const Paint& paint) {
+  void apply(Grid& grid, const Placement& placement, const Paint& paint) {
     if (strokes_.empty()) return;
     if (!layers_ || layers_->added.space() != grid.space()) {
       const GridSettings settings{.space = grid.space(), .mode = Mode::solid, .memory = &grid.memory()};
@@ -28,7 +38,8 @@ class Sculpture {
     }
     // Gathering the strokes in two grids makes a frame cost two edits, however many there were.
     for (; layers_->strokes < strokes_.size(); ++layers_->strokes) {
-      const auto& [ball, adds] = strokes_[layers_->strokes];
+      const auto& [center, radius, adds] = strokes_[layers_->strokes];
+      const Sphere ball{placement.to_world(center), radius * placement.scale()};
       editor_.add(adds ? layers_->added : layers_->carved, ball);
       editor_.carve(adds ? layers_->carved : layers_->added, ball);
     }
@@ -38,7 +49,8 @@ class Sculpture {
 
  private:
   struct Stroke {
-    Sphere ball;
+    glm::dvec3 center;
+    double radius;
     bool adds;
   };
 
@@ -49,6 +61,7 @@ class Sculpture {
   };
 
   std::vector<Stroke> strokes_;
+  std::uint64_t edition_ = 0;
   std::optional<Layers> layers_;
   Editor editor_;
 };

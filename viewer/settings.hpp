@@ -42,10 +42,12 @@ inline constexpr int kMostResolution = 4096;
 
 /// Changing these needs a new grid and a new field.
 struct Voxelization {
-  int resolution = 0;  ///< Voxels along a mesh's longest side, which is one world unit.
+  int resolution = 0;  ///< Voxels along a mesh's longest side, which is a unit of the scene.
   Mode mode = Mode::conservative;
   float load_factor = 0.9F;
-  bool keeps_colors = false;  ///< Only while they are shown, since they are the slowest channel.
+  bool keeps_colors = false;          ///< Only while they are shown, since they are the slowest channel.
+  bool takes_first_triangle = false;  ///< For a voxel's colour, and not the mean of its surface.
+  bool cuts_out = false;
 
   View view = View::voxels;
   float band = 3;    ///< In voxels.
@@ -59,8 +61,6 @@ struct Voxelization {
   /// The grid of a field's view may become the field's source, so it needs an inside.
   [[nodiscard]] Mode grid_mode() const { return has_field() && mode != Mode::solid ? Mode::filled : mode; }
 
-  [[nodiscard]] GridSpace space() const { return {.voxel_size = 1.0 / resolution}; }
-
   friend bool operator==(const Voxelization&, const Voxelization&) = default;
 };
 
@@ -69,6 +69,7 @@ struct Motion {
   float deformation = 1;
   bool shows_shared_voxels = true;
   bool shows_self_intersections = false;
+  bool shows_originals = false;  ///< The models' own triangles, beside their voxels.
   bool pours = false;
 
   friend bool operator==(const Motion&, const Motion&) = default;
@@ -94,7 +95,7 @@ struct Settings {
   Look look;
   TableKind table = TableKind::robin_hood;
   Tool brush = Tool::off;
-  float brush_radius = 0.06F;  ///< In world units.
+  float brush_radius = 0.06F;  ///< In the scene's units.
   bool is_paused = false;
   bool shows_panels = true;
 

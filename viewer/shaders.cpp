@@ -39,6 +39,9 @@ constexpr const char* kMarker =
 constexpr const char* kMesh =
 #include "mesh.glsl.inc"
 ;
+constexpr const char* kOriginal =
+#include "original.glsl.inc"
+;
 constexpr const char* kScreen =
 #include "screen.glsl.inc"
 ;
@@ -87,11 +90,12 @@ std::string preamble_with_rays(Variant variant) {
          (variant.view == View::voxels ? kVoxelRays : kFieldRays);
 }
 
-/// The parts that grids and fields both have.
-void bind_table(const auto& shared, bool keeps_colors) {
+/// A shader reads no channel that is not kept, but each binding needs a buffer.
+void bind_table(const auto& shared, const Channels& kept) {
   shared.bind(0);
-  shared.bind(kInstanceIdsBinding, gl::Part::instance_ids);
-  shared.bind(kColorsBinding, keeps_colors ? gl::Part::colors : gl::Part::instance_ids);
+  shared.bind(kInstanceIdsBinding, kept.instance_ids ? gl::Part::instance_ids : gl::Part::table);
+  shared.bind(kNormalsBinding, kept.normals ? gl::Part::normals : gl::Part::table);
+  shared.bind(kColorsBinding, kept.colors ? gl::Part::colors : gl::Part::table);
 }
 
 Program compute_program(std::string source) { return Program({{GL_COMPUTE_SHADER, std::move(source)}}); }
@@ -117,6 +121,11 @@ Program mesh_program() {
                   {GL_FRAGMENT_SHADER, preamble() + kMesh}});
 }
 
+Program original_program() {
+  return Program({{GL_VERTEX_SHADER, preamble() + define("AS_VERTEX_SHADER", 1) + kOriginal},
+                  {GL_FRAGMENT_SHADER, preamble() + kOriginal}});
+}
+
 Program inspect_program(Variant variant) { return compute_program(preamble_with_rays(variant) + kInspect); }
 
 Program trace_program(Variant variant, bool is_compute) {
@@ -125,6 +134,28 @@ Program trace_program(Variant variant, bool is_compute) {
                             (variant.view == View::voxels ? kVoxelSurface : kFieldSurface);
   if (is_compute) return compute_program(start + define("AS_COMPUTE_SHADER", 1) + kTrace);
   return Program({{GL_VERTEX_SHADER, preamble() + kScreen}, {GL_FRAGMENT_SHADER, start + kTrace}});
+}
+
+void bind_parts(const Moment& moment) {
+  if (moment.field) {
+    bind_table(*moment.field, moment.channels);
+  } else {
+    bind_table(moment.grid, moment.channels);
+  }
+}
+
+glm::mat3 to_screen(glm::mat3 lens, glm::ivec2 size, glm::vec2 jitter) {
+  lens[2] += lens * glm::vec3((2.0F * jitter - 1.0F) / glm::vec2(size), 0);
+  return glm::inverse(lens);
+}
+
+void start_raster(GLuint framebuffer, glm::ivec2 size) {
+  const glm::vec4 nothing(0);
+  const float farthest = 1;
+  glClearNamedFramebufferfv(framebuffer, GL_COLOR, 0, &nothing.x);
+  glClearNamedFramebufferfv(framebuffer, GL_DEPTH, 0, &farthest);
+  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+  glViewport(0, 0, size.x, size.y);
 }
 
 glm::vec4 Sight::clipping_plane() const {
@@ -139,12 +170,7 @@ glm::vec4 Sight::clipping_plane() const {
 }
 
 void Sight::apply(const Program& program) const {
-  if (moment->field) {
-    bind_table(*moment->field, moment->voxelization.keeps_colors);
-  } else {
-    bind_table(moment->grid, moment->voxelization.keeps_colors);
-    moment->grid.bind(kNormalsBinding, gl::Part::normals);
-  }
+  bind_parts(*moment);
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, kBaselineBinding, baseline);
 
   const auto resolution = static_cast<float>(moment->voxelization.resolution);
@@ -152,6 +178,10 @@ void Sight::apply(const Program& program) const {
   const Int3 voxel = look.selected.value_or(Int3{});
   program.set("eye", eye);
   program.set("lens", lens());
+  program.set("split", split);
+  program.set("base", moment->placement.base);
+  program.set("has_ids", moment->channels.instance_ids);
+  program.set("has_normals", moment->channels.normals);
   program.set("clip", clipping_plane());
   program.set("selected", glm::ivec4(voxel.x, voxel.y, voxel.z, look.selected ? 1 : 0));
 }

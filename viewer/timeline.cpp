@@ -8,11 +8,12 @@ constexpr double kLongestStep = 0.08;
 
 }  // namespace
 
-Timeline::Timeline(const gl::Interop& interop, std::vector<Model> models)
-    : interop_(interop), world_(std::make_unique<World>(interop, std::move(models))) {}
+Timeline::Timeline(const gl::Interop& interop, Contents contents)
+    : interop_(interop), world_(std::make_unique<World>(interop, std::move(contents))) {}
 
-void Timeline::replace_models(std::vector<Model> models) {
-  world_ = std::make_unique<World>(interop_, std::move(models));
+void Timeline::replace(Contents contents) {
+  world_ = std::make_unique<World>(interop_, std::move(contents));
+  builds_before_world_ = builds_;
   drop_job();
   compared_.reset();
   comparison_ = {};
@@ -33,28 +34,27 @@ bool Timeline::advance(double seconds, const Settings& settings, StageTimes& tim
   if (job_ && compared_ != wanted) drop_job();
   if (job_ && wants_baseline) return false;
 
-  const bool is_stale = !shown_ || shown_->voxelization != wanted;
+  const bool is_stale = !shown_ || !is_current(*shown_) || shown_->voxelization != wanted;
   const bool is_still = !is_stale && !has_changed_ && seconds_owed_ == 0 && built_motion_ == settings.motion;
   // Comparing copies the grid to the host. So unless a baseline is shown, it waits for a slider to rest, and
-  // is repeated only when the scene stands still.
+  // is repeated only when the scene stands still. Only the panels show the result.
   const bool compares =
-      !job_ && !wanted.has_field() &&
+      !job_ && !wanted.has_field() && (wants_baseline || settings.shows_panels) &&
       (wants_baseline || (!is_stale && compared_ != wanted) || (is_still && comparison_.failure.empty()));
   const bool lacks_tables = compares && (compared_ != wanted || blocks_moment_ != builds_);
   if (is_still && shown_->number == builds_ && !lacks_tables) return false;
 
   std::unique_ptr<Moment> moment = std::move(spare_);
-  if (!moment || moment->voxelization != wanted) {
+  if (!moment || !is_current(*moment) || moment->voxelization != wanted) {
     moment.reset();
-    moment = std::make_unique<Moment>(interop_, wanted);
+    moment = world_->make_moment(wanted);
   }
   moment->number = builds_ + 1;
   world_->step(std::exchange(seconds_owed_, 0), settings.motion, *moment, times, [&](const Grid& grid) {
     if (compares) start_job(grid, *moment);
   });
-  // The largest part, which is the first to pass the driver's limit.
-  std::ignore =
-      moment->field ? moment->field->range(gl::Part::instance_ids) : moment->grid.range(gl::Part::normals);
+  // This throws if a part is past the driver's limit.
+  bind_parts(*moment);
 
   ++builds_;
   has_changed_ = false;
@@ -121,7 +121,8 @@ TableKind Timeline::table(const Settings& settings) const {
   return shown_ && shown_->number == blocks_moment_ ? settings.table : TableKind::robin_hood;
 }
 
-Sight Timeline::sight(const Settings& settings, const Camera& camera, glm::ivec2 size) const {
+Sight Timeline::sight(const Settings& settings, const Camera& camera, glm::ivec2 size,
+                      float free_width) const {
   const GLuint baseline = blocks_.at(static_cast<std::size_t>(table(settings)));
   Look look = settings.look;
   if (look.coloring == Coloring::color && !shown_->voxelization.keeps_colors) {
@@ -132,7 +133,13 @@ Sight Timeline::sight(const Settings& settings, const Camera& camera, glm::ivec2
   if (shown_->voxelization.view == View::mesh && look.coloring == Coloring::steps) {
     look.coloring = Coloring::probe;
   }
-  return {shown_.get(), shown_->number, baseline, camera, look, size};
+  return {shown_.get(),
+          shown_->number,
+          baseline,
+          camera,
+          look,
+          size,
+          shown_->originals.empty() ? 0 : free_width / 2};
 }
 
 }  // namespace voxhood::view

@@ -28,13 +28,13 @@ struct Comparison {
 /// one chosen, a moment is shown only when its baselines are done.
 class Timeline {
  public:
-  Timeline(const gl::Interop& interop, std::vector<Model> models);
+  Timeline(const gl::Interop& interop, Contents contents);
 
   [[nodiscard]] const World& world() const { return *world_; }
   [[nodiscard]] const Comparison& comparison() const { return comparison_; }
 
   /// If this throws, the scene stays.
-  void replace_models(std::vector<Model> models);
+  void replace(Contents contents);
 
   void drag(std::size_t mesh, glm::vec3 offset);
 
@@ -43,6 +43,8 @@ class Timeline {
     has_changed_ = true;
     return world_->sculpture();
   }
+
+  [[nodiscard]] Grid voxels_to_save(const Voxelization& wanted) { return world_->voxels_to_save(wanted); }
 
   /// Builds the next moment, if time has passed or anything has changed, and returns whether it did. If that
   /// throws, the last moment stays.
@@ -56,7 +58,13 @@ class Timeline {
 
   /// Null before the first build.
   [[nodiscard]] const Moment* shown() const { return shown_.get(); }
-  [[nodiscard]] Sight sight(const Settings& settings, const Camera& camera, glm::ivec2 size) const;
+
+  /// Whether a moment is of the present world, and not of one that has been replaced.
+  [[nodiscard]] bool is_current(const Moment& moment) const { return moment.number > builds_before_world_; }
+
+  /// `free_width` is the fraction of the picture that no panel covers.
+  [[nodiscard]] Sight sight(const Settings& settings, const Camera& camera, glm::ivec2 size,
+                            float free_width = 1) const;
 
  private:
   void start_job(const Grid& grid, const Moment& moment);
@@ -67,6 +75,7 @@ class Timeline {
   std::unique_ptr<Moment> shown_;
   std::unique_ptr<Moment> spare_;
   std::uint64_t builds_ = 0;
+  std::uint64_t builds_before_world_ = 0;
   double seconds_owed_ = 0;
   bool has_changed_ = true;
   Motion built_motion_;

@@ -6,7 +6,6 @@
 #include <imgui_impl_glfw.h>
 
 #include <deque>
-#include <iostream>
 
 #include "input.hpp"
 #include "panels/interface.hpp"
@@ -72,11 +71,13 @@ class Events {
     glfwSetScrollCallback(window, [](GLFWwindow* from, double /*x*/, double y) {
       if (of(from).is_over_scene()) of(from).app_->camera.zoom(static_cast<float>(y));
     });
-    glfwSetCharCallback(window, [](GLFWwindow* from, unsigned int letter) { of(from).input_.type(letter); });
-    glfwSetKeyCallback(window,
-                       [](GLFWwindow* from, int key, int /*code*/, int /*action*/, int /*modifiers*/) {
-                         if (key == GLFW_KEY_ESCAPE) glfwSetWindowShouldClose(from, GLFW_TRUE);
-                       });
+    glfwSetCharCallback(window, [](GLFWwindow* from, unsigned int letter) {
+      if (!is_typing()) of(from).input_.type(letter);
+    });
+    glfwSetKeyCallback(window, [](GLFWwindow* from, int key, int /*code*/, int action, int /*modifiers*/) {
+      if (key == GLFW_KEY_ESCAPE && action == GLFW_PRESS && !is_typing())
+        glfwSetWindowShouldClose(from, GLFW_TRUE);
+    });
     glfwSetDropCallback(window, [](GLFWwindow* from, int count, const char** paths) {
       of(from).app_->open({paths, paths + count});
     });
@@ -114,6 +115,8 @@ class Events {
 
   static Events& of(GLFWwindow* window) { return *static_cast<Events*>(glfwGetWindowUserPointer(window)); }
 
+  static bool is_typing() { return ImGui::GetIO().WantTextInput; }
+
   [[nodiscard]] bool is_over_scene() const { return !interface_->covers(position_); }
 
   void move(glm::vec2 position) {
@@ -148,15 +151,15 @@ class Events {
 void run_in_window(Options options) {
   const Window window(options.size);
   options.app.renderer.budget_ms = is_software_renderer() ? 50 : 30;
-  App app(glfwGetProcAddress, built_in_models(), options.app);
-  app.open(options.meshes);
+  App app(glfwGetProcAddress, options.app);
   Interface interface(em_for(window.pixels()), static_cast<float>(window.pixels().x) / window.size().x);
   Events events(window, app, interface);
 
   std::string title;
-  std::string message;
+  Console console;
   int idle_frames = 0;
-  for (double last = glfwGetTime(); glfwWindowShouldClose(window) == GLFW_FALSE;) {
+  for (double last = glfwGetTime(); glfwWindowShouldClose(window) == GLFW_FALSE || !app.may_leave();) {
+    glfwSetWindowShouldClose(window, GLFW_FALSE);
     const glm::ivec2 pixels = window.pixels();
     if (pixels.x > 0 && pixels.y > 0) {
       const double now = glfwGetTime();
@@ -171,9 +174,7 @@ void run_in_window(Options options) {
       glfwSwapBuffers(window);
     }
     if (std::exchange(title, app.title()) != title) glfwSetWindowTitle(window, title.c_str());
-    if (std::exchange(message, app.message) != message && !message.empty()) {
-      std::cerr << "voxhood-view: " << message << '\n';
-    }
+    console.print(app);
     // The panels take a few frames to answer an event.
     idle_frames = (app.is_idle() && events.is_idle()) || pixels.x == 0 ? idle_frames + 1 : 0;
     if (idle_frames > 3) {
@@ -183,6 +184,7 @@ void run_in_window(Options options) {
       glfwPollEvents();
     }
   }
+  console.print(app);
 }
 
 }  // namespace voxhood::view

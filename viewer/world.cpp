@@ -24,13 +24,33 @@ Name copy_of(GLuint buffer, std::size_t bytes) {
   return copy;
 }
 
+GridSettings grid_settings(const Voxelization& wanted, const Placement& placement, const Channels& channels) {
+  return {
+      .space = placement.space,
+      .mode = wanted.grid_mode(),
+      .channels = channels,
+      .load_factor = std::clamp<double>(wanted.load_factor, 0.25, 0.99),
+      .coloring = wanted.takes_first_triangle ? voxhood::Coloring::first_triangle : voxhood::Coloring::mean,
+      .cuts_out = wanted.cuts_out};
+}
+
 }  // namespace
 
-World::World(const gl::Interop& interop, std::vector<Model> models)
-    : interop_(interop), deform_program_(deform_program()), held_(models.size() - 1) {
+World::World(const gl::Interop& interop, Contents contents)
+    : interop_(interop), has_colors_(contents.has_colors()), deform_program_(deform_program()) {
+  MemoryResource& memory = default_memory(interop.backend());
   GLint64 most_bytes = 0;
   glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &most_bytes);
-  for (Model& model : models) {
+  if (contents.voxels) {
+    saved_ = std::move(contents.voxels);
+    title_ = saved_->name;
+    if (saved_->grid.backend() != interop.backend()) saved_->grid = saved_->grid.copy_to(memory);
+    // Better to refuse the file now than to fail in each frame.
+    Moment trial(interop, {}, saved_->placement, settings_for({.keeps_colors = has_colors_}));
+    interop.with_mapped({trial.grid}, [&] { build(trial.grid.grid(), saved_->placement); });
+    bind_parts(trial);
+  }
+  for (Model& model : contents.models) {
     if (std::cmp_greater(model.vertices.size() * sizeof(Vertex), most_bytes)) {
       throw Error(model.name + ": it has " + std::to_string(model.vertices.size()) +
                   " vertices, more than a storage block of " + renderer_name() + " holds");
@@ -44,12 +64,36 @@ World::World(const gl::Interop& interop, std::vector<Model> models)
                                   .positions = {posed, offsetof(Vertex, position), sizeof(Vertex)},
                                   .indices = {.buffer = indices, .count = model.indices.size()},
                                   .colors = {posed, offsetof(Vertex, color), sizeof(Vertex)}});
-    bodies_.push_back(
-        {std::move(model), std::move(rest), std::move(posed), std::move(indices), std::move(mesh)});
+    has_materials_ = has_materials_ || !model.appearance.materials.empty();
+    ResidentAppearance appearance(model.appearance, memory);
+    held_ = bodies_.size();
+    bodies_.push_back({std::move(model), std::move(rest), std::move(posed), std::move(indices),
+                       std::move(mesh), std::move(appearance)});
   }
 }
 
+Placement World::placement_for(const Voxelization& wanted) const {
+  if (saved_) return saved_->placement;
+  return {.space = {.voxel_size = 1.0 / wanted.resolution}, .resolution = wanted.resolution};
+}
+
+GridSettings World::settings_for(const Voxelization& wanted) const {
+  const Channels had = saved_ ? saved_->grid.channels() : Channels{.instance_ids = true, .normals = true};
+  GridSettings settings = grid_settings(wanted, placement_for(wanted),
+                                        {.index = true,
+                                         .instance_ids = had.instance_ids,
+                                         .normals = had.normals && !wanted.has_field(),
+                                         .colors = wanted.keeps_colors});
+  if (saved_) settings.mode = saved_->grid.mode();
+  return settings;
+}
+
+std::unique_ptr<Moment> World::make_moment(const Voxelization& wanted) const {
+  return std::make_unique<Moment>(interop_, wanted, placement_for(wanted), settings_for(wanted));
+}
+
 Bounds World::bounds() const {
+  if (saved_) return saved_->bounds;
   Bounds bounds{glm::vec3(HUGE_VALF), glm::vec3(-HUGE_VALF)};
   for (const Body& body : bodies_) {
     const Model& model = body.model;
@@ -87,6 +131,68 @@ glm::dmat4 World::transform_of(const Model& model) const {
   return glm::rotate(glm::translate(glm::dmat4(1), place), model.spin * time_, glm::dvec3(model.axis));
 }
 
+World::Poses World::poses_in(const Placement& placement) const {
+  Poses poses;
+  for (const Body& body : bodies_) {
+    poses.meshes.emplace_back(body.mesh.view()).appearance = body.appearance.view();
+    poses.transforms.push_back(Transform::from_columns(placement.to_world(transform_of(body.model))));
+  }
+  return poses;
+}
+
+Paint World::paint() const {
+  return {static_cast<std::uint32_t>(std::max<std::size_t>(bodies_.size(), 1)), {235, 170, 110, 255}};
+}
+
+void World::build(Grid& grid, const Placement& placement) {
+  if (saved_) {
+    // A copy that has the load factor and the channels of its destination.
+    editor_.build(grid, Union{saved_->grid, saved_->grid});
+  } else {
+    const auto [meshes, transforms] = poses_in(placement);
+    if (!scene_) scene_ = scene_of(meshes, meshes.size(), grid.memory());
+    scene_->rebind(meshes);
+    scene_->move_async(transforms);
+    voxelizer_.build(grid, *scene_);
+  }
+  sculpture_.apply(grid, placement, paint());
+}
+
+void World::build(Moment& moment, StageTimes& times) {
+  if (std::exchange(moment.edition, std::nullopt) != sculpture_.edition()) {
+    build(moment.grid.grid(), moment.placement);
+    times.count(Stage::voxelize);
+    if (moment.field) {
+      // Strokes and points exist only as voxels.
+      const bool has_only_triangles = scene_ && sculpture_.is_empty() && points_ == 0;
+      field_maker_.make(has_only_triangles ? &*scene_ : nullptr, moment.field->field(), moment, times);
+    }
+  }
+  if (saved_) moment.edition = sculpture_.edition();
+}
+
+Grid World::voxels_to_save(const Voxelization& wanted) {
+  if (saved_) {
+    Grid grid = saved_->grid.copy_to(saved_->grid.memory());
+    sculpture_.apply(grid, saved_->placement, paint());
+    return grid;
+  }
+  const Model& first = bodies_.front().model;
+  const Placement placement{
+      .space = {.voxel_size = first.scale_in_file / wanted.resolution,
+                .origin = first.center_in_file - glm::dvec3(first.place) * first.scale_in_file},
+      .resolution = wanted.resolution};
+  GridSettings settings =
+      grid_settings(wanted, placement, {.instance_ids = bodies_.size() > 1, .colors = has_colors_});
+  settings.backend = interop_.backend();
+  Grid grid(settings);
+  std::vector<std::reference_wrapper<gl::Shared>> meshes;
+  meshes.reserve(bodies_.size());
+  for (Body& body : bodies_) meshes.emplace_back(body.mesh);
+  interop_.with_mapped(meshes, [&] { build(grid, placement); });
+  return grid;
+}
+
 void World::step(double seconds, const Motion& motion, Moment& moment, StageTimes& times,
                  const std::function<void(const Grid&)>& with_grid) {
   time_ += seconds;
@@ -101,26 +207,10 @@ void World::step(double seconds, const Motion& motion, Moment& moment, StageTime
   interop_.with_mapped(objects, [&] {
     times.count(Stage::hand_over);
     Grid& grid = moment.grid.grid();
-    std::vector<MeshView> meshes;
-    std::vector<Transform> transforms;
-    for (const Body& body : bodies_) {
-      meshes.push_back(body.mesh.view());
-      transforms.push_back(Transform::from_columns(transform_of(body.model)));
-    }
-    if (!scene_) scene_ = scene_of(meshes, meshes.size(), grid.memory());
-    scene_->rebind(meshes);
-    scene_->move_async(transforms);
-    voxelizer_.build(grid, *scene_);
-    sculpture_.apply(grid, {static_cast<std::uint32_t>(bodies_.size()), {235, 170, 110, 255}});
-    times.count(Stage::voxelize);
-    if (moment.field) {
-      // Strokes and points exist only as voxels.
-      const bool has_only_triangles = sculpture_.is_empty() && points_ == 0;
-      field_maker_.make(has_only_triangles ? &*scene_ : nullptr, moment.field->field(), moment, times);
-    }
+    build(moment, times);
 
     const bool finds_shared = motion.shows_shared_voxels && !moment.field && bodies_.size() > 1;
-    moment.shared_voxels = finds_shared ? find_shared_voxels(grid, meshes, transforms) : Markers();
+    moment.shared_voxels = finds_shared ? find_shared_voxels(grid, moment.placement) : Markers();
     pour_.step(seconds, motion.pours, moment);
     times.count(Stage::collide);
     intersections = find_self_intersections(motion.shows_self_intersections, grid.memory());
@@ -128,6 +218,7 @@ void World::step(double seconds, const Motion& motion, Moment& moment, StageTime
     with_grid(grid);
   });
   highlight(intersections, moment);
+  moment.originals = motion.shows_originals ? pose_originals() : std::vector<PosedOriginal>();
   times.finish(Stage::hand_over);
 }
 
@@ -161,11 +252,21 @@ void World::highlight(const std::vector<IntersectionFinder::Found>& intersection
   moment.self_intersections = intersections.empty() ? std::nullopt : std::optional(pairs);
 }
 
-Markers World::find_shared_voxels(const Grid& whole, const std::vector<MeshView>& meshes,
-                                  std::vector<Transform> transforms) {
+std::vector<PosedOriginal> World::pose_originals() {
+  std::vector<PosedOriginal> originals;
+  for (Body& body : bodies_) {
+    if (!body.original) body.original = std::make_shared<Original>(body.model);
+    originals.push_back({body.original, copy_of(body.posed, body.model.vertices.size() * sizeof(Vertex)),
+                         transform_of(body.model)});
+  }
+  return originals;
+}
+
+Markers World::find_shared_voxels(const Grid& whole, const Placement& placement) {
+  auto [meshes, transforms] = poses_in(placement);
   const GridSpace& space = whole.space();
-  if (!sides_ || sides_->held.space() != space) {
-    const GridSettings settings{.space = space, .memory = &whole.memory()};
+  if (!sides_ || sides_->held.space() != space || sides_->held.cuts_out() != whole.cuts_out()) {
+    const GridSettings settings{.space = space, .memory = &whole.memory(), .cuts_out = whole.cuts_out()};
     sides_ = {Grid(settings), Grid(settings), scene_of(meshes, held_, whole.memory())};
   }
   voxelizer_.build(sides_->held, meshes[held_], transforms[held_]);
@@ -176,8 +277,7 @@ Markers World::find_shared_voxels(const Grid& whole, const std::vector<MeshView>
 
   Markers markers;
   for (const Int3& voxel : list_shared_voxels(sides_->held, sides_->others)) {
-    const Double3 center = space.center_of(voxel);
-    markers.emplace_back(center.x, center.y, center.z, 0.7 * space.voxel_size);
+    markers.emplace_back(placement.to_scene(space.center_of(voxel)), 0.7 / placement.resolution);
   }
   return markers;
 }

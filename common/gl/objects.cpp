@@ -1,5 +1,9 @@
 #include "common/gl/objects.hpp"
 
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+
 #include "voxhood/error.hpp"
 
 namespace voxhood::view {
@@ -15,6 +19,17 @@ Name make_texture(GLenum format, glm::ivec2 size) {
   glCreateTextures(GL_TEXTURE_2D, 1, &name);
   glTextureStorage2D(name, 1, format, size.x, size.y);
   glTextureParameteri(name, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+  return {name, [](GLuint own) { glDeleteTextures(1, &own); }};
+}
+
+Name make_srgb_texture(glm::ivec2 size, const void* texels) {
+  GLuint name = 0;
+  glCreateTextures(GL_TEXTURE_2D, 1, &name);
+  const GLsizei levels = 32 - std::countl_zero(static_cast<std::uint32_t>(std::max(size.x, size.y)));
+  glTextureStorage2D(name, levels, GL_SRGB8_ALPHA8, size.x, size.y);
+  glTextureSubImage2D(name, 0, 0, 0, size.x, size.y, GL_RGBA, GL_UNSIGNED_BYTE, texels);
+  glGenerateTextureMipmap(name);
+  glTextureParameteri(name, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
   return {name, [](GLuint own) { glDeleteTextures(1, &own); }};
 }
 

@@ -40,6 +40,10 @@ class Name {
 
 Name make_buffer();
 Name make_texture(GLenum format, glm::ivec2 size);
+
+/// From rows of red, green, blue and alpha bytes. It has mipmaps, and is filtered in linear light.
+Name make_srgb_texture(glm::ivec2 size, const void* texels);
+
 Name make_framebuffer(const std::vector<GLuint>& textures);
 Name make_vertex_array();
 
@@ -83,6 +87,9 @@ class Program {
   }
   void set(const char* uniform, glm::ivec2 value) const {
     glProgramUniform2iv(name_, find(uniform), 1, &value.x);
+  }
+  void set(const char* uniform, glm::ivec3 value) const {
+    glProgramUniform3iv(name_, find(uniform), 1, &value.x);
   }
   void set(const char* uniform, glm::ivec4 value) const {
     glProgramUniform4iv(name_, find(uniform), 1, &value.x);

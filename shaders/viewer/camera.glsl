@@ -1,11 +1,26 @@
-// Rays from the eye, and the clipping plane. All is in voxel space.
+// Rays from the eye, and the clipping plane. Points are in voxel space, from the corner of voxel `base`.
+uniform ivec3 base;
 uniform vec3 eye;
 uniform mat3 lens;  // From (x, y, 1) on the screen, with x and y from -1 to 1, to a direction.
 uniform vec4 clip;  // What lies at dot(clip.xyz, point) > clip.w is cut away.
+uniform float split;  // As in Sight.
+
+// Saved voxels may lack these channels.
+uniform bool has_ids;
+uniform bool has_normals;
 
 const float FAR = 1e9;
 
-vec3 direction_at(vec2 share_of_screen) { return normalize(lens * vec3(2.0 * share_of_screen - 1.0, 1.0)); }
+ivec3 voxel_at(vec3 point) { return base + ivec3(floor(point)); }
+vec3 center_of(ivec3 voxel) { return vec3(voxel - base) + 0.5; }
+
+bool shows_original(vec2 share_of_screen) { return split > 0.0 && share_of_screen.x < 0.5; }
+
+vec3 direction_at(vec2 share_of_screen) {
+  vec2 place = 2.0 * share_of_screen - 1.0;
+  if (shows_original(share_of_screen)) place.x += 2.0 * split;
+  return normalize(lens * vec3(place, 1.0));
+}
 
 // The distances between which a ray is on the side of the plane that is kept.
 vec2 kept_part(vec3 origin, vec3 direction, float max_distance) {

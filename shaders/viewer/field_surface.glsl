@@ -12,8 +12,8 @@ vec3 blended_channels(VoxhoodHit hit) {
   vec4 sum = vec4(FULL_CELL, 1.0) * 1e-4;
   for (int corner = 0; corner < 8; ++corner) {
     ivec3 aside = ivec3(corner) >> ivec3(0, 1, 2) & 1;
-    uint index = voxhood_index_of_voxel(0, ivec3(lowest) + aside);
-    if (index == VOXHOOD_NO_INDEX || instance_ids[index] == VOXHOOD_NO_ID) continue;
+    uint index = voxhood_index_of_voxel(0, voxel_at(lowest) + aside);
+    if (is_blank(index)) continue;
     vec3 shares = mix(1.0 - within, within, vec3(aside));
     sum += vec4(color_of(hit, index, hit.normal), 1.0) * shares.x * shares.y * shares.z;
   }
@@ -33,7 +33,7 @@ Surface surface_at(ivec2 pixel, vec3 direction) {
   if (drawn.w == 0.0) return NOTHING;
   vec3 point = eye + direction * abs(drawn.w);
   VoxhoodHit hit =
-      VoxhoodHit(true, false, abs(drawn.w), point, normalize(drawn.xyz), ivec3(floor(point)), 0u);
+      VoxhoodHit(true, false, abs(drawn.w), point, normalize(drawn.xyz), voxel_at(point), 0u);
   // No light reaches the inner side, which the plane has opened.
   bool is_lit = drawn.w > 0.0;
   shade = length(drawn.xyz) * (is_lit ? 1.0 : 0.04 + 0.16 * abs(dot(hit.normal, direction)));
@@ -55,6 +55,6 @@ Surface surface_at(ivec2 pixel, vec3 direction) {
 float seen_along(vec3 start, vec3 aim, float max_distance, float slope) {
   vec2 kept = kept_part(start, aim, max_distance);
   VoxhoodDetailCone cone =
-      VoxhoodDetailCone(start + aim * kept.x, aim, kept.y - kept.x, slope, max_distance < FAR);
+      VoxhoodDetailCone(vec3(base) + start + aim * kept.x, aim, kept.y - kept.x, slope, max_distance < FAR);
   return voxhood_detail_openness(0, cone, offset);
 }

@@ -93,7 +93,7 @@ void pick() {
   report.voxel = hit.voxel;
   report.is_hit = uint(hit.is_hit);
   report.distance = hit.distance;
-  report.instance = index == VOXHOOD_NO_INDEX ? index : instance_ids[index];
+  report.instance = has_ids && index != VOXHOOD_NO_INDEX ? instance_ids[index] : VOXHOOD_NO_ID;
 }
 
 void main() {

@@ -1,4 +1,4 @@
-// Spheres and glowing dots, as squares that face the eye. All is in world space.
+// Spheres and glowing dots, as squares that face the eye. All is in the scene's units.
 uniform vec3 eye;
 uniform mat3 lens;
 uniform bool glows;

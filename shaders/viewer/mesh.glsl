@@ -2,7 +2,7 @@
 uniform vec3 eye;
 
 #ifdef AS_VERTEX_SHADER
-layout(location = 0) in vec3 position;  // In world space.
+layout(location = 0) in vec3 position;  // In the scene's units.
 uniform float resolution;
 
 void main() { gl_Position = vec4(position * resolution, 1.0); }

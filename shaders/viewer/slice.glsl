@@ -8,9 +8,9 @@ const vec3 BORDER = vec3(0.42, 0.45, 0.53);
 
 // Whether the border of a stored brick passes through the pixel that shows this point of the plane.
 bool is_on_border(vec3 point, float voxel_pixels) {
-  vec3 to_sides = abs(fract(point / 4.0 + 0.5) - 0.5) * 4.0 + 4.0 * abs(clip.xyz);
+  vec3 to_sides = abs(fract((point + vec3(base & 3)) / 4.0 + 0.5) - 0.5) * 4.0 + 4.0 * abs(clip.xyz);
   return voxel_pixels > 2.0 && min(to_sides.x, min(to_sides.y, to_sides.z)) * voxel_pixels < 0.6 &&
-         voxhood_index_of_voxel(0, ivec3(floor(point))) != VOXHOOD_NO_INDEX;
+         voxhood_index_of_voxel(0, voxel_at(point)) != VOXHOOD_NO_INDEX;
 }
 
 vec3 color_of_slice(vec3 point, float voxel_pixels) {
@@ -40,5 +40,5 @@ Surface slice_at(vec3 direction, VoxhoodHit hit) {
   float voxel_pixels = voxel_pixels_at(away);
   if (!hit.started_inside && !is_on_border(point, voxel_pixels)) return NOTHING;
   vec3 color = hit.started_inside ? color_of_slice(point, voxel_pixels) : BORDER;
-  return Surface(true, false, away, marked(color, ivec3(floor(point))), clip.xyz, clip.xyz, point);
+  return Surface(true, false, away, marked(color, voxel_at(point)), clip.xyz, clip.xyz, point);
 }

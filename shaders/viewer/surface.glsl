@@ -15,6 +15,7 @@ const int BY_PROBE = 0;
 const int BY_READS = 1;
 const int BY_INSTANCE = 2;
 const int BY_NORMAL = 3;
+const int BY_COLOR = 4;
 
 const vec3 FULL_CELL = vec3(0.42, 0.44, 0.50);
 
@@ -51,10 +52,16 @@ vec3 color_in_table(VoxhoodHit hit) {
   return ramp_at(probe.last >= probe.home ? probe.last - probe.home : probe.reads - 1u, MOST_PROBE_DISTANCE);
 }
 
+// Whether a voxel has nothing to be coloured by, as inside a solid.
+bool is_blank(uint index) {
+  if (coloring == BY_COLOR) return index == VOXHOOD_NO_INDEX || colors[index] == 0u;
+  return has_ids && (index == VOXHOOD_NO_INDEX || instance_ids[index] == VOXHOOD_NO_ID);
+}
+
 vec3 color_of(VoxhoodHit hit, uint index, vec3 normal) {
   if (colors_by_table()) return color_in_table(hit);
-  if (index == VOXHOOD_NO_INDEX || instance_ids[index] == VOXHOOD_NO_INDEX) return FULL_CELL;
-  if (coloring == BY_INSTANCE) return instance_colors[instance_ids[index] % uint(INSTANCE_COLORS)];
+  if (is_blank(index)) return FULL_CELL;
+  if (coloring == BY_INSTANCE) return instance_colors[has_ids ? instance_ids[index] % uint(INSTANCE_COLORS) : 0u];
   return coloring == BY_NORMAL ? 0.5 + 0.5 * normal : unpackUnorm4x8(colors[index]).rgb;
 }
 

@@ -6,6 +6,10 @@ uniform float resolution;
 uniform vec3 sun;
 uniform bool casts_shadows;
 
+// What original.glsl has drawn.
+layout(binding = 2) uniform sampler2D original_shapes;
+layout(binding = 3) uniform sampler2D original_colors;
+
 struct Pixel {
   vec4 surface;  // Its linear colour, and the sun's cosine. For the ground that is minus its opacity.
   vec4 light;    // Its distance in world units; whether it sees the sky and the sun; how far it faces up.
@@ -19,10 +23,20 @@ vec3 point_for(ivec2 pixel) {
   return vec3(cos(angle), 0.0, sin(angle)) * sqrt(max(1.0 - height * height, 0.0)) + vec3(0.0, height, 0.0);
 }
 
+// Its shadows are those of the voxels, so the rays start clear of them.
+Surface original_at(ivec2 pixel, vec3 direction) {
+  vec4 shape = texelFetch(original_shapes, pixel, 0);
+  if (shape.w == 0.0) return NOTHING;
+  vec3 color = pow(texelFetch(original_colors, pixel, 0).rgb, vec3(2.2));
+  return Surface(true, true, shape.w, color, shape.xyz, shape.xyz, eye + direction * shape.w + 2.0 * shape.xyz);
+}
+
 Pixel trace(ivec2 pixel) {
-  vec3 direction = direction_at((vec2(pixel) + jitter) / vec2(size));
+  vec2 share_of_screen = (vec2(pixel) + jitter) / vec2(size);
+  vec3 direction = direction_at(share_of_screen);
   float to_ground = direction.y < 0.0 && eye.y > 0.0 ? -eye.y / direction.y : FAR;
-  Surface surface = surface_at(pixel, direction);
+  Surface surface =
+      shows_original(share_of_screen) ? original_at(pixel, direction) : surface_at(pixel, direction);
   Pixel result = Pixel(vec4(0.0, 0.0, 0.0, -1e-6), vec4(FAR, 1.0, 1.0, 1.0));
   vec3 normal = surface.is_hit ? surface.normal : vec3(0.0, 1.0, 0.0);
   vec3 start = surface.is_hit ? surface.start : eye + direction * to_ground;

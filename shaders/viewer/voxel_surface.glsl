@@ -2,13 +2,13 @@
 layout(std430, binding = NORMALS_BINDING) restrict readonly buffer Normals { float normals[]; };
 
 bool is_shown(ivec3 voxel) {
-  return dot(clip.xyz, vec3(voxel) + 0.5) < clip.w && voxhood_contains_voxel(0, voxel);
+  return dot(clip.xyz, center_of(voxel)) < clip.w && voxhood_contains_voxel(0, voxel);
 }
 
 // Darkens a face towards its edges, and more where a neighbour stands on it.
 float shade_of_face(VoxhoodHit hit, float voxel_pixels) {
   ivec3 normal = ivec3(round(hit.normal));
-  vec3 within = hit.point - vec3(hit.voxel) - 0.5;
+  vec3 within = hit.point - center_of(hit.voxel);
   ivec3 toward = ivec3(sign(within));
   ivec3 first = abs(normal.yzx);
   ivec3 second = abs(normal.zxy);
@@ -28,12 +28,12 @@ Surface surface_at(ivec2 pixel, vec3 direction) {
   if (!hit.is_hit) return NOTHING;
   uint index = voxhood_index_of_voxel(0, hit.voxel);
   vec3 of_triangle = vec3(0.0);
-  if (index != VOXHOOD_NO_INDEX) {
+  if (has_normals && index != VOXHOOD_NO_INDEX) {
     of_triangle = vec3(normals[3u * index], normals[3u * index + 1u], normals[3u * index + 2u]);
   }
   bool is_smooth = of_triangle != vec3(0.0) && !hit.started_inside;
   vec3 normal = is_smooth ? faceforward(of_triangle, direction - 0.3 * hit.normal, of_triangle) : hit.normal;
-  vec3 color = marked(color_of(hit, index, of_triangle), hit.voxel);
+  vec3 color = marked(color_of(hit, index, has_normals ? of_triangle : hit.normal), hit.voxel);
 
   // Faces that are only a pixel or two wide would make moire, so they give way to the triangle.
   float voxel_pixels = voxel_pixels_at(hit.distance);
@@ -41,7 +41,7 @@ Surface surface_at(ivec2 pixel, vec3 direction) {
   if (detail > 0.0 && casts_occlusion) color *= mix(1.0, shade_of_face(hit, voxel_pixels), detail);
   vec3 shading = normalize(mix(normal, hit.normal, 0.6 * detail));
   // Far enough out that the steps of a slope do not shade each other.
-  vec3 start = is_smooth ? vec3(hit.voxel) + 0.5 + 2.0 * normal : hit.point + 0.02 * normal;
+  vec3 start = is_smooth ? center_of(hit.voxel) + 2.0 * normal : hit.point + 0.02 * normal;
   return Surface(true, true, hit.distance, color, shading, normal, start);
 }
 

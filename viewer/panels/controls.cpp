@@ -1,3 +1,5 @@
+#include <imgui_stdlib.h>
+
 #include "palette.hpp"
 #include "panels/panels.hpp"
 #include "panels/widgets.hpp"
@@ -53,21 +55,56 @@ void show_look(Look& look, View view) {
   }
 }
 
+void show_materials(Settings& settings, const World& world) {
+  Voxelization& voxelization = settings.voxelization;
+  if (voxelization.keeps_colors && !voxelization.has_field()) {
+    choose("filter", &voxelization.takes_first_triangle, {"mean of the surface", "first triangle"});
+  }
+  ImGui::Checkbox("original", &settings.motion.shows_originals);
+  if (world.has_materials()) {
+    ImGui::SameLine(ems(9.5F));
+    ImGui::Checkbox("cut out", &voxelization.cuts_out);
+  }
+}
+
+void show_saving(App& app) {
+  const float button = ems(3.2F);
+  ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x - button - ImGui::GetStyle().ItemSpacing.x);
+  const bool is_entered =
+      ImGui::InputText("##path", &app.save_target.path, ImGuiInputTextFlags_EnterReturnsTrue);
+  ImGui::SameLine();
+  if (ImGui::Button("save", {button, 0}) || is_entered) app.save();
+}
+
+std::string description_of(const World& world, const Voxelization& voxelization) {
+  if (world.saved_voxels())
+    return "the file's own voxels, in the mode " + std::string(name_of(voxelization.mode));
+  const auto count = [](std::size_t number, const char* things) {
+    return number == 0 ? "" : grouped(number) + things;
+  };
+  return count(world.triangle_count(), " triangles, ") + count(world.point_count(), " points, ") +
+         (voxelization.has_field() ? "with a new field in every frame" : "voxelised anew in every frame");
+}
+
 void show_motion(App& app) {
   Settings& settings = app.settings;
   heading("Motion");
-  const int action = choose("motion", -1, {settings.is_paused ? "play" : "pause", "step", "frame"});
+  const int action = choose("motion", -1, {settings.is_paused ? "play" : "pause", "step", "frame", "camera"});
   if (action == 0) settings.is_paused = !settings.is_paused;
   if (action == 1) app.step();
   if (action == 2) app.frame_scene();
-  ImGui::SliderFloat("##deformation", &settings.motion.deformation, 0, 3, "twist %.1f",
-                     ImGuiSliderFlags_NoInput);
+  if (action == 3) app.tell_camera();
+  const bool has_meshes = app.timeline().world().mesh_count() > 0;
+  if (has_meshes) {
+    ImGui::SliderFloat("##deformation", &settings.motion.deformation, 0, 3, "twist %.1f",
+                       ImGuiSliderFlags_NoInput);
+  }
   ImGui::Checkbox("pour spheres", &settings.motion.pours);
-  if (!settings.voxelization.has_field()) {
+  if (has_meshes && !settings.voxelization.has_field()) {
     ImGui::SameLine(ems(9.5F));
     ImGui::Checkbox("collide", &settings.motion.shows_shared_voxels);
   }
-  ImGui::Checkbox("self-intersections", &settings.motion.shows_self_intersections);
+  if (has_meshes) ImGui::Checkbox("self-intersections", &settings.motion.shows_self_intersections);
   const Moment& moment = *app.timeline().shown();
   if (moment.self_intersections) {
     const ImVec2 row = ImGui::GetItemRectMin();
@@ -88,13 +125,8 @@ void show_motion(App& app) {
 void show_controls(App& app) {
   text("voxhood", kAccentColor, Font::title);
   const World& world = app.timeline().world();
-  const auto count = [](std::size_t number, const char* things) {
-    return number == 0 ? "" : grouped(number) + things;
-  };
-  note(world.title() + ": " + count(world.triangle_count(), " triangles, ") +
-       count(world.point_count(), " points, ") +
-       (app.settings.voxelization.has_field() ? "with a new field in every frame"
-                                              : "voxelised anew in every frame"));
+  const bool has_meshes = world.mesh_count() > 0;
+  note(world.title() + ": " + description_of(world, app.settings.voxelization));
   ImGui::PushItemWidth(ImGui::GetContentRegionAvail().x);
 
   Voxelization& voxelization = app.settings.voxelization;
@@ -102,11 +134,13 @@ void show_controls(App& app) {
   choose("view", &voxelization.view, {"voxels", "smooth", "slice", "mesh"});
   const int most =
       std::max(app.interop().backend() == Backend::cuda ? kMostResolution : 1024, voxelization.resolution);
-  ImGui::SliderInt("##resolution", &voxelization.resolution, kLeastResolution, most, "resolution %d",
-                   ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_NoInput);
+  if (has_meshes) {
+    ImGui::SliderInt("##resolution", &voxelization.resolution, kLeastResolution, most, "resolution %d",
+                     ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_NoInput);
+  }
   if (voxelization.has_field()) {
     show_field_controls(voxelization);
-  } else {
+  } else if (has_meshes) {
     choose("mode", &voxelization.mode, {"conservative", "thin", "solid", "filled"});
   }
 
@@ -116,6 +150,7 @@ void show_controls(App& app) {
                        ImGuiSliderFlags_NoInput);
   }
   if (!world.sculpture().is_empty() && choose("strokes", -1, {"undo all strokes"}) == 0) app.clear_strokes();
+  show_saving(app);
 
   if (!voxelization.has_field()) {
     heading("Table");
@@ -125,6 +160,7 @@ void show_controls(App& app) {
                      ImGuiSliderFlags_NoInput);
 
   show_look(app.settings.look, voxelization.view);
+  if (has_meshes) show_materials(app.settings, world);
   show_motion(app);
   ImGui::PopItemWidth();
 }

@@ -12,6 +12,19 @@ constexpr float kMargin = 0.8F;
 constexpr float kLeftWidth = 17;
 constexpr float kRightWidth = 19.5F;
 
+void show_messages(App& app) {
+  if (app.is_loading()) {
+    text("Reading...", kWarningColor);
+    return;
+  }
+  if (!app.notice.empty()) text(app.notice, kAccentColor);
+  if (!app.message.empty()) text(app.message, kWarningColor);
+  if (ImGui::Button("dismiss")) {
+    app.message.clear();
+    app.notice.clear();
+  }
+}
+
 }  // namespace
 
 Interface::Interface(float em, float density) {
@@ -65,11 +78,10 @@ void Interface::lay_out(App& app) {
   covered_.clear();
   const glm::vec2 size(ImGui::GetIO().DisplaySize.x, ImGui::GetIO().DisplaySize.y);
   const float margin = ems(kMargin);
-  if (app.is_loading() || !app.message.empty()) {
-    panel("message", {size.x / 2, margin}, {0.5F, 0}, 28, [&] {
-      text(app.is_loading() ? "Reading..." : app.message, kWarningColor);
-      if (!app.is_loading() && ImGui::Button("dismiss")) app.message.clear();
-    });
+  // Without a window, the messages go to the console, and nobody could follow a hint.
+  if (app.is_unattended() && !app.settings.shows_panels) return;
+  if (!app.is_unattended() && (app.is_loading() || !app.message.empty() || !app.notice.empty())) {
+    panel("message", {size.x / 2, margin}, {0.5F, 0}, 28, [&] { show_messages(app); });
   }
   const char* const hints =
       app.settings.shows_panels
