@@ -4,13 +4,18 @@ list(APPEND io_libraries TinyGLTF::TinyGLTF)
 
 voxhood_source_group(voxhood_part_io gltf
   src/io/gltf/accessors.cpp
+  src/io/gltf/appearance.cpp
   src/io/gltf/document.cpp
+  src/io/gltf/draco.cpp
+  src/io/gltf/materials.cpp
+  src/io/gltf/meshopt.cpp
   src/io/gltf/nodes.cpp
   src/io/gltf/rig.cpp
   src/io/gltf/scene.cpp
   src/io/gltf/schema.cpp
   src/io/gltf/shape.cpp
   src/io/gltf/track.cpp
+  src/io/gltf/uri.cpp
   src/io/model.cpp)
 
 # This source is in no group, since it holds stb's code and macros.
@@ -22,3 +27,18 @@ if(STB_IMAGE_HEADERS)
 else()
   message(STATUS "voxhood: stb_image.h was not found, so textures cannot be read")
 endif()
+
+# An optional decoder is linked by its path, so that the installed package needs no find_package for it.
+function(voxhood_gltf_decoder name header library)
+  find_path(${name}_HEADERS ${header})
+  find_library(${name}_LIBRARY ${library})
+  if(${name}_HEADERS AND ${name}_LIBRARY)
+    target_include_directories(voxhood_part_io SYSTEM PRIVATE ${${name}_HEADERS})
+    set_property(SOURCE ${CMAKE_CURRENT_BINARY_DIR}/groups/gltf.cpp APPEND PROPERTY COMPILE_DEFINITIONS VOXHOOD_WITH_${name})
+    set(io_libraries ${io_libraries} ${${name}_LIBRARY} PARENT_SCOPE)
+  else()
+    message(STATUS "voxhood: ${library} was not found, so glTF files that it compressed cannot be read")
+  endif()
+endfunction()
+voxhood_gltf_decoder(DRACO draco/compression/decode.h draco)
+voxhood_gltf_decoder(MESHOPT meshoptimizer.h meshoptimizer)

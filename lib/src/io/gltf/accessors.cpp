@@ -25,24 +25,17 @@ struct Array {
 template <class Number>
 std::vector<double> read_as(const Document& document, const Array& array) {
   const tinygltf::BufferView& view = at(document.model.bufferViews, array.view);
-  const std::string_view buffer = at(document.buffers, view.buffer);
-  if (view.byteOffset + view.byteLength > buffer.size()) {
-    throw Error("its buffer view runs past the end of its buffer");
-  }
+  const std::string_view bytes = document.view_bytes(array.view);
   const std::size_t element_bytes = array.width * sizeof(Number);
   const std::size_t stride = view.byteStride == 0 ? element_bytes : view.byteStride;
   if (stride < element_bytes) throw Error("its elements are longer than its buffer view's stride");
-  if (array.count > 0 && array.offset + (array.count - 1) * stride + element_bytes > view.byteLength) {
+  if (array.count > 0 && array.offset + (array.count - 1) * stride + element_bytes > bytes.size()) {
     throw Error("its " + std::to_string(array.count) + " elements run past the end of its buffer view");
   }
   std::vector<double> values(array.count * array.width);
   for (std::size_t index = 0; index < values.size(); ++index) {
-    const double value =
-        value_at<Number>(buffer, view.byteOffset + array.offset + index / array.width * stride +
-                                     index % array.width * sizeof(Number));
-    if (!std::isfinite(value)) {
-      throw Error("element " + std::to_string(index / array.width) + " is not a finite number");
-    }
+    const double value = value_at<Number>(
+        bytes, array.offset + index / array.width * stride + index % array.width * sizeof(Number));
     const bool is_scaled = array.is_normalized && std::is_integral_v<Number>;
     values[index] = is_scaled ? std::max(value / std::numeric_limits<Number>::max(), -1.0) : value;
   }
@@ -102,9 +95,7 @@ std::vector<double> values_of(const Document& document, const tinygltf::Accessor
                                    accessor.count, width, accessor.normalized});
   } else {
     // Zeros only ever go with as many elements that are stored.
-    std::size_t stored = 0;
-    for (const std::string_view buffer : document.buffers) stored += buffer.size();
-    if (accessor.count > stored) {
+    if (accessor.count > document.stored_bytes()) {
       throw Error("it claims " + std::to_string(accessor.count) + " elements, and has no data");
     }
     values.resize(accessor.count * width);
@@ -115,9 +106,14 @@ std::vector<double> values_of(const Document& document, const tinygltf::Accessor
 
 }  // namespace
 
-std::vector<double> read_accessor(const Document& document, int number, std::size_t width) {
+std::vector<double> read_any_numbers(const Document& document, int number, std::size_t width,
+                                     std::size_t count) {
+  const tinygltf::Accessor& accessor = at(document.model.accessors, number);
   try {
-    return values_of(document, at(document.model.accessors, number), width);
+    if (accessor.count != count) {
+      throw Error("expected " + std::to_string(count) + " elements, not " + std::to_string(accessor.count));
+    }
+    return values_of(document, accessor, width);
   } catch (const Error& error) {
     refuse("accessors", number, error.what());
   }
@@ -125,11 +121,17 @@ std::vector<double> read_accessor(const Document& document, int number, std::siz
 
 std::vector<double> read_accessor(const Document& document, int number, std::size_t width,
                                   std::size_t count) {
-  if (const std::size_t own = at(document.model.accessors, number).count; own != count) {
-    refuse("accessors", number,
-           "expected " + std::to_string(count) + " elements, not " + std::to_string(own));
+  std::vector<double> values = read_any_numbers(document, number, width, count);
+  for (std::size_t index = 0; index < values.size(); ++index) {
+    if (!std::isfinite(values[index])) {
+      refuse("accessors", number, "element " + std::to_string(index / width) + " is not a finite number");
+    }
   }
-  return read_accessor(document, number, width);
+  return values;
+}
+
+std::vector<double> read_accessor(const Document& document, int number, std::size_t width) {
+  return read_accessor(document, number, width, at(document.model.accessors, number).count);
 }
 
 std::vector<std::uint32_t> read_indices(const Document& document, int number, std::size_t width,

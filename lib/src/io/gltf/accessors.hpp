@@ -13,6 +13,10 @@ std::vector<double> read_accessor(const Document& document, int number, std::siz
 /// The same, and it must have `count` elements.
 std::vector<double> read_accessor(const Document& document, int number, std::size_t width, std::size_t count);
 
+/// The same, but they need not be finite.
+std::vector<double> read_any_numbers(const Document& document, int number, std::size_t width,
+                                     std::size_t count);
+
 /// Those of an accessor of whole numbers below `end`, which number `things`.
 std::vector<std::uint32_t> read_indices(const Document& document, int number, std::size_t width,
                                         std::size_t end, const char* things);

@@ -38,6 +38,12 @@ const tinygltf::Value& instancing_of(const tinygltf::Node& node) {
   return found == node.extensions.end() ? none : found->second.Get("attributes");
 }
 
+bool hides(const tinygltf::Node& node) {
+  const auto found = node.extensions.find("KHR_node_visibility");
+  return found != node.extensions.end() && found->second.Has("visible") &&
+         !found->second.Get("visible").Get<bool>();
+}
+
 }  // namespace
 
 void read_nodes(const tinygltf::Model& model, Rig& rig) {
@@ -56,16 +62,19 @@ void read_nodes(const tinygltf::Model& model, Rig& rig) {
 }
 
 std::vector<std::size_t> shown_nodes(const tinygltf::Model& model, const Rig& rig) {
-  std::vector<bool> is_shown(rig.nodes.size(), model.scenes.empty());
+  std::vector<bool> is_in_scene(rig.nodes.size(), model.scenes.empty());
   if (!model.scenes.empty()) {
     for (const int root : at(model.scenes, std::max(model.defaultScene, 0)).nodes) {
-      is_shown[static_cast<std::size_t>(root)] = true;
+      is_in_scene[static_cast<std::size_t>(root)] = true;
     }
   }
+  std::vector<bool> is_hidden(rig.nodes.size());
   std::vector<std::size_t> shown;
   for (const std::size_t node : rig.parents_first) {
-    if (const auto parent = rig.nodes[node].parent; parent && is_shown[*parent]) is_shown[node] = true;
-    if (is_shown[node] && model.nodes[node].mesh >= 0) shown.push_back(node);
+    const std::optional<std::size_t> parent = rig.nodes[node].parent;
+    if (parent && is_in_scene[*parent]) is_in_scene[node] = true;
+    is_hidden[node] = hides(model.nodes[node]) || (parent && is_hidden[*parent]);
+    if (is_in_scene[node] && !is_hidden[node] && model.nodes[node].mesh >= 0) shown.push_back(node);
   }
   std::ranges::sort(shown);
   return shown;

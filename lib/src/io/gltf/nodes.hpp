@@ -12,8 +12,8 @@ namespace voxhood::detail::gltf {
 /// Fills the rig's `nodes` and `parents_first`. Throws unless the nodes form trees.
 void read_nodes(const tinygltf::Model& model, Rig& rig);
 
-/// The nodes with a mesh in the default scene, or else in the first scene; all of them if there are no
-/// scenes.
+/// The visible nodes with a mesh in the default scene, or else in the first scene, or in the file if it has
+/// no scenes.
 std::vector<std::size_t> shown_nodes(const tinygltf::Model& model, const Rig& rig);
 
 /// The size of copies_of, without reading them.

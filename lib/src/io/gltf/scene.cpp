@@ -1,12 +1,15 @@
 // From a glTF file's nodes to a model.
 #include <map>
+#include <set>
 #include <tuple>
 #include <utility>
 
+#include "io/gltf/materials.hpp"
 #include "io/gltf/nodes.hpp"
 #include "io/gltf/parse.hpp"
 #include "io/limits.hpp"
 #include "io/parsers.hpp"
+#include "io/text.hpp"
 
 namespace voxhood::detail {
 namespace gltf {
@@ -14,7 +17,8 @@ namespace {
 
 class SceneReader {
  public:
-  explicit SceneReader(const Document& document) : document_(&document) {}
+  SceneReader(Document& document, const std::filesystem::path& folder, const io::ReadSettings& settings)
+      : document_(&document), settings_(&settings), materials_(document, folder) {}
 
   io::Model read() && {
     read_nodes(document_->model, rig_);
@@ -22,8 +26,10 @@ class SceneReader {
     const std::vector<std::size_t> shown = shown_nodes(document_->model, rig_);
     is_cloud_ = total_claim(shown).triangles == 0;
     if (is_cloud_) std::ignore = total_claim(shown);
+    decode_meshes(shown);
     for (const std::size_t node : shown) add(node);
-    if (instances_.empty()) throw Error("its scene has no triangles or points");
+    give_warnings();
+    if (instances_.empty()) throw Error("its scene has no triangles or points to show");
     return Rig::model_of(std::move(rig_), std::move(meshes_), std::move(instances_));
   }
 
@@ -43,11 +49,33 @@ class SceneReader {
     return total;
   }
 
+  void decode_meshes(const std::vector<std::size_t>& shown) {
+    std::set<int> meshes;
+    for (const std::size_t node : shown) meshes.insert(document_->model.nodes[node].mesh);
+    for (const int mesh : meshes) decode_primitives(*document_, mesh, is_cloud_);
+    // Draco's counts need not be the declared ones.
+    std::ignore = total_claim(shown);
+  }
+
+  void give_warnings() const {
+    for (const std::string& words : materials_.warnings()) warn(*settings_, words);
+    const auto warn_of = [&](std::size_t Shape::Skipped::* kind, const char* noun, const char* rest) {
+      std::size_t count = 0;
+      for (const auto& [mesh, skipped] : skipped_) count += skipped.*kind;
+      if (count > 0) warn(*settings_, "skipped " + counted(count, noun) + rest);
+    };
+    warn_of(&Shape::Skipped::points, "point", " whose position is not finite");
+    warn_of(&Shape::Skipped::colors, "colour", " whose value is not finite; white stands in");
+    warn_of(&Shape::Skipped::tex_coords, "texture coordinate", " whose value is not finite; zero stands in");
+  }
+
   /// The node's mesh in the model, if it has anything to show.
   std::optional<std::uint32_t> add_mesh(std::size_t number) {
     const tinygltf::Node& node = document_->model.nodes[number];
     if (node.skin < 0 && rigid_.contains(node.mesh)) return rigid_[node.mesh];
-    Shape shape = read_shape(*document_, node.mesh, is_cloud_);
+    Shape shape =
+        read_shape(*document_, node.mesh, is_cloud_, settings_->reads_materials ? &materials_ : nullptr);
+    skipped_[node.mesh] = shape.skipped;
     if (is_cloud_ ? shape.mesh.vertices.empty() : shape.mesh.indices.empty()) return std::nullopt;
     const auto mesh = static_cast<std::uint32_t>(meshes_.size());
     const bool is_skinned = node.skin >= 0 && !shape.influences.empty();
@@ -73,27 +101,25 @@ class SceneReader {
     }
   }
 
-  const Document* document_;
+  Document* document_;
+  const io::ReadSettings* settings_;
+  MaterialReader materials_;
   Rig rig_;
   bool is_cloud_ = false;
   std::vector<io::Mesh> meshes_;
   std::vector<Instance> instances_;
   /// From the file's meshes to the model's, for those that nodes can share.
   std::map<int, std::uint32_t> rigid_;
+  std::map<int, Shape::Skipped> skipped_;  ///< For each of the file's meshes.
 };
 
 }  // namespace
 }  // namespace gltf
 
-io::Model parse_gltf(std::string_view file, const std::filesystem::path& folder);
-io::Model parse_gltf(std::string_view file, const std::filesystem::path& folder) {
-  return parse_gltf(file, folder, {});
-}
-
 io::Model parse_gltf(std::string_view file, const std::filesystem::path& folder,
-                     const io::ReadSettings& /*settings*/) {
-  const gltf::Document document(file, folder);
-  return gltf::SceneReader(document).read();
+                     const io::ReadSettings& settings) {
+  gltf::Document document(file, folder);
+  return gltf::SceneReader(document, folder, settings).read();
 }
 
 }  // namespace voxhood::detail

@@ -2,22 +2,22 @@
 // that was checked here.
 #pragma once
 
+#include <nlohmann/json.hpp>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace voxhood::detail::gltf {
 
-struct CleanJson {
-  struct Buffer {
-    std::string uri;
-    std::size_t bytes;
-  };
+using Json = nlohmann::json;
 
-  std::string text;  ///< Only what bears on the geometry, and no buffers.
-  std::vector<Buffer> buffers;
-};
+/// Throws unless the text is JSON of glTF 2.
+Json parse_json(std::string_view text);
 
-CleanJson clean_json(std::string_view text);
+/// Only what bears on the geometry and the vertex colours, checked.
+Json clean_geometry(const Json& root);
+
+/// Only what bears on the base colour in one element of "materials", "textures", "samplers" or "images",
+/// checked. They are checked one by one, since a fault in them does not spoil the file.
+Json clean_element(const Json& root, const std::string& list, std::size_t number);
 
 }  // namespace voxhood::detail::gltf

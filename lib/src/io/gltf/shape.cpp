@@ -2,8 +2,11 @@
 
 #include <glm/gtc/type_ptr.hpp>
 #include <numeric>
+#include <span>
 
 #include "io/gltf/accessors.hpp"
+#include "io/gltf/appearance.hpp"
+#include "io/gltf/draco.hpp"
 #include "io/limits.hpp"
 #include "io/loose_colors.hpp"
 
@@ -29,6 +32,33 @@ std::uint8_t srgb_of(double linear) {
   return byte_of_share(linear <= 0.0031308 ? 12.92 * linear : 1.055 * std::pow(linear, 1 / 2.4) - 0.055);
 }
 
+bool are_finite(std::span<const double> values) {
+  return std::ranges::all_of(values, [](double value) { return std::isfinite(value); });
+}
+
+void drop_points_not_finite(Shape& shape) {
+  constexpr std::uint32_t kDropped = UINT32_MAX;
+  io::Mesh& cloud = shape.mesh;
+  std::vector<std::uint32_t> new_numbers(cloud.vertices.size(), kDropped);
+  std::uint32_t kept = 0;
+  for (std::size_t point = 0; point < new_numbers.size(); ++point) {
+    const Double3 place = cloud.vertices[point];
+    if (!are_finite(std::array{place.x, place.y, place.z})) continue;
+    cloud.vertices[kept] = place;
+    if (!cloud.colors.empty()) cloud.colors[kept] = cloud.colors[point];
+    new_numbers[point] = kept++;
+  }
+  shape.skipped.points = new_numbers.size() - kept;
+  cloud.vertices.resize(kept);
+  if (!cloud.colors.empty()) cloud.colors.resize(kept);
+  const auto renumber = [&](auto& list) {
+    for (auto& element : list) element.vertex = new_numbers[element.vertex];
+    std::erase_if(list, [](const auto& element) { return element.vertex == kDropped; });
+  };
+  renumber(shape.influences);
+  renumber(shape.offsets);
+}
+
 /// Appends one primitive to a shape.
 class Joiner {
  public:
@@ -39,12 +69,15 @@ class Joiner {
         first_(static_cast<std::uint32_t>(shape.mesh.vertices.size())) {}
 
   void add() {
-    const std::vector<double> xyz = read_accessor(*document_, attribute("POSITION"), 3);
-    count_ = static_cast<std::uint32_t>(xyz.size() / 3);
+    const bool is_cloud = primitive_->mode == TINYGLTF_MODE_POINTS;
+    const int positions = attribute("POSITION");
+    count_ = static_cast<std::uint32_t>(at(document_->model.accessors, positions).count);
+    const std::vector<double> xyz = is_cloud ? read_any_numbers(*document_, positions, 3, count_)
+                                             : read_accessor(*document_, positions, 3);
     for (std::size_t x = 0; x < xyz.size(); x += 3) {
       shape_->mesh.vertices.emplace_back(xyz[x], xyz[x + 1], xyz[x + 2]);
     }
-    if (primitive_->mode != TINYGLTF_MODE_POINTS) add_triangles();
+    if (!is_cloud) add_triangles();
     add_colors();
     add_influences();
     add_offsets();
@@ -90,11 +123,13 @@ class Joiner {
     const std::size_t width =
         accessor >= 0 && at(document_->model.accessors, accessor).type == TINYGLTF_TYPE_VEC3 ? 3 : 4;
     const std::vector<double> own =
-        accessor < 0 ? std::vector<double>() : read_accessor(*document_, accessor, width, count_);
+        accessor < 0 ? std::vector<double>() : read_any_numbers(*document_, accessor, width, count_);
     shape_->mesh.colors.resize(first_, kWhite);
     for (std::size_t vertex = 0; vertex < count_; ++vertex) {
+      const bool has_own = !own.empty() && are_finite({&own[vertex * width], width});
+      if (!own.empty() && !has_own) ++shape_->skipped.colors;
       const auto part = [&](std::size_t number) {
-        return base.at(number) * (own.empty() || number >= width ? 1 : own[vertex * width + number]);
+        return base.at(number) * (has_own && number < width ? own[vertex * width + number] : 1);
       };
       shape_->mesh.colors.push_back(
           {srgb_of(part(0)), srgb_of(part(1)), srgb_of(part(2)), byte_of_share(part(3))});
@@ -160,16 +195,30 @@ Claim claim_of(const Document& document, int mesh, bool of_points) {
   return claim;
 }
 
-Shape read_shape(const Document& document, int mesh, bool of_points) {
+void decode_primitives(Document& document, int mesh, bool of_points) {
+  const std::vector<tinygltf::Primitive>& primitives = at(document.model.meshes, mesh).primitives;
+  for (int number = 0; number < std::ssize(primitives); ++number) {
+    if (is_taken(at(primitives, number), of_points)) decode_draco(document, mesh, number);
+  }
+}
+
+Shape read_shape(const Document& document, int mesh, bool of_points, MaterialReader* materials) {
   Shape shape;
+  std::optional<AppearanceJoiner> appearance;
+  if (materials != nullptr) appearance.emplace(document, *materials, shape.mesh);
   try {
     for (const tinygltf::Primitive& primitive : at(document.model.meshes, mesh).primitives) {
-      if (is_taken(primitive, of_points)) Joiner(document, primitive, shape).add();
+      if (!is_taken(primitive, of_points)) continue;
+      const std::size_t first_vertex = shape.mesh.vertices.size();
+      Joiner(document, primitive, shape).add();
+      if (appearance) shape.skipped.tex_coords += appearance->add(primitive, first_vertex);
     }
   } catch (const Error& error) {
     refuse("meshes", mesh, error.what());
   }
   if (!shape.mesh.colors.empty()) shape.mesh.colors.resize(shape.mesh.vertices.size(), kWhite);
+  if (appearance) appearance->finish();
+  if (of_points) drop_points_not_finite(shape);
   return shape;
 }
 
