@@ -1,5 +1,6 @@
 #include "builds.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <random>
 
@@ -54,7 +55,77 @@ std::vector<Float3> points_in_box(const Subject& subject, std::size_t count) {
   return points;
 }
 
+/// Noise, with a quarter of its squares transparent.
+std::vector<Color> image_of_side(std::uint32_t side) {
+  std::mt19937 random(4);
+  const auto byte = [&] { return static_cast<std::uint8_t>(random()); };
+  std::vector<Color> texels(std::size_t{side} * side);
+  for (std::size_t index = 0; index < texels.size(); ++index) {
+    const bool is_hole = index % side * 32 / side % 2 == 0 && index / side * 32 / side % 2 == 0;
+    texels[index] = {byte(), byte(), byte(), static_cast<std::uint8_t>(is_hole ? 0 : 255)};
+  }
+  return texels;
+}
+
+/// A slanted projection, by which an image spans about the mesh's longest side.
+std::vector<TexCoord> projected_tex_coords(const Subject& subject) {
+  const double length = subject.space.voxel_size * subject.resolution;
+  std::vector<TexCoord> tex_coords;
+  tex_coords.reserve(subject.vertices.size());
+  for (const auto& [x, y, z] : subject.vertices) {
+    tex_coords.push_back(
+        {static_cast<float>((x + 0.4 * z) / length), static_cast<float>((y + 0.3 * z) / length)});
+  }
+  return tex_coords;
+}
+
 }  // namespace
+
+Section time_colors(const Subject& subject, const Stopwatch& stopwatch) {
+  MemoryResource& memory = stopwatch.machine->memory();
+  std::vector<Color> colors = image_of_side(256);
+  colors.resize(subject.vertices.size(), colors.back());
+  for (Color& color : colors) color.alpha = 255;
+  const std::vector<TexCoord> tex_coords = projected_tex_coords(subject);
+  const Buffer<Float3> vertices(subject.vertices, memory);
+  const Buffer<std::uint32_t> indices(subject.indices, memory);
+  const Buffer<Color> local_colors(colors, memory);
+  const Buffer<TexCoord> local_tex_coords(tex_coords, memory);
+
+  Section section{"colours of " + subject.title()};
+  GridSettings settings{.space = subject.space, .channels = {.colors = true}};
+  const auto time = [&](const std::string& name, const MeshView& on_host, const MeshView& local) {
+    section.timings.push_back(time_build(
+        name, settings, stopwatch, [&](Voxelizer& voxelizer, Grid& grid) { voxelizer.build(grid, on_host); },
+        [&](Voxelizer& voxelizer, Grid& grid) {
+          voxelizer.build_async(grid, local, {}, stopwatch.machine->stream());
+        }));
+  };
+  const auto time_vertex_colors = [&](const std::string& name) {
+    time(name, {subject.vertices, subject.indices, colors}, {vertices, indices, local_colors});
+  };
+  const auto time_image = [&](std::uint32_t side, const std::string& with, Material material) {
+    const std::vector<Color> texels = image_of_side(side);
+    const Buffer<Color> local_texels(texels, memory);
+    Material local = material;
+    material.image = {texels.data(), side, side};
+    local.image = {local_texels.data(), side, side};
+    time("mean of an image of " + std::to_string(side) + with,
+         {subject.vertices, subject.indices, {}, {}, {{&material, 1}, {}, tex_coords}},
+         {vertices, indices, {}, {}, {{&local, 1}, {}, local_tex_coords}});
+  };
+  time_vertex_colors("vertex colours of the first triangle");
+  settings.coloring = Coloring::mean;
+  time_vertex_colors("mean of vertex colours");
+  for (const int quarters : {1, 4, 16}) {
+    time_image(static_cast<std::uint32_t>(std::clamp(subject.resolution * quarters / 4, 1, 8192)), "", {});
+  }
+  const auto side = static_cast<std::uint32_t>(std::min(subject.resolution, 8192));
+  time_image(side, ", repeated 100 times", {.uv_transform = {100, 0, 0, 0, 100, 0}});
+  settings.cuts_out = true;
+  time_image(side, ", cut out", {.alpha_mode = AlphaMode::mask});
+  return section;
+}
 
 Section time_modes(const Subject& subject, const Stopwatch& stopwatch) {
   const Buffer<Float3> vertices(subject.vertices, stopwatch.machine->memory());

@@ -28,6 +28,7 @@ struct Options {
   bool extremes = false;
   SubjectSettings subject;
   bool modes = false;
+  bool colors = false;
   bool edits = false;
   bool scaling = false;
   bool hard_input = false;
@@ -143,6 +144,7 @@ void run_triangles(const Options& options, const std::vector<Subject>& subjects,
 void run_builds(const Options& options, const Subject& subject, const Stopwatch& stopwatch, Report& report) {
   report.add_subject(subject, run_subject(subject, options.subject, stopwatch));
   if (options.modes) report.add_section(time_modes(subject, stopwatch));
+  if (options.colors) report.add_section(time_colors(subject, stopwatch));
   if (options.edits) report.add_section(time_edits(subject, stopwatch));
   if (options.instances > 0) report.add_section(time_instances(subject, options.instances, stopwatch));
   if (options.collisions > 0) report.add_section(time_collisions(subject, options.collisions, stopwatch));
@@ -201,6 +203,7 @@ int main(int argc, char** argv) try {
   app.add_flag("--extremes", options.extremes,
                "Add twelve huge triangles, five million tiny ones and a needle");
   app.add_flag("--modes", options.modes, "Also time the other modes, and attributes");
+  app.add_flag("--colors", options.colors, "Also time colours from vertices and from images");
   app.add_flag("--edits", options.edits, "Also time edits in place, and operations on whole grids");
   app.add_flag("--scaling", options.scaling, "Also time ten times the triangles, voxels and instances");
   app.add_flag("--hard-input", options.hard_input,
@@ -221,23 +224,23 @@ int main(int argc, char** argv) try {
       ->check(CLI::Range(0, 8192));
   CLI::Option* const race =
       app.add_flag("--race", options.races, "Race the map against the baselines instead")
-          ->excludes("--extremes", "--modes", "--edits", "--scaling", "--soak", "--instances", "--points",
-                     "--collisions");
+          ->excludes("--extremes", "--modes", "--colors", "--edits", "--scaling", "--soak", "--instances",
+                     "--points", "--collisions");
   app.add_flag("--fields", options.fields, "Time distance fields instead, with up to 2^20 queries a batch")
-      ->excludes("--race", "--extremes", "--modes", "--edits", "--scaling", "--soak", "--instances",
-                 "--points", "--collisions", "--load-factor");
+      ->excludes("--race", "--extremes", "--modes", "--colors", "--edits", "--scaling", "--soak",
+                 "--instances", "--points", "--collisions", "--load-factor");
   app.add_flag("--pieces", options.pieces, "Time only pieces and mass properties, and for each mesh")
-      ->excludes("--race", "--fields", "--extremes", "--modes", "--edits", "--scaling", "--soak",
+      ->excludes("--race", "--fields", "--extremes", "--modes", "--colors", "--edits", "--scaling", "--soak",
                  "--instances", "--points", "--collisions", "--load-factor");
   add_numbers(app, "--field-contacts", options.field_contacts,
               "Time only contacts with fields: this many spheres, and fewer other shapes and bodies")
       ->check(CLI::Range(0, 1 << 24))
-      ->excludes("--race", "--fields", "--pieces", "--extremes", "--modes", "--edits", "--scaling", "--soak",
-                 "--instances", "--points", "--collisions", "--load-factor");
+      ->excludes("--race", "--fields", "--pieces", "--extremes", "--modes", "--colors", "--edits",
+                 "--scaling", "--soak", "--instances", "--points", "--collisions", "--load-factor");
   CLI::Option* const neighbors =
       app.add_flag("--neighbors", options.neighbors, "Time only the neighbour search, against a sorted grid")
           ->excludes("meshes", "--race", "--fields", "--pieces", "--field-contacts", "--extremes", "--modes",
-                     "--edits", "--scaling", "--soak", "--instances", "--points", "--collisions",
+                     "--colors", "--edits", "--scaling", "--soak", "--instances", "--points", "--collisions",
                      "--load-factor");
   add_numbers(app, "--point-bits", options.point_bits,
               "Search 2^N uniform points; one or more. Other inputs take the largest, up to 2^20")
@@ -246,8 +249,8 @@ int main(int argc, char** argv) try {
   CLI::Option* const triangles =
       app.add_flag("--triangles", options.triangles, "Time only the triangle index, also on hard input")
           ->excludes("--race", "--fields", "--pieces", "--field-contacts", "--neighbors", "--extremes",
-                     "--modes", "--edits", "--scaling", "--soak", "--instances", "--points", "--collisions",
-                     "--load-factor", "--resolution");
+                     "--modes", "--colors", "--edits", "--scaling", "--soak", "--instances", "--points",
+                     "--collisions", "--load-factor", "--resolution");
   add_numbers(app, "--triangle-bits", options.triangle_bits,
               "Give each hard input about 2^N triangles; one or more. 0 skips them")
       ->check(CLI::Range(0, 24))

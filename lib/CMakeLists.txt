@@ -38,6 +38,9 @@ voxhood_source_group(voxhood_part_build build_kernels PORTABLE
   src/raster/build_steps.cpp
   src/grid/index.cpp
   src/voxelize/pipeline.cpp)
+voxhood_source_group(voxhood_part_build color PORTABLE
+  src/voxelize/color/appearance_upload.cpp
+  src/voxelize/color/color_steps.cpp)
 voxhood_source_group(voxhood_part_build repair PORTABLE src/voxelize/solid/repair.cpp)
 voxhood_source_group(voxhood_part_build query PORTABLE
   src/grid/layer_queries.cpp
@@ -57,6 +60,7 @@ voxhood_source_group(voxhood_part_build grid
   src/grid/host_table.cpp
   src/grid/sharer_list.cpp
   src/grid/statistics.cpp
+  src/voxelize/color/check_materials.cpp
   src/voxelize/scene.cpp
   src/voxelize/voxelizer.cpp
   src/voxelize/workspace.cpp
@@ -103,11 +107,13 @@ voxhood_source_group(voxhood_part_triangles triangles PORTABLE
 # Both back ends must round alike, so only an explicit std::fma may fuse. The other flags let loops vectorise.
 set(rounding -ffp-contract=off -fno-math-errno -fno-trapping-math)
 list(JOIN rounding , rounding_for_nvcc)
+set(rounding_options
+  "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:${rounding}>"
+  "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--fmad=false;-Xcompiler=${rounding_for_nvcc}>")
 foreach(part voxhood_part_field voxhood_part_contact voxhood_part_triangles)
-  target_compile_options(${part} PRIVATE
-    "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:${rounding}>"
-    "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--fmad=false;-Xcompiler=${rounding_for_nvcc}>")
+  target_compile_options(${part} PRIVATE "${rounding_options}")
 endforeach()
+set_property(SOURCE ${CMAKE_CURRENT_BINARY_DIR}/groups/color.cpp PROPERTY COMPILE_OPTIONS "${rounding_options}")
 
 voxhood_part(voxhood_part_pieces)
 voxhood_source_group(voxhood_part_pieces pieces PORTABLE

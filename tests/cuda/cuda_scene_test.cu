@@ -76,6 +76,28 @@ TEST_CASE("A solid scene replays as a graph, whose size does not follow the inst
   CHECK_THROWS_WITH(Voxelizer().build(grid, Scene({}, {}, default_memory(Backend::cpu))), says("cpu memory"));
 }
 
+TEST_CASE("A textured build replays as a graph, which reads the image anew", "[.][cuda]") {
+  const auto owned_stream = new_stream();
+  Stream stream = owned_stream.get();
+  Grid grid(
+      {.channels = {.colors = true}, .backend = Backend::cuda, .coloring = Coloring::mean, .cuts_out = true});
+  const Buffer<Float3> vertices(std::vector<Float3>{{0, 0, 0}, {3, 0, 0}, {0, 3, 0}}, grid.memory());
+  const Buffer<std::uint32_t> indices(std::vector{0U, 1U, 2U}, grid.memory());
+  const Buffer<TexCoord> tex_coords(std::vector<TexCoord>{{0, 0}, {1, 0}, {0, 1}}, grid.memory());
+  Buffer<Color> texels(std::size_t{300} * 300, grid.memory());
+  std::vector<Material> materials{{.image = {texels.data(), 300, 300}, .alpha_mode = AlphaMode::mask}};
+  const MeshView mesh{vertices, indices, {}, {}, {materials, {}, tex_coords}};
+  Voxelizer voxelizer;
+  voxelizer.reserve(grid, mesh, stream);
+  const auto graph = capture(stream, [&] { voxelizer.build_async(grid, mesh, {}, stream); });
+  materials = {};
+  for (const Color color : {Color{200, 100, 50, 255}, Color{1, 2, 3, 0}}) {
+    texels.upload(std::vector(texels.size(), color), stream);
+    check_cuda(cudaGraphLaunch(graph.get(), stream));
+    CHECK((read_attributes(grid, stream).colors == std::vector(color.alpha == 0 ? 0 : 10, color)));
+  }
+}
+
 TEST_CASE("A tracker and collision queries replay as a graph", "[.][cuda]") {
   const auto owned_stream = new_stream();
   Stream stream = owned_stream.get();

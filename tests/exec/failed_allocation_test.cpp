@@ -121,6 +121,25 @@ TEST_CASE("A failed build or operation can be tried again", "[memory]") {
   });
 }
 
+TEST_CASE("A failed build of a textured scene can be tried again", "[memory]") {
+  struct Bench {
+    Grid grid;
+    Scene scene;
+  };
+  io::Mesh ring = torus_mesh(6, 3, 6);
+  const std::vector<Color> texels(64, Color{9, 8, 7, 255});
+  ring.appearance.materials = {{.image = {texels.data(), 8, 8}}};
+  ring.appearance.tex_coords.resize(ring.vertices.size());
+  const auto make = [&](MemoryResource& memory) {
+    return Bench{
+        Grid({.channels = {.colors = true}, .capacity = 4, .memory = &memory, .coloring = Coloring::mean}),
+        Scene(std::vector{ring.view()}, std::vector<Instance>(1), memory)};
+  };
+  fail_each_allocation(
+      AfterFailure::readable, make, [](Bench& bench) { Voxelizer().build(bench.grid, bench.scene); },
+      [](const Bench& bench) { return read_attributes(bench.grid).colors; });
+}
+
 TEST_CASE("A field's failed build or extraction can be tried again", "[memory]") {
   struct Bench {
     DistanceField field;

@@ -1,0 +1,57 @@
+#include "support/catch.hpp"
+#include "support/files.hpp"
+#include "support/shell.hpp"
+
+namespace voxhood::test {
+namespace {
+
+/// A sheet of 4 by 2 voxels, whose TGA image is red on the left and transparent blue on the right.
+void write_leaf(const Shell& shell) {
+  shell.write("leaf.obj",
+              "mtllib leaf.mtl\nv 0.25 0.25 0.5\nv 3.75 0.25 0.5\nv 3.75 1.75 0.5\nv 0.25 1.75 0.5\n"
+              "vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nusemtl leaf\nf 1/1 2/2 3/3 4/4\n");
+  shell.write("leaf.mtl", "newmtl leaf\nKd 1 1 1\nmap_Kd leaf.tga\nmap_d leaf.tga\n");
+  shell.write("leaf.tga",
+              little_endian(0x020000U, 0U, 0U, 0x00010002U, std::uint16_t{0x0820}, 0xffff0000U, 0xffU));
+}
+
+std::vector<Color> colors_in(const std::string& vxh) {
+  const ScratchFolder folder;
+  folder.write("a.vxh", vxh);
+  return read_attributes(io::read_voxels(folder.path() / "a.vxh")).colors;
+}
+
+}  // namespace
+
+TEST_CASE("voxelize keeps an image's colours, and cuts out when asked", "[cli]") {
+  const Shell shell;
+  write_leaf(shell);
+  CHECK(shell.json("voxhood info leaf.obj").at("images") == 1);
+  CHECK(shell.json("voxhood voxelize leaf.obj --voxel-size 1").at("voxels") == 8);
+  CHECK(shell.json("voxhood voxelize leaf.obj --voxel-size 1 --cut-out -o leaf.vxh").at("voxels") == 4);
+  CHECK(shell.file("errors").empty());
+  CHECK((colors_in(shell.file("leaf.vxh")) == std::vector(4, Color{255, 0, 0, 255})));
+  CHECK(shell.json("voxhood collide leaf.obj cube.obj --voxel-size 1 --cut-out").at("voxels") == 4);
+  CHECK(shell.json("voxhood voxelize leaf.obj --voxel-size 1 --first-triangle -o leaf.vxh").at("colors") ==
+        false);
+}
+
+TEST_CASE("The tool warns of colours that it cannot keep", "[cli]") {
+  const Shell shell;
+  write_leaf(shell);
+  CHECK(shell.json("voxhood field leaf.obj --sheet --voxel-size 1 -o leaf.ply").at("triangles") > 0);
+  CHECK_THAT(shell.file("errors"), says("only vertex colours"));
+  shell.write("leaf.mtl", "newmtl leaf\nmap_Kd gone.png\n");
+  CHECK(shell.json("voxhood voxelize leaf.obj --voxel-size 1 -o leaf.vox").at("voxels") == 8);
+  CHECK_THAT(shell.file("errors"), says("warning") && says("gone.png"));
+}
+
+TEST_CASE("voxelize merges faces in a mesh file", "[cli]") {
+  const Shell shell;
+  const std::string command = "voxhood voxelize cube.obj --voxel-size 1 --mode solid --merge-faces -o ";
+  CHECK(shell.json(command + "merged.glb").at("voxels") == 512);
+  CHECK(shell.json("voxhood info merged.glb").at("triangles") == 12);
+  CHECK_THAT(shell.refusal(command + "merged.vox"), says("--merge-faces needs"));
+}
+
+}  // namespace voxhood::test

@@ -14,7 +14,8 @@ enum class InputFault : std::uint8_t {
   not_finite,    ///< A coordinate or a transform is infinite or not a number.
   out_of_range,  ///< A position lies beyond kCoordinateLimit voxels from the origin.
 
-  /// An index is past the last material or texture coordinate.
+  /// An index is past the last material or texture coordinate. Such a triangle counts as left out, though it
+  /// sets its voxels, as if it had no material.
   bad_appearance,
 };
 

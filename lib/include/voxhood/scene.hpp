@@ -31,7 +31,8 @@ struct Instance {
 /// Instances of shared meshes, which a Voxelizer builds into one grid, or a TriangleIndex indexes. Move-only.
 ///
 /// The scene borrows the meshes' arrays, which must outlive it. Every build reads them again, so the meshes
-/// may deform. Arrays in the back end's memory are read in place, and others are uploaded.
+/// may deform. Arrays in the back end's memory are read in place, and others are uploaded. The lists of
+/// materials are copied, but not their images.
 class Scene {
  public:
   /// Both lists are in host memory, and are copied. `memory` must belong to the grid's back end;
@@ -47,8 +48,8 @@ class Scene {
   void move_async(std::span<const Transform> transforms, Stream stream = nullptr);
 
   /// Points the scene at other arrays for its meshes, such as GL buffers that have been mapped again. Each
-  /// mesh must keep its number of triangles. If any array has moved, the call waits for the stream, and
-  /// captured graphs become invalid.
+  /// mesh must keep its number of triangles. If any array has moved or a material has changed, the call waits
+  /// for the stream, and captured graphs become invalid.
   void rebind(std::span<const MeshView> meshes, Stream stream = nullptr);
 
  private:

@@ -6,13 +6,19 @@
 #include <cub/warp/warp_reduce.cuh>
 
 #include "raster/build_job.hpp"
-#include "voxhood/detail/exec/on_backend.hpp"
+#include "voxhood/detail/exec/for_each.hpp"
 
 namespace voxhood::detail::gpu {
 
 inline constexpr std::uint32_t kRasterThreads = 256;
 inline constexpr std::uint32_t kRasterWarps = kRasterThreads / kWarpSize;
+
+/// How many blocks must fit on a multiprocessor, which limits their registers. A pass may name its own
+/// number.
+template <class Pass>
 inline constexpr std::uint32_t kResidentRasterBlocks = 4;
+template <Uneven Pass>
+inline constexpr std::uint32_t kResidentRasterBlocks<Pass> = Pass::kResidentBlocks;
 
 /// A lane's column, if it has one.
 struct Column {
@@ -96,7 +102,8 @@ __device__ inline std::uint32_t queue_candidates(Candidate* queue, std::uint32_t
 }
 
 template <class Pass>
-__global__ __launch_bounds__(kRasterThreads, kResidentRasterBlocks) void rasterize_kernel(const Pass pass) {
+__global__ __launch_bounds__(kRasterThreads,
+                             kResidentRasterBlocks<Pass>) void rasterize_kernel(const Pass pass) {
   const BuildJob& job = pass.job;
   using Sum = cub::WarpReduce<std::uint32_t>;
   __shared__ Candidate queues[kRasterWarps][kQueueCapacity];
@@ -144,7 +151,8 @@ namespace voxhood::detail {
 template <class Pass>
 void rasterize(Gpu on, const Pass& pass) {
   // Only the device knows the number of columns, so the launch is sized to fill the device.
-  const gpu::LaunchShape shape{gpu::multiprocessor_count() * gpu::kResidentRasterBlocks, gpu::kRasterThreads};
+  const gpu::LaunchShape shape{gpu::multiprocessor_count() * gpu::kResidentRasterBlocks<Pass>,
+                               gpu::kRasterThreads};
   gpu::launch<gpu::Start::early>("rasterise the triangles", gpu::rasterize_kernel<Pass>, shape, on.stream,
                                  pass);
 }

@@ -29,6 +29,11 @@ VOXHOOD_HD inline Float3 unit_vector(const Double3& vector) {
           static_cast<float>(vector.z / length)};
 }
 
+VOXHOOD_HD inline std::uint32_t index_at(const StridedArray& indices, std::size_t position) {
+  return indices.scalar_bytes == 2 ? *indices.at<std::uint16_t>(position)
+                                   : *indices.at<std::uint32_t>(position);
+}
+
 /// A MeshView in the back end's memory.
 struct MeshArrays {
   StridedArray vertices;
@@ -36,8 +41,7 @@ struct MeshArrays {
   StridedArray colors;
 
   [[nodiscard]] VOXHOOD_HD std::uint32_t vertex_at(std::uint32_t triangle, std::size_t corner) const {
-    const std::size_t at = std::size_t{triangle} * 3 + corner;
-    return indices.scalar_bytes == 2 ? *indices.at<std::uint16_t>(at) : *indices.at<std::uint32_t>(at);
+    return index_at(indices, std::size_t{triangle} * 3 + corner);
   }
 };
 
@@ -122,6 +126,16 @@ class MeshSnapper {
       colors[corner] =
           mesh_.colors.count == 0 ? Color{255, 255, 255, 255} : *mesh_.colors.at<Color>(vertex[corner]);
     }
+  }
+
+  /// The corners' entries in an array that runs parallel to the indices or, if it is empty, in those.
+  VOXHOOD_HD void read_corner_indices(const StridedArray& parallel, std::uint32_t triangle,
+                                      std::uint32_t (&entries)[3]) const {
+    const StridedArray indices = parallel.count > 0 ? parallel : mesh_.indices;
+    const std::size_t first = std::size_t{triangle} * 3;
+    entries[0] = index_at(indices, first);
+    entries[1] = index_at(indices, first + (is_mirrored_ ? 2 : 1));
+    entries[2] = index_at(indices, first + (is_mirrored_ ? 1 : 2));
   }
 
   /// The velocities of a valid triangle's corners, in world space. One that floats could not blend is zero.

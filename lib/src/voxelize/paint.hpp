@@ -5,8 +5,7 @@
 #include <cstdint>
 
 #include "layers/channels.hpp"
-#include "raster/brick_mask.hpp"
-#include "raster/build_job.hpp"
+#include "raster/cover.hpp"
 #include "table/beside.hpp"
 
 namespace voxhood::detail {
@@ -31,15 +30,16 @@ struct ClearBidsStep {
   VOXHOOD_HD void operator()(std::size_t index) const { bids[index] = {}; }
 };
 
-template <Target kTarget>
+template <class Cover>
 struct PaintPass {
   BuildJob job;
   Bid* bids;
+  Cover cover;
 
   [[nodiscard]] VOXHOOD_HD WorkTotal work() const { return job.counters->finished; }
 
   VOXHOOD_HD std::uint32_t operator()(std::uint32_t footprint, const Triangle& triangle, Int3 brick) const {
-    const std::uint64_t met = brick_mask<kTarget>(LocalTriangle(triangle, brick));
+    const std::uint64_t met = cover(job, footprint, LocalTriangle(triangle, brick));
     if (met == 0) return 0;
     const BrickTable table(job.table.table);
     const FootprintOrigin origin = job.origins[footprint];

@@ -6,6 +6,9 @@
 #include "raster/build_steps.hpp"
 #include "raster/rasterize.hpp"
 #include "table/index_scan.hpp"
+#include "voxelize/color/appearance_upload.hpp"
+#include "voxelize/color/color_steps.hpp"
+#include "voxelize/color/cut_out_passes.hpp"
 #include "voxelize/point_step.hpp"
 #include "voxelize/share_pass.hpp"
 #include "voxelize/solid/repair.hpp"
@@ -19,12 +22,13 @@ namespace {
 class Pipeline {
  public:
   Pipeline(const Context& context, Grid& grid, const TriangleSource& triangles, const BuildArrays& arrays,
-           Workspace::Counters* counters)
+           Workspace::Counters* counters, const AppearanceSource& appearance = {})
       : context_(&context),
         grid_(&grid),
         mode_(grid.mode()),
         channels_(GridAccess::channels(grid)),
         arrays_(arrays),
+        appearance_(appearance),
         job_(job_for(grid, triangles, arrays, counters)) {
     save_kept_layers(context, grid);
     begin_build(context, job_);
@@ -32,16 +36,15 @@ class Pipeline {
 
   void add_triangles() {
     if (job_.triangles.count() == 0) return;
-    if (mode_ == Mode::conservative) {
-      rasterize(*context_, SurfacePass<Target::cube>{job_});
-    } else if (mode_ == Mode::thin) {
-      rasterize(*context_, SurfacePass<Target::octahedron>{job_});
-      for_each_slot(MeasureStep{{job_.table}});
-    } else {
+    check_appearance(*context_, job_, appearance_);
+    if (is_solid(mode_)) {
       repair_mesh(*context_, job_, arrays_.solid);
       find_sealed_space(*context_, job_, arrays_.solid);
       fill_solid();
+      return;
     }
+    with_cover([&]<class Cover>(Cover cover) { rasterize(*context_, SurfacePass<Cover>{job_, cover}); });
+    if (!job_.takes_bounds) for_each_slot(MeasureStep{{job_.table}});
   }
 
   void add_points(const Locations& points) {
@@ -61,13 +64,17 @@ class Pipeline {
     write_index(*context_, job_.table.table, limits, arrays_.scan_scratch);
     if (arrays_.bids != nullptr) {
       for_each(*context_, limits.max_indices(), ClearBidsStep{job_.table.table, arrays_.bids});
-      if (mode_ == Mode::thin) {
-        rasterize(*context_, PaintPass<Target::octahedron>{job_, arrays_.bids});
-      } else {
-        rasterize(*context_, PaintPass<Target::cube>{job_, arrays_.bids});
-      }
+      with_cover([&]<class Cover>(Cover cover) {
+        rasterize(*context_, PaintPass<Cover>{job_, arrays_.bids, cover});
+      });
     }
-    if (grid_->channels().voxels || needs_triangles(grid_->channels())) {
+    Channels shaded = grid_->channels();
+    if (arrays_.color_sums != nullptr) {
+      paint_means(*context_, job_, appearance_, arrays_, *grid_);
+      shaded.colors = false;
+      channels_.colors = nullptr;
+    }
+    if (shaded.voxels || needs_triangles(shaded)) {
       for_each(*context_, limits.max_indices(), ShadeStep{job_, arrays_.bids, channels_});
     }
     if (grid_->channels().instance_ids) find_sharers();
@@ -80,17 +87,27 @@ class Pipeline {
     reduce(*context_, job_.table.scratch.slot_count(), step);
   }
 
+  [[nodiscard]] bool has_cut_outs() const { return cuts_out(*grid_) && appearance_.has_transparency; }
+
+  template <class Enqueue>
+  void with_cover(Enqueue enqueue) {
+    if (has_cut_outs()) {
+      enqueue(CutOutCover{appearance_, mode_ == Mode::thin});
+    } else if (mode_ == Mode::thin) {
+      enqueue(WholeCover<Target::octahedron>{});
+    } else {
+      enqueue(WholeCover<Target::cube>{});
+    }
+  }
+
   void find_sharers() {
     if (!job_.triangles.has_several_instances() || job_.triangles.count() == 0) {
       context_->fill(GridAccess::sharers(*grid_), 0, sizeof(Sharers));
       return;
     }
     const SharerWriter sharers(*context_, *grid_, job_.table.scratch.spill());
-    if (mode_ == Mode::thin) {
-      rasterize(*context_, SharePass<Target::octahedron>{job_, sharers});
-    } else {
-      rasterize(*context_, SharePass<Target::cube>{job_, sharers});
-    }
+    with_cover(
+        [&]<class Cover>(Cover cover) { rasterize(*context_, SharePass<Cover>{job_, sharers, cover}); });
     for_each(*context_, 1, sharers);
   }
 
@@ -98,7 +115,9 @@ class Pipeline {
     const SolidArrays& arrays = arrays_.solid;
     context_->fill(arrays.winding_tables.data(), 0, arrays.winding_tables.size());
     const Windings windings(job_, arrays.windings, arrays.planes);
-    if (mode_ == Mode::filled || job_.table.limits.has_index) {
+    if (has_cut_outs()) {
+      rasterize(*context_, SolidPass<true, CutOutCover>{job_, windings, true, {appearance_, false}});
+    } else if (mode_ == Mode::filled || job_.table.limits.has_index) {
       rasterize(*context_, SolidPass<true>{job_, windings, mode_ == Mode::filled});
     } else {
       rasterize(*context_, SolidPass<false>{job_, windings, false});
@@ -115,6 +134,7 @@ class Pipeline {
   Mode mode_;
   ChannelArrays channels_;
   BuildArrays arrays_;
+  AppearanceSource appearance_;
   BuildJob job_;
 };
 
@@ -136,14 +156,15 @@ BuildJob job_for(Grid& grid, const TriangleSource& triangles, const BuildArrays&
       .footprints = arrays.footprints,
       .first_columns = arrays.first_columns,
       .origins = arrays.origins,
-      .takes_bounds = grid.mode() == Mode::conservative,
+      .takes_bounds = grid.mode() == Mode::conservative && !cuts_out(grid),
       .takes_openness = is_solid(grid.mode()),
   };
 }
 
 void enqueue_build(const Context& context, Grid& grid, const TriangleSource& triangles,
-                   const BuildArrays& arrays, Workspace::Counters* counters) {
-  Pipeline pipeline(context, grid, triangles, arrays, counters);
+                   const BuildArrays& arrays, Workspace::Counters* counters,
+                   const AppearanceSource& appearance) {
+  Pipeline pipeline(context, grid, triangles, arrays, counters, appearance);
   pipeline.add_triangles();
   pipeline.finish();
 }

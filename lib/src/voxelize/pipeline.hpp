@@ -4,6 +4,7 @@
 #include <cstddef>
 
 #include "grid/locations.hpp"
+#include "voxelize/color/appearance_source.hpp"
 #include "voxelize/workspace.hpp"
 
 namespace voxhood::detail {
@@ -12,7 +13,8 @@ BuildJob job_for(Grid& grid, const TriangleSource& triangles, const BuildArrays&
                  Workspace::Counters* counters);
 
 void enqueue_build(const Context& context, Grid& grid, const TriangleSource& triangles,
-                   const BuildArrays& arrays, Workspace::Counters* counters);
+                   const BuildArrays& arrays, Workspace::Counters* counters,
+                   const AppearanceSource& appearance = {});
 void enqueue_build(const Context& context, Grid& grid, const Locations& points, const BuildArrays& arrays,
                    Workspace::Counters* counters);
 

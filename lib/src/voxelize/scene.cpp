@@ -1,6 +1,8 @@
 #include <algorithm>
+#include <array>
 #include <string>
 
+#include "exec/buffers.hpp"
 #include "raster/build_job.hpp"
 #include "voxelize/scene_tables.hpp"
 
@@ -16,6 +18,17 @@ void check_element(const char* kind, std::size_t position, Check check) {
   } catch (const Error& error) {
     throw Error(std::string(kind) + " " + std::to_string(position) + ": " + error.what());
   }
+}
+
+std::array<StridedArray, 7> arrays_of(const MeshView& mesh) {
+  const AppearanceView& appearance = mesh.appearance;
+  return {array_of(mesh.vertices),
+          array_of(mesh.indices),
+          array_of(mesh.colors),
+          array_of(mesh.velocities),
+          array_of(appearance.triangle_materials),
+          array_of(appearance.tex_coords),
+          array_of(appearance.tex_coord_indices)};
 }
 
 }  // namespace
@@ -52,10 +65,12 @@ SceneTables::SceneTables(const Context& context, std::span<const MeshView> meshe
 
 void SceneTables::bind(const Context& context, std::span<const MeshView> meshes) {
   std::vector<MeshUpload> uploads;
+  std::vector<std::vector<Material>> materials;
   std::size_t upload_bytes = 0;
   for (const MeshView& mesh : meshes) {
     check_element("mesh", uploads.size(), [&] {
       check_mesh(mesh);
+      materials.push_back(materials_of(context, mesh));
       upload_bytes += uploads.emplace_back(context, mesh, /*with_velocities=*/true).bytes();
     });
   }
@@ -73,6 +88,8 @@ void SceneTables::bind(const Context& context, std::span<const MeshView> meshes)
   velocities_ = std::move(velocity_arrays);
   upload_scratch_ = std::move(upload_scratch);
   uploads_ = std::move(uploads);
+  materials_ = std::move(materials);
+  appearance_.reset();
   views_.assign(meshes.begin(), meshes.end());
 }
 
@@ -81,6 +98,7 @@ void SceneTables::rebind(std::span<const MeshView> meshes, Stream stream) {
     throw Error("there are " + std::to_string(meshes.size()) + " meshes for a scene of " +
                 std::to_string(views_.size()));
   }
+  const Context context(place_, stream);
   bool has_moved = false;
   for (std::size_t mesh = 0; mesh < meshes.size(); ++mesh) {
     const MeshView& now = meshes[mesh];
@@ -89,12 +107,10 @@ void SceneTables::rebind(std::span<const MeshView> meshes, Stream stream) {
       throw Error("mesh " + std::to_string(mesh) + " has " + std::to_string(now.indices.size()) +
                   " indices, but had " + std::to_string(before.indices.size()) + "; make a new Scene");
     }
-    has_moved = has_moved || array_of(now.vertices) != array_of(before.vertices) ||
-                array_of(now.indices) != array_of(before.indices) ||
-                array_of(now.colors) != array_of(before.colors) ||
-                array_of(now.velocities) != array_of(before.velocities);
+    has_moved =
+        has_moved || arrays_of(now) != arrays_of(before) || materials_of(context, now) != materials_[mesh];
   }
-  if (has_moved) bind(Context(place_, stream), meshes);
+  if (has_moved) bind(context, meshes);
 }
 
 void SceneTables::check_place(const Context& context, const std::string& target) const {
@@ -135,7 +151,31 @@ SceneArrays SceneTables::stage_arrays(const Context& context, bool with_colors, 
 }
 
 TriangleSource SceneTables::stage(const Context& context, const Grid& grid, bool with_velocities) {
-  return {stage_arrays(context, grid.channels().colors, with_velocities), triangles_, grid.space()};
+  return {stage_arrays(context, reads_vertex_colors(grid), with_velocities), triangles_, grid.space()};
+}
+
+void SceneTables::reserve_appearance(const Context& context, const Grid& grid) {
+  if (appearance_ || !reads_appearance(grid)) return;
+  AppearanceUpload upload;
+  for (std::size_t mesh = 0; mesh < views_.size(); ++mesh) {
+    check_element("mesh", mesh, [&] { upload.add(context, views_[mesh], materials_[mesh]); });
+  }
+  if (upload.bytes() > 0) {
+    const Context own(place_, context.stream());
+    own.wait_to("prepare a scene's materials (call Voxelizer::reserve first)");
+    grow(own, appearance_scratch_, upload.bytes());
+    upload.enqueue_tables(own, appearance_scratch_.data());
+    own.synchronize();  // The next build may be on another stream.
+  }
+  appearance_ = std::move(upload);
+}
+
+AppearanceSource SceneTables::stage_appearance(const Context& context, const Grid& grid) {
+  reserve_appearance(context, grid);
+  if (!appearance_ || !reads_appearance(grid)) return {};
+  AppearanceSource source = appearance_->enqueue_contents(context, appearance_scratch_.data());
+  source.placements = placements_.data();
+  return source;
 }
 
 }  // namespace detail

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "raster/mesh_input.hpp"
 #include "raster/triangle_source.hpp"
+#include "voxelize/color/appearance_upload.hpp"
 #include "voxhood/grid.hpp"
 #include "voxhood/scene.hpp"
 
@@ -33,6 +35,10 @@ class SceneTables {
   SceneArrays stage_arrays(const Context& context, bool with_colors = false, bool with_velocities = false);
   TriangleSource stage(const Context& context, const Grid& grid, bool with_velocities = false);
 
+  /// Only a grid that reads the meshes' appearance has it checked, and gets memory for it.
+  void reserve_appearance(const Context& context, const Grid& grid);
+  AppearanceSource stage_appearance(const Context& context, const Grid& grid);
+
   [[nodiscard]] VelocitySource velocities() const { return {{}, velocities_.data(), placements_.data()}; }
 
  private:
@@ -48,6 +54,9 @@ class SceneTables {
   Buffer<StridedArray> velocities_;  ///< For each mesh.
   Buffer<Placement> placements_;
   Buffer<Transform> transforms_;
+  std::vector<std::vector<Material>> materials_;  ///< For each mesh.
+  std::optional<AppearanceUpload> appearance_;
+  Buffer<std::byte> appearance_scratch_;
 };
 
 }  // namespace voxhood::detail

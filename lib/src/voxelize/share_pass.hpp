@@ -4,22 +4,22 @@
 #include <cstdint>
 
 #include "grid/sharer_writer.hpp"
-#include "raster/brick_mask.hpp"
-#include "raster/build_job.hpp"
+#include "raster/cover.hpp"
 #include "table/beside.hpp"
 
 namespace voxhood::detail {
 
-template <Target kTarget>
+template <class Cover>
 struct SharePass {
   BuildJob job;
   SharerWriter sharers;
+  Cover cover;
 
   [[nodiscard]] VOXHOOD_HD WorkTotal work() const { return job.counters->finished; }
 
   VOXHOOD_HD std::uint32_t operator()(std::uint32_t footprint, const Triangle& triangle, Int3 brick) const {
     const LocalTriangle local(triangle, brick);
-    const std::uint64_t met = brick_mask<kTarget>(local);
+    const std::uint64_t met = cover(job, footprint, local);
     if (met == 0) return 0;
     const FootprintOrigin origin = job.origins[footprint];
     std::uint32_t id = kNoId;

@@ -3,20 +3,19 @@
 
 #include <cstdint>
 
-#include "raster/brick_mask.hpp"
-#include "raster/build_job.hpp"
+#include "raster/cover.hpp"
 
 namespace voxhood::detail {
 
-template <Target kTarget>
+template <class Cover>
 struct SurfacePass {
   BuildJob job;
+  Cover cover;
 
   [[nodiscard]] VOXHOOD_HD WorkTotal work() const { return job.work(); }
 
-  VOXHOOD_HD std::uint32_t operator()(std::uint32_t /*footprint*/, const Triangle& triangle,
-                                      Int3 brick) const {
-    const std::uint64_t mask = brick_mask<kTarget>(LocalTriangle(triangle, brick));
+  VOXHOOD_HD std::uint32_t operator()(std::uint32_t footprint, const Triangle& triangle, Int3 brick) const {
+    const std::uint64_t mask = cover(job, footprint, LocalTriangle(triangle, brick));
     return mask == 0 ? 0 : job.table.scratch.merge(BrickKey::of_brick(brick), mask).claimed;
   }
 };

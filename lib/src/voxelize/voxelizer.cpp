@@ -18,26 +18,41 @@ using detail::Locations;
 using WorkspacePointer = std::unique_ptr<detail::Workspace>;
 
 BuildArrays reserve_in(const Context& context, WorkspacePointer& workspace, const Grid& grid,
-                       std::size_t triangles, std::size_t upload_bytes) {
+                       std::size_t triangles, std::size_t upload_bytes, std::size_t appearance_bytes = 0) {
   const std::size_t limit = detail::is_solid(grid.mode()) ? detail::kMaxSolidTriangles : detail::kMaxColumns;
   if (triangles > limit) {
     throw Error("there are " + std::to_string(triangles) + " triangles; the limit in this mode is " +
                 std::to_string(limit));
   }
   return detail::Workspace::in(context, workspace)
-      .reserve(context, grid, {static_cast<std::uint32_t>(triangles), upload_bytes});
+      .reserve(context, grid,
+               {.triangles = static_cast<std::uint32_t>(triangles),
+                .upload_bytes = upload_bytes,
+                .appearance_bytes = appearance_bytes});
 }
 
-detail::MeshUpload checked_upload(const Context& context, const MeshView& mesh) {
+/// A lone mesh's uploads, and the scratch memory for its build.
+struct MeshPlan {
+  detail::MeshUpload upload;
+  detail::AppearanceUpload appearance{};
+  BuildArrays arrays{};
+};
+
+MeshPlan reserve_in(const Context& context, WorkspacePointer& workspace, const Grid& grid,
+                    const MeshView& mesh) {
   detail::check_mesh(mesh);
-  return {context, mesh};
+  MeshPlan plan{{context, mesh}};
+  if (detail::reads_appearance(grid)) plan.appearance.add(context, mesh, detail::materials_of(context, mesh));
+  plan.arrays = reserve_in(context, workspace, grid, mesh.indices.size() / 3, plan.upload.bytes(),
+                           plan.appearance.bytes());
+  return plan;
 }
 
-template <class Input>
+template <class Input, class... Appearance>
 void enqueue(const Context& context, WorkspacePointer& workspace, Grid& grid, const Input& input,
-             const BuildArrays& arrays) {
+             const BuildArrays& arrays, const Appearance&... appearance) {
   try {
-    detail::enqueue_build(context, grid, input, arrays, workspace->counters());
+    detail::enqueue_build(context, grid, input, arrays, workspace->counters(), appearance...);
   } catch (...) {
     workspace.reset();  // A build that stopped halfway has not zeroed its counters.
     throw;
@@ -91,16 +106,17 @@ void Voxelizer::build(Grid& grid, const MeshView& mesh, const Transform& transfo
 void Voxelizer::build_async(Grid& grid, const MeshView& mesh, const Transform& transform, Stream stream) {
   const Context context = context_of(grid, stream);
   detail::check_transform(transform);
-  const detail::MeshUpload upload = checked_upload(context, mesh);
-  const BuildArrays arrays = reserve_in(context, workspace_, grid, mesh.indices.size() / 3, upload.bytes());
-  upload.enqueue(context, arrays.upload_scratch, grid.channels().colors);
+  const auto [upload, appearance, arrays] = reserve_in(context, workspace_, grid, mesh);
+  upload.enqueue(context, arrays.upload_scratch, detail::reads_vertex_colors(grid));
+  appearance.enqueue_tables(context, arrays.appearance_scratch);
   enqueue(context, workspace_, grid,
-          detail::TriangleSource(upload.arrays_in(arrays.upload_scratch), transform, grid.space()), arrays);
+          detail::TriangleSource(upload.arrays_in(arrays.upload_scratch), transform, grid.space()), arrays,
+          appearance.enqueue_contents(context, arrays.appearance_scratch));
 }
 
 void Voxelizer::reserve(const Grid& grid, const MeshView& mesh, Stream stream) {
   const Context context = context_of(grid, stream);
-  reserve_in(context, workspace_, grid, mesh.indices.size() / 3, checked_upload(context, mesh).bytes());
+  reserve_in(context, workspace_, grid, mesh);
 }
 
 void Voxelizer::build(Grid& grid, const Scene& scene, Stream stream) {
@@ -112,12 +128,14 @@ void Voxelizer::build_async(Grid& grid, const Scene& scene, Stream stream) {
   detail::SceneTables& tables = scene.tables();
   tables.check_place(context);
   const BuildArrays arrays = reserve_in(context, workspace_, grid, tables.triangle_count(), 0);
-  enqueue(context, workspace_, grid, tables.stage(context, grid), arrays);
+  const detail::AppearanceSource appearance = tables.stage_appearance(context, grid);
+  enqueue(context, workspace_, grid, tables.stage(context, grid), arrays, appearance);
 }
 
 void Voxelizer::reserve(const Grid& grid, const Scene& scene, Stream stream) {
   const Context context = context_of(grid, stream);
   reserve_in(context, workspace_, grid, scene.tables().triangle_count(), 0);
+  scene.tables().reserve_appearance(context, grid);
 }
 
 void Voxelizer::build_points(Grid& grid, PointSpan points, std::span<std::uint32_t> indices, Stream stream) {

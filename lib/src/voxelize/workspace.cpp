@@ -7,6 +7,7 @@
 #include "grid/grid_access.hpp"
 #include "raster/build_steps.hpp"
 #include "table/index_scan.hpp"
+#include "voxelize/color/appearance_upload.hpp"
 #include "voxhood/detail/exec/scratch_layout.hpp"
 
 namespace voxhood::detail {
@@ -61,12 +62,14 @@ BuildArrays lay_out(const Context& context, const Grid& grid, InputSize input, S
   arrays.footprint_capacity = static_cast<std::uint32_t>(footprints);
   arrays.footprints = layout.take<Footprint>(footprints);
   arrays.first_columns = layout.take<std::uint32_t>(footprints);
-  arrays.origins =
-      layout.take<FootprintOrigin>(makes_solid || paints || input.needs_origins ? footprints : 0);
+  arrays.origins = layout.take<FootprintOrigin>(
+      makes_solid || paints || cuts_out(grid) || input.needs_origins ? footprints : 0);
   arrays.scratch_slots = layout.take<BrickSlot>(slots);
   arrays.tile_states = layout.take<std::byte>(tile_state_bytes(context, limits));
   arrays.bids = layout.take<Bid>(paints ? limits.max_indices() : 0);
+  arrays.color_sums = layout.take<ColorSum>(paints && paints_means(grid) ? limits.max_indices() : 0);
   arrays.upload_scratch = layout.take<std::byte>(input.upload_bytes);
+  arrays.appearance_scratch = layout.take<std::byte>(input.appearance_bytes);
   arrays.scan_scratch = layout.take_bytes(limits.has_index ? index_scan_bytes(context, limits) : 0);
   if (makes_solid) arrays.solid = lay_out_solid(repair, limits.capacity, layout);
   return arrays;

@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 
+#include "voxelize/color/color_sum.hpp"
 #include "voxelize/paint.hpp"
 #include "voxelize/solid/rim_job.hpp"
 #include "voxelize/solid/seals.hpp"
@@ -49,7 +50,9 @@ struct BuildArrays {
   std::byte* tile_states;
   std::span<std::byte> scan_scratch;
   Bid* bids;
+  ColorSum* color_sums;
   std::byte* upload_scratch;
+  std::byte* appearance_scratch;
   SolidArrays solid;
 };
 
@@ -58,6 +61,7 @@ struct InputSize {
   std::uint32_t triangles = 0;
   std::size_t upload_bytes = 0;
   bool needs_origins = false;  ///< Even if the grid does not.
+  std::size_t appearance_bytes = 0;
 };
 
 /// A Voxelizer's scratch memory. It only grows.

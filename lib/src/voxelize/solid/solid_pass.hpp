@@ -4,18 +4,20 @@
 
 #include <cstdint>
 
-#include "raster/build_job.hpp"
+#include "raster/cover.hpp"
 #include "table/beside.hpp"
 #include "voxelize/solid/windings.hpp"
 
 namespace voxhood::detail {
 
-/// kFindsShell must hold for a filled solid, and for one with an index.
-template <bool kFindsShell>
+/// kFindsShell must hold for a filled solid, and for one with an index. The cover is that of a filled solid's
+/// shell.
+template <bool kFindsShell, class Cover = WholeCover<Target::cube>>
 struct SolidPass {
   BuildJob job;
   Windings windings;
   bool is_filled;
+  Cover cover{};
 
   [[nodiscard]] VOXHOOD_HD WorkTotal work() const { return job.work(); }
 
@@ -31,7 +33,8 @@ struct SolidPass {
     if (met == 0 && (times == 0 || !crossings.any())) return 0;
 
     const BrickKey key = BrickKey::of_brick(brick);
-    const Merged merged = job.table.scratch.merge(key, adds_shell ? met : 0);
+    const std::uint64_t shell = Cover::kCutsOut && adds_shell ? cover(job, footprint, local) : met;
+    const Merged merged = job.table.scratch.merge(key, adds_shell ? shell : 0);
     std::uint32_t claimed = merged.claimed;
     if (merged.slot == kNoSlot) return claimed;
     // A triangle seldom does both, so a warp mostly waits for one atomic and not two.
@@ -47,7 +50,7 @@ struct SolidPass {
     }
 
     // The solid's outermost voxels need a brick to have an index, even if that brick is full.
-    if (has_index && !adds_shell) {
+    if (has_index && (!adds_shell || shell != met)) {
       for_each_beside(key, met, [&](BrickKey other, std::uint64_t /*cells*/) {
         claimed += job.table.scratch.merge(other, 0).claimed;
       });

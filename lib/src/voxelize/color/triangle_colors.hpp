@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstdint>
+
+#include "raster/build_job.hpp"
+#include "voxelize/color/appearance_source.hpp"
+#include "voxelize/color/patch.hpp"
+#include "voxelize/color/texture_filter.hpp"
+
+namespace voxhood::detail {
+
+/// What colours one triangle: its vertices, its material and that one's image.
+class TriangleColors {
+ public:
+  /// The triangle's vertices must be valid.
+  VOXHOOD_HD TriangleColors(const TriangleSource& triangles, const AppearanceSource& appearance,
+                            std::uint32_t number)
+      : coarse_texels_(appearance.coarse_texels) {
+    triangles.visit(number, [&](const MeshSnapper& mesh, TrianglePlace place) {
+      Color colors[3];
+      mesh.read_colors(place.triangle, colors);
+      const TriangleAppearance own = appearance.of(mesh, place);
+      material_ = own.material;
+      VOXHOOD_UNROLL
+      for (int corner = 0; corner < 3; ++corner) {
+        vertices_[corner] = Light::of(colors[corner]);
+        if (material_ == nullptr) continue;
+        in_image_[corner] = {tamed(material_->image_u.at(own.tex_coords[corner])),
+                             tamed(material_->image_v.at(own.tex_coords[corner]))};
+      }
+    });
+  }
+
+  [[nodiscard]] VOXHOOD_HD bool has_material() const { return material_ != nullptr; }
+
+  [[nodiscard]] VOXHOOD_HD bool may_be_cut_out() const {
+    return material_ != nullptr && material_->alpha_mode != AlphaMode::opaque;
+  }
+
+  /// The patch is used up.
+  [[nodiscard]] VOXHOOD_HD Light mean_over(Patch& patch) const {
+    const float second = smaller(larger(patch.center.x, 0.0F), 1.0F);
+    const Point2 center{second, smaller(larger(patch.center.y, 0.0F), 1 - second)};
+    // The mean of a linear function is its value at the centroid.
+    const auto blend = [&](auto part) {
+      return vertices_[0].*part + (vertices_[1].*part - vertices_[0].*part) * center.x +
+             (vertices_[2].*part - vertices_[0].*part) * center.y;
+    };
+    Light light{blend(&Light::color), blend(&Light::alpha)};
+    if (material_ == nullptr) return light;
+
+    light = light * material_->tint;
+    if (material_->alpha_mode != AlphaMode::blend) {
+      // A texture has its cutoff applied already.
+      const bool is_absent = material_->alpha_mode == AlphaMode::mask && material_->texture == nullptr &&
+                             light.alpha < material_->alpha_cutoff;
+      light.alpha = is_absent ? 0 : 1;
+    }
+    if (material_->texture == nullptr) return light;
+
+    for (std::uint32_t index = 0; index < patch.outline.count; ++index) {
+      patch.outline.corners[index] = step_in_image(patch.outline.corners[index]);
+    }
+    const TextureFilter filter(*material_->texture, coarse_texels_, material_->wrap_u, material_->wrap_v);
+    return light * filter.mean(in_image_[0] + step_in_image(center), patch.outline);
+  }
+
+ private:
+  /// Zero for a coordinate that is not finite, or so large that a float cannot tell one image from the next.
+  VOXHOOD_HD static float tamed(float coordinate) {
+    return std::fabs(coordinate) <= 0x1p24F ? coordinate : 0;
+  }
+
+  [[nodiscard]] VOXHOOD_HD Point2 step_in_image(Point2 weights) const {
+    return (in_image_[1] - in_image_[0]) * weights.x + (in_image_[2] - in_image_[0]) * weights.y;
+  }
+
+  const CoarseTexel* coarse_texels_;
+  const MaterialRecord* material_ = nullptr;
+  Light vertices_[3] = {};
+  Point2 in_image_[3] = {};
+};
+
+/// Opacity is an integer from 0 to this. A patch whose opacity rounds to 0 is transparent.
+inline constexpr std::uint32_t kFullOpacity = 1023;
+
+}  // namespace voxhood::detail
