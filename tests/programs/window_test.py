@@ -60,7 +60,19 @@ class Screen:
             time.sleep(1)
 
 
-def work(screen, viewer, errors):
+def save(screen, folder):
+    errors, taken = folder / "errors", folder / "voxhood-edited.vxh"
+    taken.write_text("precious")
+    screen.do("key Escape")
+    wait_until("unsaved strokes hold Escape back", lambda: "not saved" in errors.read_text())
+    screen.do("key s")
+    wait_until("a file that exists is kept", lambda: "save again" in errors.read_text() and taken.stat().st_size == 8)
+    screen.do("key s")
+    wait_until("the key again replaces it", lambda: "saved" in screen.title() and taken.stat().st_size > 1000)
+
+
+def work(screen, viewer, folder):
+    errors = folder / "errors"
     wait_until("the faulty file is reported", lambda: "bad.obj" in errors.read_text())
     wait_until("the built-in scene stays", lambda: "knot" in screen.title() and len(screen.outline()) > 500)
     screen.do("mousemove 450 300 search --name ^voxhood: windowfocus --sync")
@@ -79,6 +91,7 @@ def work(screen, viewer, errors):
     screen.do(f"key b mousemove {x} {y} click 1")
     wait_until("the brush makes a stroke", lambda: "edited" in screen.title())
     screen.do("key b key b")
+    save(screen, folder)
     screen.settle()
 
     # Beside the stroke, which stays where it is.
@@ -94,6 +107,8 @@ def work(screen, viewer, errors):
         wait_until(f"a key shows the view {view}", lambda view=view: view in screen.title() and screen.outline())
     screen.do("mousemove 620 500 click 1")
     wait_until("a click beside the meshes selects nothing", lambda: ", voxel" not in screen.title())
+    screen.do("key k")
+    wait_until("a key prints the camera", lambda: re.search(r"--camera ([-.e\d]+,){5}", errors.read_text()))
     screen.do("key Escape")
     wait_until("Escape ends it cleanly", lambda: viewer.poll() == 0)
 
@@ -107,10 +122,11 @@ def main(program):
         errors = Path(folder, "errors")
         screen = Screen(folder)
         command = [Path(program).resolve(), "bad.obj", "--color", "instance", "--size", f"{WIDTH - 60}x{HEIGHT - 40}"]
+        command += ["--resolution", "40", "--samples", "1"]
         with errors.open("w") as log:
-            viewer = subprocess.Popen(command, cwd=folder, env=screen.environment, stderr=log)
+            viewer = subprocess.Popen(command, cwd=folder, env=screen.environment, stdout=log, stderr=log)
         try:
-            work(screen, viewer, errors)
+            work(screen, viewer, Path(folder))
         finally:
             for process in (viewer, screen.server):
                 process.terminate()
