@@ -101,6 +101,53 @@ TEST_CASE("glTF primitives may be strips, fans or points, quantised, sparse and 
   CHECK(cloud.colors.at(0) == Color{255, 188, 0, 255});
 }
 
+TEST_CASE("glTF indices may be sparse, with or without a buffer view", "[io]") {
+  GltfFile file = triangle_file();
+  const std::size_t indices = file.add<std::uint16_t>("SCALAR", {0, 0, 0, 2, 1, 0});
+  const Json sparse{
+      {"count", 2},
+      {"indices", {{"bufferView", file.add<std::uint8_t>("SCALAR", {1, 2})}, {"componentType", 5121}}},
+      {"values", {{"bufferView", file.add<std::uint16_t>("SCALAR", {1, 2})}}}};
+  file.json["accessors"][indices]["sparse"] = sparse;
+  file.primitive()["indices"] = indices;
+  CHECK(file.model().merged().indices == std::vector<std::uint32_t>{0, 1, 2, 2, 1, 0});
+  file.json["accessors"][indices].erase("bufferView");
+  CHECK(file.model().merged().indices == std::vector<std::uint32_t>{0, 1, 2, 0, 0, 0});
+}
+
+TEST_CASE("A hidden glTF node hides all below it", "[io]") {
+  GltfFile file;
+  file.json["extensionsRequired"] = {"KHR_node_visibility"};
+  file.json["nodes"] = Json::parse(R"([
+    {"mesh": 0, "children": [1, 4], "extensions": {"KHR_node_visibility": {}}},
+    {"mesh": 0, "children": [2], "extensions": {"KHR_node_visibility": {"visible": false}}},
+    {"children": [3]},
+    {"mesh": 0, "extensions": {"KHR_node_visibility": {"visible": true}}},
+    {"mesh": 0, "extensions": {"KHR_node_visibility": {"visible": true}}}])");
+  if (GENERATE(false, true)) file.json.erase("scenes");
+  const io::Model model = file.model();
+  REQUIRE(model.instances().size() == 2);
+  CHECK(model.instances()[0].id == 0);
+  CHECK(model.instances()[1].id == 4);
+}
+
+TEST_CASE("glTF points and colours that are not finite are skipped and counted", "[io]") {
+  GltfFile file = triangle_file();
+  const Json attributes{{"POSITION", file.add("VEC3", {NAN, 0, 0, 1, 2, 3, 0, INFINITY, 0, 4, 5, 6})},
+                        {"COLOR_0", file.add("VEC3", {0, 0, 0, 1, 0, 0, 0, 0, 0, 0, NAN, 0})}};
+  const std::size_t target = file.add("VEC3", {9, 9, 9, 0, 0, 0, 9, 9, 9, 1, 0, 0});
+  file.primitive() = {{"attributes", attributes}, {"mode", 0}};
+  file.primitive()["targets"][0]["POSITION"] = target;
+  file.json["meshes"][0]["weights"] = {1};
+  const io::Mesh cloud = file.model().merged();
+  CHECK(cloud.vertices == std::vector<Double3>{{1, 2, 3}, {5, 5, 6}});
+  CHECK(cloud.colors == std::vector<Color>{{255, 0, 0, 255}, {255, 255, 255, 255}});
+  CHECK_THAT(file.warnings(), says("skipped 2 points") && says("skipped 1 colour"));
+
+  file.primitive()["mode"] = 5;
+  CHECK_THROWS_WITH(file.model(), says("accessors[1]: element 0 is not a finite number"));
+}
+
 TEST_CASE("One glTF node may stand for many instances", "[io]") {
   GltfFile file = triangle_file();
   const Json attributes{{"TRANSLATION", file.add("VEC3", {0, 0, 0, 5, 0, 0})},
@@ -147,11 +194,13 @@ TEST_CASE("Morph targets and then a skin deform a glTF mesh", "[io]") {
 TEST_CASE("A faulty glTF file is refused with the place and the cause", "[io]") {
   const auto [place, value, cause] = GENERATE(table<std::string, std::string, std::string>({
       {"/asset/version", R"("1.0")", "only glTF 2"},
-      {"/extensionsRequired", R"(["KHR_draco_mesh_compression"])", "KHR_draco_mesh_compression"},
+      {"/extensionsRequired", R"(["ACME_nurbs"])", "the extension \"ACME_nurbs\""},
       {"/nodes/0/mesh", R"("0")", "nodes[0].mesh: expected a whole number"},
       {"/nodes/0/mesh", "7", "not number 7"},
       {"/nodes/0/scale", "[1, 2]", "nodes[0].scale: expected 3 numbers"},
       {"/nodes/0/scale", "[1, 2, 1e300]", "nodes[0]: its place"},
+      {"/nodes/0/extensions/KHR_node_visibility/visible", "0",
+       "KHR_node_visibility.visible: expected a flag"},
       {"/nodes/0/children", "[0]", "its own ancestor"},
       {"/scenes/0/nodes", "[]", "no triangles or points"},
       {"/meshes/0/primitives/0", "{}", "expected \"attributes\""},

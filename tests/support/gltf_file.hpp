@@ -1,6 +1,7 @@
 #pragma once
 
 #include <nlohmann/json.hpp>
+#include <tuple>
 
 #include "support/files.hpp"
 
@@ -18,21 +19,29 @@ struct GltfFile {
 
   nlohmann::json& primitive() { return json["meshes"][0]["primitives"][0]; }
 
-  /// Returns the number of the accessor, and of its buffer view.
+  /// Returns the number of the buffer view.
+  std::size_t add_view(std::string_view bytes) {
+    json["bufferViews"].push_back(
+        {{"buffer", 0}, {"byteOffset", buffer.size()}, {"byteLength", bytes.size()}});
+    buffer += bytes;
+    buffer.resize((buffer.size() + 3) / 4 * 4);
+    json["buffers"][0]["byteLength"] = buffer.size();
+    return json["bufferViews"].size() - 1;
+  }
+
+  /// Returns the number of the accessor. Until add_view is called alone, it is that of its buffer view too.
   template <class Number = float>
   std::size_t add(const std::string& type, const std::vector<Number>& values) {
-    const std::map<std::string, std::size_t> widths{{"SCALAR", 1}, {"VEC3", 3}, {"VEC4", 4}, {"MAT4", 16}};
-    const std::size_t number = json["accessors"].size();
-    json["bufferViews"].push_back(
-        {{"buffer", 0}, {"byteOffset", buffer.size()}, {"byteLength", values.size() * sizeof(Number)}});
-    json["accessors"].push_back({{"bufferView", number},
+    const std::map<std::string, std::size_t> widths{
+        {"SCALAR", 1}, {"VEC2", 2}, {"VEC3", 3}, {"VEC4", 4}, {"MAT4", 16}};
+    std::string bytes;
+    for (const Number value : values) bytes += little_endian(value);
+    const std::size_t view = add_view(bytes);
+    json["accessors"].push_back({{"bufferView", view},
                                  {"type", type},
                                  {"count", values.size() / widths.at(type)},
                                  {"componentType", std::array{5121, 5123, 5126}[sizeof(Number) / 2]}});
-    for (const Number value : values) buffer += little_endian(value);
-    buffer.resize((buffer.size() + 3) / 4 * 4);
-    json["buffers"][0]["byteLength"] = buffer.size();
-    return number;
+    return json["accessors"].size() - 1;
   }
 
   void animate(int node, const std::string& path, const std::vector<float>& times,
@@ -54,10 +63,17 @@ struct GltfFile {
            size(buffer.size()) + "BIN" + '\0' + buffer;
   }
 
-  [[nodiscard]] io::Model model() const {
+  [[nodiscard]] io::Model model(const io::ReadSettings& settings = {}) const {
     const ScratchFolder folder;
     folder.write("file", glb());
-    return io::read_model(folder.path() / "file");
+    return io::read_model(folder.path() / "file", settings);
+  }
+
+  /// One to a line.
+  [[nodiscard]] std::string warnings() const {
+    std::string lines;
+    std::ignore = model({.on_warning = [&](const std::string& words) { lines += words + "\n"; }});
+    return lines;
   }
 };
 
