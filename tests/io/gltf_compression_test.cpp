@@ -41,8 +41,9 @@ GltfFile animated_sheet(int side, std::uint32_t seed) {
     append("target", {0, 0, share()});
     joints.insert(joints.end(), {static_cast<std::uint8_t>(vertex % 2), 1, 0, 0});
     if (x == side - 1 || y == side - 1) continue;
-    for (const int step : {0, 1, side, side, 1, side + 1})
+    for (const int step : {0, 1, side, side, 1, side + 1}) {
       indices.push_back(static_cast<std::uint16_t>(vertex + step));
+    }
   }
   GltfFile file;
   Json primitive{{"indices", file.add("SCALAR", indices)},
@@ -123,8 +124,9 @@ GltfFile with_draco(GltfFile file, int method) {
 
 GltfFile without_draco_fallback(GltfFile file) {
   file.json["extensionsRequired"] = {kDraco};
-  for (const Json& accessor : file.primitive()["attributes"])
+  for (const Json& accessor : file.primitive()["attributes"]) {
     file.json["accessors"][accessor.get<std::size_t>()].erase("bufferView");
+  }
   file.json["accessors"][file.primitive()["indices"].get<std::size_t>()].erase("bufferView");
   return file;
 }
@@ -141,8 +143,9 @@ void meshopt_view(GltfFile& file, const std::string& extension, std::size_t view
     packed.resize(meshopt_encodeVertexBuffer(packed.data(), packed.size(), bytes.data(), count, stride));
   } else {
     std::vector<unsigned int> indices(count);
-    for (std::size_t index = 0; index < count; ++index)
+    for (std::size_t index = 0; index < count; ++index) {
       std::memcpy(&indices[index], &bytes[index * stride], stride);
+    }
     packed.resize(mode == "TRIANGLES"
                       ? meshopt_encodeIndexBuffer(packed.data(), packed.size(), indices.data(), count)
                       : meshopt_encodeIndexSequence(packed.data(), packed.size(), indices.data(), count));

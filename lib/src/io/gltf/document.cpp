@@ -151,8 +151,9 @@ void Document::load_model() {
     throw Error(errors.substr(0, errors.find('\n')));
   }
   for (tinygltf::Mesh& mesh : model.meshes) {
-    for (tinygltf::Primitive& primitive : mesh.primitives)
+    for (tinygltf::Primitive& primitive : mesh.primitives) {
       primitive.indices = primitive.extras.GetNumberAsInt();
+    }
   }
 }
 

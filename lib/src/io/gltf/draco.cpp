@@ -1,5 +1,8 @@
 #include "io/gltf/draco.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "io/bytes.hpp"
 #include "io/limits.hpp"
 #include "io/text.hpp"
@@ -76,7 +79,7 @@ int add_attribute(Document& document, const draco::PointCloud& points, std::uint
   tinygltf::Accessor accessor = at(document.model.accessors, declared);
   const draco::PointAttribute* const attribute = points.GetAttributeByUniqueId(id);
   const int width = tinygltf::GetNumComponentsInType(static_cast<std::uint32_t>(accessor.type));
-  if (attribute == nullptr || attribute->num_components() != width) {
+  if (attribute == nullptr || std::cmp_not_equal(attribute->num_components(), width)) {
     throw Error("its Draco data has no attribute " + std::to_string(id) + " of " + std::to_string(width) +
                 " numbers");
   }

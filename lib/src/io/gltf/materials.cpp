@@ -35,8 +35,9 @@ std::array<float, 6> uv_transform_of(const Json& transform) {
   const auto [offset_u, offset_v] = transform.value("offset", std::array{0.0, 0.0});
   const double angle = transform.value("rotation", 0.0);
   const auto narrow = [](double value) {
-    if (std::abs(value) > std::numeric_limits<float>::max())
+    if (std::abs(value) > std::numeric_limits<float>::max()) {
       throw Error("its texture transform is too large");
+    }
     return static_cast<float>(value);
   };
   return {narrow(std::cos(angle) * scale_u),  narrow(std::sin(angle) * scale_v), narrow(offset_u),
@@ -126,8 +127,9 @@ Image MaterialReader::read_image(int number) {
     const Json image = clean_element(document_->written, "images", static_cast<std::size_t>(number));
     const std::string uri = image.value("uri", "");
     const bool is_file = !uri.empty() && !is_data_uri(uri) && !image.contains("bufferView");
-    if (is_file || image.contains("name"))
+    if (is_file || image.contains("name")) {
       place += " " + name_in_quotes(is_file ? uri : image.value("name", ""));
+    }
     const auto decode_once = [&](const std::string& source, const auto& bytes_of_source) {
       const auto [entry, is_new] = images_by_source_.try_emplace(source);
       if (is_new) entry->second = decode_image(bytes_of_source(), totals_);

@@ -25,8 +25,9 @@ using MeshoptFilter = void (*)(void*, std::size_t, std::size_t);
 // The library only asserts what these two check.
 MeshoptCodec codec_of(const std::string& mode, std::size_t count, std::size_t stride) {
   const bool fits_index = stride == 2 || stride == 4;
-  if (mode == "ATTRIBUTES" && stride % 4 == 0 && stride > 0 && stride <= 256)
+  if (mode == "ATTRIBUTES" && stride % 4 == 0 && stride > 0 && stride <= 256) {
     return meshopt_decodeVertexBuffer;
+  }
   if (mode == "TRIANGLES" && fits_index && count % 3 == 0) return meshopt_decodeIndexBuffer;
   if (mode == "INDICES" && fits_index) return meshopt_decodeIndexSequence;
   throw Error("meshopt has no mode " + in_quotes(mode) + " for " + std::to_string(count) + " elements of " +
