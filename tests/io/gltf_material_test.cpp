@@ -7,6 +7,8 @@
 #include "support/environment.hpp"
 #include "support/gltf_file.hpp"
 
+#ifdef VOXHOOD_WITH_STB
+
 namespace voxhood::test {
 namespace {
 
@@ -66,6 +68,37 @@ Material material_of_triangle(const io::Mesh& mesh, std::size_t triangle) {
 std::vector<Color> first_texels(const io::Mesh& mesh) {
   const ImageView image = material_of_triangle(mesh, 0).image;
   return {image.texels, image.texels + std::size_t{image.width} * image.height};
+}
+
+constexpr unsigned kMixedMaterials = 3;
+
+/// Instances, some mirrored, of meshes with several materials or none. A vertex's z is its material, or
+/// kMixedMaterials for none. Its texture coordinates are its |x| and y.
+GltfFile mixed_instances(std::uint32_t seed) {
+  std::mt19937 random(seed);
+  GltfFile file = textured_triangle(one_texel_png(0));
+  for (std::uint8_t red = 1; red < kMixedMaterials; ++red) {
+    add_textured_material(file, {{"bufferView", file.add_view(one_texel_png(red))}});
+  }
+  file.json["meshes"] = Json::array();
+  for (std::size_t mesh = 0; mesh < 3; ++mesh) {
+    for (auto left = 1 + random() % 3; left > 0; --left) {
+      const auto material =
+          mesh == 0 ? 0 : std::min<std::size_t>(random() % (kMixedMaterials + 2), kMixedMaterials);
+      const auto z = static_cast<float>(material);
+      const auto x = static_cast<float>(random() % 9);
+      Json primitive{{"attributes",
+                      {{"POSITION", file.add("VEC3", {x, 0, z, x + 1, 0, z, x, 2, z})},
+                       {"TEXCOORD_0", file.add("VEC2", {x, 0, x + 1, 0, x, 2})}}}};
+      if (material < kMixedMaterials) primitive["material"] = material;
+      file.json["meshes"][mesh]["primitives"].push_back(primitive);
+    }
+  }
+  for (std::size_t node = 1; node < 12; ++node) {
+    file.json["nodes"][0]["children"].push_back(node);
+    file.json["nodes"].push_back({{"mesh", random() % 3}, {"scale", {random() % 2 == 0 ? 1 : -1, 1, 1}}});
+  }
+  return file;
 }
 
 }  // namespace
@@ -243,39 +276,15 @@ TEST_CASE("A glTF diffuse colour stands in for an absent base colour", "[io]") {
 
 TEST_CASE("Each triangle of a merged glTF model keeps its material and its place in the image",
           "[io][property]") {
-  constexpr unsigned kMaterials = 3;
   for (std::uint32_t seed = 0; seed < cases(20); ++seed) {
     CAPTURE(seed);
-    std::mt19937 random(seed);
-    GltfFile file = textured_triangle(one_texel_png(0));
-    for (std::uint8_t red = 1; red < kMaterials; ++red) {
-      add_textured_material(file, {{"bufferView", file.add_view(one_texel_png(red))}});
-    }
-    // A vertex's z is its material, or kMaterials for none. Its texture coordinates are its |x| and y.
-    file.json["meshes"] = Json::array();
-    for (std::size_t mesh = 0; mesh < 3; ++mesh) {
-      for (auto left = 1 + random() % 3; left > 0; --left) {
-        const auto material = mesh == 0 ? 0 : std::min<std::size_t>(random() % (kMaterials + 2), kMaterials);
-        const auto z = static_cast<float>(material);
-        const auto x = static_cast<float>(random() % 9);
-        Json primitive{{"attributes",
-                        {{"POSITION", file.add("VEC3", {x, 0, z, x + 1, 0, z, x, 2, z})},
-                         {"TEXCOORD_0", file.add("VEC2", {x, 0, x + 1, 0, x, 2})}}}};
-        if (material < kMaterials) primitive["material"] = material;
-        file.json["meshes"][mesh]["primitives"].push_back(primitive);
-      }
-    }
-    for (std::size_t node = 1; node < 12; ++node) {
-      file.json["nodes"][0]["children"].push_back(node);
-      file.json["nodes"].push_back({{"mesh", random() % 3}, {"scale", {random() % 2 == 0 ? 1 : -1, 1, 1}}});
-    }
-    const io::Mesh whole = file.model().merged();
-    REQUIRE(whole.appearance.materials.size() <= kMaterials + 1);
+    const io::Mesh whole = mixed_instances(seed).model().merged();
+    REQUIRE(whole.appearance.materials.size() <= kMixedMaterials + 1);
     REQUIRE(whole.appearance.tex_coords.size() == whole.vertices.size());
     for (std::size_t corner = 0; corner < whole.indices.size(); ++corner) {
       const Double3 place = whole.vertices[whole.indices[corner]];
       const Material material = material_of_triangle(whole, corner / 3);
-      if (place.z == kMaterials) {
+      if (place.z == kMixedMaterials) {
         REQUIRE(material == Material{.alpha_mode = AlphaMode::blend});
         continue;
       }
@@ -304,3 +313,5 @@ TEST_CASE("Posing a textured glTF model moves none of its arrays", "[io]") {
 }
 
 }  // namespace voxhood::test
+
+#endif
