@@ -957,7 +957,8 @@ struct VoxhoodDetailBlend {
 int voxhood_chain_level_count(int grid) { return int(voxhood_detail_grids[grid].level_count); }
 
 VoxhoodDetailLevel voxhood_detail_level(int grid, int level) {
-  uvec4 entry = voxhood_detail_grids[grid].body[(voxhood_detail_grids[grid].directory_start >> 2) + uint(level)];
+  uvec4 entry =
+      voxhood_detail_grids[grid].body[(voxhood_detail_grids[grid].directory_start >> 2) + uint(level)];
   uvec4 start = uvec4(voxhood_detail_grids[grid].lowest_voxel, voxhood_detail_grids[grid].buckets);
   uvec4 size = uvec4(voxhood_detail_grids[grid].voxels_along, voxhood_detail_grids[grid].slots);
   uint indexed_voxels = voxhood_detail_grids[grid].indexed_voxels;
@@ -986,7 +987,8 @@ uvec3 voxhood_detail_level_brick(VoxhoodDetailLevel level, ivec3 voxel) {
   VoxhoodDetailProbe probe = voxhood_detail_find(level.table, voxhood_detail_brick(voxel), 0u);
   uvec3 brick = uvec3(probe.mask, VOXHOOD_NO_INDEX);
   if (probe.mask != uvec2(0u)) {
-    if (level.index_start != 0u) brick.z = voxhood_detail_word(level.table.grid, level.index_start + probe.last);
+    if (level.index_start != 0u)
+      brick.z = voxhood_detail_word(level.table.grid, level.index_start + probe.last);
   } else if (level.has_full_cells) {
     if (voxhood_detail_is_set_above(level.table, voxhood_detail_brick(voxel), 0u)) {
       brick.xy = VOXHOOD_DETAIL_ALL_CELLS;
@@ -1034,8 +1036,8 @@ void voxhood_detail_blend_level(int grid, vec3 point, int number, float weight, 
     if (voxhood_detail_has(brick.xy, cell)) {
       vec3 shares = mix(1.0 - within, within, bvec3(corner));
       uint index = brick.z == VOXHOOD_NO_INDEX ? brick.z : brick.z + voxhood_detail_rank(brick.xy, cell);
-      voxhood_detail_blend_voxel(level, index, weight * shares.x * shares.y * shares.z, as_opacity ? side : 1.0,
-                                 blend);
+      voxhood_detail_blend_voxel(level, index, weight * shares.x * shares.y * shares.z,
+                                 as_opacity ? side : 1.0, blend);
     }
   }
 }
@@ -1073,11 +1075,15 @@ vec2 voxhood_detail_span_in_chain(int grid, VoxhoodDetailCone cone) {
   vec3 to_high = (high + margin) * per_voxel;
   vec3 enters = min(to_low, to_high);
   vec3 leaves = max(to_low, to_high);
-  return vec2(max(max(enters.x, enters.y), enters.z), min(min(leaves.x, leaves.y), min(leaves.z, cone.height)));
+  return vec2(max(max(enters.x, enters.y), enters.z),
+              min(min(leaves.x, leaves.y), min(leaves.z, cone.height)));
 }
 
 // Gathers premultiplied colour and opacity, from voxels as wide as the cone's radius.
 vec4 voxhood_detail_gather(int grid, VoxhoodDetailCone cone) {
+  // Steps are half a voxel, and opacities add rather than multiply, so one layer of voxels stops the cone.
+  // The rest is a margin, because the steps and the voxels grow on the way through that layer.
+  const float per_step = 0.5 * 1.25;
   int last = voxhood_chain_level_count(grid) - 1;
   if (last < 0 || voxhood_detail_grids[grid].slots == 0u) return vec4(0.0);
   vec2 span = voxhood_detail_span_in_chain(grid, cone);
@@ -1086,9 +1092,8 @@ vec4 voxhood_detail_gather(int grid, VoxhoodDetailCone cone) {
   for (float along = max(span.x, 0.0); along <= span.y && opacity < 1.0;) {
     float level = min(log2(max(cone.slope * along, 1.0)), float(last));
     vec4 found = voxhood_detail_blend(grid, cone.apex + cone.axis * along, level, true);
-    // Steps are half a voxel, and opacities add rather than multiply, so one layer of voxels stops the cone.
-    float share = min(0.5, (1.0 - opacity) / max(found.w, 1e-30));
-    opacity += 0.5 * found.w;
+    float share = min(per_step, (1.0 - opacity) / max(found.w, 1e-30));
+    opacity += per_step * found.w;
     gathered += found * share * (cone.fades ? 1.0 - along * along / (cone.height * cone.height) : 1.0);
     // Far out, half a voxel would be lost in rounding.
     along += max(0.5 * exp2(level), 1e-6 * along);
@@ -1100,8 +1105,9 @@ vec4 voxhood_detail_gather(int grid, VoxhoodDetailCone cone) {
 // `direction` has unit length, and `spread` is the cone's radius over its length. `max_distance` may be
 // infinite. A cone that starts within 1.5 voxels of a surface sees that surface.
 vec4 voxhood_chain_trace_cone(int grid, vec3 origin, vec3 direction, float max_distance, float spread) {
-  VoxhoodDetailCone cone = VoxhoodDetailCone(voxhood_to_voxels(grid, origin), direction,
-                                             max_distance / voxhood_detail_grids[grid].voxel_size, spread, false);
+  VoxhoodDetailCone cone =
+      VoxhoodDetailCone(voxhood_to_voxels(grid, origin), direction,
+                        max_distance / voxhood_detail_grids[grid].voxel_size, spread, false);
   bool is_sound = voxhood_detail_has_cube(cone.apex) && all(voxhood_detail_is_within(direction, 2.0)) &&
                   dot(direction, direction) > 0.25 && voxhood_detail_is_within(vec3(spread), 1e15).x &&
                   floatBitsToUint(max_distance) <= 0x7f800000u;
