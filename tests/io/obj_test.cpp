@@ -1,3 +1,4 @@
+#include <charconv>
 #include <cmath>
 #include <numbers>
 #include <random>
@@ -53,6 +54,33 @@ TEST_CASE("Survey coordinates keep their precision, and unused vertices are not 
   const Box box = read_text("v 0 0 0\nv 500000.12 4649776.22 1\nv 500000.13 4649776.23 1\nf 2 3 3").bounds();
   CHECK(std::abs(box.min.y - 4649776.22) < 1e-8);
   CHECK(std::abs(box.max.x - 500000.13) < 1e-8);
+}
+
+TEST_CASE("OBJ coordinates are correctly rounded", "[io][property]") {
+  std::mt19937_64 random(static_cast<std::uint64_t>(GENERATE(1, 2)));
+  std::string text;
+  std::vector<Double3> points;
+  for (int step = 0; step < 500; ++step) {
+    const double any = std::ldexp(std::uniform_real_distribution(-1.0, 1.0)(random), step % 80 - 40);
+    points.emplace_back(step / 16.0, any, step / 10.0);
+    text += "v";
+    for (const double number : {points.back().x, points.back().y, points.back().z}) {
+      std::array<char, 32> digits{};
+      text.append(" ").append(digits.data(),
+                              std::to_chars(digits.data(), std::to_address(digits.end()), number).ptr);
+    }
+    text += "\n";
+  }
+  CHECK((read_text(text + "f 1 2 3").vertices == points));
+}
+
+TEST_CASE("UTF-16 may hold any letter, and a broken one in a comment", "[io]") {
+  const auto read_wide = [](std::u16string_view text) {
+    return read_text({reinterpret_cast<const char*>(text.data()), 2 * text.size()});
+  };
+  const std::u16string comment = u"\ufeff# " + std::u16string(20'000, u'\u6728') + u"\U0001F332";
+  CHECK(read_wide(comment + char16_t{0xd800} + u"\nv 1 2 3 #" + char16_t{0xd800}).vertices.size() == 1);
+  CHECK_THROWS_WITH(read_wide(comment + u"\nv 1 2" + char16_t{0xdc00} + u"5 3"), says("line 2"));
 }
 
 TEST_CASE("A faulty OBJ file is refused with its name, the line and the cause", "[io]") {
@@ -144,7 +172,7 @@ TEST_CASE("OBJ colours run to 1 or to 255, and a file without faces is a cloud",
 
 TEST_CASE("Reading reports its progress, which can cancel it", "[io]") {
   std::string text;
-  for (int vertex = 0; vertex < 50'000; ++vertex) text += "v 0 0 0\n";
+  for (int vertex = 0; vertex < 50'000; ++vertex) text += "v 0 0 0\nf 1 1 1\n";
   const ScratchFolder folder;
   folder.write("long.obj", text);
   std::vector<double> shares;

@@ -1,3 +1,4 @@
+#include "io/warned_mesh.hpp"
 #include "support/catch.hpp"
 #include "support/files.hpp"
 
@@ -82,6 +83,32 @@ TEST_CASE("A PLY face may end with other colours than its header declares", "[io
                        "0 1 2 9 1 1 1 1 1 1 1 1 1"));
   CHECK(corners_of(mesh) == triangle());
   CHECK(mesh.colors.empty());
+}
+
+TEST_CASE("A Gaussian splat has the colour of its constant harmonic", "[io]") {
+  const io::Mesh cloud =
+      mesh_in(text_ply(std::string("element vertex 2\n") + kXyz +
+                           "property float f_dc_0\nproperty float f_dc_1\nproperty float f_dc_2\n",
+                       "0 0 0 1.77245 0 -1.06347\n1 0 0 90 -90 0\n"));
+  CHECK(cloud.colors == std::vector<Color>{{255, 128, 51, 255}, {255, 0, 128, 255}});
+}
+
+TEST_CASE("A PLY file's image lies on its faces or its vertices", "[io]") {
+  const std::string start = std::string("comment TextureFile lost.png\nelement vertex 3\n") + kXyz;
+  const std::string face = std::string("element face 1\n") + kCorners;
+  const std::string text = GENERATE_COPY(
+      text_ply(replaced(start, "lost.png", "my a.tga") + "property float s\nproperty float t\n" + face,
+               "0 0 0 0 0\n1 0 0 1 0\n0 1 0 0.5 0.75\n3 1 2 0\n"),
+      text_ply(start + "comment TextureFile my a.tga\n" + face +
+                   "property list uchar float texcoord\nproperty int texnumber\n",
+               "0 0 0\n1 0 0\n0 1 0\n3 1 2 0 6 1 0 0.5 0.75 0 0 1\n"));
+  const WarnedMesh::Files files{{"a.ply", text}, {"my a.tga", tga_row({{1, 2, 3, 255}})}};
+  const WarnedMesh mesh(files);
+  CHECK((mesh.warnings.empty() && mesh.vertices.size() == 3));
+  CHECK(mesh.material_of(0).image.width == 1);
+  CHECK(mesh.image_place(1) == TexCoord{0.5F, 0.25F});
+  CHECK(WarnedMesh(files, {.reads_materials = false}).appearance.materials.empty());
+  CHECK_THAT(WarnedMesh::of(text).warnings, says("\"my a.tga\" was not found"));
 }
 
 TEST_CASE("A faulty PLY file is refused with the line and the cause", "[io]") {

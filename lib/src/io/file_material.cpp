@@ -21,12 +21,13 @@ namespace {
 struct LoadedImage {
   Image image;
 
-  /// Whether alpha varies around one half. Some programs fill an unused alpha channel with zeros.
+  bool is_alpha_unused = false;  ///< Some programs fill such a channel with zeros.
   bool has_holes = false;
 
   explicit LoadedImage(Image decoded_image) : image(std::move(decoded_image)) {
     const auto [least, most] = std::ranges::minmax(*image.texels, {}, &Color::alpha);
-    has_holes = least.alpha < 128 && most.alpha >= 128;
+    is_alpha_unused = most.alpha < 128;
+    has_holes = least.alpha < 128 && !is_alpha_unused;
   }
 
   /// The nearest texel to one of an image of another size.
@@ -133,7 +134,8 @@ Material material_of(const FileMaterial& source, bool has_tex_coords, ImageStore
     });
   }
   // Exporters disagree on which way opacity runs, so an invisible material is taken for an opaque one.
-  if (source.opacity >= 1 / 255.0 && source.opacity < 1) {
+  if (source.opacity >= 1 / 255.0 && source.opacity < 1 &&
+      (texture == nullptr || !texture->is_alpha_unused)) {
     material.color[3] = static_cast<float>(source.opacity);
     material.alpha_mode = AlphaMode::blend;
   }

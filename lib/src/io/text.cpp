@@ -58,6 +58,7 @@ void refuse_line(std::size_t line, const std::string& cause) {
 std::string in_quotes(std::string_view word) {
   constexpr std::size_t kLongest = 40;
   std::string shown(word.substr(0, kLongest));
+  std::ranges::replace(shown, '\t', ' ');
   std::ranges::replace_if(shown, [](unsigned char letter) { return letter < ' ' || letter > '~'; }, '?');
   return "\"" + shown + (word.size() > kLongest ? "...\"" : "\"");
 }

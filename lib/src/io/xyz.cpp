@@ -17,7 +17,7 @@ std::optional<std::string_view> comment_in_row(std::string_view line) {
   line = trimmed(line);
   if (line.starts_with("#N/A")) return std::nullopt;
   if (!line.starts_with('#') && !line.starts_with("//") && !line.starts_with('%')) return std::nullopt;
-  return line.substr(std::min(line.find_first_not_of("#/%"), line.size()));
+  return trimmed(line.substr(std::min(line.find_first_not_of("#/%"), line.size())));
 }
 
 std::string_view without_remark(std::string_view line) {
@@ -54,7 +54,7 @@ struct RowCensus {
       const std::string_view token = line.substr(0, line.find_first_of(kRowPunctuation));
       line.remove_prefix(token.size());
       if (number_in(token)) {
-        starts_with_number = starts_with_number || numbers + words + others == 0;
+        starts_with_number = starts_with_number || tokens() == 0;
         ++numbers;
       } else {
         const bool starts_with_letter = token.front() >= 'A' && token.front() <= 'z';
@@ -63,12 +63,25 @@ struct RowCensus {
     }
   }
 
+  [[nodiscard]] std::size_t tokens() const { return numbers + words + others; }
+
   /// A faulty first row must not pass for a title.
   [[nodiscard]] bool is_title() const {
     if (starts_with_number) return numbers == 1 && words > others;
     return words > 0 || numbers + others == 1;
   }
 };
+
+struct NumberedRow {
+  std::string_view text;
+  std::size_t line;
+};
+
+[[noreturn]] void refuse_row(const NumberedRow& row) {
+  refuse_line(row.line, in_quotes(trimmed(row.text)) +
+                            " is not a point, which needs three numbers in ASCII, without units or "
+                            "thousands separators");
+}
 
 class XyzReader {
  public:
@@ -82,7 +95,8 @@ class XyzReader {
       progress.at(bytes_ - lines_.rest().size(), bytes_);
     }
     if (rows_ == 0) {
-      throw Error("it has no vertices: no row starts with three numbers, and no header names x, y and z");
+      throw Error(header_ ? "it has no vertices: no row follows the header"
+                          : "it has no vertices: it is empty, or no row starts with three numbers");
     }
     if (unnamed_) colors_ = unnamed_->colors(claimed_rows_.has_value(), omissions_, *settings_);
     mesh_.colors = colors_.finished(mesh_.vertices.size());
@@ -118,6 +132,10 @@ class XyzReader {
     const std::string_view row = without_remark(line);
     if (is_empty_row(row)) return;
     if (find_layout(row)) {
+      // A title with numbers that is as long as the rows is a faulty row.
+      if (doubtful_title_ && RowCensus(doubtful_title_->text).tokens() == RowCensus(row).tokens()) {
+        refuse_row(*doubtful_title_);
+      }
       read_row(row);
     } else if (const std::optional<std::uint64_t> count = count_in_row(row)) {
       if (claimed_rows_)
@@ -129,10 +147,10 @@ class XyzReader {
     } else if (const RowCensus census(row); census.is_title()) {
       check_limit(++titles_, kMaxTableTitles, "or more lines before the first point",
                   "; rows must start with x, y and z, unless a header names the columns");
-      if (census.numbers >= 2 && doubtful_title_ == 0) doubtful_title_ = lines_.number();
+      if (census.numbers >= 2) doubtful_title_ = {row, lines_.number()};
       if (!header_) header_line_ = line;
     } else {
-      refuse(in_quotes(trimmed(row)) + " is not a point, which needs three numbers");
+      refuse_row({row, lines_.number()});
     }
   }
 
@@ -233,9 +251,9 @@ class XyzReader {
   }
 
   void warn_of_doubts() const {
-    if (doubtful_title_ != 0) {
+    if (doubtful_title_) {
       warn(*settings_,
-           "line " + std::to_string(doubtful_title_) + " is taken for a title, though it has numbers");
+           "line " + std::to_string(doubtful_title_->line) + " is taken for a title, though it has numbers");
     }
     if (claimed_rows_ && *claimed_rows_ != rows_) {
       warn(*settings_,
@@ -258,7 +276,7 @@ class XyzReader {
   bool is_header_comment_ = false;
   std::string_view header_line_;
   std::size_t titles_ = 0;
-  std::size_t doubtful_title_ = 0;  ///< Its line.
+  std::optional<NumberedRow> doubtful_title_;
   std::optional<std::uint64_t> claimed_rows_;
 
   ColumnLayout layout_;

@@ -95,7 +95,8 @@ void split_cells(std::string_view row, char separator, TableCells& cells) {
 
 std::optional<double> number_in_cell(std::string_view cell) {
   if (const std::optional<double> number = number_in(cell)) return number;
-  if (cell.empty() || cell == "NA" || cell == "N/A" || cell == "#N/A" || cell == "null") return NAN;
+  constexpr std::array<std::string_view, 5> kMissing{"", "na", "n/a", "#n/a", "null"};
+  if (std::ranges::count(kMissing, lower_case(cell)) > 0) return NAN;
   return std::nullopt;
 }
 
@@ -104,7 +105,7 @@ std::optional<ColumnLayout> layout_in_header(std::string_view row) {
   for (const char separator : {';', '|', '\t', ',', ' '}) {
     split_cells(row, separator, cells);
     // A unit is no column of its own.
-    if (separator == ' ') {
+    if (is_space(separator)) {
       std::erase_if(cells,
                     [](std::string_view cell) { return cell.starts_with('(') || cell.starts_with('['); });
     }

@@ -1,6 +1,7 @@
-// Reads OBJ, STL, PLY, glTF and GLB as meshes, binvox as voxels, and .vxh as voxels or a distance field. The
-// format is detected from the content. Each function throws if the file is faulty or exceeds a limit; the
-// message names the file, the place in it and the cause. docs/files.md has the details.
+// Reads OBJ, STL, PLY, OFF, glTF and GLB as meshes, XYZ and PCD as points, binvox and .vox as voxels, and
+// .vxh as voxels or a distance field. The format is detected from the content. Each function throws if the
+// file is faulty or exceeds a limit; the message names the file, the place in it and the cause. docs/files.md
+// has the details.
 #pragma once
 
 #include <filesystem>
@@ -21,8 +22,8 @@ struct ReadSettings {
 
   OnProgress on_progress{};
 
-  /// Whether a PLY's face colours are read. They give each face vertices of its own, so turn this off to keep
-  /// the file's vertex numbers.
+  /// Whether the face colours of PLY and OFF are read. They give each face vertices of its own, so turn this
+  /// off to keep the file's vertex numbers.
   bool reads_face_colors = true;
 
   /// Whether a mesh gets its Appearance. If not, no image or MTL file is opened.
