@@ -44,8 +44,9 @@ void furnish(voxhood::Grid& grid) {
   editor.add(grid, voxhood::Box{{-1, 0, -1}, {1, 0.8, -0.98}}, plaster);
   editor.add(grid, voxhood::Box{{-0.1, 0.36, -0.7}, {0.7, 0.38, -0.1}}, wood);
   for (const double x : {-0.06, 0.6}) {
-    for (const double z : {-0.66, -0.2})
+    for (const double z : {-0.66, -0.2}) {
       editor.add(grid, voxhood::Box{{x, 0, z}, {x + 0.06, 0.36, z + 0.06}}, wood);
+    }
   }
   editor.add(grid, voxhood::Sphere{{-0.4, 0.25, 0.45}, 0.26}, {.color = {90, 150, 230, 255}});
 }

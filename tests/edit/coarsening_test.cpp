@@ -114,6 +114,7 @@ TEST_CASE("A checkerboard averages to grey, and otherwise takes its first voxel'
   const std::vector<Int3> voxels = voxels_between({-4, -4, 0}, {3, 3, 0});
   Grid board = grid_of(voxels, unit_settings(Mode::conservative, {.colors = true}));
   std::vector<Color> colors;
+  colors.reserve(voxels.size());
   for (const Int3& voxel : voxels) {
     colors.push_back((voxel.x + voxel.y) % 2 == 0 ? Color{0, 0, 0, 255} : Color{255, 255, 255, 255});
   }
@@ -216,7 +217,7 @@ TEST_CASE("A solid's levels store only its surface, and keep its volume", "[edit
   const Grid& last = chain.levels().back();
   const std::vector<float> coverage = read_layer<float>(last, kCoverageLayer);
   const std::uint64_t interior = statistics(last).voxels - coverage.size();
-  CHECK(interior > 20 * 20 * 20);
+  CHECK(interior > 8000);
   CHECK(64 * std::accumulate(coverage.begin(), coverage.end(), static_cast<double>(interior)) ==
         128 * 129 * 128);
 }
@@ -254,8 +255,8 @@ TEST_CASE("A chain and a coarsening that averages refuse what they cannot do", "
   CHECK_THROWS_WITH(chain_of(2), says("moved from"));
   CHECK_THROWS_WITH(chain.coarsen(), says("\"coverage\" to hold float32, not uint8"));
   CHECK(chain.levels().back().layers().empty());
-  const auto take = [&] { return LevelChain(std::move(chain)); };
-  take();
+  const LevelChain taken = std::move(chain);
+  // NOLINTNEXTLINE(bugprone-use-after-move,clang-analyzer-cplusplus.Move)
   CHECK_THROWS_WITH(chain.coarsen(), says("the chain has been moved from"));
 }
 

@@ -50,8 +50,9 @@ class BruteSampler {
         glm::dvec4 light{};
         for (const Int3& part : parts) {
           const auto color = colors.find(part);
-          if (color != colors.end() && color->second != Color{})
+          if (color != colors.end() && color->second != Color{}) {
             light += glm::dvec4(linear_light_of(color->second), 1);
+          }
         }
         texels[voxel] = {light / std::max(light.w, 1.0),
                          std::ldexp(static_cast<double>(parts.size()), -3 * level)};
@@ -142,7 +143,8 @@ TEST_CASE("Samples of a chain agree with sums over the finest voxels", "[gl]") {
                                              std::clamp(queries[number].first, 0.0F, 3.0F));
     const glm::dvec4 error = glm::abs(glm::dvec4(found[number]) - expected);
     // Each level rounds its colours to bytes.
-    if (!(error.w < 1e-4 && std::max({error.x, error.y, error.z}) < 1e-4 + 0.014 * expected.w)) ++wrong;
+    const bool agrees = error.w < 1e-4 && std::max({error.x, error.y, error.z}) < 1e-4 + 0.014 * expected.w;
+    if (!agrees) ++wrong;
   }
   CAPTURE(mode, has_colors);
   CHECK(wrong == 0);
