@@ -55,7 +55,7 @@ io::Mesh random_textured_soup(std::mt19937& random) {
     for (std::uint32_t corner = 3 * triangle; corner < 3 * triangle + 3; ++corner) {
       mesh.vertices.emplace_back(coordinate(), coordinate(), any(4) == 0 ? 1 : coordinate());
       mesh.indices.push_back(corner);
-      appearance.tex_coords.push_back({2 * share() - 0.5F, 2 * share() - 0.5F});
+      appearance.tex_coords.push_back({share() - 0.5F, share() - 0.5F});
       appearance.tex_coord_indices.push_back(8 - corner);
     }
     Material material{
@@ -65,8 +65,20 @@ io::Mesh random_textured_soup(std::mt19937& random) {
         .uv_transform = {share(), -share() / 2, 3 * share(), share() / 2, share(), -3 * share()},
         .alpha_mode = static_cast<AlphaMode>(any(3)),
         .alpha_cutoff = 0.3F};
-    const std::uint32_t width = 1 + any(5);
-    if (any(4) > 0) material.image = add_image(mesh, width, 1 + any(5), [&](auto, auto) { return color(); });
+    // Some coordinates lie on a line, along an axis or not.
+    if (any(4) == 0) material.uv_transform = {share(), 0, 3 * share(), any(2) == 0 ? 0 : share(), 0, share()};
+    // Noise is coarse enough to be read at level 0. The blur of the other levels hardly changes a wave.
+    const bool is_noise = any(3) > 0;
+    const std::uint32_t width = is_noise ? 1 + any(5) : 60 + any(70);
+    const std::uint32_t height = is_noise ? 1 + any(5) : 60 + any(70);
+    const auto wave = [](std::uint32_t texel, std::uint32_t size) {
+      return static_cast<std::uint8_t>(180 + 70 * std::cos(2 * M_PI * texel / size));
+    };
+    if (any(4) > 0) {
+      material.image = add_image(mesh, width, height, [&](std::uint32_t x, std::uint32_t y) {
+        return is_noise ? color() : Color{wave(x, width), wave(y, height), 0, 255};
+      });
+    }
     appearance.materials.insert(appearance.materials.begin(), material);
     appearance.triangle_materials.push_back(2 - triangle);
   }

@@ -43,7 +43,9 @@ class LightMean {
     area_ += area;
   }
 
-  /// Some area must have been added.
+  [[nodiscard]] VOXHOOD_HD bool is_empty() const { return area_ == 0; }
+
+  /// It must not be empty.
   [[nodiscard]] VOXHOOD_HD Light result() const { return {color_ * (1 / weight_), opaque_area_ / area_}; }
 
  private:

@@ -14,15 +14,37 @@ namespace voxhood::detail {
 struct TexelRun {
   std::int32_t first;
   std::int32_t count;
-  float center;  ///< The polygon's, in texels from the first one's start.
+  LinearForm place;  ///< Of the polygon's points, in texels from the first one's start.
 
-  /// `low` and `high` are in texels from the centre, which is in texels from the image's start.
-  VOXHOOD_HD static TexelRun of(float center, float low, float high) {
+  /// Over the polygon, `coordinate` differs from its offset by `low` to `high`, and by less than 128.
+  VOXHOOD_HD static TexelRun of(const LinearForm& coordinate, float low, float high, std::uint32_t size,
+                                Wrap wrap) {
+    // An equivalent offset, whose texels fit in 32 bits.
+    const float near_image = wrap == Wrap::clamp ? smaller(larger(coordinate.offset, -128.0F), 128.0F)
+                                                 : coordinate.offset - 2 * std::floor(coordinate.offset / 2);
+    const float center = near_image * static_cast<float>(size);
     const float whole = std::floor(center);
-    const float part = center - whole;
-    const float before = std::floor(part + low);
+    // Shrinking the polygon a little keeps out the texels that only rounding would bring in.
+    const float scale = static_cast<float>(size) * (63.0F / 64);
+    const float before = std::floor(center - whole + low * scale);
     return {static_cast<std::int32_t>(whole) + static_cast<std::int32_t>(before),
-            static_cast<std::int32_t>(std::floor(part + high) - before) + 1, part - before};
+            static_cast<std::int32_t>(std::floor(center - whole + high * scale) - before) + 1,
+            {coordinate.slope * scale, center - whole - before}};
+  }
+
+  /// Gives a polygon some width where its texture coordinates lie on a line, as in a strip of colours.
+  VOXHOOD_HD void spread_across(const TexelRun& other, const Polygon& outline) {
+    const Point2 along = other.place.slope;
+    float extent = 0x1p-100F;
+    for (std::uint32_t index = 0; index < outline.count; ++index) {
+      extent = larger(extent, std::fabs(cross(along, outline.corners[index])));
+    }
+    const Point2 across = Point2{-along.y, along.x} * (1 / extent);
+    // Within one texel, any width is exact.
+    place = count == 1
+                ? LinearForm{across * 0.5F, 0.5F}
+                : LinearForm{place.slope + across * (cross(along, place.slope) < 0 ? -0x1p-7F : 0x1p-7F),
+                             place.offset};
   }
 };
 
@@ -40,46 +62,45 @@ class TextureFilter {
   VOXHOOD_HD TextureFilter(const Texture& texture, const CoarseTexel* coarse_texels, Wrap wrap_u, Wrap wrap_v)
       : texture_(&texture), coarse_texels_(coarse_texels), wrap_u_(wrap_u), wrap_v_(wrap_v) {}
 
-  /// The outline is relative to the centre, and is used up. Both are texture coordinates, and finite.
-  [[nodiscard]] VOXHOOD_HD Light mean(Point2 center, Polygon& outline) const {
+  /// The forms give the texture coordinates of the outline's points, and must be finite. The outline
+  /// surrounds (0, 0), and is used up.
+  [[nodiscard]] VOXHOOD_HD Light mean(const LinearForm& u, const LinearForm& v, Polygon& outline) const {
     Point2 low{};
     Point2 high{};
     for (std::uint32_t index = 0; index < outline.count; ++index) {
-      const Point2 corner = outline.corners[index];
-      low = {smaller(low.x, corner.x), smaller(low.y, corner.y)};
-      high = {larger(high.x, corner.x), larger(high.y, corner.y)};
+      const Point2 step{u.along(outline.corners[index]), v.along(outline.corners[index])};
+      low = {smaller(low.x, step.x), smaller(low.y, step.y)};
+      high = {larger(high.x, step.x), larger(high.y, step.y)};
     }
     const TextureLevel level(*texture_, coarse_texels_, level_for(high - low));
     if (level.width == 1 && level.height == 1) return level.at(0, 0);
 
-    // Shrinking it a little keeps out the texels that only rounding would bring in.
-    constexpr float kShrink = 63.0F / 64;
-    const Point2 size{static_cast<float>(level.width), static_cast<float>(level.height)};
-    const auto in_texels = [&](Point2 step) { return Point2{step.x * size.x, step.y * size.y} * kShrink; };
-    low = in_texels(low);
-    high = in_texels(high);
-    const TexelRun columns = TexelRun::of(near_image(center.x, wrap_u_) * size.x, low.x, high.x);
-    const TexelRun rows = TexelRun::of(near_image(center.y, wrap_v_) * size.y, low.y, high.y);
+    TexelRun columns = TexelRun::of(u, low.x, high.x, level.width, wrap_u_);
+    TexelRun rows = TexelRun::of(v, low.y, high.y, level.height, wrap_v_);
     if (columns.count == 1 && rows.count == 1) return texel_at(level, columns.first, rows.first);
 
-    const Point2 origin{columns.center, rows.center};
+    const float area = outline.measures().area;
+    if (std::fabs(area * cross(columns.place.slope, rows.place.slope)) < kLeastArea) {
+      if (columns.count > rows.count) {
+        rows.spread_across(columns, outline);
+      } else {
+        columns.spread_across(rows, outline);
+      }
+    }
     for (std::uint32_t index = 0; index < outline.count; ++index) {
-      outline.corners[index] = origin + in_texels(outline.corners[index]);
+      outline.corners[index] = {columns.place.at(outline.corners[index]),
+                                rows.place.at(outline.corners[index])};
     }
-    float area = outline.measures().area;
-    if (std::fabs(area) < 0x1p-10F * static_cast<float>(columns.count * rows.count)) {
-      // The coordinates lie on a line, as in a strip of colours. Its bounds stand in for it.
-      outline.set_rectangle(
-          {columns.count > 1 ? origin.x + low.x : 0, rows.count > 1 ? origin.y + low.y : 0},
-          {columns.count > 1 ? origin.x + high.x : 1, rows.count > 1 ? origin.y + high.y : 1});
-      area = 1;
-    }
-    return sum_texels(level, columns, rows, outline, area < 0 ? -1.0F : 1.0F);
+    const bool is_clockwise = (area < 0) != (cross(columns.place.slope, rows.place.slope) < 0);
+    return sum_texels(level, columns, rows, outline, is_clockwise ? -1.0F : 1.0F);
   }
 
  private:
   static constexpr float kMaxTexels = 81;
   static constexpr std::int32_t kMaxColumns = 32;
+
+  /// In texels. Below it, the shares would drown in rounding.
+  static constexpr float kLeastArea = 0x1p-8F;
 
   [[nodiscard]] VOXHOOD_HD std::uint32_t level_for(Point2 extent) const {
     std::uint32_t level = 0;
@@ -92,67 +113,67 @@ class TextureFilter {
     return level;
   }
 
-  /// An equivalent coordinate whose texels fit in 32 bits. No polygon that is read spans 128 images.
-  VOXHOOD_HD static float near_image(float coordinate, Wrap wrap) {
-    if (wrap == Wrap::clamp) return smaller(larger(coordinate, -128.0F), 128.0F);
-    return coordinate - 2 * std::floor(coordinate / 2);
-  }
-
   [[nodiscard]] VOXHOOD_HD Light texel_at(const TextureLevel& level, std::int32_t x, std::int32_t y) const {
     return level.at(wrapped(x, level.width, wrap_u_), wrapped(y, level.height, wrap_v_));
   }
 
-  /// The mean of clamp(x, 0, 1) over the x from `low` to `high`.
-  VOXHOOD_HD static float mean_clamped(float low, float high) {
-    if (high <= 0) return 0;
-    if (low >= 1) return 1;
-    const float from = larger(low, 0.0F);
-    const float to = smaller(high, 1.0F);
-    if (from == low && to == high) return (from + to) / 2;
-    return ((to - from) * (from + to) / 2 + (high - to)) / (high - low);
-  }
-
-  /// By Green's theorem, a texel's share is the integral of clamp(x, 0, 1) dy along the outline.
+  /// By Green's theorem, a texel's share is the integral of clamp(x, 0, 1) dy along the outline. As in a font
+  /// rasteriser, each edge notes only how that changes from one texel of a row to the next.
   [[nodiscard]] VOXHOOD_HD Light sum_texels(const TextureLevel& level, const TexelRun& columns,
                                             const TexelRun& rows, const Polygon& outline,
                                             float orientation) const {
     LightMean mean;
-    // Its weight is nothing beside any real share, and stands in if rounding leaves none.
-    mean.add(texel_at(level, columns.first + static_cast<std::int32_t>(columns.center),
-                      rows.first + static_cast<std::int32_t>(rows.center)),
-             0x1p-60F);
-    float shares[kMaxColumns];
+    float changes[kMaxColumns + 1];
+    for (std::int32_t column = 0; column <= columns.count; ++column) changes[column] = 0;
     for (std::int32_t row = 0; row < rows.count; ++row) {
-      for (std::int32_t column = 0; column < columns.count; ++column) shares[column] = 0;
       const Point2 start{0, static_cast<float>(row)};
       Point2 from = outline.corners[outline.count - 1] - start;
       for (std::uint32_t index = 0; index < outline.count; ++index) {
         const Point2 to = outline.corners[index] - start;
-        add_edge(from, to, columns.count, shares);
+        add_edge(from, to, columns.count, changes);
         from = to;
       }
+      const std::uint32_t y = wrapped(rows.first + row, level.height, wrap_v_);
+      float share = 0;
       for (std::int32_t column = 0; column < columns.count; ++column) {
-        const float share = shares[column] * orientation;
-        if (share > 0x1p-20F) mean.add(texel_at(level, columns.first + column, rows.first + row), share);
+        share -= changes[column] * orientation;
+        changes[column] = 0;
+        if (share > 0x1p-20F)
+          mean.add(level.at(wrapped(columns.first + column, level.width, wrap_u_), y), share);
       }
     }
-    return mean.result();
+    return mean.is_empty() ? texel_at(level, columns.first, rows.first) : mean.result();
   }
 
   /// Adds the part of an edge that has y from 0 to 1.
   VOXHOOD_HD static void add_edge(Point2 from, Point2 to, std::int32_t columns,
-                                  float (&shares)[kMaxColumns]) {
+                                  float (&changes)[kMaxColumns + 1]) {
     const float first_y = smaller(larger(from.y, 0.0F), 1.0F);
     const float last_y = smaller(larger(to.y, 0.0F), 1.0F);
-    if (first_y == last_y) return;
-    const auto x_at = [&](float y) { return from.x + (to.x - from.x) * ((y - from.y) / (to.y - from.y)); };
-    const float first_x = x_at(first_y);
-    const float last_x = x_at(last_y);
-    for (std::int32_t column = 0; column < columns; ++column) {
-      const auto left = static_cast<float>(column);
-      shares[column] +=
-          (last_y - first_y) * mean_clamped(smaller(first_x, last_x) - left, larger(first_x, last_x) - left);
+    const float rise = last_y - first_y;
+    if (std::fabs(rise) < 0x1p-30F) return;
+    const float slope = (to.x - from.x) / (to.y - from.y);
+    const auto x_at = [&](float y) {
+      return smaller(larger(from.x + slope * (y - from.y), 0.0F), static_cast<float>(columns));
+    };
+    float left = smaller(x_at(first_y), x_at(last_y));
+    const float right = larger(x_at(first_y), x_at(last_y));
+    std::int32_t column = smaller(static_cast<std::int32_t>(left), columns - 1);
+    const auto add = [&](float end, float part_rise) {
+      const float beyond = part_rise * ((left + end) / 2 - static_cast<float>(column));
+      changes[column] += part_rise - beyond;
+      changes[column + 1] += beyond;
+    };
+    float rest = rise;
+    while (right > static_cast<float>(column + 1)) {
+      const auto end = static_cast<float>(column + 1);
+      const float part_rise = rest * ((end - left) / (right - left));
+      add(end, part_rise);
+      rest -= part_rise;
+      left = end;
+      ++column;
     }
+    add(right, rest);
   }
 
   const Texture* texture_;

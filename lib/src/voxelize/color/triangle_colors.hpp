@@ -22,12 +22,10 @@ class TriangleColors {
       const TriangleAppearance own = appearance.of(mesh, place);
       material_ = own.material;
       VOXHOOD_UNROLL
-      for (int corner = 0; corner < 3; ++corner) {
-        vertices_[corner] = Light::of(colors[corner]);
-        if (material_ == nullptr) continue;
-        in_image_[corner] = {tamed(material_->image_u.at(own.tex_coords[corner])),
-                             tamed(material_->image_v.at(own.tex_coords[corner]))};
-      }
+      for (int corner = 0; corner < 3; ++corner) vertices_[corner] = Light::of(colors[corner]);
+      if (material_ == nullptr) return;
+      image_u_ = by_weights(material_->image_u, own.tex_coords);
+      image_v_ = by_weights(material_->image_v, own.tex_coords);
     });
   }
 
@@ -58,11 +56,8 @@ class TriangleColors {
     }
     if (material_->texture == nullptr) return light;
 
-    for (std::uint32_t index = 0; index < patch.outline.count; ++index) {
-      patch.outline.corners[index] = step_in_image(patch.outline.corners[index]);
-    }
     const TextureFilter filter(*material_->texture, coarse_texels_, material_->wrap_u, material_->wrap_v);
-    return light * filter.mean(in_image_[0] + step_in_image(center), patch.outline);
+    return light * filter.mean(image_u_.from(center), image_v_.from(center), patch.outline);
   }
 
  private:
@@ -71,14 +66,16 @@ class TriangleColors {
     return std::fabs(coordinate) <= 0x1p24F ? coordinate : 0;
   }
 
-  [[nodiscard]] VOXHOOD_HD Point2 step_in_image(Point2 weights) const {
-    return (in_image_[1] - in_image_[0]) * weights.x + (in_image_[2] - in_image_[0]) * weights.y;
+  VOXHOOD_HD static LinearForm by_weights(const LinearForm& coordinate, const Point2 (&corners)[3]) {
+    const float first = tamed(coordinate.at(corners[0]));
+    return {{tamed(coordinate.at(corners[1])) - first, tamed(coordinate.at(corners[2])) - first}, first};
   }
 
   const CoarseTexel* coarse_texels_;
   const MaterialRecord* material_ = nullptr;
   Light vertices_[3] = {};
-  Point2 in_image_[3] = {};
+  LinearForm image_u_{};  ///< These two take a patch's points.
+  LinearForm image_v_{};
 };
 
 /// Opacity is an integer from 0 to this. A patch whose opacity rounds to 0 is transparent.
