@@ -39,8 +39,9 @@ App::App(Loader loader, const AppSettings& start)
       timeline_(interop_, read_contents({})),
       renderer_(start.renderer),
       times_(start.frames_timed) {
-  if (settings.voxelization.resolution == 0)
+  if (settings.voxelization.resolution == 0) {
     settings.voxelization.resolution = is_software_renderer() ? 80 : 160;
+  }
   // What is to be saved should have the file's shape.
   settings.motion.deformation = start.twist.value_or(start.save_path.empty() ? 1 : 0);
   if (start.is_unattended && !start.paths.empty()) {

@@ -34,8 +34,9 @@ class Console {
       std::istringstream lines(message_);
       for (std::string line; std::getline(lines, line);) std::cerr << "voxhood-view: " << line << '\n';
     }
-    if (std::exchange(notice_, app.notice) != app.notice && !notice_.empty())
+    if (std::exchange(notice_, app.notice) != app.notice && !notice_.empty()) {
       std::cout << notice_ << '\n' << std::flush;
+    }
   }
 
  private:

@@ -75,8 +75,9 @@ class Events {
       if (!is_typing()) of(from).input_.type(letter);
     });
     glfwSetKeyCallback(window, [](GLFWwindow* from, int key, int /*code*/, int action, int /*modifiers*/) {
-      if (key == GLFW_KEY_ESCAPE && action == GLFW_PRESS && !is_typing())
+      if (key == GLFW_KEY_ESCAPE && action == GLFW_PRESS && !is_typing()) {
         glfwSetWindowShouldClose(from, GLFW_TRUE);
+      }
     });
     glfwSetDropCallback(window, [](GLFWwindow* from, int count, const char** paths) {
       of(from).app_->open({paths, paths + count});

@@ -206,7 +206,7 @@ void World::step(double seconds, const Motion& motion, Moment& moment, StageTime
   std::vector<IntersectionFinder::Found> intersections;
   interop_.with_mapped(objects, [&] {
     times.count(Stage::hand_over);
-    Grid& grid = moment.grid.grid();
+    const Grid& grid = moment.grid.grid();
     build(moment, times);
 
     const bool finds_shared = motion.shows_shared_voxels && !moment.field && bodies_.size() > 1;

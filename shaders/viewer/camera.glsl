@@ -1,8 +1,8 @@
 // Rays from the eye, and the clipping plane. Points are in voxel space, from the corner of voxel `base`.
 uniform ivec3 base;
 uniform vec3 eye;
-uniform mat3 lens;  // From (x, y, 1) on the screen, with x and y from -1 to 1, to a direction.
-uniform vec4 clip;  // What lies at dot(clip.xyz, point) > clip.w is cut away.
+uniform mat3 lens;    // From (x, y, 1) on the screen, with x and y from -1 to 1, to a direction.
+uniform vec4 clip;    // What lies at dot(clip.xyz, point) > clip.w is cut away.
 uniform float split;  // As in Sight.
 
 // Saved voxels may lack these channels.

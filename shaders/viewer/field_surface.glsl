@@ -32,8 +32,7 @@ Surface surface_at(ivec2 pixel, vec3 direction) {
   vec4 drawn = texelFetch(mesh_image, pixel, 0);
   if (drawn.w == 0.0) return NOTHING;
   vec3 point = eye + direction * abs(drawn.w);
-  VoxhoodHit hit =
-      VoxhoodHit(true, false, abs(drawn.w), point, normalize(drawn.xyz), voxel_at(point), 0u);
+  VoxhoodHit hit = VoxhoodHit(true, false, abs(drawn.w), point, normalize(drawn.xyz), voxel_at(point), 0u);
   // No light reaches the inner side, which the plane has opened.
   bool is_lit = drawn.w > 0.0;
   shade = length(drawn.xyz) * (is_lit ? 1.0 : 0.04 + 0.16 * abs(dot(hit.normal, direction)));

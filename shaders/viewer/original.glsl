@@ -54,9 +54,11 @@ void main() {
   if (alpha_mode == MASK ? alpha < alpha_cutoff : alpha_mode == BLEND && alpha <= chance) discard;
   if (dot(clip.xyz, point) > clip.w) discard;
 
-  shape = vec4(normalize(is_cloud || dot(across, across) < 1e-20 ? eye - point : across), distance(point, eye));
+  shape =
+      vec4(normalize(is_cloud || dot(across, across) < 1e-20 ? eye - point : across), distance(point, eye));
   vec3 light = base_color.rgb * texel.rgb * vertex_color.rgb;
-  color = vec4(mix(1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055, 12.92 * light, lessThan(light, vec3(0.0031308))), 1.0);
+  color = vec4(
+      mix(1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055, 12.92 * light, lessThan(light, vec3(0.0031308))), 1.0);
   gl_FragDepth = shape.w / farthest;
 }
 #endif

@@ -61,7 +61,8 @@ bool is_blank(uint index) {
 vec3 color_of(VoxhoodHit hit, uint index, vec3 normal) {
   if (colors_by_table()) return color_in_table(hit);
   if (is_blank(index)) return FULL_CELL;
-  if (coloring == BY_INSTANCE) return instance_colors[has_ids ? instance_ids[index] % uint(INSTANCE_COLORS) : 0u];
+  if (coloring == BY_INSTANCE)
+    return instance_colors[has_ids ? instance_ids[index] % uint(INSTANCE_COLORS) : 0u];
   return coloring == BY_NORMAL ? 0.5 + 0.5 * normal : unpackUnorm4x8(colors[index]).rgb;
 }
 

@@ -28,7 +28,8 @@ Surface original_at(ivec2 pixel, vec3 direction) {
   vec4 shape = texelFetch(original_shapes, pixel, 0);
   if (shape.w == 0.0) return NOTHING;
   vec3 color = pow(texelFetch(original_colors, pixel, 0).rgb, vec3(2.2));
-  return Surface(true, true, shape.w, color, shape.xyz, shape.xyz, eye + direction * shape.w + 2.0 * shape.xyz);
+  return Surface(true, true, shape.w, color, shape.xyz, shape.xyz,
+                 eye + direction * shape.w + 2.0 * shape.xyz);
 }
 
 Pixel trace(ivec2 pixel) {

@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Works the viewer's window as a user does, on an X server of its own.
 
-    window_test.py VIEWER
+window_test.py VIEWER
 """
+
 import os
 import re
 import shutil

@@ -77,8 +77,9 @@ void show_saving(App& app) {
 }
 
 std::string description_of(const World& world, const Voxelization& voxelization) {
-  if (world.saved_voxels())
+  if (world.saved_voxels()) {
     return "the file's own voxels, in the mode " + std::string(name_of(voxelization.mode));
+  }
   const auto count = [](std::size_t number, const char* things) {
     return number == 0 ? "" : grouped(number) + things;
   };
