@@ -1,4 +1,3 @@
-option(VOXHOOD_OPENVDB "Time OpenVDB beside the CPU back end if it is installed" ON)
 option(VOXHOOD_FCL "Time FCL beside the CPU back end if it is installed" ON)
 
 add_executable(voxhood-bench)
@@ -49,17 +48,12 @@ if(VOXHOOD_WITH_CUDA)
 endif()
 voxhood_source_group(voxhood-bench bench_kernels PORTABLE ${kernels})
 
-if(VOXHOOD_OPENVDB)
-  # Distributions put OpenVDB's own find module where CMake does not look.
-  find_path(OPENVDB_INCLUDE_DIR openvdb/openvdb.h)
-  find_library(OPENVDB_LIBRARY openvdb)
-  find_package(TBB QUIET)
-  if(OPENVDB_INCLUDE_DIR AND OPENVDB_LIBRARY AND TBB_FOUND)
-    target_sources(voxhood-bench PRIVATE openvdb_peer.cpp)
-    target_compile_definitions(voxhood-bench PRIVATE VOXHOOD_WITH_OPENVDB)
-    target_include_directories(voxhood-bench SYSTEM PRIVATE ${OPENVDB_INCLUDE_DIR})
-    target_link_libraries(voxhood-bench PRIVATE ${OPENVDB_LIBRARY} TBB::tbb)
-  endif()
+include(${PROJECT_SOURCE_DIR}/cmake/openvdb.cmake)
+if(VOXHOOD_WITH_OPENVDB)
+  target_sources(voxhood-bench PRIVATE openvdb_peer.cpp)
+  target_compile_definitions(voxhood-bench PRIVATE VOXHOOD_WITH_OPENVDB)
+  target_include_directories(voxhood-bench SYSTEM PRIVATE ${OPENVDB_INCLUDE_DIR})
+  target_link_libraries(voxhood-bench PRIVATE ${openvdb_libraries})
 endif()
 
 if(VOXHOOD_FCL)

@@ -4,11 +4,16 @@ list(APPEND io_libraries ZLIB::ZLIB)
 
 voxhood_source_group(voxhood_part_io voxel_files
   src/io/binvox.cpp
+  src/io/color_spread.cpp
   src/io/csv.cpp
   src/io/face_files.cpp
   src/io/faces.cpp
+  src/io/glb.cpp
+  src/io/npy.cpp
+  src/io/rectangles.cpp
   src/io/replace_file.cpp
   src/io/vox/document.cpp
+  src/io/vox/palette.cpp
   src/io/vox/read.cpp
   src/io/vox/write.cpp
   src/io/vxh/read.cpp
@@ -17,3 +22,16 @@ voxhood_source_group(voxhood_part_io voxel_files
   src/io/vxh/version_2.cpp
   src/io/vxh/write.cpp
   src/io/write.cpp)
+
+include(${PROJECT_SOURCE_DIR}/cmake/openvdb.cmake)
+if(VOXHOOD_WITH_OPENVDB)
+  set(vdb_sources src/io/vdb/grids.cpp src/io/vdb/openvdb_file.cpp)
+  target_compile_definitions(voxhood_part_io PRIVATE VOXHOOD_WITH_OPENVDB)
+  if(VOXHOOD_WITH_NANOVDB)
+    list(APPEND vdb_sources src/io/vdb/nanovdb_file.cpp)
+    target_compile_definitions(voxhood_part_io PRIVATE VOXHOOD_WITH_NANOVDB)
+  endif()
+  voxhood_source_group(voxhood_part_io vdb_files ${vdb_sources})
+  target_include_directories(voxhood_part_io SYSTEM PRIVATE ${OPENVDB_INCLUDE_DIR})
+  list(APPEND io_libraries ${openvdb_libraries})
+endif()

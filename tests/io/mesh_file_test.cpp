@@ -51,7 +51,7 @@ TEST_CASE("A mesh's files hold its normals, if it has them", "[io]") {
 
 TEST_CASE("A faulty mesh is not written, and leaves the old file", "[io]") {
   const ScratchFolder folder;
-  const std::string name = GENERATE("a.ply", "a.obj");
+  const std::string name = GENERATE("a.ply", "a.obj", "a.glb");
   folder.write(name, "old");
   const auto write_changed = [&](const auto& change) {
     ExtractedMesh mesh = one_triangle();
@@ -64,7 +64,36 @@ TEST_CASE("A faulty mesh is not written, and leaves the old file", "[io]") {
   CHECK_THROWS_WITH(write_changed([](auto& mesh) { mesh.indices[1] = 3; }), says("index 3"));
   CHECK_THROWS_WITH(write_changed([](auto& mesh) { mesh.vertices[1].y = kInfinity; }), says("not finite"));
   CHECK(folder.read(name) == "old");
-  CHECK_THROWS_WITH(written(one_triangle(), "a.vxh"), says("only as .ply or .obj"));
+  CHECK_THROWS_WITH(written(one_triangle(), "a.vxh"), says("only as .ply, .obj or .glb"));
+}
+
+TEST_CASE("A .glb file gives back every sRGB byte, and survey coordinates", "[io]") {
+  ExtractedMesh mesh;
+  for (std::uint32_t number = 0; number < 258; ++number) {
+    mesh.vertices.emplace_back(500'000 + 0.01 * number, 4'649'776 + 0.01 * (number % 3), 310);
+    mesh.colors.push_back({static_cast<std::uint8_t>(number), static_cast<std::uint8_t>(~number), 1, 255});
+    mesh.indices.push_back(number);
+  }
+  const io::Mesh back = mesh_in(written(mesh, "a.glb"));
+  CHECK((back.colors == mesh.colors));
+  CHECK(std::ranges::equal(corners_of(back), mesh.vertices, [](const Double3& one, const Double3& other) {
+    return std::hypot(one.x - other.x, one.y - other.y, one.z - other.z) < 1e-6;
+  }));
+}
+
+TEST_CASE("What glTF cannot hold is refused", "[io]") {
+  ExtractedMesh mesh = one_triangle();
+  mesh.normals[1] = {};
+  CHECK_THROWS_WITH(written(mesh, "a.glb"), says("normal that is zero"));
+  mesh.vertices[1].x = 1e300;
+  CHECK_THROWS_WITH(written(mesh, "a.glb"), says("too wide"));
+}
+
+TEST_CASE("An extension tells a field from its surface", "[io]") {
+  CHECK(io::stores_distances("a.VXH"));
+  CHECK_FALSE(io::stores_distances("a.glb"));
+  CHECK_THROWS_WITH(io::stores_distances("a.csv"),
+                    says("a.csv: a field or its surface can be written only as .ply"));
 }
 
 }  // namespace voxhood::test

@@ -95,11 +95,18 @@ TEST_CASE("A write that fails leaves the old file, and no other", "[io]") {
   CHECK_THROWS_WITH(io::write_voxels(solid, folder.path() / "out.CSV"),
                     says("1092727000 voxels are too many"));
   CHECK_THROWS_WITH(io::write_voxels(solid, folder.path() / "out.vox"), says("too many"));
+  CHECK_THROWS_WITH(io::write_voxels(solid, folder.path() / "out.npy"), says("too many"));
   CHECK_THROWS_WITH(
       io::write_voxels(smaller, folder.path() / "out.CSV", {[](double) { throw Error("enough"); }}),
       says("enough"));
   CHECK(folder.read("out.CSV") == "x,y,z\n-1,7,3\n5,0,-2000000\n");
   CHECK(std::distance(std::filesystem::directory_iterator(folder.path()), {}) == 2);
+}
+
+TEST_CASE("A file's name may be as long as the file system allows", "[io]") {
+  const Grid grid = grid_of(std::vector<Int3>{{1, 2, 3}});
+  CHECK(written(grid, std::string(251, 'a') + ".csv") == "x,y,z\n1,2,3\n");
+  CHECK_THROWS_WITH(written(grid, std::string(2000, 'a') + ".csv"), says("too long"));
 }
 
 TEST_CASE("In binvox y runs fastest, then z, then x", "[io]") {

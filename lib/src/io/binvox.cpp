@@ -121,20 +121,20 @@ Grid parse_binvox(std::string_view file, const io::ReadSettings& settings, Strea
                    wanted, stream);
 }
 
-void write_binvox(const HostGrid& grid, Output& output, Progress& progress) {
+void write_binvox(const HostGrid& grid, WriteJob& job) {
   // Many readers take only cubes.
   const std::uint64_t side = std::max(std::ranges::max(grid.header().size.voxels_along), 1U);
   check_limit(side, kMaxBinvoxSide, "voxels along a side", kUseVxh);
   check_limit(grid.header().voxels, kMaxBinvoxVoxels, "voxels", kUseVxh);
   const Int3 low = grid.table().lowest_voxel();
   const auto [size, origin] = grid.grid().space();
-  output.put("#binvox 1\ndim ", side, ' ', side, ' ', side, "\ntranslate ", origin.x + size * low.x, ' ',
-             origin.y + size * low.y, ' ', origin.z + size * low.z, "\nscale ",
-             size * static_cast<double>(side), "\ndata\n");
+  job.output.put("#binvox 1\ndim ", side, ' ', side, ' ', side, "\ntranslate ", origin.x + size * low.x, ' ',
+                 origin.y + size * low.y, ' ', origin.z + size * low.z, "\nscale ",
+                 size * static_cast<double>(side), "\ndata\n");
 
   const auto put_run = [&](char value, std::uint64_t count) {
     for (; count > 0; count -= smaller<std::uint64_t>(count, 255)) {
-      output.put(value, static_cast<char>(smaller<std::uint64_t>(count, 255)));
+      job.output.put(value, static_cast<char>(smaller<std::uint64_t>(count, 255)));
     }
   };
   std::uint64_t first = 0;
@@ -144,7 +144,7 @@ void write_binvox(const HostGrid& grid, Output& output, Progress& progress) {
     put_run(0, cell - end);
     first = cell;
   };
-  for_each_voxel_in_order<1>(grid.table(), progress, [&](Int3 voxel) {
+  for_each_voxel_in_order(grid.table(), {0, 2, 1}, job.progress, [&](Int3 voxel) {
     const auto from = [](std::int32_t lowest, std::int32_t at) {
       return static_cast<std::uint32_t>(at - lowest);
     };

@@ -12,6 +12,9 @@ struct Brick {
   std::uint64_t mask;
 };
 
+/// In voxels.
+inline std::uint32_t side_of(BrickKey key) { return 4U << 2 * key.level; }
+
 /// Calls visit(Brick) for each level-0 brick, except those inside a full brick that `skips` accepts.
 template <class Skips, class Visit>
 void for_each_brick(const BrickTable& table, Skips skips, Visit visit) {
@@ -34,6 +37,16 @@ void for_each_brick(const BrickTable& table, Skips skips, Visit visit) {
 template <class Visit>
 void for_each_brick(const BrickTable& table, Visit visit) {
   for_each_brick(table, [](BrickKey /*key*/) { return false; }, visit);
+}
+
+/// Calls visit_brick(Brick) for each stored level-0 brick, and visit_full(BrickKey) for each full cell.
+template <class VisitBrick, class VisitFull>
+void for_each_part(const BrickTable& table, VisitBrick visit_brick, VisitFull visit_full) {
+  const auto visit_and_skip = [&](BrickKey full) {
+    visit_full(full);
+    return true;
+  };
+  for_each_brick(table, visit_and_skip, visit_brick);
 }
 
 }  // namespace voxhood::detail

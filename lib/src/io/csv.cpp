@@ -4,11 +4,11 @@
 
 namespace voxhood::detail {
 
-void write_csv(const HostGrid& grid, Output& output, Progress& progress) {
+void write_csv(const HostGrid& grid, WriteJob& job) {
   check_limit(grid.header().voxels, kMaxCsvRows, "voxels", kUseVxh);
-  output.put("x,y,z\n");
-  for_each_voxel_in_order<2>(grid.table(), progress,
-                             [&](Int3 voxel) { output.put(voxel.x, ',', voxel.y, ',', voxel.z, '\n'); });
+  job.output.put("x,y,z\n");
+  for_each_voxel_in_order(grid.table(), {0, 1, 2}, job.progress,
+                          [&](Int3 voxel) { job.output.put(voxel.x, ',', voxel.y, ',', voxel.z, '\n'); });
 }
 
 }  // namespace voxhood::detail

@@ -8,14 +8,22 @@
 namespace voxhood::detail {
 namespace {
 
-ExtractedMesh faces_to_write(const HostGrid& grid, Progress& progress) {
-  progress.start_part(0.7);
-  io::Mesh faces = faces_of(grid, progress);
-  progress.start_part(1);
-  return {std::move(faces.vertices), {}, std::move(faces.indices), std::move(faces.colors)};
+template <class PutVertex, class PutTriangle>
+void put_mesh(const ExtractedMesh& mesh, Progress& progress, PutVertex put_vertex, PutTriangle put_triangle) {
+  const std::size_t total = mesh.vertices.size() + mesh.indices.size() / 3;
+  for (std::size_t vertex = 0; vertex < mesh.vertices.size(); ++vertex) {
+    put_vertex(mesh.vertices[vertex], mesh.normals.empty() ? nullptr : &mesh.normals[vertex],
+               mesh.colors.empty() ? nullptr : &mesh.colors[vertex]);
+    progress.at(vertex, total);
+  }
+  for (std::size_t first = 0; first < mesh.indices.size(); first += 3) {
+    put_triangle(std::array{mesh.indices[first], mesh.indices[first + 1], mesh.indices[first + 2]});
+    progress.at(mesh.vertices.size() + first / 3, total);
+  }
 }
 
-/// A caller may have changed the mesh since its extraction.
+}  // namespace
+
 void check_mesh_to_write(const ExtractedMesh& mesh) {
   const std::size_t vertices = mesh.vertices.size();
   check_limit(mesh.indices.size() / 3, kMaxFileTriangles, "triangles", kUseVxh);
@@ -40,21 +48,8 @@ void check_mesh_to_write(const ExtractedMesh& mesh) {
   }
 }
 
-template <class PutVertex, class PutTriangle>
-void put_mesh(const ExtractedMesh& mesh, Progress& progress, PutVertex put_vertex, PutTriangle put_triangle) {
-  const std::size_t total = mesh.vertices.size() + mesh.indices.size() / 3;
-  for (std::size_t vertex = 0; vertex < mesh.vertices.size(); ++vertex) {
-    put_vertex(mesh.vertices[vertex], mesh.normals.empty() ? nullptr : &mesh.normals[vertex],
-               mesh.colors.empty() ? nullptr : &mesh.colors[vertex]);
-    progress.at(vertex, total);
-  }
-  for (std::size_t first = 0; first < mesh.indices.size(); first += 3) {
-    put_triangle(std::array{mesh.indices[first], mesh.indices[first + 1], mesh.indices[first + 2]});
-    progress.at(mesh.vertices.size() + first / 3, total);
-  }
-}
-
-void put_ply(const ExtractedMesh& mesh, Output& output, Progress& progress) {
+void write_ply(const ExtractedMesh& mesh, WriteJob& job) {
+  Output& output = job.output;
   output.put("ply\nformat binary_little_endian 1.0\nelement vertex ", mesh.vertices.size(),
              "\nproperty double x\nproperty double y\nproperty double z\n");
   if (!mesh.normals.empty()) output.put("property float nx\nproperty float ny\nproperty float nz\n");
@@ -67,10 +62,11 @@ void put_ply(const ExtractedMesh& mesh, Output& output, Progress& progress) {
     output.put(bytes_of(at), normal != nullptr ? bytes_of(*normal) : "",
                color != nullptr ? bytes_of(*color) : "");
   };
-  put_mesh(mesh, progress, put_vertex, [&](const auto& corners) { output.put('\3', bytes_of(corners)); });
+  put_mesh(mesh, job.progress, put_vertex, [&](const auto& corners) { output.put('\3', bytes_of(corners)); });
 }
 
-void put_obj(const ExtractedMesh& mesh, Output& output, Progress& progress) {
+void write_obj(const ExtractedMesh& mesh, WriteJob& job) {
+  Output& output = job.output;
   const auto put_vertex = [&](const Double3& at, const Float3* normal, const Color* color) {
     const auto share = [](float part) { return part / 255; };
     output.put("v ", at.x, ' ', at.y, ' ', at.z);
@@ -80,7 +76,7 @@ void put_obj(const ExtractedMesh& mesh, Output& output, Progress& progress) {
     output.put('\n');
     if (normal != nullptr) output.put("vn ", normal->x, ' ', normal->y, ' ', normal->z, '\n');
   };
-  put_mesh(mesh, progress, put_vertex, [&](const auto& corners) {
+  put_mesh(mesh, job.progress, put_vertex, [&](const auto& corners) {
     output.put('f');
     for (const std::uint32_t corner : corners) {
       output.put(' ', corner + 1);
@@ -88,26 +84,6 @@ void put_obj(const ExtractedMesh& mesh, Output& output, Progress& progress) {
     }
     output.put('\n');
   });
-}
-
-}  // namespace
-
-void write_ply(const HostGrid& grid, Output& output, Progress& progress) {
-  put_ply(faces_to_write(grid, progress), output, progress);
-}
-
-void write_obj(const HostGrid& grid, Output& output, Progress& progress) {
-  put_obj(faces_to_write(grid, progress), output, progress);
-}
-
-void write_mesh_ply(const ExtractedMesh& mesh, Output& output, Progress& progress) {
-  check_mesh_to_write(mesh);
-  put_ply(mesh, output, progress);
-}
-
-void write_mesh_obj(const ExtractedMesh& mesh, Output& output, Progress& progress) {
-  check_mesh_to_write(mesh);
-  put_obj(mesh, output, progress);
 }
 
 }  // namespace voxhood::detail

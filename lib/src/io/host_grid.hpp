@@ -23,13 +23,6 @@ class HostGrid {
   [[nodiscard]] BrickTable table() const { return BrickTable(&header()); }
   [[nodiscard]] std::span<const ListedSharer> sharers() const { return sharers_; }
 
-  /// Light grey for a voxel that has none.
-  [[nodiscard]] Color color_of(Int3 voxel) const {
-    const std::uint32_t index = grid().channels().colors ? table().index_of(voxel) : kNoIndex;
-    const Color own = index == kNoIndex ? Color{} : GridAccess::channels(grid()).colors[index];
-    return own == Color{} ? Color{200, 200, 200, 255} : own;
-  }
-
  private:
   const Grid* original_;
   std::optional<Grid> copy_;

@@ -21,7 +21,8 @@ void write_file(const fs::path& path, const std::function<void(std::ostream&)>& 
 }
 
 void write_and_rename(const fs::path& path, const std::function<void(std::ostream&)>& write) {
-  const fs::path draft = path.string() + "." + std::to_string(std::random_device{}()) + ".part";
+  // The file's own name may leave no room for an ending.
+  const fs::path draft = path.parent_path() / ("voxhood-" + std::to_string(std::random_device{}()) + ".part");
   try {
     write_file(draft, write);
     if (fs::exists(path)) fs::permissions(draft, fs::status(path).permissions());

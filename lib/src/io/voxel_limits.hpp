@@ -1,4 +1,4 @@
-// The limits that docs/export.md and docs/vox.md state.
+// The limits that docs/export.md and docs/files.md state.
 #pragma once
 
 #include <cstdint>

@@ -8,39 +8,80 @@
 namespace voxhood::io {
 namespace {
 
+/// A format that takes a mesh takes voxels as their faces.
 struct Format {
   std::string_view extension;
   bool stores_colors;
-  void (*write)(const detail::HostGrid&, detail::Output&, detail::Progress&);
+  void (*write_voxels)(const detail::HostGrid&, detail::WriteJob&) = nullptr;
+  void (*write_field)(const detail::HostGrid&, const FieldSettings&, detail::WriteJob&) = nullptr;
+  void (*write_mesh)(const ExtractedMesh&, detail::WriteJob&) = nullptr;
+  std::string_view missing{};  ///< What this build lacks for the format, if anything.
 };
 
 constexpr std::array kFormats{
-    Format{".csv", false, detail::write_csv}, Format{".binvox", false, detail::write_binvox},
-    Format{".vox", true, detail::write_vox},  Format{".ply", true, detail::write_ply},
-    Format{".obj", true, detail::write_obj},  Format{".vxh", true, detail::write_vxh},
+    Format{".csv", false, detail::write_csv},
+    Format{".npy", false, detail::write_npy},
+    Format{".binvox", false, detail::write_binvox},
+    Format{".vox", true, detail::write_vox},
+    Format{".ply", true, nullptr, nullptr, detail::write_ply},
+    Format{".obj", true, nullptr, nullptr, detail::write_obj},
+    Format{".glb", true, nullptr, nullptr, detail::write_glb},
+    Format{".vxh", true, detail::write_vxh, detail::write_field_vxh},
+#ifdef VOXHOOD_WITH_OPENVDB
+    Format{".vdb", true, detail::write_vdb, detail::write_field_vdb},
+#else
+    Format{.extension = ".vdb", .stores_colors = true, .missing = "OpenVDB (libopenvdb-dev)"},
+#endif
+#ifdef VOXHOOD_WITH_NANOVDB
+    Format{".nvdb", true, detail::write_nvdb, detail::write_field_nvdb},
+#else
+    Format{.extension = ".nvdb",
+           .stores_colors = true,
+           .missing = "OpenVDB 10 and its NanoVDB (libopenvdb-dev and libnanovdb-dev)"},
+#endif
 };
 
-bool has_extension(const std::filesystem::path& path, std::string_view extension) {
-  return detail::lower_case(path.filename().string()).ends_with(extension);
-}
-
-const Format& format_of(const std::filesystem::path& path) {
+/// The format that the extension names, among those that `suits` accepts. `refusal` leads up to their list.
+const Format& format_of(const std::filesystem::path& path, bool (*suits)(const Format&),
+                        const char* refusal) {
+  const std::string name = detail::lower_case(path.filename().string());
   std::string known;
   for (const Format& format : kFormats) {
-    if (has_extension(path, format.extension)) return format;
+    const bool is_named = name.ends_with(format.extension);
+    if (is_named && !format.missing.empty()) {
+      throw Error(path.string() + ": this build cannot write " + std::string(format.extension) +
+                  "; install " + std::string(format.missing) +
+                  ", and build voxhood again with VOXHOOD_OPENVDB on");
+    }
+    if (!format.missing.empty() || !suits(format)) continue;
+    if (is_named) return format;
     known.append(known.empty() ? "" : ", ").append(format.extension);
   }
-  throw Error(path.string() + ": the extension names no format that can be written; use " + known);
+  if (const std::size_t last = known.rfind(','); last != std::string::npos) known.replace(last, 1, " or");
+  throw Error(path.string() + ": " + refusal + known);
 }
 
-template <class Write>
-void replace_with(const std::filesystem::path& path, const WriteSettings& settings, Write write) {
+const Format& voxel_format_of(const std::filesystem::path& path) {
+  return format_of(
+      path, [](const Format& /*format*/) { return true; },
+      "the extension names no format that can be written; use ");
+}
+
+bool takes_field(const Format& format) { return format.write_field != nullptr; }
+bool takes_mesh(const Format& format) { return format.write_mesh != nullptr; }
+
+void replace_with(const std::filesystem::path& path, WriteSettings settings,
+                  const std::function<void(detail::WriteJob&)>& write) {
+  if (settings.on_warning) {
+    settings.on_warning = [&path, tell = settings.on_warning](const std::string& words) {
+      tell(path.string() + ": " + words);
+    };
+  }
   replace_file(path, [&](std::ostream& file) {
     try {
-      detail::Output output(file);
-      detail::Progress progress(settings.on_progress);
-      write(output, progress);
-      output.flush();
+      detail::WriteJob job{detail::Output(file), detail::Progress(settings.on_progress), settings};
+      write(job);
+      job.output.flush();
     } catch (const Error& error) {
       throw Error(path.string() + ": " + error.what());
     }
@@ -51,31 +92,39 @@ void replace_with(const std::filesystem::path& path, const WriteSettings& settin
 
 void write_voxels(const Grid& grid, const std::filesystem::path& path, const WriteSettings& settings,
                   Stream stream) {
-  const Format& format = format_of(path);
-  replace_with(path, settings, [&](detail::Output& output, detail::Progress& progress) {
-    format.write(detail::HostGrid(grid, stream), output, progress);
+  const Format& format = voxel_format_of(path);
+  replace_with(path, settings, [&](detail::WriteJob& job) {
+    const detail::HostGrid host(grid, stream);
+    if (takes_mesh(format)) {
+      format.write_mesh(detail::faces_to_write(host, job), job);
+    } else {
+      format.write_voxels(host, job);
+    }
   });
 }
 
 void write_field(const DistanceField& field, const std::filesystem::path& path, const WriteSettings& settings,
                  Stream stream) {
-  if (!has_extension(path, ".vxh")) throw Error(path.string() + ": a field can be written only as .vxh");
-  replace_with(path, settings, [&](detail::Output& output, detail::Progress& /*progress*/) {
+  const Format& format = format_of(path, takes_field, "a field can be written only as ");
+  replace_with(path, settings, [&](detail::WriteJob& job) {
     detail::require_not_overflowed(field, stream);
-    detail::write_field_vxh(detail::HostGrid(field.bricks(), stream), field.settings(), output);
+    format.write_field(detail::HostGrid(field.bricks(), stream), field.settings(), job);
   });
 }
 
 void write_mesh(const ExtractedMesh& mesh, const std::filesystem::path& path, const WriteSettings& settings) {
-  const bool is_ply = has_extension(path, ".ply");
-  if (!is_ply && !has_extension(path, ".obj")) {
-    throw Error(path.string() + ": a mesh can be written only as .ply or .obj");
-  }
-  replace_with(path, settings, [&](detail::Output& output, detail::Progress& progress) {
-    (is_ply ? detail::write_mesh_ply : detail::write_mesh_obj)(mesh, output, progress);
+  const Format& format = format_of(path, takes_mesh, "a mesh can be written only as ");
+  replace_with(path, settings, [&](detail::WriteJob& job) {
+    detail::check_mesh_to_write(mesh);
+    format.write_mesh(mesh, job);
   });
 }
 
-bool stores_colors(const std::filesystem::path& path) { return format_of(path).stores_colors; }
+bool stores_colors(const std::filesystem::path& path) { return voxel_format_of(path).stores_colors; }
+
+bool stores_distances(const std::filesystem::path& path) {
+  const auto suits = [](const Format& format) { return takes_field(format) || takes_mesh(format); };
+  return takes_field(format_of(path, suits, "a field or its surface can be written only as "));
+}
 
 }  // namespace voxhood::io

@@ -9,8 +9,7 @@
 #include "io/host_grid.hpp"
 #include "io/progress.hpp"
 #include "io/text.hpp"
-#include "voxhood/io/mesh.hpp"
-#include "voxhood/mesh_extractor.hpp"
+#include "voxhood/io/write.hpp"
 
 namespace voxhood::detail {
 
@@ -38,6 +37,14 @@ class Output {
     block_.clear();
   }
 
+  /// For a library that writes the file itself: calls write(std::ostream&).
+  template <class Write>
+  void put_through_stream(Write write) {
+    flush();
+    write(*file_);
+    if (!*file_) throw std::system_error(errno, std::generic_category());
+  }
+
  private:
   static constexpr std::size_t kBlockBytes = 1 << 16;
 
@@ -60,17 +67,36 @@ class Output {
   std::string block_;
 };
 
-io::Mesh faces_of(const HostGrid& grid, Progress& progress);
+struct WriteJob {
+  Output output;
+  Progress progress;
+  io::WriteSettings settings;
 
-void write_csv(const HostGrid& grid, Output& output, Progress& progress);
-void write_binvox(const HostGrid& grid, Output& output, Progress& progress);
-void write_vox(const HostGrid& grid, Output& output, Progress& progress);
-void write_ply(const HostGrid& grid, Output& output, Progress& progress);
-void write_obj(const HostGrid& grid, Output& output, Progress& progress);
-void write_vxh(const HostGrid& grid, Output& output, Progress& progress);
+  void warn(const std::string& words) const {
+    if (settings.on_warning) settings.on_warning(words);
+  }
+};
 
-void write_field_vxh(const HostGrid& bricks, const FieldSettings& settings, Output& output);
-void write_mesh_ply(const ExtractedMesh& mesh, Output& output, Progress& progress);
-void write_mesh_obj(const ExtractedMesh& mesh, Output& output, Progress& progress);
+void write_csv(const HostGrid& grid, WriteJob& job);
+void write_npy(const HostGrid& grid, WriteJob& job);
+void write_binvox(const HostGrid& grid, WriteJob& job);
+void write_vox(const HostGrid& grid, WriteJob& job);
+void write_vxh(const HostGrid& grid, WriteJob& job);
+void write_vdb(const HostGrid& grid, WriteJob& job);
+void write_nvdb(const HostGrid& grid, WriteJob& job);
+
+void write_field_vxh(const HostGrid& bricks, const FieldSettings& settings, WriteJob& job);
+void write_field_vdb(const HostGrid& bricks, const FieldSettings& settings, WriteJob& job);
+void write_field_nvdb(const HostGrid& bricks, const FieldSettings& settings, WriteJob& job);
+
+/// These three take a mesh that faces_to_write gave, or that check_mesh_to_write passed.
+void write_ply(const ExtractedMesh& mesh, WriteJob& job);
+void write_obj(const ExtractedMesh& mesh, WriteJob& job);
+void write_glb(const ExtractedMesh& mesh, WriteJob& job);
+
+ExtractedMesh faces_to_write(const HostGrid& grid, WriteJob& job);
+
+/// A caller may have changed the mesh since its extraction.
+void check_mesh_to_write(const ExtractedMesh& mesh);
 
 }  // namespace voxhood::detail

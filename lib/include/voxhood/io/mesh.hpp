@@ -28,4 +28,8 @@ struct Mesh {
 /// with the voxels' colours if the grid keeps them. Throws past 2^27 faces. Waits for the stream.
 Mesh visible_faces(const Grid& grid, Stream stream = nullptr);
 
+/// The same surface, with neighbouring faces of one plane and colour joined into rectangles. A rectangle's
+/// corner may lie in the middle of another's edge.
+Mesh merged_faces(const Grid& grid, Stream stream = nullptr);
+
 }  // namespace voxhood::io

@@ -4,13 +4,15 @@
 #include "io/brick_walk.hpp"
 #include "io/bytes.hpp"
 #include "io/limits.hpp"
-#include "io/palette.hpp"
+#include "io/shown_colors.hpp"
+#include "io/vox/palette.hpp"
 #include "io/writers.hpp"
 
 namespace voxhood::detail {
 namespace {
 
 constexpr std::int32_t kModelSide = 256;
+constexpr std::int32_t kWorldSide = 2000;  ///< MagicaVoxel's world runs from -1000 to 999.
 constexpr std::size_t kChunkHeaderBytes = 12;
 
 using Triple = std::array<std::int32_t, 3>;
@@ -47,11 +49,15 @@ class Turned {
     return size;
   }
 
-  /// A model is placed by its centre. Together the models stand on the ground, around the origin.
+  [[nodiscard]] std::int32_t longest_side() const { return std::ranges::max(last()) + 1; }
+
+  /// A model is placed by its centre. Together the models stand on the ground around the origin, or as far
+  /// below it as keeps their top in the world.
   [[nodiscard]] std::string place_of(const Triple& tile) const {
     std::string place;
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      const std::int32_t shift = axis == 2 ? 0 : (last()[axis] + 1) / 2;
+      const std::int32_t side = last()[axis] + 1;
+      const std::int32_t shift = axis == 2 ? std::clamp(side - kWorldSide / 2, 0, side / 2) : side / 2;
       place +=
           std::to_string(tile[axis] * kModelSide + size_of(tile)[axis] / 2 - shift) + (axis == 2 ? "" : " ");
     }
@@ -81,45 +87,56 @@ std::string scene_graph(const Models& models, const Turned& turned) {
   return transform_node(0, 1, -1, words(0)) + chunk("nGRP", group) + nodes;
 }
 
+/// A full cell counts as one voxel, so that the hidden interior does not take the palette.
+Palette palette_for(const BrickTable& table, ShownColors& colors) {
+  Palette::Counts counts;
+  const auto add_voxels = [&](const Brick& brick) {
+    for_each_cell(brick.mask, [&](std::uint32_t cell) { counts.add(colors.of(brick.key.voxel(cell))); });
+  };
+  for_each_part(table, add_voxels, [&](BrickKey full) { counts.add(colors.of(full.voxel(0))); });
+  return Palette(std::move(counts));
+}
+
 }  // namespace
 
-void write_vox(const HostGrid& grid, Output& output, Progress& progress) {
+void write_vox(const HostGrid& grid, WriteJob& job) {
   check_limit(grid.header().voxels, kMaxVoxVoxels, "voxels", kUseVxh);
-  const auto for_each_voxel = [&](auto visit) {
-    std::uint64_t done = 0;
-    for_each_brick(grid.table(), [&](const Brick& brick) {
-      for_each_cell(brick.mask, [&](std::uint32_t cell) { visit(brick.key.voxel(cell)); });
-      progress.at(done += count_bits(brick.mask), grid.header().voxels);
-    });
-  };
-  Palette palette;
-  progress.start_part(0.3);
-  for_each_voxel([&](Int3 voxel) { palette.add(grid.color_of(voxel)); });
-  const std::array<Color, 256> colors = palette.choose();
-
   const Turned turned(grid.table());
+  if (turned.longest_side() > kWorldSide) {
+    job.warn("the voxels span " + std::to_string(turned.longest_side()) +
+             " along a side, but MagicaVoxel's world only " + std::to_string(kWorldSide) +
+             ", so it may move or drop those beyond; use larger voxels");
+  }
+  ShownColors colors(grid);
+  const Palette palette = palette_for(grid.table(), colors);
+
   Models models;
-  progress.start_part(1);
-  for_each_voxel([&](Int3 voxel) {
+  const auto add_voxel = [&](Int3 voxel) {
     const auto [x, y, z] = turned(voxel);
     // The palette counts from 1.
     const std::array entry{static_cast<char>(x), static_cast<char>(y), static_cast<char>(z),
-                           static_cast<char>(palette.index_of(grid.color_of(voxel)) + 1)};
+                           static_cast<char>(palette.index_of(colors.of(voxel)) + 1)};
     models[{x / kModelSide, y / kModelSide, z / kModelSide}] += bytes_of(entry);
+  };
+  std::uint64_t done = 0;
+  for_each_brick(grid.table(), [&](const Brick& brick) {
+    for_each_cell(brick.mask, [&](std::uint32_t cell) { add_voxel(brick.key.voxel(cell)); });
+    job.progress.at(done += count_bits(brick.mask), grid.header().voxels);
   });
   if (models.empty()) models.try_emplace({});
 
-  const std::string tail = scene_graph(models, turned) + chunk("RGBA", std::string(bytes_of(colors)));
+  const std::string tail =
+      scene_graph(models, turned) + chunk("RGBA", std::string(bytes_of(palette.colors())));
   const std::uint64_t bytes =
       models.size() * (2 * kChunkHeaderBytes + 16) + 4 * grid.header().voxels + tail.size();
   check_limit(bytes, INT32_MAX, "bytes", kUseVxh);
-  output.put("VOX ", words(150), "MAIN", words(0, bytes));
+  job.output.put("VOX ", words(150), "MAIN", words(0, bytes));
   for (const auto& [tile, voxels] : models) {
     const auto [x, y, z] = turned.size_of(tile);
-    output.put(chunk("SIZE", words(x, y, z)), "XYZI", words(4 + voxels.size(), 0, voxels.size() / 4));
-    output.put_large(voxels);
+    job.output.put(chunk("SIZE", words(x, y, z)), "XYZI", words(4 + voxels.size(), 0, voxels.size() / 4));
+    job.output.put_large(voxels);
   }
-  output.put_large(tail);
+  job.output.put_large(tail);
 }
 
 }  // namespace voxhood::detail

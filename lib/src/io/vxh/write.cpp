@@ -83,15 +83,13 @@ void put_chunks(const std::vector<OutgoingChunk>& chunks, Output& output) {
 
 }  // namespace
 
-void write_vxh(const HostGrid& grid, Output& output, Progress& /*progress*/) {
-  put_chunks(chunks_of(grid), output);
-}
+void write_vxh(const HostGrid& grid, WriteJob& job) { put_chunks(chunks_of(grid), job.output); }
 
-void write_field_vxh(const HostGrid& bricks, const FieldSettings& settings, Output& output) {
+void write_field_vxh(const HostGrid& bricks, const FieldSettings& settings, WriteJob& job) {
   const vxh::BandRecord band{settings.band, settings.sheet_thickness, settings.encloses ? 1U : 0U, 0};
   std::vector<OutgoingChunk> chunks = chunks_of(bricks);
   chunks.insert(chunks.begin() + 1, {vxh::kBandTag, std::string(bytes_of(band))});
-  put_chunks(chunks, output);
+  put_chunks(chunks, job.output);
 }
 
 }  // namespace voxhood::detail
