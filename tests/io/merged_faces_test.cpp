@@ -36,8 +36,9 @@ std::vector<UnitFace> unit_faces_in(const io::Mesh& mesh) {
     const Int3 low = GridSpace{}.voxel_at({std::min(a.x, c.x), std::min(a.y, c.y), std::min(a.z, c.z)});
     const Int3 end = GridSpace{}.voxel_at({std::max(a.x, c.x), std::max(a.y, c.y), std::max(a.z, c.z)});
     const Int3 last{std::max(low.x, end.x - 1), std::max(low.y, end.y - 1), std::max(low.z, end.z - 1)};
-    for (const Int3& corner : voxels_between(low, last))
+    for (const Int3& corner : voxels_between(low, last)) {
       faces.emplace_back(corner, normal, color_at(corners[0]));
+    }
   }
   std::ranges::sort(faces);
   return faces;

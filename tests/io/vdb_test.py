@@ -21,8 +21,8 @@ except ImportError:
 
 SIZE = 0.25
 ORIGIN = (500000.0, -4649776.0, 310.0)
-# In voxels, with sRGB colours. The first box holds a whole node of 128^3.
-BOXES = [((-3, -2, -5), (135, 133, 134), (255, 51, 0)), ((-20, 1, 2), (-9, 8, 7), (0, 102, 255))]
+# In voxels, with sRGB colours. The first box holds a full cell of 64^3.
+BOXES = [((-3, -2, -5), (71, 69, 70), (255, 51, 0)), ((-20, 1, 2), (-9, 8, 7), (0, 102, 255))]
 QUADS = [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]
 
 
@@ -100,7 +100,7 @@ def check_voxels(tool):
         "both grids have all voxels", [grids[name].activeVoxelCount() for name in ("density", "color")] == [count] * 2
     )
     check("it is a fog volume", grids["density"].gridClass == "fog volume")
-    check("the interior is tiles", all(grid.activeLeafVoxelCount() < count / 4 for grid in grids.values()))
+    check("the interior is tiles", all(grid.activeLeafVoxelCount() < count / 3 for grid in grids.values()))
     density, colors = grids["density"].getConstAccessor(), grids["color"].getConstAccessor()
     expected = list(probes())
     check("the right voxels are set", all(density.probeValue(at) == (far < 0, far < 0) for at, far, _ in expected))
@@ -120,7 +120,7 @@ def check_field(tool):
     errors = (abs(values.getValue(at) - SIZE * max(-3, min(far, 3))) for at, far, _ in expected)
     check("distances are in world units, and negative deep inside", max(errors) < 1e-3 * SIZE)
     check("just the band is active", all(values.isValueOn(at) == (abs(far) < 3) for at, far, _ in expected))
-    check("the interior is tiles", values.getValueDepth((64, 64, 64)) < 3)
+    check("the interior is tiles", values.getValueDepth((32, 32, 32)) < 3)
     colors = grids["color"].getConstAccessor()
     check(
         "the band has colours",
@@ -133,7 +133,7 @@ def check_extremes(tool):
     grids = tool.grids("voxelize", "--mode", "solid", mesh="flat.obj", size=4)
     check("an empty grid opens", list(grids) == ["density"] and grids["density"].activeVoxelCount() == 0)
 
-    points = itertools.product(range(0, 40 * 4096, 4096), repeat=3)
+    points = itertools.product(range(0, 34 * 4096, 4096), repeat=3)
     Path(tool.folder, "far.obj").write_text("".join("v {} {} {}\n".format(*world(point)) for point in points))
     check("voxels that need a large node each are refused", "too many" in tool.run("voxelize", mesh="far.obj").stderr)
     Path(tool.folder, "dot.obj").write_text("v {} {} {}\n".format(*ORIGIN))

@@ -136,8 +136,10 @@ TEST_CASE("A lone .vox model stands on the ground, with z turned into y", "[io]"
                                {{-1, 4, 1}, {17, 17, 17, 255}}};
   const std::string file = vox_file(model);
   const std::string unknown = vox_chunk("rOBJ", "odd", vox_dot());
-  for (const std::string& variant :
-       {file, vox_file(unknown + model + unknown, 200), vox_file("") + model, file + std::string(29, '\0')}) {
+  const std::string among_unknown = vox_file(unknown + model + unknown, 200);
+  const std::string unclaimed = vox_file("") + model;
+  const std::string padded = file + std::string(29, '\0');
+  for (const std::string& variant : {file, among_unknown, unclaimed, padded}) {
     const ReadVox read = read_vox(variant);
     CHECK((read.voxels == expected));
     CHECK(read.warnings.empty());
@@ -307,7 +309,7 @@ TEST_CASE("An interior voxel's colour comes from near it", "[io]") {
   for (const Double3& at : bar.vertices) bar.colors.push_back({static_cast<std::uint8_t>(at.x), 9, 9, 255});
   const ColoredVoxels back =
       moved_to({}, through_vox(voxelize(bar.view(), unit_settings(Mode::filled, {.colors = true}))).voxels);
-  CHECK(back.size() == 200 * 20 * 20);
+  CHECK(back.size() == 80'000);
   CHECK(std::ranges::all_of(
       back, [](const auto& entry) { return std::abs(entry.second.red - entry.first.x) <= 12; }));
 }
@@ -317,8 +319,9 @@ TEST_CASE("A colour spreads through its own piece and no other", "[io][property]
   for (std::size_t round = 0; round < cases(6); ++round) {
     // At this density pieces wind through many bricks, and share them with others.
     ColoredVoxels colored;
-    for (const Int3& voxel : random_voxels(1600, 8, static_cast<std::uint32_t>(random())))
+    for (const Int3& voxel : random_voxels(1600, 8, static_cast<std::uint32_t>(random()))) {
       colored[voxel] = {};
+    }
     ColoredVoxels expected;
     std::uint8_t pieces = 0;
     for (auto& [first, own] : colored) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bit>
 #include <map>
+#include <tuple>
 #include <unordered_map>
 #include <utility>
 
@@ -161,7 +162,7 @@ std::vector<FaceRectangle> rectangles_of(const HostGrid& grid, Progress& progres
 
 io::Mesh merged_faces_of(const HostGrid& grid, Progress& progress) {
   std::vector<FaceRectangle> rectangles = rectangles_of(grid, progress);
-  std::ranges::stable_sort(rectangles, {}, [](const FaceRectangle& rectangle) { return rectangle.low[0]; });
+  std::ranges::sort(rectangles, {}, [](const FaceRectangle& one) { return std::tie(one.low, one.face); });
   FaceMesh mesh(grid.grid(), rectangles.size());
   progress.start_part(kShareOfMeshing);
   std::size_t done = 0;

@@ -56,8 +56,9 @@ class GlbFrame {
 
 GlbVector unit_normal(Float3 normal) {
   const float length = std::hypot(normal.x, normal.y, normal.z);
-  if (!std::isnormal(length))
+  if (!std::isnormal(length)) {
     throw Error("the mesh has a normal that is zero or not finite, which glTF forbids");
+  }
   return {normal.x / length, normal.y / length, normal.z / length};
 }
 

@@ -34,7 +34,8 @@ class RowMerger {
 
   void end_run() {
     if (!run_) return;
-    const FaceRectangle run = *std::exchange(run_, std::nullopt);
+    const FaceRectangle run = *run_;
+    run_.reset();
     for (; next_below_ < below_.size(); ++next_below_) {
       FaceRectangle& below = (*rectangles_)[below_[next_below_]];
       if (below.low[along_] > run.low[along_]) break;

@@ -18,8 +18,9 @@ constexpr double kMaxVdbVoxelSize = 1e30;
 std::uint64_t used_octants(std::uint64_t mask) {
   constexpr std::uint64_t kLowest = cells_between<0>(0, 1) & cells_between<1>(0, 1) & cells_between<2>(0, 1);
   std::uint64_t count = 0;
-  for (const int first_cell : {0, 2, 8, 10, 32, 34, 40, 42})
+  for (const int first_cell : {0, 2, 8, 10, 32, 34, 40, 42}) {
     count += (mask >> first_cell & kLowest) != 0 ? 1 : 0;
+  }
   return count;
 }
 

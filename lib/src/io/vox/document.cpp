@@ -65,8 +65,9 @@ void set_rotation(const Fields& fields, std::int32_t code, Placement& placement)
   const auto bits = static_cast<std::size_t>(code);
   const std::size_t first = bits & 3;
   const std::size_t second = bits >> 2 & 3;
-  if (first == 3 || second == 3 || first == second)
+  if (first == 3 || second == 3 || first == second) {
     fields.refuse(std::to_string(code) + " is not a rotation");
+  }
   placement.source_axes = {first, second, 3 - first - second};
   for (std::size_t axis = 0; axis < 3; ++axis) placement.signs[axis] = (bits >> (4 + axis) & 1) != 0 ? -1 : 1;
 }
@@ -89,8 +90,9 @@ std::array<Color, 256> default_palette() {
   std::array<Color, 256> palette{};
   std::size_t index = 1;
   const auto step = [](int number) { return static_cast<std::uint8_t>(255 - 51 * (number % 6)); };
-  for (int cell = 0; cell < 215; ++cell)
+  for (int cell = 0; cell < 215; ++cell) {
     palette[index++] = {step(cell / 36), step(cell / 6), step(cell), 255};
+  }
   for (const Color lit : {Color{1, 0, 0}, Color{0, 1, 0}, Color{0, 0, 1}, Color{1, 1, 1}}) {
     for (const int level : {14, 13, 11, 10, 8, 7, 5, 4, 2, 1}) {
       const auto part = [&](int is_lit) { return static_cast<std::uint8_t>(17 * level * is_lit); };

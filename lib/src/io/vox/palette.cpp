@@ -23,8 +23,9 @@ class ColorGroup {
   explicit ColorGroup(std::span<CountedColor> colors) : colors_(colors) {
     for (const CountedColor& color : colors) {
       count_ += color.count;
-      for (std::size_t part = 0; part < 3; ++part)
+      for (std::size_t part = 0; part < 3; ++part) {
         sums_[part] += std::int64_t{color.count} * color.part(part);
+      }
     }
     for (std::size_t part = 0; part < 3; ++part) {
       mean_[part] = static_cast<std::int32_t>((sums_[part] + count_ / 2) / count_);

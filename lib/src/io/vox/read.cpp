@@ -51,8 +51,9 @@ class SceneWalk {
 
   void enter(std::int32_t id, const Placement& outer, std::size_t parent_offset) {
     const auto found = document_->nodes.find(id);
-    if (found == document_->nodes.end())
+    if (found == document_->nodes.end()) {
       refuse_offset(parent_offset, "there is no node " + std::to_string(id));
+    }
     const Node& node = found->second;
     if (!seen_.insert(&node).second) {
       check_limit(++repeats_, kMaxVoxRepeatedNodes, "or more repeated uses of nodes");
@@ -145,8 +146,9 @@ Grid parse_vox(std::string_view file, const io::ReadSettings& settings, Stream s
     masks[BrickKey::of_voxel(voxel).order()] |= std::uint64_t{1} << cell_index(voxel);
     progress.at(++done, 2 * voxels);
   });
-  if (strays > 0)
+  if (strays > 0) {
     warn(settings, "voxels that lie outside their model's size are left out: " + std::to_string(strays));
+  }
 
   const GridSettings wanted{
       .channels = {.colors = true}, .backend = settings.backend, .memory = settings.memory};
