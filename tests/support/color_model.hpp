@@ -88,7 +88,9 @@ inline std::map<Int3, SampledColor> sampled_colors(const io::Mesh& mesh, int sam
       if (material.alpha_mode != AlphaMode::blend) {
         color.a = material.alpha_mode == AlphaMode::opaque || color.a >= material.alpha_cutoff ? 1 : 0;
       }
-      const glm::ivec3 voxel(glm::floor(positions * weights));
+      // This form keeps a point exactly in a plane of whole coordinates.
+      const glm::ivec3 voxel(glm::floor(positions[0] + (positions[1] - positions[0]) * point.x +
+                                        (positions[2] - positions[0]) * point.y));
       SampledColor& sum = voxels[{voxel.x, voxel.y, voxel.z}];
       const double share = area / samples_a_triangle;
       sum = {sum.premultiplied + glm::dvec3(color) * color.a * share, sum.opaque_area + color.a * share,

@@ -42,7 +42,8 @@ Color red_then_blue(std::uint32_t x, std::uint32_t /*y*/) { return x == 0 ? kRed
 /// Triangles on the lattice that builds snap to, some of them in planes of voxels, with one material each.
 io::Mesh random_textured_soup(std::mt19937& random) {
   const auto any = [&](std::uint32_t count) { return static_cast<std::uint32_t>(random() % count); };
-  const auto share = [&] { return static_cast<float>(any(1001)) / 1000; };
+  // No share is a border between texels, on which the two precisions could differ.
+  const auto share = [&] { return static_cast<float>(1 + any(1008)) / 1009; };
   const auto color = [&] {
     const auto byte = [&] { return static_cast<std::uint8_t>(any(256)); };
     return Color{byte(), byte(), byte(), byte()};
@@ -229,6 +230,14 @@ TEST_CASE("Cut-outs leave voxels empty, and give way to what lies behind them", 
   Voxelizer().build(both, scene);
   CHECK(color_map_of(both).at({5, 0, 0}) == kBlue);
   CHECK(read_attributes(both).instance_ids[index_voxels(both, std::vector<Int3>{{5, 0, 0}})[0]] == 1);
+}
+
+TEST_CASE("A transparent voxel stays so when an opaque triangle touches it", "[colors]") {
+  io::Mesh mesh{{{1, 0, 0}, {0, 0, 0}, {0, 0.5, 0}, {1, 0, 0.5}, {1.9, 0, 0.5}, {1, 0.9, 0.5}},
+                {0, 1, 2, 3, 4, 5}};
+  mesh.appearance.materials = {{}, {.color = {1, 1, 1, 0}, .alpha_mode = AlphaMode::blend}};
+  mesh.appearance.triangle_materials = {0, 1};
+  CHECK(mean_colors(mesh).at({1, 0, 0}).alpha == 0);
 }
 
 TEST_CASE("A scene shares images, reads them anew in each build, and takes new materials", "[colors]") {

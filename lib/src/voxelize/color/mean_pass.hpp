@@ -98,9 +98,12 @@ struct DivideSumsStep {
       colors[index] =
           encoded({Floats::of(Triple<std::uint64_t>{sum.red, sum.green, sum.blue}) * per_weight,
                    static_cast<float>(sum.weight) / static_cast<float>(sum.weight + sum.transparency)});
+    } else if (bids[index].packed != 0) {
+      Light light = nearest_light(static_cast<std::uint32_t>(index));
+      if (sum.transparency > 0) light.alpha = 0;
+      colors[index] = encoded(light);
     } else {
-      colors[index] =
-          bids[index].packed != 0 ? encoded(nearest_light(static_cast<std::uint32_t>(index))) : Color{};
+      colors[index] = {};
     }
   }
 
