@@ -89,7 +89,7 @@ int main() try {
       pixels, [](voxhood::Color pixel) { return pixel.alpha > 0 && pixel.alpha < 170; });
   std::cout << "wrote cones.ppm, in which " << open << " pixels see the open sky, and " << hidden
             << " lie in corners\n";
-  return open > 5'000 && hidden > 3'000 && hidden < open ? 0 : 1;
+  return open > 6'000 && open < 12'000 && hidden > 7'000 && hidden < 12'000 ? 0 : 1;
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;
