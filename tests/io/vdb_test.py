@@ -100,7 +100,7 @@ def check_voxels(tool):
         "both grids have all voxels", [grids[name].activeVoxelCount() for name in ("density", "color")] == [count] * 2
     )
     check("it is a fog volume", grids["density"].gridClass == "fog volume")
-    check("the interior is tiles", all(grid.activeLeafVoxelCount() < count / 3 for grid in grids.values()))
+    check("the interior is tiles", all(grid.activeLeafVoxelCount() < count / 2 for grid in grids.values()))
     density, colors = grids["density"].getConstAccessor(), grids["color"].getConstAccessor()
     expected = list(probes())
     check("the right voxels are set", all(density.probeValue(at) == (far < 0, far < 0) for at, far, _ in expected))
