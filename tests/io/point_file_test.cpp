@@ -156,8 +156,9 @@ TEST_CASE("A faulty PCD file is refused with the place and the cause", "[io]") {
 
 TEST_CASE("No binary PCD file that is cut short is read", "[io]") {
   const std::string file = GENERATE(binary_pcd(), compressed_pcd());
-  for (std::size_t size = 0; size < file.size(); ++size)
+  for (std::size_t size = 0; size < file.size(); ++size) {
     REQUIRE_THROWS_AS(mesh_in(file.substr(0, size)), Error);
+  }
 }
 
 TEST_CASE("A known format that cannot be read is refused by its name", "[io]") {

@@ -14,7 +14,7 @@ std::optional<std::filesystem::path> if_regular(const std::filesystem::path& pat
   std::error_code error;
   if (!std::filesystem::is_regular_file(path, error)) return std::nullopt;
   // One file may go by several names.
-  std::filesystem::path canonical = std::filesystem::canonical(path, error);
+  const std::filesystem::path canonical = std::filesystem::canonical(path, error);
   return error ? path : canonical;
 }
 

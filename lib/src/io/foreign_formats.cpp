@@ -79,8 +79,9 @@ void refuse_if_foreign(std::string_view file, const std::filesystem::path& path)
   const std::string_view tail = file.substr(file.size() - std::min(file.size(), kNear));
   const std::string extension = lower_case(path.extension().string());
   for (const ForeignFormat& format : kForeignFormats) {
-    if (!head.starts_with(format.start) || (!format.extension.empty() && format.extension != extension))
+    if (!head.starts_with(format.start) || (!format.extension.empty() && format.extension != extension)) {
       continue;
+    }
     if (head.find(format.mark) != std::string_view::npos ||
         tail.find(format.mark) != std::string_view::npos) {
       throw Error(std::string(format.name) + " files cannot be read; " + std::string(format.remedy));

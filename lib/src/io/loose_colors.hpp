@@ -48,7 +48,7 @@ struct LooseColors {
 
   /// The index must be past those that were set before.
   void set(std::size_t index, const LooseColor& color) {
-    values.resize(index, kNoColor);
+    if (values.size() < index) values.resize(index, kNoColor);
     values.push_back(color);
   }
 

@@ -122,11 +122,11 @@ class MaterialLibrary {
   /// A statement lists files with spaces between them, but a name may have spaces too.
   void add_listed(std::string_view list) {
     if (list.empty() || !lists_.insert(list).second || add(list)) return;
-    for (const char* start = trimmed(list).data(); !list.empty();) {
+    for (std::string_view from_name = list; !list.empty();) {
       const std::string word = lower_case(take_word(list));
       if (!word.ends_with(".mtl") && !word.ends_with(".mtl\"") && !list.empty()) continue;
-      const std::string_view name = trimmed({start, list.data()});
-      start = list.data();
+      const std::string_view name = trimmed(from_name.substr(0, from_name.size() - list.size()));
+      from_name = list;
       if (add(name)) continue;
       warn(*settings_, "the material file " + name_in_quotes(name) + " was not found");
       is_complete_ = false;

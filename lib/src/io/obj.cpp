@@ -62,8 +62,9 @@ class ObjFaceReader {
       if (!is_sound_.empty()) tex_polygon_.push_back(tex_coord_of(corner.texcoord_index, face));
     }
     triangulate(polygon_, tex_polygon_, *mesh_);
-    if (keeps_materials_)
+    if (keeps_materials_) {
       mesh_->appearance.triangle_materials.resize(mesh_->indices.size() / 3, face.material);
+    }
     progress_->at(next_face_, clean_->faces.size());
   }
 

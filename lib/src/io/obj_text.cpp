@@ -78,8 +78,9 @@ class ObjCleaner {
 
  private:
   void add_vertex(Words words, std::size_t line) {
-    if (words.size() < 3)
+    if (words.size() < 3) {
       refuse_line(line, "a vertex needs 3 coordinates, not " + std::to_string(words.size()));
+    }
     if (words.size() == 5) refuse_line(line, "a vertex cannot have 5 numbers");
     // A weight or a colour may follow. If anything else does, the line is not what it seems.
     const bool has_color = words.size() == 6 || words.size() == 7;

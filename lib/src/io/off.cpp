@@ -84,8 +84,9 @@ class OffReader {
     keyword_ = off_keyword(take_word(ahead)).value_or(OffKeyword{});
     if (!keyword_.has_three_dimensions) refuse("only OFF files of three dimensions can be read");
     line_.remove_prefix(keyword_.length);
-    if (lower_case(trimmed(line_)) == "binary")
+    if (lower_case(trimmed(line_)) == "binary") {
       refuse("binary OFF cannot be read; save it as text or as PLY");
+    }
     if (line_.empty() && !find_line()) refuse("it is truncated before the counts");
     vertex_count_ = take_count("vertices");
     face_count_ = take_count("faces");

@@ -88,8 +88,9 @@ void read_fields(const PcdEntries& entries, PcdHeader& header) {
         pcd_type(types.words[index], sizes.count_at(index), std::max(types.line, sizes.line));
     const PcdField field{type, header.point_columns, header.point_bytes, count * scalar_bytes(type)};
     const std::string name = lower_case(names.words[index]);
-    if (name == "x" || name == "y" || name == "z")
+    if (name == "x" || name == "y" || name == "z") {
       header.position.at(static_cast<std::size_t>(name[0] - 'x')) = field;
+    }
     if ((name == "rgb" || name == "rgba") && count == 1 && field.bytes == 4) {
       header.color = field;
       header.has_alpha = name == "rgba";

@@ -49,7 +49,7 @@ class Reader {
         is_cloud_(std::ranges::none_of(
             header.elements, [](const Element& element) { return element.find(Role::corners) != nullptr; })),
         is_textured_(settings.reads_materials && !is_cloud_ && !header.images.empty()),
-        textures_(is_textured_ ? header.images : std::vector<std::string>()) {}
+        textures_(header.images) {}
 
   /// Faces may come before their vertices, so they are triangulated last.
   io::Mesh read(const std::filesystem::path& folder) && {
@@ -72,6 +72,7 @@ class Reader {
     values_.end_file();
     omissions_.report(polygons_.vertices.size(), *settings_);
     if (!settings_->reads_face_colors || !are_face_colors_valid_) polygons_.face_colors = {};
+    if (!is_textured_) return triangulated(std::move(polygons_));
     return std::move(textures_).mesh_of(std::move(polygons_), folder, *settings_);
   }
 
@@ -164,13 +165,13 @@ class Reader {
     }
     add_color(source, polygons_.vertices.size(), polygons_.vertex_colors);
     polygons_.vertices.push_back(vertex);
-    textures_.add_vertex(scalar(Role::u), scalar(Role::v));
+    if (is_textured_) textures_.add_vertex(scalar(Role::u), scalar(Role::v));
   }
 
   void add_face(std::span<const std::uint32_t> corners, const ColorSource& source) {
     if (!polygons_.add_face(corners)) return;
     add_color(source, polygons_.face_sizes.size() - 1, polygons_.face_colors);
-    textures_.add_face(corners.size(), tex_coords_, scalar(Role::image));
+    if (is_textured_) textures_.add_face(corners.size(), tex_coords_, scalar(Role::image));
   }
 
   void add_strips(const ColorSource& source) {

@@ -14,12 +14,9 @@ std::uint32_t Textures::add_tex_coord(double u, double v) {
   return static_cast<std::uint32_t>(tex_coords_.size() - 1);
 }
 
-void Textures::add_vertex(double u, double v) {
-  if (!images_.empty()) vertex_tex_coords_.push_back(add_tex_coord(u, v));
-}
+void Textures::add_vertex(double u, double v) { vertex_tex_coords_.push_back(add_tex_coord(u, v)); }
 
 void Textures::add_face(std::size_t corners, std::span<const double> coordinates, double image) {
-  if (images_.empty()) return;
   for (std::size_t corner = 0; corner < corners; ++corner) {
     corner_tex_coords_.push_back(coordinates.size() == 2 * corners
                                      ? add_tex_coord(coordinates[2 * corner], coordinates[2 * corner + 1])
@@ -34,7 +31,6 @@ void Textures::add_face(std::size_t corners, std::span<const double> coordinates
 
 io::Mesh Textures::mesh_of(Polygons polygons, const std::filesystem::path& folder,
                            const io::ReadSettings& settings) && {
-  if (images_.empty()) return triangulated(std::move(polygons));
   for (std::size_t corner = 0; corner < corner_tex_coords_.size(); ++corner) {
     std::uint32_t& tex_coord = corner_tex_coords_[corner];
     if (tex_coord == kNoTexCoord) tex_coord = vertex_tex_coords_[polygons.corners[corner]];
@@ -43,8 +39,9 @@ io::Mesh Textures::mesh_of(Polygons polygons, const std::filesystem::path& folde
   mesh.appearance.tex_coords = std::move(tex_coords_);
   mesh.appearance.triangle_materials = std::move(triangle_images_);
   std::vector<FileMaterial> materials(images_.size() + 1);
-  for (std::size_t image = 0; image < images_.size(); ++image)
+  for (std::size_t image = 0; image < images_.size(); ++image) {
     materials[image].color_map = {images_[image], folder};
+  }
   apply_materials(materials, folder, settings, mesh);
   return mesh;
 }

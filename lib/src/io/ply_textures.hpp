@@ -14,7 +14,6 @@ namespace voxhood::detail::ply {
 /// Gathers what lays a PLY file's images on its faces: coordinates for the vertices, or lists for the faces.
 class Textures {
  public:
-  /// Without any images it gathers nothing.
   explicit Textures(std::vector<std::string> images) : images_(std::move(images)) {}
 
   void add_vertex(double u, double v);

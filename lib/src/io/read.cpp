@@ -100,8 +100,9 @@ io::Contents parse_any(std::string_view file, const std::filesystem::path& path,
   if (!is_padded_stl(file)) {
     refuse_if_foreign(text, path);
     // Binary OFF is refused by its parser.
-    if (starts_as_off(text))
+    if (starts_as_off(text)) {
       return io::Model(parse_off(is_binary(text) ? text : without_padding(text), settings));
+    }
   }
   if (is_binary(text)) return io::Model(parse_as_binary_stl(file, path, progress));
   return parse_text(without_padding(text), path, settings);

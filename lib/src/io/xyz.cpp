@@ -138,8 +138,9 @@ class XyzReader {
       }
       read_row(row);
     } else if (const std::optional<std::uint64_t> count = count_in_row(row)) {
-      if (claimed_rows_)
+      if (claimed_rows_) {
         refuse("a second count suggests PTX, which cannot be read; convert it to PLY or XYZ");
+      }
       claimed_rows_ = count;
     } else if (read_header(line)) {
       is_header_comment_ = false;
@@ -175,16 +176,17 @@ class XyzReader {
       return std::ranges::any_of(kCellSeparators, [&](char separator) { return fits(separator, position); });
     };
     if (header_) {
-      layout_ = *header_;
-      const bool is_point =
-          (fits(header_->separator, header_->position) && cells_.size() == header_->columns) ||
-          any_fits(header_->position);
-      if (is_point && is_named_by(*header_)) return true;
+      const ColumnLayout header = *header_;
+      layout_ = header;
+      const bool is_point = (fits(header.separator, header.position) && cells_.size() == header.columns) ||
+                            any_fits(header.position);
+      if (is_point && is_named_by(header)) return true;
       // A comment may speak of x, y and z without being a header, and names may have spaces.
-      const bool starts_with_xyz = header_->position == ColumnLayout{}.position;
-      if (is_point && !is_header_comment_ && !(starts_with_xyz && cells_.size() < header_->columns)) {
+      const bool may_have_spaces =
+          header.position == ColumnLayout{}.position && cells_.size() < header.columns;
+      if (is_point && !is_header_comment_ && !may_have_spaces) {
         refuse("the row has " + counted(cells_.size(), "value") + ", but the header names " +
-               counted(header_->columns, "column"));
+               counted(header.columns, "column"));
       }
       if (!is_point && !is_header_comment_) return false;
     }

@@ -91,9 +91,9 @@ LooseColors UnnamedColumns::colors(bool is_pts, Omissions& omissions,
     std::vector<std::size_t> triples = triples_of_scale(scale);
     // Beside normals or other measures, three numbers below 1 need not be a colour.
     std::erase_if(triples, [&](std::size_t first) {
-      return scale == 1 && columns_.size() > 3 &&
-             !(columns_.size() == 6 && first % 3 == 0 && holds_normals(3 - first)) &&
-             !(columns_.size() == 4 && !holds_normals(0) && !holds_normals(1));
+      const bool is_beside_normals = columns_.size() == 6 && first % 3 == 0 && holds_normals(3 - first);
+      const bool is_beside_one_column = columns_.size() == 4 && !holds_normals(0) && !holds_normals(1);
+      return scale == 1 && columns_.size() > 3 && !is_beside_normals && !is_beside_one_column;
     });
     if (triples.empty()) continue;
     for (std::size_t at = likeliest(triples, is_pts, settings); at < values_.size(); at += columns_.size()) {

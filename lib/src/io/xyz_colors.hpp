@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <limits>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -26,8 +27,8 @@ class UnnamedColumns {
   static constexpr std::size_t kMostColumns = 8;
 
   struct Column {
-    double least = INFINITY;
-    double most = -INFINITY;
+    double least = std::numeric_limits<double>::infinity();
+    double most = -std::numeric_limits<double>::infinity();
     bool is_whole = true;
     bool has_decimals = false;  ///< As in 12.000, which is whole.
     bool has_text = false;
