@@ -35,15 +35,17 @@ void use_appearance(const io::Mesh& mesh) {
   for (const Material& material : appearance.materials) use(material, appearance);
   require(appearance.triangle_materials.empty() ||
           3 * appearance.triangle_materials.size() == mesh.indices.size());
-  for (const std::uint32_t number : appearance.triangle_materials)
+  for (const std::uint32_t number : appearance.triangle_materials) {
     require(number < appearance.materials.size());
+  }
   if (appearance.tex_coord_indices.empty()) {
     require(appearance.tex_coords.empty() || appearance.tex_coords.size() == mesh.vertices.size());
   } else {
     require(appearance.tex_coord_indices.size() == mesh.indices.size());
   }
-  for (const std::uint32_t index : appearance.tex_coord_indices)
+  for (const std::uint32_t index : appearance.tex_coord_indices) {
     require(index < appearance.tex_coords.size());
+  }
   for (const auto& [u, v] : appearance.tex_coords) require(std::isfinite(u) && std::isfinite(v));
 }
 
