@@ -153,6 +153,13 @@ TEST_CASE("Materials share an image, and vertex colours replace Kd", "[io]") {
   CHECK(mesh.material_of(2) == Material{});
 }
 
+TEST_CASE("One grey on all vertices does not darken an image", "[io]") {
+  const std::string obj = "mtllib a.mtl\nv 0 0 0 192 192 192\nvt 0 0\nusemtl a\nf 1/1 1/1 1/1\n";
+  const WarnedMesh::Files files{{"a.obj", obj}, {"a.mtl", "newmtl a\nmap_Kd a.tga"}, {"a.tga", plain_tga()}};
+  CHECK(WarnedMesh(files).colors.at(0) == Color{255, 255, 255, 255});
+  CHECK(WarnedMesh(files, {.reads_materials = false}).colors.at(0) == Color{192, 192, 192, 255});
+}
+
 TEST_CASE("Whatever is wrong with the materials is a warning that names it", "[io]") {
   const auto [old, fresh, warning] = GENERATE(table<std::string, std::string, std::string>({
       {"mtllib a.mtl", "mtllib a.mtl lost one.mtl", "\"lost one.mtl\" was not found"},

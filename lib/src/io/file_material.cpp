@@ -142,6 +142,15 @@ Material material_of(const FileMaterial& source, bool has_tex_coords, ImageStore
   return material;
 }
 
+/// MeshLab gives every vertex of a textured mesh one grey, which would darken the images.
+void whiten_placeholder_colors(io::Mesh& mesh) {
+  if (mesh.colors.empty() || mesh.appearance.texels.empty()) return;
+  const Color grey{mesh.colors.front().red, mesh.colors.front().red, mesh.colors.front().red, 255};
+  if (std::ranges::all_of(mesh.colors, [&](const Color& color) { return color == grey; })) {
+    std::ranges::fill(mesh.colors, kWhite);
+  }
+}
+
 void drop_what_is_unused(io::Appearance& appearance) {
   if (std::ranges::all_of(appearance.materials, [](const Material& one) { return one == Material{}; })) {
     appearance = {};
@@ -192,6 +201,7 @@ void apply_materials(std::span<const FileMaterial> sources, const std::filesyste
   if (unmapped > 0) {
     warn(settings, "the image is left off " + counted(unmapped, "triangle") + " without texture coordinates");
   }
+  whiten_placeholder_colors(mesh);
   drop_what_is_unused(appearance);
 }
 
