@@ -1,5 +1,4 @@
 // The command `field`.
-#include <algorithm>
 #include <cmath>
 #include <sstream>
 #include <utility>
@@ -19,18 +18,6 @@ namespace {
 
 using voxhood::DistanceField;
 using voxhood::FieldSettings;
-
-bool writes_surface(const FieldOptions& options) {
-  if (!options.output) return false;
-  const std::string& path = *options.output;
-  if (is_mesh_file(path)) return true;
-  if (!has_extension(path, ".vxh") && !has_extension(path, ".vdb") && !has_extension(path, ".nvdb")) {
-    throw voxhood::Error(path +
-                         ": use .vxh, .vdb or .nvdb for the field, or .ply, .obj or .glb for its surface");
-  }
-  static_cast<void>(voxhood::io::stores_colors(path));  // Throws if this build lacks the format.
-  return false;
-}
 
 /// Throws if a setting is out of range, before any file is read.
 FieldSettings checked_settings(const FieldOptions& options) {
@@ -63,12 +50,6 @@ bool can_be_kept(const DistanceField& saved, const FieldOptions& options) {
          (!options.origin || vector_of(*options.origin) == space.origin);
 }
 
-bool has_colored_materials(const voxhood::io::Mesh& mesh) {
-  return std::ranges::any_of(mesh.appearance.materials, [](const voxhood::Material& material) {
-    return material.image.texels != nullptr || material.color != voxhood::Material{}.color;
-  });
-}
-
 /// Completes the settings, and replaces a saved field that does not suit them by its surface.
 FieldSettings settings_for(Input& input, const FieldOptions& options, FieldSettings settings) {
   const bool has_triangles = !input.mesh.indices.empty();
@@ -84,7 +65,7 @@ FieldSettings settings_for(Input& input, const FieldOptions& options, FieldSetti
   }
   settings.space = input.space_for(options, "--resolution or --voxel-size");
   settings.channels.colors =
-      options.output && (input.grid ? input.grid->channels().colors : !input.mesh.colors.empty());
+      options.output && (input.grid ? input.grid->channels().colors : input.has_mesh_colors());
   return settings;
 }
 
@@ -146,15 +127,10 @@ Report write_surface(const DistanceField& field, const std::string& path) {
 }  // namespace
 
 void field(const FieldOptions& options) {
-  const bool is_for_surface = writes_surface(options);
+  const bool is_for_surface = options.output && !voxhood::io::stores_distances(*options.output);
   const FieldSettings asked = checked_settings(options);
   if (options.output) require_writable(*options.output);
   Input input(options.mesh, {.backend = options.backend, .reads_materials = options.output.has_value()});
-  if (has_colored_materials(input.mesh)) {
-    warn(options.mesh +
-         " has materials, but a field takes only vertex colours; for theirs, give it the .vxh file of "
-         "`voxhood voxelize --mode solid`");
-  }
   const std::vector layers = input.layers();
   Report report{{"input_triangles", input.mesh.indices.size() / 3}, {"offset", options.offset}};
   const FieldSettings settings = settings_for(input, options, asked);

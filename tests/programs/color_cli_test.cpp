@@ -36,11 +36,11 @@ TEST_CASE("voxelize keeps an image's colours, and cuts out when asked", "[cli]")
         false);
 }
 
-TEST_CASE("The tool warns of colours that it cannot keep", "[cli]") {
+TEST_CASE("A field keeps an image's colours, and a missing image is named", "[cli]") {
   const Shell shell;
   write_leaf(shell);
   CHECK(shell.json("voxhood field leaf.obj --sheet --voxel-size 1 -o leaf.ply").at("triangles") > 0);
-  CHECK_THAT(shell.file("errors"), says("only vertex colours"));
+  CHECK(std::ranges::count(mesh_in(shell.file("leaf.ply")).colors, Color{255, 0, 0, 255}) > 8);
   shell.write("leaf.mtl", "newmtl leaf\nmap_Kd gone.png\n");
   CHECK(shell.json("voxhood voxelize leaf.obj --voxel-size 1 -o leaf.vox").at("voxels") == 8);
   CHECK_THAT(shell.file("errors"), says("warning") && says("gone.png"));

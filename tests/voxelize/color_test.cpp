@@ -240,6 +240,24 @@ TEST_CASE("A transparent voxel stays so when an opaque triangle touches it", "[c
   CHECK(mean_colors(mesh).at({1, 0, 0}).alpha == 0);
 }
 
+TEST_CASE("A field takes the materials of the nearest triangle, from a mesh or a scene", "[colors]") {
+  io::Mesh sheet = textured_sheet({8, 8, 0.5}, 2, 1, red_then_blue);
+  const FieldSettings settings{
+      .encloses = GENERATE(false, true), .channels = {.colors = true}, .backend = backend()};
+  DistanceField field = distance_field(sheet.view(), settings);
+  const std::vector<Color> colors = read_layer<Color>(field.bricks(), "colors");
+  const std::vector<std::uint32_t> indices =
+      index_voxels(field.bricks(), std::vector<Int3>{{3, 4, 1}, {-1, 4, 0}, {4, 4, -1}, {9, 9, 0}});
+  for (std::size_t number = 0; number < 4; ++number)
+    CHECK(colors.at(indices[number]) == (number < 2 ? kRed : kBlue));
+
+  FieldBuilder().build(field,
+                       Scene(std::vector{sheet.view()}, std::vector<Instance>(1), field.bricks().memory()));
+  CHECK((read_layer<Color>(field.bricks(), "colors") == colors));
+  sheet.appearance.triangle_materials = {0, 7};
+  CHECK_THROWS_WITH(distance_field(sheet.view(), settings), says("past the last material"));
+}
+
 TEST_CASE("A scene shares images, reads them anew in each build, and takes new materials", "[colors]") {
   Grid grid(mean_settings());
   io::Mesh sheet = textured_sheet({2, 2, 0.5}, 1, 1, checkerboard);

@@ -1,4 +1,5 @@
-// What colours a surface. Only a grid with Coloring::mean or `cuts_out` reads it; see docs/colors.md.
+// What colours a surface. Grids with Coloring::mean or `cuts_out` read it, and fields with colours; see
+// docs/colors.md.
 #pragma once
 
 #include <array>

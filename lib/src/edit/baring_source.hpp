@@ -13,12 +13,12 @@ struct MaterialArrays {
   std::uint32_t* instance_ids;
   Color* colors;
 
-  [[nodiscard]] VOXHOOD_HD Material at(std::uint32_t index) const {
+  [[nodiscard]] VOXHOOD_HD VoxelMaterial at(std::uint32_t index) const {
     return {instance_ids != nullptr ? instance_ids[index] : kNoId,
             colors != nullptr ? colors[index] : Color{}};
   }
 
-  VOXHOOD_HD void put(std::uint32_t index, const Material& material) const {
+  VOXHOOD_HD void put(std::uint32_t index, const VoxelMaterial& material) const {
     if (instance_ids != nullptr) instance_ids[index] = material.instance_id;
     if (colors != nullptr) colors[index] = material.color;
   }

@@ -30,7 +30,7 @@ struct Change {
 };
 
 /// What a voxel has of its solid.
-struct Material {
+struct VoxelMaterial {
   std::uint32_t instance_id = kNoId;
   Color color{};
 
@@ -48,7 +48,7 @@ struct BareBrick {
   /// For each face and row, the depth of the first such voxel beyond the brick; zero if none was found.
   std::uint32_t stop_depths[6][16];
 
-  Material materials[64];
+  VoxelMaterial materials[64];
 };
 
 /// Totals of the added voxels minus the carved ones, modulo 2^64.

@@ -143,7 +143,7 @@ class Witnesses {
     }
   }
 
-  [[nodiscard]] VOXHOOD_HD Material verdict() const {
+  [[nodiscard]] VOXHOOD_HD VoxelMaterial verdict() const {
     if (count_ == 0) return {};
     std::uint32_t winner = kNoId;
     int most = 0;
@@ -173,7 +173,7 @@ class Witnesses {
     Order brick;
     std::uint32_t cell;
     std::int32_t distance;
-    Material material;
+    VoxelMaterial material;
   };
 
   /// The nearest comes first, and among equals the earlier face.

@@ -55,6 +55,7 @@ TriangleSource with_space_for_band(TriangleSource triangles, const DistanceField
 struct StagedTriangles {
   TriangleSource source;
   detail::VelocitySource velocities;
+  detail::AppearanceSource appearance;
   BuildArrays solid_arrays;
 };
 
@@ -66,13 +67,18 @@ StagedTriangles stage(ScratchPointer& scratch, const DistanceField& field, const
   check_triangle_count(mesh.indices.size() / 3);
   const FieldChannels kept = field.settings().channels;
   const detail::MeshUpload upload(context, mesh, kept.velocities);
+  detail::AppearanceUpload appearance;
+  if (kept.colors) appearance.add(context, mesh, detail::materials_of(context, mesh));
   const BuildArrays arrays =
       FieldScratch::in(context, scratch)
           .reserve_solid(context, field,
-                         {static_cast<std::uint32_t>(mesh.indices.size() / 3), upload.bytes()});
+                         {.triangles = static_cast<std::uint32_t>(mesh.indices.size() / 3),
+                          .upload_bytes = upload.bytes(),
+                          .appearance_bytes = appearance.bytes()});
   upload.enqueue(context, arrays.upload_scratch, kept.colors, kept.velocities);
   return {with_space_for_band({upload.arrays_in(arrays.upload_scratch), transform, field.space()}, field),
           {upload.velocities_in(arrays.upload_scratch)},
+          appearance.enqueue(context, arrays.appearance_scratch),
           arrays};
 }
 
@@ -84,13 +90,15 @@ StagedTriangles stage(ScratchPointer& scratch, const DistanceField& field, detai
   const BuildArrays arrays =
       FieldScratch::in(context, scratch).reserve_solid(context, field, {scene.triangle_count()});
   const TriangleSource triangles = scene.stage(context, field.bricks(), field.settings().channels.velocities);
-  return {with_space_for_band(triangles, field), scene.velocities(), arrays};
+  return {with_space_for_band(triangles, field), scene.velocities(),
+          field.settings().channels.colors ? scene.stage_appearance(context) : detail::AppearanceSource{},
+          arrays};
 }
 
 void enqueue_triangles(ScratchPointer& scratch, DistanceField& field, const StagedTriangles& triangles,
                        Stream stream) {
   enqueue_with(scratch, field, stream, [&](const Context& context, FieldScratch& ready) {
-    detail::enqueue_band(context, ready, field, triangles.source, triangles.velocities,
+    detail::enqueue_band(context, ready, field, triangles.source, triangles.velocities, triangles.appearance,
                          triangles.solid_arrays);
   });
 }

@@ -32,11 +32,11 @@ class Pipeline {
         job_(job_for(grid, triangles, arrays, counters)) {
     save_kept_layers(context, grid);
     begin_build(context, job_);
+    check_appearance(context, job_, appearance);
   }
 
   void add_triangles() {
     if (job_.triangles.count() == 0) return;
-    check_appearance(*context_, job_, appearance_);
     if (is_solid(mode_)) {
       repair_mesh(*context_, job_, arrays_.solid);
       find_sealed_space(*context_, job_, arrays_.solid);
@@ -177,8 +177,9 @@ void enqueue_build(const Context& context, Grid& grid, const Locations& points, 
 }
 
 void enqueue_footprints(const Context& context, Grid& grid, const TriangleSource& triangles,
-                        const BuildArrays& arrays, Workspace::Counters* counters) {
-  Pipeline(context, grid, triangles, arrays, counters).finish();
+                        const BuildArrays& arrays, Workspace::Counters* counters,
+                        const AppearanceSource& appearance) {
+  Pipeline(context, grid, triangles, arrays, counters, appearance).finish();
 }
 
 }  // namespace voxhood::detail

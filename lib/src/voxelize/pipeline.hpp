@@ -14,12 +14,13 @@ BuildJob job_for(Grid& grid, const TriangleSource& triangles, const BuildArrays&
 
 void enqueue_build(const Context& context, Grid& grid, const TriangleSource& triangles,
                    const BuildArrays& arrays, Workspace::Counters* counters,
-                   const AppearanceSource& appearance = {});
+                   const AppearanceSource& appearance);
 void enqueue_build(const Context& context, Grid& grid, const Locations& points, const BuildArrays& arrays,
                    Workspace::Counters* counters);
 
 /// Snaps the triangles and reports their faults, but leaves the grid empty.
 void enqueue_footprints(const Context& context, Grid& grid, const TriangleSource& triangles,
-                        const BuildArrays& arrays, Workspace::Counters* counters);
+                        const BuildArrays& arrays, Workspace::Counters* counters,
+                        const AppearanceSource& appearance);
 
 }  // namespace voxhood::detail

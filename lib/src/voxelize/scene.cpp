@@ -89,7 +89,7 @@ void SceneTables::bind(const Context& context, std::span<const MeshView> meshes)
   upload_scratch_ = std::move(upload_scratch);
   uploads_ = std::move(uploads);
   materials_ = std::move(materials);
-  appearance_.reset();
+  has_appearance_ = false;
   views_.assign(meshes.begin(), meshes.end());
 }
 
@@ -154,8 +154,8 @@ TriangleSource SceneTables::stage(const Context& context, const Grid& grid, bool
   return {stage_arrays(context, reads_vertex_colors(grid), with_velocities), triangles_, grid.space()};
 }
 
-void SceneTables::reserve_appearance(const Context& context, const Grid& grid) {
-  if (appearance_ || !reads_appearance(grid)) return;
+void SceneTables::reserve_appearance(const Context& context) {
+  if (has_appearance_) return;
   AppearanceUpload upload;
   for (std::size_t mesh = 0; mesh < views_.size(); ++mesh) {
     check_element("mesh", mesh, [&] { upload.add(context, views_[mesh], materials_[mesh]); });
@@ -168,12 +168,12 @@ void SceneTables::reserve_appearance(const Context& context, const Grid& grid) {
     own.synchronize();  // The next build may be on another stream.
   }
   appearance_ = std::move(upload);
+  has_appearance_ = true;
 }
 
-AppearanceSource SceneTables::stage_appearance(const Context& context, const Grid& grid) {
-  reserve_appearance(context, grid);
-  if (!appearance_ || !reads_appearance(grid)) return {};
-  AppearanceSource source = appearance_->enqueue_contents(context, appearance_scratch_.data());
+AppearanceSource SceneTables::stage_appearance(const Context& context) {
+  reserve_appearance(context);
+  AppearanceSource source = appearance_.enqueue_contents(context, appearance_scratch_.data());
   source.placements = placements_.data();
   return source;
 }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -35,9 +34,9 @@ class SceneTables {
   SceneArrays stage_arrays(const Context& context, bool with_colors = false, bool with_velocities = false);
   TriangleSource stage(const Context& context, const Grid& grid, bool with_velocities = false);
 
-  /// Only a grid that reads the meshes' appearance has it checked, and gets memory for it.
-  void reserve_appearance(const Context& context, const Grid& grid);
-  AppearanceSource stage_appearance(const Context& context, const Grid& grid);
+  /// The meshes' appearance is checked, and gets its memory, only once a build reads it.
+  void reserve_appearance(const Context& context);
+  AppearanceSource stage_appearance(const Context& context);
 
   [[nodiscard]] VelocitySource velocities() const { return {{}, velocities_.data(), placements_.data()}; }
 
@@ -55,7 +54,8 @@ class SceneTables {
   Buffer<Placement> placements_;
   Buffer<Transform> transforms_;
   std::vector<std::vector<Material>> materials_;  ///< For each mesh.
-  std::optional<AppearanceUpload> appearance_;
+  AppearanceUpload appearance_;
+  bool has_appearance_ = false;
   Buffer<std::byte> appearance_scratch_;
 };
 

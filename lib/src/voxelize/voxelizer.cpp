@@ -108,10 +108,9 @@ void Voxelizer::build_async(Grid& grid, const MeshView& mesh, const Transform& t
   detail::check_transform(transform);
   const auto [upload, appearance, arrays] = reserve_in(context, workspace_, grid, mesh);
   upload.enqueue(context, arrays.upload_scratch, detail::reads_vertex_colors(grid));
-  appearance.enqueue_tables(context, arrays.appearance_scratch);
   enqueue(context, workspace_, grid,
           detail::TriangleSource(upload.arrays_in(arrays.upload_scratch), transform, grid.space()), arrays,
-          appearance.enqueue_contents(context, arrays.appearance_scratch));
+          appearance.enqueue(context, arrays.appearance_scratch));
 }
 
 void Voxelizer::reserve(const Grid& grid, const MeshView& mesh, Stream stream) {
@@ -128,14 +127,15 @@ void Voxelizer::build_async(Grid& grid, const Scene& scene, Stream stream) {
   detail::SceneTables& tables = scene.tables();
   tables.check_place(context);
   const BuildArrays arrays = reserve_in(context, workspace_, grid, tables.triangle_count(), 0);
-  const detail::AppearanceSource appearance = tables.stage_appearance(context, grid);
+  const detail::AppearanceSource appearance =
+      detail::reads_appearance(grid) ? tables.stage_appearance(context) : detail::AppearanceSource{};
   enqueue(context, workspace_, grid, tables.stage(context, grid), arrays, appearance);
 }
 
 void Voxelizer::reserve(const Grid& grid, const Scene& scene, Stream stream) {
   const Context context = context_of(grid, stream);
   reserve_in(context, workspace_, grid, scene.tables().triangle_count(), 0);
-  scene.tables().reserve_appearance(context, grid);
+  if (detail::reads_appearance(grid)) scene.tables().reserve_appearance(context);
 }
 
 void Voxelizer::build_points(Grid& grid, PointSpan points, std::span<std::uint32_t> indices, Stream stream) {

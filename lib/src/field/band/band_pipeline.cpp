@@ -78,7 +78,8 @@ BandScratch lay_out_band(const Context& context, const BandLimits& limits, const
 }
 
 void fill_channels(const Context& context, const BandJob& job, const BuildJob& solid,
-                   const VelocitySource& velocities, std::uint32_t* nearest, const FieldArrays& channels) {
+                   const VelocitySource& velocities, const AppearanceSource& appearance,
+                   std::uint32_t* nearest, const FieldArrays& channels) {
   const std::size_t indices = job.table.limits.max_indices();
   context.fill(nearest, 0, indices * sizeof(std::uint32_t));
   if (indices == 0) return;
@@ -87,14 +88,20 @@ void fill_channels(const Context& context, const BandJob& job, const BuildJob& s
       find_nearest(backend, NearestJob{job, solid.origins, nearest}, kind);
     }
   });
-  for_each(context, indices, ShadeNearestStep{job.table.table, solid, velocities, nearest, channels});
+  if (appearance.of_meshes != nullptr) {
+    for_each(context, indices,
+             ShadeNearestStep<true>{job.table.table, solid, velocities, appearance, nearest, channels});
+  } else {
+    for_each(context, indices,
+             ShadeNearestStep<false>{job.table.table, solid, velocities, {}, nearest, channels});
+  }
 }
 
 }  // namespace
 
 void enqueue_band(const Context& context, FieldScratch& scratch, DistanceField& field,
                   const TriangleSource& triangles, const VelocitySource& velocities,
-                  const BuildArrays& solid_arrays) {
+                  const AppearanceSource& appearance, const BuildArrays& solid_arrays) {
   const FieldSettings settings = field.settings();
   Grid& bricks = FieldAccess::bricks(field);
   const BandLimits limits = band_limits(context, settings, entries_for(scratch, settings, triangles.count()),
@@ -107,9 +114,9 @@ void enqueue_band(const Context& context, FieldScratch& scratch, DistanceField& 
   Workspace::Counters* const solid_counters = scratch.solid_workspace.counters();
   context.fill(band.zeroed.data(), 0, band.zeroed.size());
   if (settings.encloses) {
-    enqueue_build(context, solid, triangles, solid_arrays, solid_counters);
+    enqueue_build(context, solid, triangles, solid_arrays, solid_counters, appearance);
   } else {
-    enqueue_footprints(context, solid, triangles, solid_arrays, solid_counters);
+    enqueue_footprints(context, solid, triangles, solid_arrays, solid_counters, appearance);
   }
 
   const BuildJob solid_job = job_for(solid, triangles, solid_arrays, solid_counters);
@@ -149,7 +156,8 @@ void enqueue_band(const Context& context, FieldScratch& scratch, DistanceField& 
     measure(backend, job, TriangleKind::sheet);
   });
   if (settings.channels != FieldChannels{}) {
-    fill_channels(context, job, solid_job, velocities, band.nearest, FieldAccess::channels(field));
+    fill_channels(context, job, solid_job, velocities, appearance, band.nearest,
+                  FieldAccess::channels(field));
   }
 }
 

@@ -6,6 +6,7 @@
 #include "field/band/band_job.hpp"
 #include "field/voxel_channels.hpp"
 #include "raster/nearest_weights.hpp"
+#include "voxelize/color/triangle_colors.hpp"
 
 namespace voxhood::detail {
 
@@ -23,11 +24,13 @@ VOXHOOD_HD inline Float3 blended(const Float3 (&vectors)[3], const Floats& weigh
       .narrowed();
 }
 
-/// One step for each index.
+/// One step for each index. Materials take many registers, so a mesh without them has a step of its own.
+template <bool kReadsMaterials>
 struct ShadeNearestStep {
   const TableHeader* table;
   BuildJob solid;
   VelocitySource velocities;
+  AppearanceSource appearance;
   const std::uint32_t* bids;  ///< They may lie in one of the channels.
   FieldArrays channels;
 
@@ -44,28 +47,31 @@ struct ShadeNearestStep {
   [[nodiscard]] VOXHOOD_HD VoxelChannels channels_of(FootprintOrigin origin, std::uint32_t index) const {
     const bool is_cap = solid.is_cap(origin);
     const std::uint32_t edge = solid.edge_of_cap(origin);
+    const std::uint32_t number = is_cap ? edge / 3 : origin.number;
+    const int part = is_cap ? static_cast<int>(edge % 3) : kWholeTriangle;
     VoxelChannels found;
-    solid.triangles.visit(
-        is_cap ? edge / 3 : origin.number, [&](const MeshSnapper& mesh, TrianglePlace place) {
-          found = {place.id, place.triangle};
-          const StridedArray moving = channels.velocities != nullptr ? velocities.at(place) : StridedArray{};
-          if (channels.colors == nullptr && moving.count == 0) return;
-          Triangle triangle{};
-          mesh.snap(place.triangle, triangle);
-          const Floats weights =
-              weights_nearest_to(triangle, is_cap ? static_cast<int>(edge % 3) : kWholeTriangle,
-                                 BrickTable(table).voxel_with(index));
-          if (channels.colors != nullptr) {
-            Color colors[3];
-            mesh.read_colors(place.triangle, colors);
-            found.color = blended(colors, weights);
-          }
-          if (moving.count != 0) {
-            Float3 corners[3];
-            mesh.read_velocities(moving, place.triangle, corners);
-            found.velocity = blended(corners, weights);
-          }
-        });
+    solid.triangles.visit(number, [&](const MeshSnapper& mesh, TrianglePlace place) {
+      found = {place.id, place.triangle};
+      const StridedArray moving = channels.velocities != nullptr ? velocities.at(place) : StridedArray{};
+      if (channels.colors == nullptr && moving.count == 0) return;
+      Triangle triangle{};
+      mesh.snap(place.triangle, triangle);
+      const Int3 voxel = BrickTable(table).voxel_with(index);
+      const Floats weights = weights_nearest_to(triangle, part, voxel);
+      if constexpr (kReadsMaterials) {
+        found.color = srgb_color_of(
+            TriangleColors(solid.triangles, appearance, number).nearest_to(voxel, triangle, part));
+      } else if (channels.colors != nullptr) {
+        Color colors[3];
+        mesh.read_colors(place.triangle, colors);
+        found.color = blended(colors, weights);
+      }
+      if (moving.count != 0) {
+        Float3 corners[3];
+        mesh.read_velocities(moving, place.triangle, corners);
+        found.velocity = blended(corners, weights);
+      }
+    });
     return found;
   }
 };

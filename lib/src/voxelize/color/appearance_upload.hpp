@@ -44,6 +44,11 @@ class AppearanceUpload {
   /// Uploads the host arrays, and makes the levels from the images as they are now.
   AppearanceSource enqueue_contents(const Context& context, std::byte* scratch) const;
 
+  AppearanceSource enqueue(const Context& context, std::byte* scratch) const {
+    enqueue_tables(context, scratch);
+    return enqueue_contents(context, scratch);
+  }
+
  private:
   /// An array, and where among the uploads it goes unless it is in the back end's memory.
   struct Placed {

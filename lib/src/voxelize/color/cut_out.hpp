@@ -30,7 +30,7 @@ struct CutOutCover {
                                                                   const LocalTriangle& local) {
     const PatchCutter cutter(local);
     for_each_cell(cells, [&](std::uint32_t cell) {
-      Patch patch;
+      VoxelPatch patch;
       if (cutter.cut(cell, patch) == 0) {
         const Ints voxel = cell_offset(cell);
         cut_nearest(local.triangle, kWholeTriangle, {voxel.x, voxel.y, voxel.z}, patch);

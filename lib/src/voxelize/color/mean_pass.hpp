@@ -51,7 +51,7 @@ struct MeanPass {
               ? own.index_of(cell)
               : index_beside(table, key.voxel(cell), cutter.backwards() * (origin.winding < 0 ? -1 : 1));
       if (index == kNoIndex) return;
-      Patch patch;
+      VoxelPatch patch;
       const float area = cutter.cut(cell, patch);
       if (area > 0) add(sums[index], colors.mean_over(patch), area, colors.has_material());
     });
@@ -96,24 +96,18 @@ struct DivideSumsStep {
     if (sum.weight > 0) {
       const float per_weight = 1 / (static_cast<float>(sum.weight) * kFullLight);
       colors[index] =
-          encoded({Floats::of(Triple<std::uint64_t>{sum.red, sum.green, sum.blue}) * per_weight,
-                   static_cast<float>(sum.weight) / static_cast<float>(sum.weight + sum.transparency)});
+          srgb_color_of({Floats::of(Triple<std::uint64_t>{sum.red, sum.green, sum.blue}) * per_weight,
+                         static_cast<float>(sum.weight) / static_cast<float>(sum.weight + sum.transparency)});
     } else if (bids[index].packed != 0) {
       Light light = nearest_light(static_cast<std::uint32_t>(index));
       if (sum.transparency > 0) light.alpha = 0;
-      colors[index] = encoded(light);
+      colors[index] = srgb_color_of(light);
     } else {
       colors[index] = {};
     }
   }
 
  private:
-  VOXHOOD_HD static Color encoded(const Light& light) {
-    const auto byte = [](float share) { return srgb_of(quantized(share, kFullLight)); };
-    return {byte(light.color.x), byte(light.color.y), byte(light.color.z),
-            static_cast<std::uint8_t>(quantized(light.alpha, 255))};
-  }
-
   /// For a voxel that holds no visible area. A cap takes after the edge at which it starts.
   [[nodiscard]] VOXHOOD_HD Light nearest_light(std::uint32_t index) const {
     const FootprintOrigin origin = job.origins[bids[index].footprint()];
@@ -123,10 +117,9 @@ struct DivideSumsStep {
     Triangle triangle{};
     job.triangles.visit(
         number, [&](const MeshSnapper& mesh, TrianglePlace place) { mesh.snap(place.triangle, triangle); });
-    Patch patch;
-    cut_nearest(triangle, is_cap ? static_cast<int>(edge % 3) : kWholeTriangle,
-                BrickTable(job.table.table).voxel_with(index), patch);
-    return TriangleColors(job.triangles, appearance, number).mean_over(patch);
+    return TriangleColors(job.triangles, appearance, number)
+        .nearest_to(BrickTable(job.table.table).voxel_with(index), triangle,
+                    is_cap ? static_cast<int>(edge % 3) : kWholeTriangle);
   }
 };
 

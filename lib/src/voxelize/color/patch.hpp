@@ -10,7 +10,7 @@
 namespace voxhood::detail {
 
 /// Its points are the weights of the triangle's second and third corners.
-struct Patch {
+struct VoxelPatch {
   Point2 center;
   Polygon outline;  ///< Relative to the centre, which keeps it precise on a huge triangle.
 };
@@ -44,7 +44,7 @@ class PatchCutter {
   [[nodiscard]] VOXHOOD_HD Ints backwards() const { return unit_along(depth_axis_) * (faces_up_ ? -1 : 1); }
 
   /// Returns the patch's area in square voxels. If that is zero, the patch is not filled in.
-  VOXHOOD_HD float cut(std::uint32_t cell, Patch& patch) const {
+  VOXHOOD_HD float cut(std::uint32_t cell, VoxelPatch& patch) const {
     if (area_per_shadow_ == 0) return 0;
     const Floats place = Floats::of(turned(cell_offset(cell)));
     const Point2 corner{place.x, place.y};
@@ -88,7 +88,7 @@ class PatchCutter {
 
 /// For a voxel in which the triangle has no area: the triangle, shrunk to half a voxel towards its point
 /// nearest to the voxel's centre. `part` is as for weights_nearest_to.
-VOXHOOD_HD inline void cut_nearest(const Triangle& triangle, int part, Int3 voxel, Patch& patch) {
+VOXHOOD_HD inline void cut_nearest(const Triangle& triangle, int part, Int3 voxel, VoxelPatch& patch) {
   float longest = 0;
   VOXHOOD_UNROLL
   for (std::uint32_t from = 0; from < 3; ++from) {

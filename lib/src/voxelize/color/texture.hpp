@@ -30,6 +30,12 @@ VOXHOOD_HD inline std::uint32_t quantized(float share, std::uint32_t full) {
       std::floor(smaller(larger(share, 0.0F), 1.0F) * static_cast<float>(full) + 0.5F));
 }
 
+VOXHOOD_HD inline Color srgb_color_of(const Light& light) {
+  const auto byte = [](float share) { return srgb_of(quantized(share, kFullLight)); };
+  return {byte(light.color.x), byte(light.color.y), byte(light.color.z),
+          static_cast<std::uint8_t>(quantized(light.alpha, 255))};
+}
+
 /// A mean in which each colour counts by its area and its alpha.
 class LightMean {
  public:

@@ -36,7 +36,7 @@ class TriangleColors {
   }
 
   /// The patch is used up.
-  [[nodiscard]] VOXHOOD_HD Light mean_over(Patch& patch) const {
+  [[nodiscard]] VOXHOOD_HD Light mean_over(VoxelPatch& patch) const {
     const float second = smaller(larger(patch.center.x, 0.0F), 1.0F);
     const Point2 center{second, smaller(larger(patch.center.y, 0.0F), 1 - second)};
     // The mean of a linear function is its value at the centroid.
@@ -58,6 +58,13 @@ class TriangleColors {
 
     const TextureFilter filter(*material_->texture, coarse_texels_, material_->wrap_u, material_->wrap_v);
     return light * filter.mean(image_u_.from(center), image_v_.from(center), patch.outline);
+  }
+
+  /// The mean over the patch that cut_nearest gives.
+  [[nodiscard]] VOXHOOD_HD Light nearest_to(Int3 voxel, const Triangle& triangle, int part) const {
+    VoxelPatch patch;
+    cut_nearest(triangle, part, voxel, patch);
+    return mean_over(patch);
   }
 
  private:
