@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Checks who includes whom: a library folder only those before it, and a program only public headers."""
+"""Checks who includes whom: a library folder only those before it, and a program only public headers.
+
+Also checks that no two of the library's private headers define a type of the same name.
+"""
 
 import re
 import sys
@@ -38,8 +41,24 @@ def program_faults():
                 yield f"{path} includes {header}, which is neither public nor its own"
 
 
+def name_faults():
+    """Two types of one name would link without an error, and share their inline functions."""
+    homes = {}
+    for path in sorted([*(ROOT / "lib/src").rglob("*"), *(ROOT / "lib/include/voxhood/detail").rglob("*")]):
+        if path.suffix not in (".hpp", ".cuh"):
+            continue
+        scope = ""
+        for line in path.read_text().splitlines():
+            if opened := re.match(r"namespace ([\w:]+) \{", line):
+                scope = opened[1]
+            elif defined := re.match(r"(?:struct|class|enum class) (?:alignas\(\w+\) )?(\w+) [^;]*\{", line):
+                name = f"{scope}::{defined[1]}"
+                if homes.setdefault(name, path) != path:
+                    yield f"{name} is defined in {homes[name].relative_to(ROOT)} and in {path.relative_to(ROOT)}"
+
+
 def main():
-    faults = [*library_faults(), *program_faults()]
+    faults = [*library_faults(), *program_faults(), *name_faults()]
     for fault in faults:
         print(f"FAILED: {fault}")
     return bool(faults)

@@ -13,7 +13,7 @@ namespace voxhood::detail {
 /// The bits of a squared distance, which order as it does, above the point's name.
 using NearnessKey = std::uint64_t;
 
-struct NearestJob {
+struct NearestNeighborJob {
   static constexpr std::uint32_t kResidentBlocks = 0;
   static constexpr NearnessKey kNone = NearnessKey{0x7f800000} << 32 | kNoId;
 
@@ -37,7 +37,7 @@ struct NearestJob {
 
 /// Finds kKept in each pass over the neighbours. That many fit in a GPU thread's registers.
 template <std::uint32_t kKept>
-struct FewNearestStep : NearestJob {
+struct FewNearestStep : NearestNeighborJob {
   VOXHOOD_HD void operator()(std::size_t turn) const {
     const NeighborQuery query = batch.query(turn);
     NearnessKey lowest_wanted = 0;
@@ -74,7 +74,7 @@ struct FewNearestStep : NearestJob {
 };
 
 /// Takes one pass for any k. The query's row of the answer holds a heap of ranks, the farthest on top.
-struct ManyNearestStep : NearestJob {
+struct ManyNearestStep : NearestNeighborJob {
   VOXHOOD_HD void operator()(std::size_t turn) const {
     const NeighborQuery query = batch.query(turn);
     const std::size_t first = query.row * k;

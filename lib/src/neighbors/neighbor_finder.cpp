@@ -108,7 +108,7 @@ void NeighborFinder::nearest_async(const NeighborSearch& search, const NeighborQ
   float* const distances = squared_distances.empty() ? nullptr : squared_distances.data();
   if (distances != nullptr) detail::check_output(context, squared_distances, batch.count * k, "distances");
   const SortedBatch sorted = sort_batch(context, search, batch, scratch_for(context));
-  const detail::NearestJob job{sorted.batch, k, points.data(), distances};
+  const detail::NearestNeighborJob job{sorted.batch, k, points.data(), distances};
   if (k <= 8) {
     detail::for_each(context, batch.count, detail::FewNearestStep<8>{job});
   } else if (k <= 128) {
