@@ -10,6 +10,13 @@
 #include "warnings.hpp"
 
 namespace cli {
+namespace {
+
+bool is_mesh_file(const std::string& path) {
+  return has_extension(path, ".ply") || has_extension(path, ".obj") || has_extension(path, ".glb");
+}
+
+}  // namespace
 
 void voxelize(const VoxelizeOptions& options) {
   const bool keeps_colors = options.output && voxhood::io::stores_colors(*options.output);

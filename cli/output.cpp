@@ -19,10 +19,6 @@ bool has_extension(const std::string& path, std::string_view extension) {
   return CLI::detail::to_lower(path).ends_with(extension);
 }
 
-bool is_mesh_file(const std::string& path) {
-  return has_extension(path, ".ply") || has_extension(path, ".obj") || has_extension(path, ".glb");
-}
-
 void require_writable(const std::filesystem::path& path) {
   // This starts a write and cancels it. A pipe or a link to nothing would show the attempt.
   std::error_code ignored;

@@ -13,8 +13,6 @@ namespace cli {
 /// In either case of letters, as the library reads it.
 bool has_extension(const std::string& path, std::string_view extension);
 
-bool is_mesh_file(const std::string& path);
-
 /// Refuses a path that cannot be written, so that no build is wasted on it.
 void require_writable(const std::filesystem::path& path);
 

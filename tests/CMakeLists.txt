@@ -7,6 +7,8 @@ find_package(ZLIB REQUIRED)
 add_subdirectory(fuzz)
 
 add_executable(voxhood-tests support/main.cpp)
+# This source is all of Catch2 2, which sanitizers would only make slow to compile and to run.
+set_property(SOURCE support/main.cpp PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-fno-sanitize=all>)
 voxhood_source_group(voxhood-tests grid_tests
   support/distances.cpp
   support/reference.cpp

@@ -20,18 +20,22 @@ voxhood_source_group(voxhood_part_io voxel_files
   src/io/vxh/read_field.cpp
   src/io/vxh/version_1.cpp
   src/io/vxh/version_2.cpp
-  src/io/vxh/write.cpp
-  src/io/write.cpp)
+  src/io/vxh/write.cpp)
+
+# This part is apart, so that the demo, which only reads, does not wait for OpenVDB to compile.
+voxhood_library(voxhood_part_write OBJECT src/io/write.cpp)
+target_link_libraries(voxhood_part_write PUBLIC voxhood::map)
 
 include(${PROJECT_SOURCE_DIR}/cmake/openvdb.cmake)
 if(VOXHOOD_WITH_OPENVDB)
   set(vdb_sources src/io/vdb/grids.cpp src/io/vdb/openvdb_file.cpp)
-  target_compile_definitions(voxhood_part_io PRIVATE VOXHOOD_WITH_OPENVDB)
+  target_compile_definitions(voxhood_part_write PRIVATE VOXHOOD_WITH_OPENVDB)
   if(VOXHOOD_WITH_NANOVDB)
     list(APPEND vdb_sources src/io/vdb/nanovdb_file.cpp)
-    target_compile_definitions(voxhood_part_io PRIVATE VOXHOOD_WITH_NANOVDB)
+    target_compile_definitions(voxhood_part_write PRIVATE VOXHOOD_WITH_NANOVDB)
   endif()
-  voxhood_source_group(voxhood_part_io vdb_files ${vdb_sources})
-  target_include_directories(voxhood_part_io SYSTEM PRIVATE ${OPENVDB_INCLUDE_DIR})
-  list(APPEND io_libraries ${openvdb_libraries})
+  voxhood_source_group(voxhood_part_write vdb_files ${vdb_sources})
+  target_include_directories(voxhood_part_write SYSTEM PRIVATE ${OPENVDB_INCLUDE_DIR})
+  target_link_libraries(voxhood_part_write PRIVATE ${openvdb_libraries})
+  set(write_libraries ${openvdb_libraries})
 endif()

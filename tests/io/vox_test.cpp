@@ -205,8 +205,7 @@ TEST_CASE("A faulty .vox file is refused with the place and the cause", "[io]") 
   const auto read_graph = [](const std::string& graph) { return read_vox(vox_file(vox_dot() + graph)); };
   const std::string file = vox_file(vox_dot() + vox_transform(0, 1, moved_by("1 2 3")) + vox_shape(1, 0));
   for (std::size_t size = 8; size < file.size(); ++size) {
-    // With 84 bytes it passes for a binary STL without triangles.
-    if (size != 84) REQUIRE_THROWS_WITH(read_vox(file.substr(0, size)), says("truncated"));
+    REQUIRE_THROWS_WITH(read_vox(file.substr(0, size)), says("truncated"));
   }
   CHECK_THROWS_WITH(read_vox(vox_file(vox_dot(), 201)), says("offset 4: it is of version 201"));
   CHECK_THROWS_WITH(read_vox(vox_file("")), says("no model"));

@@ -17,6 +17,7 @@
 #include "voxhood/field_queries.hpp"
 #include "voxhood/grid.hpp"
 #include "voxhood/layer_queries.hpp"
+#include "voxhood/level_chain.hpp"
 #include "voxhood/listing.hpp"
 #include "voxhood/mass.hpp"
 #include "voxhood/mesh_extractor.hpp"

@@ -88,6 +88,9 @@ io::Contents parse_any(std::string_view file, const std::filesystem::path& path,
   if (file.starts_with("glTF") && file.size() > 7 && file[7] == 0) {
     return parse_gltf(file, path.parent_path(), settings);
   }
+  if (file.starts_with("VOX ") && file.size() >= 12 && file.substr(8, 4) == "MAIN") {
+    return parse_vox(file, settings, stream);
+  }
   // A binary STL's header may hold any text.
   if (has_size_of_binary_stl(file)) return io::Model(parse_binary_stl(file, progress));
 
