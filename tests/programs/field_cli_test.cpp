@@ -146,7 +146,8 @@ TEST_CASE("field refuses what cannot work, before it builds", "[cli]") {
   CHECK_THAT(shell.refusal(absent + "--band 33"), says("the band is 33"));
   CHECK_THAT(shell.refusal(absent + "--thickness -1"), says("thickness is -1"));
   CHECK_THAT(shell.refusal(absent + "--offset nan"), says("not a finite decimal number"));
-  CHECK_THAT(shell.refusal(absent + "-o out.csv"), says("out.csv: use .vxh"));
+  CHECK_THAT(shell.refusal(absent + "-o out.csv"),
+             says("out.csv: a field or its surface can be written only as"));
   CHECK_THAT(shell.refusal(absent + "-o absent/out.vxh"), says("absent/out.vxh: cannot write"));
   CHECK_THAT(shell.refusal("voxhood field cube.obj"), says("--resolution or --voxel-size is required"));
 

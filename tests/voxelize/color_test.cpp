@@ -248,8 +248,9 @@ TEST_CASE("A field takes the materials of the nearest triangle, from a mesh or a
   const std::vector<Color> colors = read_layer<Color>(field.bricks(), "colors");
   const std::vector<std::uint32_t> indices =
       index_voxels(field.bricks(), std::vector<Int3>{{3, 4, 1}, {-1, 4, 0}, {4, 4, -1}, {9, 9, 0}});
-  for (std::size_t number = 0; number < 4; ++number)
+  for (std::size_t number = 0; number < 4; ++number) {
     CHECK(colors.at(indices[number]) == (number < 2 ? kRed : kBlue));
+  }
 
   FieldBuilder().build(field,
                        Scene(std::vector{sheet.view()}, std::vector<Instance>(1), field.bricks().memory()));
@@ -300,7 +301,7 @@ TEST_CASE("Each of many materials keeps its own image", "[colors]") {
         {.image = add_image(mesh, 1 + number % 13, 1 + number % 7, [&](auto, auto) { return color; })});
     mesh.appearance.triangle_materials.push_back(number);
   }
-  for (const auto& [voxel, color] : mean_colors(mesh)) REQUIRE(color.red == voxel.z);
+  for (const auto& [voxel, color] : mean_colors(mesh)) REQUIRE(std::int32_t{color.red} == voxel.z);
 }
 
 TEST_CASE("A faulty appearance is named, but only to a grid that reads it", "[colors]") {

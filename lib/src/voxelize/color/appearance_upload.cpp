@@ -48,8 +48,9 @@ std::vector<Material> materials_of(const Context& context, const MeshView& mesh)
   const std::span materials = mesh.appearance.materials;
   if (materials.empty()) return {};
   const Access access = context.checked_access(materials.data(), "the list of materials");
-  if (context.backend() == Backend::cpu || access != Access::local)
+  if (context.backend() == Backend::cpu || access != Access::local) {
     return {materials.begin(), materials.end()};
+  }
   context.wait_to("read a list of materials from device memory (keep it in host memory)");
   return download(context, materials.data(), materials.size());
 }

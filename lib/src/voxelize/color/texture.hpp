@@ -120,7 +120,7 @@ class TextureLevel {
     const std::uint32_t index = y * width + x;
     if (coarse_ != nullptr) return coarse_[index].light();
     Color texel = fine_[index];
-    if (least_alpha_ != Texture::kBlends) texel.alpha = texel.alpha >= least_alpha_ ? 255 : 0;
+    if (least_alpha_ != Texture::kBlends) texel.alpha = std::int32_t{texel.alpha} >= least_alpha_ ? 255 : 0;
     return Light::of(texel);
   }
 

@@ -138,8 +138,9 @@ class TextureFilter {
       for (std::int32_t column = 0; column < columns.count; ++column) {
         share -= changes[column] * orientation;
         changes[column] = 0;
-        if (share > 0x1p-20F)
+        if (share > 0x1p-20F) {
           mean.add(level.at(wrapped(columns.first + column, level.width, wrap_u_), y), share);
+        }
       }
     }
     return mean.is_empty() ? texel_at(level, columns.first, rows.first) : mean.result();
