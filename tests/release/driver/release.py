@@ -58,8 +58,9 @@ class Release:
         corrections = HERE / "corrections" / f"{self.name}.json"
         for correction in json.loads(corrections.read_text()) if corrections.exists() else []:
             if correction["file"] == name:
+                cases = data if isinstance(data, dict) else {case["command"]: case for case in data}
                 for key, values in correction["expected"].items():
-                    data[correction["case"]]["expected"][key].update(values)
+                    cases[correction["case"]]["expected"][key].update(values)
         return data
 
     def save_if_recording(self, name, data):
