@@ -105,6 +105,8 @@ TEST_CASE("Mean colours and cut-outs agree with sampling the triangles", "[color
     if (round % 4 == 0) {
       for (Material& material : mesh.appearance.materials) material.image = {};
       mesh.colors = {kRed, kBlue, kBlack, kBlue, kPlainWhite, kRed, kHalfLight, kBlack, kRed};
+      // Around the cutoff, and gentle, since a patch has the product of its mean colour and its mean alpha.
+      for (Color& color : mesh.colors) color.alpha = static_cast<std::uint8_t>(64 + random() % 128);
     }
     const std::map<Int3, Color> colors = mean_colors(mesh);
     const std::map<Int3, Color> kept =
@@ -150,6 +152,50 @@ TEST_CASE("Colours that meet at a voxel's border do not mix", "[colors]") {
   CHECK(std::ranges::all_of(colors, [&](const auto& entry) {
     return entry.second == (entry.first.x < length / 2 ? kRed : kBlue);
   }));
+}
+
+TEST_CASE("Beyond a clamped image only its outermost texels count, however coarse the voxels", "[colors]") {
+  const std::uint32_t texels = GENERATE(3U, 64U, 333U);
+  // The middle of the image lies in the middle of voxel (20, 20).
+  const float images_a_voxel = GENERATE(0.2F, 1.0F, 7.0F, 1000.0F);
+  CAPTURE(texels, images_a_voxel);
+  io::Mesh card = textured_sheet({41, 41, 0.5}, texels, texels, [&](std::uint32_t x, std::uint32_t y) {
+    if (x == 0) return kBlue;
+    return x + 1 == texels || y == 0 || y + 1 == texels ? Color{255, 255, 255, 0} : kRed;
+  });
+  const float scale = 41 * images_a_voxel;
+  const float start = 0.5F - scale / 2;
+  Material& material = card.appearance.materials[0];
+  material.uv_transform = {scale, 0, start, 0, scale, start};
+  material.wrap_u = material.wrap_v = Wrap::clamp;
+  material.alpha_mode = AlphaMode::mask;
+  const std::map<Int3, Color> colors =
+      mean_colors(card, mean_settings(Mode::conservative, /*cuts_out=*/true));
+  const std::int32_t reach = images_a_voxel < 1 ? 2 : 0;
+  for (const Int3& voxel : voxels_between({0, 0, 0}, {40, 40, 0})) {
+    CAPTURE(voxel);
+    if (voxel.x < 20 - reach) {
+      REQUIRE(colors.at(voxel) == kBlue);
+    } else if (voxel.x > 20 + reach || (voxel.x > 20 && std::abs(voxel.y - 20) > reach)) {
+      REQUIRE(!colors.contains(voxel));
+    }
+  }
+  CHECK(colors.at({20, 20, 0}).red > 0);
+}
+
+TEST_CASE("A mask on the vertices' alpha ends within a voxel", "[colors]") {
+  io::Mesh strip{{{0, 0, 0.5}, {4, 0, 0.5}, {4, 1, 0.5}, {0, 1, 0.5}}, {0, 1, 2, 0, 2, 3}};
+  strip.colors = {{255, 0, 0, 0}, kRed, kRed, {255, 0, 0, 0}};
+  strip.appearance.materials = {{.alpha_mode = AlphaMode::mask, .alpha_cutoff = 0.7F}};
+  CHECK(mean_colors(strip).at({2, 0, 0}) == Color{255, 0, 0, 51});
+  const std::map<Int3, Color> kept = mean_colors(strip, mean_settings(Mode::conservative, /*cuts_out=*/true));
+  CHECK((kept.contains({2, 0, 0}) && !kept.contains({1, 0, 0})));
+}
+
+TEST_CASE("Transparent black is still a colour", "[colors]") {
+  io::Mesh card = textured_sheet({2, 2, 0.5}, 1, 1, [](auto, auto) { return Color{}; });
+  card.appearance.materials[0].alpha_mode = AlphaMode::blend;
+  CHECK(mean_colors(card).at({1, 1, 0}) == Color{0, 0, 0, 1});
 }
 
 TEST_CASE("Texture coordinates without area, and those that are not finite, read one place", "[colors]") {

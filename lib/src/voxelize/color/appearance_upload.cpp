@@ -26,7 +26,8 @@ std::int32_t least_alpha_of(const Material& material) {
 }
 
 std::size_t texels_in(const Texture& texture, std::uint32_t level) {
-  return texture.has_level(level) ? std::size_t{texture.width(level)} * texture.height(level) : 0;
+  const std::size_t rims = level > 0 ? 2 : 0;
+  return texture.has_level(level) ? (texture.width(level) + rims) * (texture.height(level) + rims) : 0;
 }
 
 MaterialRecord record_of(const Material& material, const Texture* texture) {

@@ -96,18 +96,25 @@ struct DivideSumsStep {
     if (sum.weight > 0) {
       const float per_weight = 1 / (static_cast<float>(sum.weight) * kFullLight);
       colors[index] =
-          srgb_color_of({Floats::of(Triple<std::uint64_t>{sum.red, sum.green, sum.blue}) * per_weight,
-                         static_cast<float>(sum.weight) / static_cast<float>(sum.weight + sum.transparency)});
+          stored({Floats::of(Triple<std::uint64_t>{sum.red, sum.green, sum.blue}) * per_weight,
+                  static_cast<float>(sum.weight) / static_cast<float>(sum.weight + sum.transparency)});
     } else if (bids[index].packed != 0) {
       Light light = nearest_light(static_cast<std::uint32_t>(index));
       if (sum.transparency > 0) light.alpha = 0;
-      colors[index] = srgb_color_of(light);
+      colors[index] = stored(light);
     } else {
       colors[index] = {};
     }
   }
 
  private:
+  /// Four zeros mean that a voxel has no colour, so transparent black gets a trace of alpha.
+  VOXHOOD_HD static Color stored(const Light& light) {
+    Color color = srgb_color_of(light);
+    if (with_same_bits<std::uint32_t>(color) == 0) color.alpha = 1;
+    return color;
+  }
+
   /// For a voxel that holds no visible area. A cap takes after the edge at which it starts.
   [[nodiscard]] VOXHOOD_HD Light nearest_light(std::uint32_t index) const {
     const FootprintOrigin origin = job.origins[bids[index].footprint()];

@@ -35,8 +35,8 @@ struct LinearForm {
 };
 
 struct Polygon {
-  /// A square that five lines have cut.
-  static constexpr std::uint32_t kMaxCorners = 9;
+  /// A square that six lines have cut.
+  static constexpr std::uint32_t kMaxCorners = 10;
 
   Point2 corners[kMaxCorners];
   std::uint32_t count = 0;

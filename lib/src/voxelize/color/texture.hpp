@@ -77,7 +77,8 @@ struct alignas(8) CoarseTexel {
   }
 };
 
-/// Level 0 is the image. Each further one covers it with half as many texels a side, rounded up.
+/// Level 0 is the image. Each further one covers it with half as many texels a side, rounded up, and has a
+/// rim of one texel. The rim is the mean of the image's outermost texels alone, which is what clamping reads.
 inline constexpr std::uint32_t kMaxTextureLevel = 15;
 static_assert(kMaxImageSide == 1U << kMaxTextureLevel);
 
@@ -100,7 +101,7 @@ struct Texture {
     return ((image.height - 1) >> level) + 1;
   }
 
-  /// The last level has one texel.
+  /// The last level has one texel within its rim.
   [[nodiscard]] VOXHOOD_HD bool has_level(std::uint32_t level) const {
     return level == 0 || width(level - 1) > 1 || height(level - 1) > 1;
   }
@@ -110,22 +111,22 @@ struct Texture {
 class TextureLevel {
  public:
   VOXHOOD_HD TextureLevel(const Texture& texture, const CoarseTexel* coarse_texels, std::uint32_t level)
-      : width(texture.width(level)),
-        height(texture.height(level)),
+      : width(static_cast<std::int32_t>(texture.width(level))),
+        height(static_cast<std::int32_t>(texture.height(level))),
         fine_(texture.image.texels),
         coarse_(level > 0 ? coarse_texels + texture.level_starts[level - 1] : nullptr),
         least_alpha_(texture.least_alpha) {}
 
-  [[nodiscard]] VOXHOOD_HD Light at(std::uint32_t x, std::uint32_t y) const {
-    const std::uint32_t index = y * width + x;
-    if (coarse_ != nullptr) return coarse_[index].light();
-    Color texel = fine_[index];
+  /// The rim has the coordinates -1, `width` and `height`.
+  [[nodiscard]] VOXHOOD_HD Light at(std::int32_t x, std::int32_t y) const {
+    if (coarse_ != nullptr) return coarse_[(y + 1) * (width + 2) + x + 1].light();
+    Color texel = fine_[smaller(larger(y, 0), height - 1) * width + smaller(larger(x, 0), width - 1)];
     if (least_alpha_ != Texture::kBlends) texel.alpha = std::int32_t{texel.alpha} >= least_alpha_ ? 255 : 0;
     return Light::of(texel);
   }
 
-  std::uint32_t width;
-  std::uint32_t height;
+  std::int32_t width;
+  std::int32_t height;
 
  private:
   const Color* fine_;
@@ -146,12 +147,13 @@ struct HalveTexturesStep {
     const std::uint32_t owner =
         partition_point(texture_count, [&](std::uint32_t texture) { return start_of(texture) <= index; }) - 1;
     const TextureLevel finer(textures[owner], coarse_texels, level - 1);
-    const std::uint32_t width = textures[owner].width(level);
-    const Cover columns((index - start_of(owner)) % width, width, finer.width);
-    const Cover rows((index - start_of(owner)) / width, textures[owner].height(level), finer.height);
+    const TextureLevel own(textures[owner], coarse_texels, level);
+    const auto texel = static_cast<std::int32_t>(index - start_of(owner));
+    const Cover columns(texel % (own.width + 2) - 1, own.width, finer.width);
+    const Cover rows(texel / (own.width + 2) - 1, own.height, finer.height);
     LightMean mean;
-    for (std::uint32_t y = rows.first(); rows.reaches(y); ++y) {
-      for (std::uint32_t x = columns.first(); columns.reaches(x); ++x) {
+    for (std::int32_t y = rows.first(); rows.reaches(y); ++y) {
+      for (std::int32_t x = columns.first(); columns.reaches(x); ++x) {
         mean.add(finer.at(x, y), columns.overlap(x) * rows.overlap(y));
       }
     }
@@ -160,24 +162,26 @@ struct HalveTexturesStep {
 
  private:
   /// The finer texels that a texel covers along one axis: up to three if their number is odd. The whole axis
-  /// measures the product of both numbers of texels.
+  /// measures the product of both numbers of texels. The rim covers the finer rim.
   class Cover {
    public:
-    VOXHOOD_HD Cover(std::uint32_t texel, std::uint32_t count, std::uint32_t finer_count)
-        : begin_(texel * finer_count), end_(begin_ + finer_count), finer_size_(count) {}
+    VOXHOOD_HD Cover(std::int32_t texel, std::int32_t count, std::int32_t finer_count)
+        : begin_(larger(texel * finer_count, -count)),
+          end_(smaller((texel + 1) * finer_count, (finer_count + 1) * count)),
+          finer_size_(count) {}
 
-    [[nodiscard]] VOXHOOD_HD std::uint32_t first() const { return begin_ / finer_size_; }
-    [[nodiscard]] VOXHOOD_HD bool reaches(std::uint32_t finer) const { return finer * finer_size_ < end_; }
+    [[nodiscard]] VOXHOOD_HD std::int32_t first() const { return begin_ / finer_size_; }
+    [[nodiscard]] VOXHOOD_HD bool reaches(std::int32_t finer) const { return finer * finer_size_ < end_; }
 
-    [[nodiscard]] VOXHOOD_HD float overlap(std::uint32_t finer) const {
+    [[nodiscard]] VOXHOOD_HD float overlap(std::int32_t finer) const {
       return static_cast<float>(smaller(end_, (finer + 1) * finer_size_) -
                                 larger(begin_, finer * finer_size_));
     }
 
    private:
-    std::uint32_t begin_;
-    std::uint32_t end_;
-    std::uint32_t finer_size_;
+    std::int32_t begin_;
+    std::int32_t end_;
+    std::int32_t finer_size_;
   };
 };
 

@@ -17,7 +17,7 @@ struct TexelRun {
   LinearForm place;  ///< Of the polygon's points, in texels from the first one's start.
 
   /// Over the polygon, `coordinate` differs from its offset by `low` to `high`, and by less than 128.
-  VOXHOOD_HD static TexelRun of(const LinearForm& coordinate, float low, float high, std::uint32_t size,
+  VOXHOOD_HD static TexelRun of(const LinearForm& coordinate, float low, float high, std::int32_t size,
                                 Wrap wrap) {
     // An equivalent offset, whose texels fit in 32 bits.
     const float near_image = wrap == Wrap::clamp ? smaller(larger(coordinate.offset, -128.0F), 128.0F)
@@ -48,13 +48,12 @@ struct TexelRun {
   }
 };
 
-VOXHOOD_HD inline std::uint32_t wrapped(std::int32_t texel, std::uint32_t size, Wrap wrap) {
-  const auto count = static_cast<std::int32_t>(size);
-  if (texel >= 0 && texel < count) return static_cast<std::uint32_t>(texel);
-  if (wrap == Wrap::clamp) return texel < 0 ? 0 : size - 1;
+VOXHOOD_HD inline std::int32_t wrapped(std::int32_t texel, std::int32_t count, Wrap wrap) {
+  if (texel >= 0 && texel < count) return texel;
+  if (wrap == Wrap::clamp) return texel < 0 ? -1 : count;
   const std::int32_t period = wrap == Wrap::mirror ? 2 * count : count;
   const std::int32_t within = (texel % period + period) % period;
-  return static_cast<std::uint32_t>(within < count ? within : period - 1 - within);
+  return within < count ? within : period - 1 - within;
 }
 
 class TextureFilter {
@@ -64,7 +63,7 @@ class TextureFilter {
 
   /// The forms give the texture coordinates of the outline's points, and must be finite. The outline
   /// surrounds (0, 0), and is used up.
-  [[nodiscard]] VOXHOOD_HD Light mean(const LinearForm& u, const LinearForm& v, Polygon& outline) const {
+  [[nodiscard]] VOXHOOD_HD Light mean(LinearForm u, LinearForm v, Polygon& outline) const {
     Point2 low{};
     Point2 high{};
     for (std::uint32_t index = 0; index < outline.count; ++index) {
@@ -73,7 +72,11 @@ class TextureFilter {
       high = {larger(high.x, step.x), larger(high.y, step.y)};
     }
     const TextureLevel level(*texture_, coarse_texels_, level_for(high - low));
-    if (level.width == 1 && level.height == 1) return level.at(0, 0);
+    if (level.width == 1 && level.height == 1) {
+      if (wrap_u_ != Wrap::clamp && wrap_v_ != Wrap::clamp) return level.at(0, 0);
+      limit_span(u, low.x, high.x);
+      limit_span(v, low.y, high.y);
+    }
 
     TexelRun columns = TexelRun::of(u, low.x, high.x, level.width, wrap_u_);
     TexelRun rows = TexelRun::of(v, low.y, high.y, level.height, wrap_v_);
@@ -113,6 +116,16 @@ class TextureFilter {
     return level;
   }
 
+  /// No level is coarser than the last, so there the image grows about its middle until few enough fit.
+  VOXHOOD_HD static void limit_span(LinearForm& coordinate, float& low, float& high) {
+    constexpr float kMaxSpan = 8;
+    if (high - low <= kMaxSpan) return;
+    const float scale = kMaxSpan / (high - low);
+    coordinate = {coordinate.slope * scale, 0.5F + (coordinate.offset - 0.5F) * scale};
+    low *= scale;
+    high *= scale;
+  }
+
   [[nodiscard]] VOXHOOD_HD Light texel_at(const TextureLevel& level, std::int32_t x, std::int32_t y) const {
     return level.at(wrapped(x, level.width, wrap_u_), wrapped(y, level.height, wrap_v_));
   }
@@ -133,7 +146,7 @@ class TextureFilter {
         add_edge(from, to, columns.count, changes);
         from = to;
       }
-      const std::uint32_t y = wrapped(rows.first + row, level.height, wrap_v_);
+      const std::int32_t y = wrapped(rows.first + row, level.height, wrap_v_);
       float share = 0;
       for (std::int32_t column = 0; column < columns.count; ++column) {
         share -= changes[column] * orientation;

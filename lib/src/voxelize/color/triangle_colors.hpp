@@ -37,6 +37,10 @@ class TriangleColors {
 
   /// The patch is used up.
   [[nodiscard]] VOXHOOD_HD Light mean_over(VoxelPatch& patch) const {
+    // A texture has its cutoff applied already.
+    const bool masks_vertices =
+        material_ != nullptr && material_->alpha_mode == AlphaMode::mask && material_->texture == nullptr;
+    const float visible_share = masks_vertices ? center_on_visible(patch) : 1;
     const float second = smaller(larger(patch.center.x, 0.0F), 1.0F);
     const Point2 center{second, smaller(larger(patch.center.y, 0.0F), 1 - second)};
     // The mean of a linear function is its value at the centroid.
@@ -48,12 +52,7 @@ class TriangleColors {
     if (material_ == nullptr) return light;
 
     light = light * material_->tint;
-    if (material_->alpha_mode != AlphaMode::blend) {
-      // A texture has its cutoff applied already.
-      const bool is_absent = material_->alpha_mode == AlphaMode::mask && material_->texture == nullptr &&
-                             light.alpha < material_->alpha_cutoff;
-      light.alpha = is_absent ? 0 : 1;
-    }
+    if (material_->alpha_mode != AlphaMode::blend) light.alpha = visible_share;
     if (material_->texture == nullptr) return light;
 
     const TextureFilter filter(*material_->texture, coarse_texels_, material_->wrap_u, material_->wrap_v);
@@ -68,6 +67,23 @@ class TriangleColors {
   }
 
  private:
+  /// Moves the patch's centre to that of the part where the vertices' alpha reaches the cutoff, and returns
+  /// that part's share.
+  VOXHOOD_HD float center_on_visible(VoxelPatch& patch) const {
+    const auto excess_at = [&](int corner) {
+      return vertices_[corner].alpha * material_->tint.alpha - material_->alpha_cutoff;
+    };
+    const LinearForm excess =
+        LinearForm{{excess_at(1) - excess_at(0), excess_at(2) - excess_at(0)}, excess_at(0)}.from(
+            patch.center);
+    const float whole = patch.outline.measures().area;
+    if (whole == 0) return excess.offset >= 0 ? 1 : 0;
+    patch.outline.clip(excess);
+    const Polygon::Measures visible = patch.outline.measures();
+    patch.center = patch.center + visible.centroid;
+    return visible.area / whole;
+  }
+
   /// Zero for a coordinate that is not finite, or so large that a float cannot tell one image from the next.
   VOXHOOD_HD static float tamed(float coordinate) {
     return std::fabs(coordinate) <= 0x1p24F ? coordinate : 0;
