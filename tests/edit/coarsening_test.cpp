@@ -59,7 +59,7 @@ struct LevelValues {
 struct DirectSums {
   double indexed = 0;
   double colored = 0;
-  glm::dvec3 light{};
+  glm::dvec3 light{};  ///< Times alpha.
   double alpha = 0;
   glm::dvec3 normal{};
   glm::dvec2 pair{};
@@ -71,7 +71,7 @@ struct DirectSums {
       const Color color = finest.colors.at(voxel);
       indexed += 1;
       colored += color != Color{} ? 1 : 0;
-      light += linear_light_of(color);
+      light += linear_light_of(color) * static_cast<double>(color.alpha);
       alpha += color.alpha;
       normal += finest.normals.at(voxel);
       pair += glm::dvec2(finest.pairs.at(voxel)[0], finest.pairs.at(voxel)[1]);
@@ -80,16 +80,18 @@ struct DirectSums {
   }
 };
 
-/// Each level rounds once more: integers by a half, and sRGB by half a step, which is 0.0045 at most.
+/// Each level rounds once more: integers by a half, and sRGB by half a step, which is 0.0045 at most. The
+/// light is compared times alpha, whose rounding moves the weights.
 bool is_mean(const LevelValues& found, Int3 voxel, const DirectSums& sums, int level) {
   const auto [first, second] = found.pairs.at(voxel);
   const Color color = found.colors.at(voxel);
   if (sums.indexed == 0) return found.heat.at(voxel) == 20 && first == 7 && color == Color{};
   const double colored = std::max(sums.colored, 1.0);
-  const glm::dvec3 light_error = glm::abs(linear_light_of(color) - sums.light / colored);
+  const glm::dvec3 light_error = glm::abs(linear_light_of(color) * sums.alpha - sums.light) / colored;
   const glm::dvec2 pair_error = glm::abs(glm::dvec2(first, second) - sums.pair / sums.indexed);
   const glm::dvec3 normal = glm::dvec3(found.normals.at(voxel)) * glm::length(sums.normal);
-  return std::max({light_error.x, light_error.y, light_error.z}) <= 0.0045 * level &&
+  return std::max({light_error.x, light_error.y, light_error.z}) <=
+             (0.0045 * sums.alpha / colored + 0.5) * level &&
          std::abs(color.alpha - sums.alpha / colored) <= 0.5 * level &&
          std::max(pair_error.x, pair_error.y) <= 0.5 * level &&
          std::abs(found.heat.at(voxel) - sums.heat / sums.indexed) < 1e-4 &&
@@ -127,6 +129,18 @@ TEST_CASE("A checkerboard averages to grey, and otherwise takes its first voxel'
   Editor().build(coarse, Coarsening{.grid = board, .averages = true});
   CHECK(read_layer<Color>(coarse, "colors") == std::vector(16, Color{188, 188, 188, 255}));
   CHECK(read_layer<float>(coarse, kCoverageLayer) == std::vector(16, 0.5F));
+}
+
+TEST_CASE("A transparent voxel thins a mean, but does not tint it", "[edit]") {
+  const auto mean_of = [](const std::vector<Color>& colors) {
+    const std::vector<Int3> voxels = voxels_between({0, 0, 0}, {1, 0, 0});
+    Grid pair = grid_of(voxels, unit_settings(Mode::conservative, {.colors = true}));
+    Voxelizer().scatter_layer(pair, "colors", voxels, colors);
+    const LevelChain chain = coarsened_chain(std::move(pair), 2);
+    return read_layer<Color>(chain.levels().back(), "colors").at(0);
+  };
+  CHECK(mean_of({{0, 200, 0, 255}, {255, 255, 255, 0}}) == Color{0, 200, 0, 128});
+  CHECK(mean_of({{0, 200, 0, 0}, {0, 200, 0, 0}}) == Color{0, 200, 0, 0});
 }
 
 TEST_CASE("Each level of a chain is the mean over the finest voxels", "[edit][property]") {

@@ -134,21 +134,25 @@ struct ChannelMeanStep : MeanStep {
     std::uint64_t green = 0;
     std::uint64_t blue = 0;
     std::uint64_t alpha = 0;
-    std::uint64_t divisor = 0;
+    std::uint64_t all = 0;
+    std::uint64_t all_seen = 0;
     parts.for_each_index([&](std::uint32_t part) {
       const std::uint64_t weight = scaled(weight_of(part));
       const Color color = from.colors[part];
-      red += weight * light_of(color.red);
-      green += weight * light_of(color.green);
-      blue += weight * light_of(color.blue);
+      // A colour counts by its alpha. The 1 lets a wholly transparent region keep its own.
+      const std::uint64_t seen = weight * (64U * color.alpha + 1);
+      red += seen * light_of(color.red);
+      green += seen * light_of(color.green);
+      blue += seen * light_of(color.blue);
       alpha += weight * color.alpha;
-      divisor += weight;
+      all += weight;
+      all_seen += seen;
     });
-    const auto rounded = [&](std::uint64_t sum) {
+    const auto rounded = [](std::uint64_t sum, std::uint64_t divisor) {
       return static_cast<std::uint32_t>((sum + divisor / 2) / larger<std::uint64_t>(divisor, 1));
     };
-    mean = {srgb_of(rounded(red)), srgb_of(rounded(green)), srgb_of(rounded(blue)),
-            static_cast<std::uint8_t>(rounded(alpha))};
+    mean = {srgb_of(rounded(red, all_seen)), srgb_of(rounded(green, all_seen)),
+            srgb_of(rounded(blue, all_seen)), static_cast<std::uint8_t>(rounded(alpha, all))};
     return total;
   }
 
