@@ -25,6 +25,14 @@ TEST_CASE("Ways of writing one OFF triangle read alike", "[io]") {
   CHECK(mesh_in(replaced(kOffTriangle, "OFF", ""), "a.off").indices.size() == 3);
 }
 
+TEST_CASE("The order of an OFF keyword's letters tells where the colour is", "[io]") {
+  const std::string text =
+      GENERATE("STCNOFF\n1 0 0\n1 2 3 0 0 1 0 200 0 255 0.5 0.5", "NCOFF\n1 0 0\n1 2 3 0 200 0 255 0 0 1.57",
+               "NCSTOFF\n1 0 0\n1 2 3 0 200 0 255 0 0 1.57 0.5 0.5");
+  CHECK(mesh_in(text).colors == std::vector<Color>{{0, 200, 0, 255}});
+  CHECK(mesh_in("NSTOFF\n1 0 0\n1 2 3 0 0 1.57 0.5 0.5").colors.empty());
+}
+
 TEST_CASE("OFF files hold coloured vertices, coloured polygons and clouds", "[io]") {
   const WarnedMesh cloud = WarnedMesh::of("CNOFF\n2 0 0\nnan 0 0 0 0 1 9 9 9 9\n1 2 3 0 0 1 255 51 0 255\n");
   CHECK(cloud.colors == std::vector<Color>{{255, 51, 0, 255}});

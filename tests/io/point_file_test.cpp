@@ -69,6 +69,7 @@ TEST_CASE("A table's colour is told from normals and intensities", "[io]") {
       {"", "255 51 0 0 0 1", "0 102 204 0 1 0"},
       {"", "0 0.6 0.8 1 0.2 0", "1 0 0 0 0.4 0.8"},
       {"//X Y Z B G R\n", "0 51 255", "204 102 0"},
+      {"Points:0 Points:1 Points:2 RGB:0 RGB:1 RGB:2\n", "255 51 0", "0 102 204"},
   }));
   const WarnedMesh cloud = WarnedMesh::of(before + "1.5 -2 3 " + first + "\n4 5 6.25 " + second);
   CAPTURE(first);

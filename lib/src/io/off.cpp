@@ -16,6 +16,7 @@ namespace {
 struct OffKeyword {
   bool has_tex_coords = false;
   bool has_normals = false;
+  bool has_color_before_normal = false;  ///< As MeshLab writes it, under the keyword NC[ST]OFF.
   bool has_three_dimensions = true;
   std::size_t length = 0;
 };
@@ -27,8 +28,9 @@ std::optional<OffKeyword> off_keyword(std::string_view word) {
   // ModelNet has no space before the counts.
   if (off + 3 < lower.size() && !is_digit(lower[off + 3])) return std::nullopt;
   const std::string_view prefix = std::string_view(lower).substr(0, off);
-  return OffKeyword{.has_tex_coords = prefix.starts_with("st"),
+  return OffKeyword{.has_tex_coords = prefix.find("st") != std::string_view::npos,
                     .has_normals = prefix.find('n') != std::string_view::npos,
+                    .has_color_before_normal = prefix.starts_with("nc"),
                     .has_three_dimensions = prefix.find('4') == std::string_view::npos &&
                                             !word.substr(0, off + 3).ends_with("nOFF"),
                     .length = off + 3};
@@ -108,8 +110,8 @@ class OffReader {
 
   void read_vertex() {
     read_numbers();
-    const std::size_t color_start = keyword_.has_normals ? 6 : 3;
-    const std::size_t needed = color_start + (keyword_.has_tex_coords ? 2 : 0);
+    const std::size_t color_start = keyword_.has_normals && !keyword_.has_color_before_normal ? 6 : 3;
+    const std::size_t needed = (keyword_.has_normals ? 6U : 3U) + (keyword_.has_tex_coords ? 2U : 0U);
     if (numbers_.size() < needed || numbers_.size() == needed + 2 || numbers_.size() > needed + 4) {
       refuse("a vertex needs " + std::to_string(needed) + " numbers and perhaps a colour, not " +
              counted(numbers_.size(), "number"));

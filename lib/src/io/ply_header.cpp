@@ -99,7 +99,11 @@ void check_element(const Element& element, const Header& header, std::size_t fil
   const auto refuse = [&](const std::string& cause) { refuse_line(element.line, cause); };
   const bool has_xyz = element.find(Role::x) != nullptr && element.find(Role::y) != nullptr &&
                        element.find(Role::z) != nullptr;
-  if (element.kind == Kind::vertices && !has_xyz) refuse("the vertices need the properties x, y and z");
+  if (element.kind == Kind::vertices && !has_xyz) {
+    refuse(header.elements.front().name == "chunk"
+               ? "compressed Gaussian splats cannot be read; export them as a plain PLY"
+               : "the vertices need the properties x, y and z");
+  }
   const bool is_surface = element.kind == Kind::faces || element.kind == Kind::strips;
   if (is_surface && element.find(Role::corners) == nullptr) refuse("the faces need a list vertex_indices");
 

@@ -33,7 +33,9 @@ std::pair<ColumnRole, int> role_of_column(std::string_view cell) {
   static const std::map<std::string, ColumnRole> other_names{
       {"easting", x}, {"east", x}, {"e", x}, {"northing", y}, {"north", y}, {"n", y},
       {"elevation", z}, {"elev", z}, {"height", z}, {"h", z}, {"altitude", z},
-      {"points0", x}, {"points1", y}, {"points2", z}, {"a", alpha}};
+      {"points0", x}, {"points1", y}, {"points2", z}, {"a", alpha},
+      {"rgb0", red}, {"rgb1", green}, {"rgb2", blue}, {"rgba0", red}, {"rgba1", green}, {"rgba2", blue},
+      {"rgba3", alpha}};
   // clang-format on
   std::string name = plain_name(cell);
   for (const std::string_view word :
