@@ -1,7 +1,7 @@
 add_executable(voxhood-cli)
 voxhood_source_group(voxhood-cli cli
-  commands.cpp estimate.cpp field_command.cpp input.cpp intersect_command.cpp main.cpp measures.cpp moving_mesh.cpp
-  output.cpp pair_table.cpp report.cpp topology.cpp warnings.cpp)
+  cloud.cpp commands.cpp estimate.cpp field_command.cpp input.cpp intersect_command.cpp main.cpp measures.cpp
+  moving_mesh.cpp output.cpp pair_table.cpp report.cpp topology.cpp warnings.cpp)
 set_target_properties(voxhood-cli PROPERTIES OUTPUT_NAME voxhood)
 target_compile_definitions(voxhood-cli PRIVATE VOXHOOD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(voxhood-cli PRIVATE

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "cloud.hpp"
 #include "estimate.hpp"
 #include "progress_line.hpp"
 #include "voxhood/io.hpp"
@@ -29,16 +30,6 @@ bool is_aligned(const GridSpace& from, Double3 offset, const GridSpace& to) {
   const Double3 start = moved(from.origin, offset);
   return is_same_size(from.voxel_size, to.voxel_size) && is_integral(start.x - to.origin.x) &&
          is_integral(start.y - to.origin.y) && is_integral(start.z - to.origin.z);
-}
-
-Grid grid_of_points(voxhood::io::Mesh cloud, Double3 offset, voxhood::GridSettings settings) {
-  for (Double3& point : cloud.vertices) point = moved(point, offset);
-  settings.mode = voxhood::Mode::conservative;
-  Grid grid(settings);
-  voxhood::Voxelizer voxelizer;
-  voxelizer.build_points(grid, cloud.vertices);
-  if (settings.channels.colors) voxelizer.scatter_layer(grid, "colors", cloud.vertices, cloud.colors);
-  return grid;
 }
 
 voxhood::Box bounds_of(const Grid& grid) {
@@ -142,18 +133,25 @@ Grid Input::into_grid(const GridSpace& space, const GridOptions& options, bool k
         keeps_colors &&
         (settings.coloring == voxhood::Coloring::mean ? has_mesh_colors() : !mesh.colors.empty());
     require_memory_for(mesh, settings);
-    result = mesh.indices.empty()
-                 ? grid_of_points(std::move(mesh), offset, settings)
-                 : voxhood::voxelize(mesh.view(), settings, voxhood::Transform::translation(offset));
+    if (mesh.indices.empty()) {
+      for (Double3& point : mesh.vertices) point = moved(point, offset);
+      result = grid_of_points(mesh, settings);
+    } else {
+      result = voxhood::voxelize(mesh.view(), settings, voxhood::Transform::translation(offset));
+    }
   } catch (const voxhood::Error& error) {
     throw voxhood::Error(path + ": " + error.what());
   }
   warn_of_repairs(path, result.status(), "fill only the space that they seal off");
-  if (result.mode() == voxhood::Mode::solid && !mesh.indices.empty() &&
-      voxhood::statistics(result).voxels == 0) {
+  const bool is_solid = result.mode() == voxhood::Mode::solid;
+  const bool may_be_empty = !mesh.indices.empty() && (is_solid || settings.cuts_out);
+  if (!may_be_empty || voxhood::statistics(result).voxels > 0) return result;
+  if (is_solid) {
     warn(path +
          " encloses no voxel's centre, so its solid is empty; --mode filled also sets the voxels of its "
          "surface");
+  } else {
+    warn(path + " is transparent everywhere, so --cut-out leaves no voxel");
   }
   return result;
 }

@@ -34,6 +34,21 @@ TEST_CASE("voxelize keeps an image's colours, and cuts out when asked", "[cli]")
   CHECK(shell.json("voxhood collide leaf.obj cube.obj --voxel-size 1 --cut-out").at("voxels") == 4);
   CHECK(shell.json("voxhood voxelize leaf.obj --voxel-size 1 --first-triangle -o leaf.vxh").at("colors") ==
         false);
+  shell.write("leaf.obj",
+              "mtllib leaf.mtl\nv 0 0 0\nv 2 0 0\nv 0 2 0\nvt 0.75 0.5\nusemtl leaf\nf 1/1 2/1 3/1\n");
+  CHECK(shell.json("voxhood voxelize leaf.obj --voxel-size 1 --cut-out").at("voxels") == 0);
+  CHECK_THAT(shell.file("errors"), says("transparent everywhere"));
+}
+
+TEST_CASE("A cloud's voxel takes the mean of its points in linear light", "[cli]") {
+  const Shell shell;
+  shell.write("cloud.xyz", "x y z r g b\n0.2 0 0 0 77 255\n0.7 0 0 255 77 0\n");
+  const auto colors_with = [&](const std::string& options) {
+    CHECK(shell.json("voxhood voxelize cloud.xyz --voxel-size 1 -o cloud.vxh" + options).at("voxels") == 1);
+    return colors_in(shell.file("cloud.vxh"));
+  };
+  CHECK((colors_with("") == std::vector{Color{188, 77, 188, 255}}));
+  CHECK((colors_with(" --first-triangle") == std::vector{Color{0, 77, 255, 255}}));
 }
 
 TEST_CASE("A field keeps an image's colours, and a missing image is named", "[cli]") {
