@@ -39,8 +39,9 @@ voxhood::Grid grid_of_points(const voxhood::io::Mesh& cloud, voxhood::GridSettin
   voxelizer.build_points(grid, cloud.vertices, indices);
   if (takes_means) {
     std::vector<ColorMean> means(voxhood::statistics(grid).voxels);
-    for (std::size_t point = 0; point < indices.size(); ++point)
+    for (std::size_t point = 0; point < indices.size(); ++point) {
       means[indices[point]].add(cloud.colors[point]);
+    }
     std::vector<voxhood::Color> colors;
     colors.reserve(means.size());
     for (const ColorMean& mean : means) colors.push_back(mean.result());
