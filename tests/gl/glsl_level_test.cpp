@@ -51,10 +51,10 @@ class BruteSampler {
         for (const Int3& part : parts) {
           const auto color = colors.find(part);
           if (color != colors.end() && color->second != Color{}) {
-            light += glm::dvec4(linear_light_of(color->second), 1);
+            light += glm::dvec4(linear_light_of(color->second), 1) * (color->second.alpha + 1.0 / 64);
           }
         }
-        texels[voxel] = {light / std::max(light.w, 1.0),
+        texels[voxel] = {light / std::max(light.w, 1e-30),
                          std::ldexp(static_cast<double>(parts.size()), -3 * level)};
       }
     }
