@@ -9,6 +9,14 @@ add_subdirectory(fuzz)
 add_executable(voxhood-tests support/main.cpp)
 # This source is all of Catch2 2, which sanitizers would only make slow to compile and to run.
 set_property(SOURCE support/main.cpp PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-fno-sanitize=all>)
+# This group takes longest to compile. If it came last, the other cores would wait for it.
+set(kernel_tests exec/failed_allocation_test.cpp map/map_batch_test.cpp map/map_test.cpp map/map_types_test.cpp)
+if(VOXHOOD_WITH_CUDA)
+  list(APPEND kernel_tests
+    cuda/cuda_edit_test.cu cuda/cuda_field_test.cu cuda/cuda_layer_test.cu cuda/cuda_neighbor_test.cu
+    cuda/cuda_piece_test.cu cuda/cuda_scene_test.cu cuda/cuda_test.cu cuda/cuda_triangle_test.cu)
+endif()
+voxhood_source_group(voxhood-tests kernel_tests PORTABLE ${kernel_tests})
 voxhood_source_group(voxhood-tests grid_tests
   support/distances.cpp
   support/reference.cpp
@@ -102,13 +110,6 @@ voxhood_source_group(voxhood-tests field_io_tests
   programs/cloth_test.cpp
   programs/field_cli_test.cpp
   programs/intersect_cli_test.cpp)
-set(kernel_tests exec/failed_allocation_test.cpp map/map_batch_test.cpp map/map_test.cpp map/map_types_test.cpp)
-if(VOXHOOD_WITH_CUDA)
-  list(APPEND kernel_tests
-    cuda/cuda_edit_test.cu cuda/cuda_field_test.cu cuda/cuda_layer_test.cu cuda/cuda_neighbor_test.cu
-    cuda/cuda_piece_test.cu cuda/cuda_scene_test.cu cuda/cuda_test.cu cuda/cuda_triangle_test.cu)
-endif()
-voxhood_source_group(voxhood-tests kernel_tests PORTABLE ${kernel_tests})
 # The tests' own code gains little from more, and takes twice as long to compile.
 target_compile_options(voxhood-tests PRIVATE $<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O1>)
 target_compile_definitions(voxhood-tests PRIVATE VOXHOOD_CATCH_VERSION=${Catch2_VERSION_MAJOR}
