@@ -3,7 +3,7 @@ include(CMakePackageConfigHelpers)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/voxhood)
 install(DIRECTORY lib/include/ TYPE INCLUDE)
-install(FILES shaders/voxhood.glsl DESTINATION ${CMAKE_INSTALL_DATADIR}/voxhood)
+install(FILES shaders/voxhood.glsl ${VOXHOOD_SHADER_DIR}/voxhood.hlsl DESTINATION ${CMAKE_INSTALL_DATADIR}/voxhood)
 install(FILES LICENSE README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 foreach(sample cones curve frame_graph heat hello relocalise shadows soft_shadows)

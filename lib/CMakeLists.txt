@@ -133,11 +133,13 @@ voxhood_source_group(voxhood_part_rest edit_kernels PORTABLE
   src/edit/aging_grid.cpp
   src/edit/enqueue_edit.cpp
   src/edit/enqueue_operation.cpp
-  src/pieces/split.cpp)
+  src/pieces/split.cpp
+  src/interop/block_copy.cpp)
 voxhood_source_group(voxhood_part_rest edit
   src/edit/add_layer.cpp
   src/edit/editor.cpp
   src/edit/operations.cpp)
+include(cmake/shader_blocks.cmake)
 
 voxhood_library(voxhood STATIC
   $<TARGET_OBJECTS:voxhood_part_build> $<TARGET_OBJECTS:voxhood_part_sort>
@@ -180,14 +182,12 @@ elseif(VOXHOOD_GL)
   voxhood_source_group(voxhood_gl gl
     src/interop/gl/context.cpp
     src/interop/gl/functions.cpp
-    src/interop/gl/grid_buffer.cpp
     src/interop/gl/interop.cpp
-    src/interop/gl/resident_grid.cpp
+    src/interop/gl/ranges.cpp
     src/interop/gl/shared_field.cpp
     src/interop/gl/shared_grid.cpp
     src/interop/gl/shared_mesh.cpp)
   add_library(voxhood::gl ALIAS voxhood_gl)
-  voxhood_embed(voxhood_gl ${PROJECT_SOURCE_DIR}/shaders/voxhood.glsl)
   target_include_directories(voxhood_gl SYSTEM PRIVATE ${GL_HEADERS})
   target_link_libraries(voxhood_gl PUBLIC voxhood::voxhood)
   if(VOXHOOD_WITH_CUDA)

@@ -1,8 +1,11 @@
-// Queries on voxhood's grids, distance fields and chains, for any stage of GLSL 4.30 core. docs/opengl.md is
-// the manual, and docs/design.md gives the layout. Names with "detail" in them may change.
+// Queries on voxhood's grids, distance fields and chains, for any stage of GLSL 4.30 core, in OpenGL or
+// Vulkan. docs/shaders.md is the manual, and docs/design.md gives the layout. Names with "detail" in them may
+// change. voxhood.hlsl is made from this file; cmake/hlsl.cmake says which GLSL it can translate.
 //
 // These may be defined before this file:
-//   VOXHOOD_BINDING            the storage binding of grid 0; the others follow. Default 0.
+//   VOXHOOD_BINDING            the storage binding of the grids. Default 0. In OpenGL, further grids take the
+//                              next bindings; in Vulkan, the next elements of this one.
+//   VOXHOOD_SET                in Vulkan, the descriptor set. Default 0.
 //   VOXHOOD_GRIDS              how many grids, fields and chains are bound. Default 1.
 //   VOXHOOD_BASELINE_BINDING   the binding of a baseline's block. Default none.
 //
@@ -17,11 +20,13 @@
 #define VOXHOOD_GRIDS 1
 #endif
 
-const uint VOXHOOD_NO_INDEX = 0xffffffffu;
-const uint VOXHOOD_NO_ID = 0xffffffffu;
-const int VOXHOOD_COORDINATE_LIMIT = 1 << 21;
+#ifdef VOXHOOD_SET
+#define VOXHOOD_DETAIL_STORAGE(number) layout(std430, set = VOXHOOD_SET, binding = number)
+#else
+#define VOXHOOD_DETAIL_STORAGE(number) layout(std430, binding = number)
+#endif
 
-layout(std430, binding = VOXHOOD_BINDING) restrict readonly buffer VoxhoodDetailGrid {
+VOXHOOD_DETAIL_STORAGE(VOXHOOD_BINDING) restrict readonly buffer VoxhoodDetailGrid {
   vec3 origin;
   float voxel_size;
   vec3 origin_rest;      // What single precision loses of the origin.
@@ -42,6 +47,12 @@ layout(std430, binding = VOXHOOD_BINDING) restrict readonly buffer VoxhoodDetail
   uvec4 body[];  // The guide words, the slots, the index, and a field's distances or a chain's levels.
 }
 voxhood_detail_grids[VOXHOOD_GRIDS];
+
+// HLSL starts here.
+
+const uint VOXHOOD_NO_INDEX = 0xffffffffu;
+const uint VOXHOOD_NO_ID = 0xffffffffu;
+const int VOXHOOD_COORDINATE_LIMIT = 1 << 21;
 
 // Probing
 
@@ -91,6 +102,7 @@ uint voxhood_detail_half(uvec2 mask, uint cell) { return cell < 32u ? mask.x : m
 bool voxhood_detail_has(uvec2 mask, uint cell) {
   return (voxhood_detail_half(mask, cell) >> (cell & 31u) & 1u) != 0u;
 }
+bool voxhood_detail_is_empty(uvec2 mask) { return (mask.x | mask.y) == 0u; }
 uvec3 voxhood_detail_brick(ivec3 voxel) { return uvec3(voxel + VOXHOOD_COORDINATE_LIMIT) >> 2; }
 
 // Starts a probe by reading its guide word. Here and below, the table must not be empty.
@@ -111,9 +123,10 @@ VoxhoodDetailProbe voxhood_detail_find(VoxhoodDetailTable table, uvec3 brick, ui
 
   uvec4 slot = voxhood_detail_grids[table.grid].body[table.slots_start + probe.first];
   while (slot.y < hash || (slot.y == hash && slot.x < high)) {
-    slot = voxhood_detail_grids[table.grid].body[table.slots_start + ++probe.last];
+    ++probe.last;
+    slot = voxhood_detail_grids[table.grid].body[table.slots_start + probe.last];
   }
-  probe.mask = slot.xy == uvec2(high, hash) ? slot.zw : uvec2(0u);
+  probe.mask = slot.x == high && slot.y == hash ? slot.zw : uvec2(0u);
   probe.reads += probe.last - probe.first;
   return probe;
 }
@@ -122,7 +135,7 @@ VoxhoodDetailProbe voxhood_detail_find(VoxhoodDetailTable table, uvec3 brick, ui
 bool voxhood_detail_is_set_above(VoxhoodDetailTable table, uvec3 brick, uint level) {
   for (; level + 1u < VOXHOOD_DETAIL_LEVELS; ++level, brick >>= 2) {
     uvec2 above = voxhood_detail_find(table, brick >> 2, level + 1u).mask;
-    if (above != uvec2(0u)) return voxhood_detail_has(above, voxhood_detail_cell(brick));
+    if (!voxhood_detail_is_empty(above)) return voxhood_detail_has(above, voxhood_detail_cell(brick));
   }
   return false;
 }
@@ -151,8 +164,8 @@ bool voxhood_detail_is_in_bounds(int grid, ivec3 voxel) {
 }
 
 // Compares bits, because compilers assume that floats are never NaN.
-bvec3 voxhood_detail_is_within(vec3 vector, float limit) {
-  return lessThanEqual(floatBitsToUint(vector) & 0x7fffffffu, uvec3(floatBitsToUint(limit)));
+bvec3 voxhood_detail_is_within(vec3 values, float limit) {
+  return lessThanEqual(floatBitsToUint(values) & 0x7fffffffu, uvec3(floatBitsToUint(limit)));
 }
 
 // Lookups
@@ -180,7 +193,7 @@ bool voxhood_contains_voxel(int grid, ivec3 voxel) {
   if (!voxhood_detail_is_in_bounds(grid, voxel)) return false;
   VoxhoodDetailTable table = voxhood_detail_table(grid);
   uvec2 mask = voxhood_detail_find(table, voxhood_detail_brick(voxel), 0u).mask;
-  if (mask != uvec2(0u)) return voxhood_detail_has(mask, voxhood_detail_cell(uvec3(voxel)));
+  if (!voxhood_detail_is_empty(mask)) return voxhood_detail_has(mask, voxhood_detail_cell(uvec3(voxel)));
   return voxhood_detail_lies_in_full_cell(table, voxhood_detail_brick(voxel), 0u);
 }
 
@@ -212,7 +225,7 @@ int voxhood_probe_distance(int grid, ivec3 voxel) {
 // A baseline: a perfect spatial hash, or linear probing
 
 #ifdef VOXHOOD_BASELINE_BINDING
-layout(std430, binding = VOXHOOD_BASELINE_BINDING) restrict readonly buffer VoxhoodDetailBaseline {
+VOXHOOD_DETAIL_STORAGE(VOXHOOD_BASELINE_BINDING) restrict readonly buffer VoxhoodDetailBaseline {
   ivec3 first_voxel;
   uint holds_bricks;
   uint slots;
@@ -367,8 +380,10 @@ bool voxhood_detail_walk(int grid, inout VoxhoodDetailWalk walk, inout uint read
       uvec3 brick = voxhood_detail_cell_at(walk, level + 1u);
       cells = voxhood_detail_cells(table, brick, level, reads);
       // Below the top, a brick's bit is set in its parent, so it is full if the table lacks it.
-      if (cells == uvec2(0u) && (level < top || voxhood_detail_lies_in_full_cell(table, brick, level)))
-        return true;
+      if (voxhood_detail_is_empty(cells)) {
+        if (level < top) return true;
+        if (voxhood_detail_lies_in_full_cell(table, brick, level)) return true;
+      }
       above[level] = cells;
       is_new_brick = false;
     }
@@ -520,7 +535,8 @@ uint voxhood_detail_block_of(int grid, ivec3 voxel, inout uint reads) {
   VoxhoodDetailTable table = voxhood_detail_table(grid);
   VoxhoodDetailProbe probe = voxhood_detail_find(table, voxhood_detail_brick(voxel), 0u);
   reads += probe.reads;
-  return probe.mask == uvec2(0u) ? VOXHOOD_NO_INDEX : voxhood_detail_first_index(table, probe.last);
+  if (voxhood_detail_is_empty(probe.mask)) return VOXHOOD_NO_INDEX;
+  return voxhood_detail_first_index(table, probe.last);
 }
 
 // A voxel's stored distance, in steps; zero if it has no block.
@@ -562,7 +578,7 @@ VoxhoodDetailCorners voxhood_detail_corners(int grid, ivec3 cube, inout uint rea
   above = mix(above, beyond, equal(blocks_above, uvec4(VOXHOOD_NO_INDEX)));
   float scale = voxhood_detail_voxels_per_step(grid);
   return VoxhoodDetailCorners(below * scale, above * scale,
-                              (blocks_below & blocks_above) != uvec4(VOXHOOD_NO_INDEX),
+                              !all(equal(blocks_below & blocks_above, uvec4(VOXHOOD_NO_INDEX))),
                               all(lessThan(max(abs(below), abs(above)), band)));
 }
 
@@ -592,17 +608,19 @@ float voxhood_detail_bound_beyond_band(int grid) {
 // Adds the way out of the largest cell that has no brick in the table, and gives the sign.
 float voxhood_detail_bound_in_uniform_cell(int grid, ivec3 cube, vec3 within) {
   uvec3 brick = voxhood_detail_brick(cube);
-  uvec2 parent = uvec2(0u);
+  bool is_inside = false;
   uint level = 0u;
   for (; level + 1u < VOXHOOD_DETAIL_LEVELS; ++level, brick >>= 2) {
-    parent = voxhood_detail_find(voxhood_detail_table(grid), brick >> 2, level + 1u).mask;
-    if (parent != uvec2(0u)) break;
+    uvec2 parent = voxhood_detail_find(voxhood_detail_table(grid), brick >> 2, level + 1u).mask;
+    // If this stands after the loop, Mesa 22's lavapipe gives some points the wrong sign.
+    is_inside = voxhood_detail_has(parent, voxhood_detail_cell(brick));
+    if (!voxhood_detail_is_empty(parent)) break;
   }
   int span = (4 << 2u * level) - 1;
   ivec3 past_first = cube + VOXHOOD_COORDINATE_LIMIT & span;
   vec3 depths = min(vec3(past_first) + within, vec3(span - past_first) - within);
   float voxels = voxhood_detail_bound_beyond_band(grid) + max(min(depths.x, min(depths.y, depths.z)), 0.0);
-  return voxhood_detail_has(parent, voxhood_detail_cell(brick)) ? -voxels : voxels;
+  return is_inside ? -voxels : voxels;
 }
 
 // Adds the way to the table's bounds.
@@ -679,9 +697,8 @@ vec3 voxhood_detail_normal(int grid, ivec3 cube, vec3 place) {
 // is none.
 vec3 voxhood_field_normal(int grid, vec3 point) {
   vec3 place = voxhood_to_voxels(grid, point) - 0.5;
-  return voxhood_detail_has_cube(place)
-             ? voxhood_detail_normal(grid, ivec3(floor(place)), place - floor(place))
-             : vec3(0.0);
+  if (!voxhood_detail_has_cube(place)) return vec3(0.0);
+  return voxhood_detail_normal(grid, ivec3(floor(place)), place - floor(place));
 }
 
 // Rays in a distance field
@@ -812,7 +829,7 @@ VoxhoodFieldHit voxhood_field_cast_ray_in_voxels(int grid, ivec3 base, vec3 orig
   if (hit.started_inside) return hit;
   hit.normal = voxhood_detail_normal(grid, first + ivec3(floor(place)), place - floor(place));
   // In the middle of a thin wall the differences cancel.
-  if (hit.normal == vec3(0.0)) hit.normal = -direction;
+  if (all(equal(hit.normal, vec3(0.0)))) hit.normal = -direction;
   return hit;
 }
 
@@ -986,7 +1003,7 @@ uvec3 voxhood_detail_level_brick(VoxhoodDetailLevel level, ivec3 voxel) {
   }
   VoxhoodDetailProbe probe = voxhood_detail_find(level.table, voxhood_detail_brick(voxel), 0u);
   uvec3 brick = uvec3(probe.mask, VOXHOOD_NO_INDEX);
-  if (probe.mask != uvec2(0u)) {
+  if (!voxhood_detail_is_empty(probe.mask)) {
     if (level.index_start != 0u)
       brick.z = voxhood_detail_word(level.table.grid, level.index_start + probe.last);
   } else if (level.has_full_cells) {
@@ -1030,7 +1047,7 @@ void voxhood_detail_blend_level(int grid, vec3 point, int number, float weight, 
     // In this order each corner is a neighbour of the last, and most lie in the same brick.
     ivec3 corner = ivec3(visit ^ visit >> 1) >> ivec3(0, 1, 2) & 1;
     ivec3 voxel = cube + corner;
-    if (voxel >> 2 != last_brick) brick = voxhood_detail_level_brick(level, voxel);
+    if (!all(equal(voxel >> 2, last_brick))) brick = voxhood_detail_level_brick(level, voxel);
     last_brick = voxel >> 2;
     uint cell = voxhood_detail_cell(uvec3(voxel));
     if (voxhood_detail_has(brick.xy, cell)) {
@@ -1111,7 +1128,8 @@ vec4 voxhood_chain_trace_cone(int grid, vec3 origin, vec3 direction, float max_d
   bool is_sound = voxhood_detail_has_cube(cone.apex) && all(voxhood_detail_is_within(direction, 2.0)) &&
                   dot(direction, direction) > 0.25 && voxhood_detail_is_within(vec3(spread), 1e15).x &&
                   floatBitsToUint(max_distance) <= 0x7f800000u;
-  return is_sound ? voxhood_detail_gather(grid, cone) : vec4(0.0);
+  if (!is_sound) return vec4(0.0);
+  return voxhood_detail_gather(grid, cone);
 }
 
 // How much of the sky a point on a surface sees. The arguments are as for voxhood_field_ambient_occlusion.

@@ -58,6 +58,7 @@ voxhood_source_group(voxhood-tests edit_tests
   edit/operation_test.cpp
   layers/layer_test.cpp
   layers/scatter_test.cpp
+  layers/shader_layout_test.cpp
   layers/survival_test.cpp
   pieces/piece_test.cpp
   pieces/split_test.cpp)

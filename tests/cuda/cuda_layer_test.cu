@@ -21,6 +21,31 @@ __global__ void sum_within(GridView grid, LayerView<const std::uint32_t> layer, 
 
 }  // namespace
 
+TEST_CASE("A graph rebuilds a grid and copies it into a shader block", "[cuda]") {
+  const Owned<CUstream_st> stream = new_stream();
+  Grid grid({.channels = {.voxels = true}, .capacity = 5000});
+  const ShaderLayout layout(grid);
+  Buffer<std::byte> block(layout.bytes(), grid.memory());
+  Buffer<Int3> voxels(std::vector<Int3>(2000), grid.memory());
+  Voxelizer voxelizer;
+  const auto frame = [&] {
+    voxelizer.build_voxels_async(grid, voxels, {}, stream.get());
+    layout.copy_async(grid, block, stream.get());
+  };
+  frame();
+  const Owned<CUgraphExec_st> graph = capture(stream.get(), frame);
+
+  // The second replay copies far more than was in use at the capture.
+  for (const std::int32_t extent : {3, 90}) {
+    voxels.upload(random_voxels(voxels.size(), extent, 1), stream.get());
+    std::vector<std::byte> expected(layout.bytes());
+    block.upload(expected, stream.get());
+    check_cuda(cudaGraphLaunch(graph.get(), stream.get()));
+    layout.copy(grid, expected, stream.get());
+    CHECK((block.download(stream.get()) == expected));
+  }
+}
+
 TEST_CASE("A graph rebuilds, keeps a layer that a kernel writes, scatters and gathers", "[cuda]") {
   const Owned<CUstream_st> stream = new_stream();
   Grid grid({.capacity = 5000});

@@ -40,6 +40,8 @@ def unpack(folder, _arguments, build, prefix):
     shutil.move(folder / archive.name.removesuffix(".tar.zst"), prefix)
     if (prefix / "share/voxhood/voxhood.glsl").read_text() != (ROOT / "shaders/voxhood.glsl").read_text():
         sys.exit("FAILED: voxhood.glsl is not installed")
+    if (prefix / "share/voxhood/voxhood.hlsl").read_text() != Path(build, "shaders/voxhood.hlsl").read_text():
+        sys.exit("FAILED: voxhood.hlsl is not installed")
     for program in ("voxhood", "voxhood-view"):
         if Path(build, "bin", program).exists():
             run(prefix / "bin" / program, "--help")

@@ -26,6 +26,8 @@
 #include "voxhood/pairs.hpp"
 #include "voxhood/pieces.hpp"
 #include "voxhood/queries.hpp"
+#include "voxhood/shader_layout.hpp"
+#include "voxhood/shader_source.hpp"
 #include "voxhood/statistics.hpp"
 #include "voxhood/traversal.hpp"
 #include "voxhood/triangle_pairs.hpp"

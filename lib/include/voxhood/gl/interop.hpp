@@ -9,16 +9,16 @@
 #include <vector>
 
 #include "voxhood/backend.hpp"
+#include "voxhood/shader_source.hpp"
 
 namespace voxhood::detail {
 class GlContext;
-class GlResident;
+class Resident;
 }  // namespace voxhood::detail
 
 namespace voxhood::gl {
 
-/// The text of voxhood.glsl, to put after a shader's #version.
-std::string_view glsl_source();
+using voxhood::glsl_source;
 
 /// What a SharedGrid, a SharedField and a SharedMesh have in common. Move-only.
 class Shared {
@@ -28,13 +28,13 @@ class Shared {
   ~Shared();
 
  protected:
-  explicit Shared(std::shared_ptr<detail::GlResident> resident);
-  [[nodiscard]] detail::GlResident& resident() const;
+  explicit Shared(std::shared_ptr<detail::Resident> resident);
+  [[nodiscard]] detail::Resident& resident() const;
 
  private:
   friend class Interop;
 
-  std::shared_ptr<detail::GlResident> resident_;
+  std::shared_ptr<detail::Resident> resident_;
 };
 
 struct InteropSettings {

@@ -1,40 +1,34 @@
 #include "interop/gl/context.hpp"
 
-#include <algorithm>
-
 #include "interop/gl/cuda_buffer.hpp"
-#include "voxhood/error.hpp"
-#include "voxhood/memory.hpp"
 
 namespace voxhood::detail {
 
 GlContext::GlContext(const std::function<void*(const char*)>& load, const gl::InteropSettings& settings)
-    : gl_(load), why_copying_(find_obstacle(settings)), place_(place_for(settings.backend)) {}
-
-std::string GlContext::find_obstacle(const gl::InteropSettings& settings) {
-  if (settings.backend == Backend::cpu) return "the CPU back end was asked for";
-  std::string obstacle;
+    : gl_(load) {
+  choose_path(settings.backend, settings.always_copy, [&] {
 #ifdef VOXHOOD_WITH_CUDA
-  // The device comes first, since whether CUDA can run depends on it.
-  GLuint trial = 0;
-  try {
     use_device_of_context();
     // Some systems, such as WSL, name a device and fail only here.
-    trial = gl_.create_buffer(256);
-    const Registration buffer = std::make_shared<CudaBuffer>(trial, false);
+    const GlBuffer trial(*this, 256);
+    const Registration buffer = trial.registration();
     set_mapped({&buffer, 1}, true, nullptr);
     set_mapped({&buffer, 1}, false, nullptr);
-  } catch (const Error& error) {
-    obstacle = "CUDA cannot share buffers with " + gl_.renderer() + " (" + error.what() + ")";
-  }
-  gl_.delete_buffer(trial);
 #endif
-  if (!why_no_cuda().empty()) return "CUDA cannot be used: " + std::string(why_no_cuda());
-  return settings.always_copy ? "copying was asked for" : obstacle;
+  });
+}
+
+StorageLimits GlContext::storage_limits() const {
+  return {gl_.integer(GL_SHADER_STORAGE_BUFFER_OFFSET_ALIGNMENT),
+          gl_.integer(GL_MAX_SHADER_STORAGE_BLOCK_SIZE)};
+}
+
+std::unique_ptr<GraphicsBuffer> GlContext::create_buffer(std::size_t bytes) {
+  return std::make_unique<GlBuffer>(*this, bytes);
 }
 
 #ifdef VOXHOOD_WITH_CUDA
-GlContext::Registration GlContext::registered(GLuint buffer, bool is_read_only) {
+Registration GlContext::registered(GLuint buffer, bool is_read_only) {
   if (is_copying()) return nullptr;
   std::erase_if(registrations_, [](const auto& entry) { return entry.second.expired(); });
   Registration known = registrations_[buffer].lock();
@@ -43,28 +37,31 @@ GlContext::Registration GlContext::registered(GLuint buffer, bool is_read_only) 
 }
 
 void GlContext::set_mapped(std::span<const Registration> buffers, bool is_mapped, Stream stream) {
-  std::vector<CudaBuffer*> distinct;
-  for (const Registration& buffer : buffers) {
-    if (buffer) distinct.push_back(buffer.get());
-  }
-  std::ranges::sort(distinct);
-  distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
-  CudaBuffer::set_mapped(distinct, is_mapped, stream);
+  if (is_mapped) gl_.finish_shader_writes();
+  CudaBuffer::set_mapped(distinct<CudaBuffer>(buffers), is_mapped, stream);
 }
-
-std::span<std::byte> GlContext::mapped_bytes(const Registration& buffer) { return buffer->bytes(); }
 #else
 // Without CUDA it always copies, so there are no buffers to map.
-GlContext::Registration GlContext::registered(GLuint /*buffer*/, bool /*is_read_only*/) { return nullptr; }
-void GlContext::set_mapped(std::span<const Registration> /*buffers*/, bool /*is_mapped*/, Stream /*stream*/) {
+Registration GlContext::registered(GLuint /*buffer*/, bool /*is_read_only*/) { return nullptr; }
+
+void GlContext::set_mapped(std::span<const Registration> /*buffers*/, bool is_mapped, Stream /*stream*/) {
+  if (is_mapped) gl_.finish_shader_writes();
 }
-std::span<std::byte> GlContext::mapped_bytes(const Registration& /*buffer*/) { return {}; }
 #endif
 
-void GlResident::require_entered(const char* what) const {
-  if (!is_entered) {
-    throw Error(std::string(what) + " can be used only within an Interop::with_mapped that lists it");
+GlBuffer::GlBuffer(GlContext& context, std::size_t bytes)
+    : gl_(&context.gl()), name_(gl_->create_buffer(bytes)) {
+  try {
+    registration_ = context.registered(name_, /*is_read_only=*/false);
+  } catch (...) {
+    gl_->delete_buffer(name_);
+    throw;
   }
+}
+
+GlBuffer::~GlBuffer() {
+  registration_.reset();
+  gl_->delete_buffer(name_);
 }
 
 }  // namespace voxhood::detail

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <span>
 
-#include "voxhood/backend.hpp"
+#include "interop/graphics_context.hpp"
 
 struct cudaGraphicsResource;
 
@@ -14,19 +14,16 @@ namespace voxhood::detail {
 /// Makes the device that drives the current GL context the thread's own. Throws if there is none.
 void use_device_of_context();
 
-class CudaBuffer {
+class CudaBuffer final : public Mapping {
  public:
   CudaBuffer(std::uint32_t buffer, bool is_read_only);
-  CudaBuffer(const CudaBuffer&) = delete;
-  CudaBuffer& operator=(const CudaBuffer&) = delete;
-  ~CudaBuffer();
+  ~CudaBuffer() override;
 
   /// Takes all buffers in one call, since each call makes GL and CUDA wait for each other. No buffer may come
   /// twice.
   static void set_mapped(std::span<CudaBuffer* const> buffers, bool is_mapped, Stream stream);
 
-  /// Valid while the buffer is mapped. The address may change from one mapping to the next.
-  [[nodiscard]] std::span<std::byte> bytes() const;
+  [[nodiscard]] std::span<std::byte> bytes() const override;
 
  private:
   cudaGraphicsResource* resource_ = nullptr;

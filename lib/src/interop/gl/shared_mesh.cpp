@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "interop/gl/context.hpp"
+#include "interop/resident.hpp"
 #include "voxhood/error.hpp"
 
 namespace voxhood::gl {
@@ -39,7 +40,7 @@ class BufferArray {
   }
 
   /// The renderer may have deleted, shrunk or mapped the buffer since the last time.
-  const GlContext::Registration& checked(GlContext& context) {
+  const detail::Registration& checked(GlContext& context) {
     if (count_ == 0) return registration_;
     const detail::GlFunctions& gl = context.gl();
     const std::string place = "GL buffer " + std::to_string(buffer_);
@@ -65,7 +66,7 @@ class BufferArray {
       first_ = copy_.data();
       return;
     }
-    const std::span<std::byte> mapped = GlContext::mapped_bytes(registration_);
+    const std::span<std::byte> mapped = registration_->bytes();
     if (mapped.size() < offset_ + bytes_) refuse("lie past the end of what CUDA has mapped");
     first_ = mapped.data() + offset_;
   }
@@ -81,7 +82,7 @@ class BufferArray {
   std::size_t count_;
   std::size_t stride_;
   std::size_t bytes_ = 0;
-  GlContext::Registration registration_;
+  detail::Registration registration_;
   std::vector<std::byte> copy_;
   const std::byte* first_ = nullptr;
 };
@@ -93,22 +94,22 @@ BufferArray array_of_indices(const IndexArray& indices) {
   return {"indices", {indices.buffer, indices.offset}, indices.count, indices.index_bytes, 1};
 }
 
-class ResidentMesh final : public detail::GlResident {
+class ResidentMesh final : public detail::Resident {
  public:
   ResidentMesh(std::shared_ptr<GlContext> shared_context, const MeshBuffers& mesh)
-      : GlResident(std::move(shared_context)),
+      : Resident(std::move(shared_context)),
         arrays_{BufferArray("positions", mesh.positions, mesh.vertex_count, sizeof(float), 3),
                 array_of_indices(mesh.indices),
                 BufferArray("colours", mesh.colors, mesh.colors.buffer != 0 ? mesh.vertex_count : 0, 1, 4)} {
-    for (BufferArray& array : arrays_) array.checked(context());
+    for (BufferArray& array : arrays_) array.checked(gl_context());
   }
 
-  void prepare(std::vector<GlContext::Registration>& buffers) override {
-    for (BufferArray& array : arrays_) buffers.push_back(array.checked(context()));
+  void prepare(std::vector<detail::Registration>& buffers) override {
+    for (BufferArray& array : arrays_) buffers.push_back(array.checked(gl_context()));
   }
 
   void enter(Stream /*stream*/) override {
-    for (BufferArray& array : arrays_) array.enter(context());
+    for (BufferArray& array : arrays_) array.enter(gl_context());
   }
 
   /// An upload may still be reading the copies.
@@ -126,6 +127,8 @@ class ResidentMesh final : public detail::GlResident {
   }
 
  private:
+  [[nodiscard]] GlContext& gl_context() const { return dynamic_cast<GlContext&>(context()); }
+
   std::array<BufferArray, 3> arrays_;
 };
 

@@ -1,22 +1,24 @@
-// Keeps a grid in a GL buffer: a SharedGrid's own, the levels of a chain, or the bricks of a SharedField.
+// Keeps a grid in a renderer's buffer: a SharedGrid's own, the levels of a chain, or the bricks of a
+// SharedField.
 #pragma once
 
-#include <cstdint>
 #include <memory>
 #include <span>
+#include <string_view>
 #include <vector>
 
-#include "interop/gl/grid_buffer.hpp"
+#include "interop/grid_buffer.hpp"
+#include "interop/resident.hpp"
 
 namespace voxhood::detail {
 
 /// With interop, the grid borrows the buffer's memory. When it grows, changes its layers or is assigned to,
 /// it gets memory of its own, and later moves into a buffer of the right size.
-class ResidentGrid : public GlResident {
+class ResidentGrid : public Resident {
  public:
-  using GlResident::GlResident;
+  using Resident::Resident;
 
-  void prepare(std::vector<GlContext::Registration>& buffers) final;
+  void prepare(std::vector<Registration>& buffers) final;
   void enter(Stream stream) final;
   void settle(Stream stream) final;
   void leave(Stream stream) final;
@@ -24,7 +26,8 @@ class ResidentGrid : public GlResident {
   /// Throws if the last `leave` failed.
   [[nodiscard]] GridBuffer& buffer() const;
 
-  void bind(std::uint32_t binding, const gl::BufferRange& range) const;
+  /// A layer of level 0. Throws if the buffer is out of date, or has no such layer.
+  [[nodiscard]] const BlockSection& section_named(std::string_view name) const;
 
  protected:
   /// Makes a grid or a field on the interop's device, and by default on its back end.
@@ -40,21 +43,17 @@ class ResidentGrid : public GlResident {
 
   /// One grid, or a chain's. Empty if the chain has been moved from.
   [[nodiscard]] virtual std::span<Grid> levels() = 0;
-
-  /// Zero unless the bricks are a field's.
-  [[nodiscard]] virtual double band() const = 0;
+  [[nodiscard]] virtual ShaderContents contents() const = 0;
 
  private:
-  [[nodiscard]] virtual bool is_chain() const { return false; }
-
   /// Whether all of each grid still lies where `enter` put it.
-  [[nodiscard]] bool lies_where_lent();
+  [[nodiscard]] bool lies_where_lent() const;
 
   void check_shareable(const Grid& grid) const;
 
   std::unique_ptr<GridBuffer> buffer_;
   bool is_in_buffer_ = false;
-  std::vector<const void*> lent_tables_;
+  std::byte* lent_block_ = nullptr;
 };
 
 }  // namespace voxhood::detail
