@@ -197,6 +197,8 @@ elseif(VOXHOOD_GL)
   endif()
 endif()
 
+include(cmake/vulkan.cmake)
+
 if(VOXHOOD_IO)
   find_package(glm REQUIRED)
   find_package(nlohmann_json REQUIRED)

@@ -1,0 +1,6 @@
+// All of voxhood::vulkan. With volk, include volk.h first.
+#pragma once
+
+#include "voxhood/vulkan/interop.hpp"
+#include "voxhood/vulkan/shared_buffer.hpp"
+#include "voxhood/vulkan/shared_grid.hpp"
