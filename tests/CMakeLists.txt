@@ -166,6 +166,7 @@ if(TARGET voxhood-view)
   set_tests_properties(cpu.window PROPERTIES ENVIRONMENT ${no_leak_check} SKIP_RETURN_CODE 77 RUN_SERIAL ON)
 endif()
 
+include(vulkan/vulkan_tests.cmake)
 include(io/independent_readers.cmake)
 include(io/compressors.cmake)
 
