@@ -14,8 +14,9 @@ add_custom_command(OUTPUT ${spirv}/glsl.inc COMMAND ${glslang} -o ${spirv}/glsl.
   DEPENDS ${questions}.comp ${VOXHOOD_SHADER_DIR}/voxhood.glsl VERBATIM)
 add_custom_command(OUTPUT ${spirv}/hlsl.inc COMMAND ${glslang} -D -S comp -e main -o ${spirv}/hlsl.inc ${questions}.hlsl
   DEPENDS ${questions}.hlsl ${VOXHOOD_SHADER_DIR}/voxhood.hlsl VERBATIM)
-target_sources(voxhood-tests PRIVATE vulkan/spirv.cpp ${spirv}/glsl.inc ${spirv}/hlsl.inc)
-set_property(SOURCE vulkan/spirv.cpp PROPERTY INCLUDE_DIRECTORIES ${spirv})
+# The source lies beside the words that it includes. There the lint, which would take long over them, leaves it out.
+configure_file(vulkan/spirv.cpp.in ${spirv}/spirv.cpp COPYONLY)
+target_sources(voxhood-tests PRIVATE ${spirv}/spirv.cpp ${spirv}/glsl.inc ${spirv}/hlsl.inc)
 
 set(compile_slang ${CMAKE_CURRENT_LIST_DIR}/compile_slang.py)
 if(NOT EXISTS "${VOXHOOD_SLANG_LIBRARY}")
@@ -29,7 +30,7 @@ if(VOXHOOD_SLANG_LIBRARY)
             -I ${VOXHOOD_SHADER_DIR} -target spirv -profile spirv_1_3 -entry main -stage compute -O0
     DEPENDS ${questions}.hlsl ${VOXHOOD_SHADER_DIR}/voxhood.hlsl ${compile_slang} VERBATIM)
   target_sources(voxhood-tests PRIVATE ${spirv}/slang.inc)
-  set_property(SOURCE vulkan/spirv.cpp PROPERTY COMPILE_DEFINITIONS VOXHOOD_WITH_SLANG)
+  set_property(SOURCE ${spirv}/spirv.cpp PROPERTY COMPILE_DEFINITIONS VOXHOOD_WITH_SLANG)
 else()
   message(STATUS "voxhood: the Python package slangpy was not found, so voxhood.hlsl is not tested as Slang")
 endif()

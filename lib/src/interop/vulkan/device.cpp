@@ -24,7 +24,7 @@ std::string name_of_result(VkResult result) {
   }
 }
 
-const vulkan::Renderer& checked_handles(const vulkan::Renderer& renderer) {
+vulkan::Renderer checked_handles(const vulkan::Renderer& renderer) {
   const auto require = [](bool is_given, const char* member) {
     if (!is_given) throw Error(std::string("the Vulkan renderer's `") + member + "` is null");
   };
