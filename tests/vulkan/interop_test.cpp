@@ -33,8 +33,9 @@ VKAPI_ATTR void VKAPI_CALL describe_another_gpu(VkPhysicalDevice device, VkPhysi
 }
 
 VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL load_for_another_gpu(VkInstance instance, const char* name) {
-  if (std::string_view(name) != "vkGetPhysicalDeviceProperties2")
+  if (std::string_view(name) != "vkGetPhysicalDeviceProperties2") {
     return vkGetInstanceProcAddr(instance, name);
+  }
   return reinterpret_cast<PFN_vkVoidFunction>(describe_another_gpu);
 }
 

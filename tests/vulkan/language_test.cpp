@@ -1,6 +1,5 @@
 #include <bit>
 #include <numbers>
-#include <optional>
 
 #include "edit/level_model.hpp"
 #include "support/shader_rays.hpp"
@@ -241,15 +240,16 @@ TEST_CASE("In each language, a chain gives the sums over its finest voxels, and 
   VulkanHarness harness;
   const vulkan::Interop link = harness.interop();
   vulkan::SharedChain shared(link, {.mode = Mode::filled, .channels = {.colors = true}, .capacity = 16}, 4);
-  std::optional<BruteSampler> brute;
+  Grid finest(unit_settings());
   for (const double angle : {0.9, 0.2}) {
     link.with_mapped({shared}, [&] {
       Voxelizer().build(shared.grid(), torus_mesh(10, 7, 8).view(), slanted(angle));
       speckle(shared.grid());
       shared.chain().coarsen();
-      brute.emplace(shared.grid(), 4);
+      finest = shared.grid().copy_to(default_memory(Backend::cpu));
     });
   }
+  const BruteSampler brute(finest, 4);
   Playground ground(Mode::thin, 0);
   std::vector<ShaderQuery> samples(400);
   std::vector<glm::dvec4> expected;
@@ -259,7 +259,7 @@ TEST_CASE("In each language, a chain gives the sums over its finest voxels, and 
     const auto level = static_cast<float>(ground.between(-0.5, 3.5));
     samples[number] = {.origin = number % 3 == 0 ? glm::round(2.0 * place) / 2.0 : place,
                        .spread = number % 4 == 0 ? std::round(level) : level};
-    expected.push_back(brute->sample(samples[number].origin, std::clamp(samples[number].spread, 0.0F, 3.0F)));
+    expected.push_back(brute.sample(samples[number].origin, std::clamp(samples[number].spread, 0.0F, 3.0F)));
   }
 
   vulkan::SharedChain wall(link, {.channels = {.colors = true}}, 5);

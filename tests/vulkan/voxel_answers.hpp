@@ -1,8 +1,10 @@
 // Questions about single voxels, and the host's answers to them.
 #pragma once
 
+#include <bit>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "support/grids.hpp"
@@ -35,9 +37,9 @@ inline std::size_t wrong_voxels(const Grid& grid, const std::vector<Int3>& voxel
     const std::uint32_t index = indices[number];
     const bool has_word = !layer.empty() && index != kNoIndex;
     const bool agrees = answer.holds == are_set[number] &&
-                        answer.voxel.x == static_cast<std::int32_t>(index) &&
+                        std::bit_cast<std::uint32_t>(answer.voxel.x) == index &&
                         answer.word == (has_word ? words.at(index) : 0) &&
-                        (layer.empty() || static_cast<std::size_t>(answer.voxel.y) == words.size());
+                        (layer.empty() || std::cmp_equal(answer.voxel.y, words.size()));
     wrong += agrees ? 0 : 1;
   }
   return wrong;

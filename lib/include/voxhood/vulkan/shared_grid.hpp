@@ -8,6 +8,8 @@
 // has no ranges.
 #pragma once
 
+#include <vulkan/vulkan_core.h>
+
 #include <cstdint>
 #include <string_view>
 
