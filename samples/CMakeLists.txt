@@ -46,7 +46,7 @@ foreach(starter ${starters})
   voxhood_warn(voxhood-${starter})
 endforeach()
 if(TARGET voxhood-vulkan_shadows)
-  voxhood_allow_vulkan_structs(voxhood-vulkan_shadows)
+  voxhood_allow_vulkan_structs(voxhood-vulkan_shadows ${CMAKE_CURRENT_SOURCE_DIR}/vulkan_shadows/main.cpp)
 endif()
 set(VOXHOOD_STARTERS ${starters} PARENT_SCOPE)
 

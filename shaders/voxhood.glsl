@@ -988,7 +988,7 @@ VoxhoodDetailLevel voxhood_detail_level(int grid, int level) {
     indexed_voxels = voxhood_detail_grids[grid].body[header + 2u].w;
     has_full_cells = voxhood_detail_grids[grid].body[header + 3u].x;
   }
-  uint slots_start = entry.x + (start.w + 7u & ~7u) >> 2;
+  uint slots_start = (entry.x + (start.w + 7u & ~7u)) >> 2;
   return VoxhoodDetailLevel(VoxhoodDetailTable(grid, start.w, slots_start, entry.x), start, size,
                             indexed_voxels != 0u ? 4u * (slots_start + size.w) : 0u, entry.y, entry.z,
                             has_full_cells != 0u);
@@ -1086,7 +1086,7 @@ vec2 voxhood_detail_span_in_chain(int grid, VoxhoodDetailCone cone) {
   vec3 low = vec3(voxhood_detail_grids[grid].lowest_voxel) - cone.apex;
   vec3 high = low + vec3(voxhood_detail_grids[grid].voxels_along);
   // A sample reaches 1.5 voxels of its coarser level.
-  float margin = 1.5 * float(1 << voxhood_chain_level_count(grid) - 1);
+  float margin = 1.5 * float(1 << (voxhood_chain_level_count(grid) - 1));
   vec3 per_voxel = 1.0 / mix(cone.axis, vec3(1e-20), lessThan(abs(cone.axis), vec3(1e-20)));
   vec3 to_low = (low - margin) * per_voxel;
   vec3 to_high = (high + margin) * per_voxel;

@@ -8,15 +8,14 @@ if(NOT VULKAN_HEADERS)
   return()
 endif()
 
-# Vulkan's structs are meant to be left partly zero. Call this after voxhood_warn.
-function(voxhood_allow_vulkan_structs target)
-  target_compile_options(${target} PRIVATE
-    $<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:-Wno-missing-field-initializers>)
+# Vulkan's structs are meant to be left partly zero.
+function(voxhood_allow_vulkan_structs target source)
+  set_property(SOURCE ${source} TARGET_DIRECTORY ${target} APPEND PROPERTY COMPILE_OPTIONS
+    $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-Wno-missing-field-initializers>)
 endfunction()
 
 voxhood_library(voxhood_vulkan STATIC)
 add_library(voxhood::vulkan ALIAS voxhood_vulkan)
-voxhood_allow_vulkan_structs(voxhood_vulkan)
 # The last source includes <windows.h>, whose macros the others need not see.
 voxhood_source_group(voxhood_vulkan vulkan
   src/interop/vulkan/buffer.cpp
@@ -27,6 +26,7 @@ voxhood_source_group(voxhood_vulkan vulkan
   src/interop/vulkan/shared_buffer.cpp
   src/interop/vulkan/shared_grid.cpp
   src/interop/vulkan/exporter.cpp)
+voxhood_allow_vulkan_structs(voxhood_vulkan ${CMAKE_CURRENT_BINARY_DIR}/groups/vulkan.cpp)
 target_include_directories(voxhood_vulkan SYSTEM PUBLIC $<BUILD_INTERFACE:${VULKAN_HEADERS}>)
 target_compile_definitions(voxhood_vulkan PRIVATE VK_NO_PROTOTYPES)
 target_link_libraries(voxhood_vulkan PUBLIC voxhood::voxhood)

@@ -39,11 +39,12 @@ voxhood_source_group(voxhood-tests vulkan_tests
   vulkan/harness.cpp
   vulkan/interop_test.cpp
   vulkan/language_test.cpp)
-voxhood_allow_vulkan_structs(voxhood-tests)
+set(vulkan_tests ${CMAKE_CURRENT_BINARY_DIR}/groups/vulkan_tests.cpp)
+voxhood_allow_vulkan_structs(voxhood-tests ${vulkan_tests})
 target_link_libraries(voxhood-tests PRIVATE voxhood::vulkan Vulkan::Vulkan)
 if(VOXHOOD_WITH_CUDA)
   target_link_libraries(voxhood-tests PRIVATE CUDA::cudart_static)
-  set_property(SOURCE ${CMAKE_CURRENT_BINARY_DIR}/groups/vulkan_tests.cpp PROPERTY COMPILE_DEFINITIONS VOXHOOD_WITH_CUDA)
+  set_property(SOURCE ${vulkan_tests} PROPERTY COMPILE_DEFINITIONS VOXHOOD_WITH_CUDA)
 endif()
 
 foreach(backend cpu cuda)
