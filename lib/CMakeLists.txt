@@ -127,8 +127,9 @@ voxhood_source_group(voxhood_part_rest collision PORTABLE
   src/collision/grids.cpp
   src/collision/overlaps.cpp
   src/collision/pairs.cpp
-  src/collision/rays.cpp
   src/collision/sweeps.cpp)
+voxhood_source_group(voxhood_part_rest rays_and_floats PORTABLE src/collision/float_shapes.cpp src/collision/rays.cpp)
+set_property(SOURCE ${CMAKE_CURRENT_BINARY_DIR}/groups/rays_and_floats.cpp PROPERTY COMPILE_OPTIONS "${rounding_options}")
 voxhood_source_group(voxhood_part_rest edit_kernels PORTABLE
   src/edit/aging_grid.cpp
   src/edit/enqueue_edit.cpp

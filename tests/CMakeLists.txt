@@ -26,6 +26,7 @@ voxhood_source_group(voxhood-tests grid_tests
   grid/attribute_test.cpp
   grid/status_test.cpp
   grid/table_test.cpp
+  query/float_point_test.cpp
   query/listing_test.cpp
   query/query_test.cpp
   neighbors/degenerate_neighbor_test.cpp
@@ -47,6 +48,8 @@ voxhood_source_group(voxhood-tests collision_tests
   collision/contact_test.cpp
   collision/degenerate_test.cpp
   collision/filter_test.cpp
+  collision/float_batch_test.cpp
+  collision/float_query_test.cpp
   collision/grid_pair_test.cpp
   collision/ray_test.cpp
   collision/shape_test.cpp

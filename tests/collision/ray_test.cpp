@@ -4,21 +4,6 @@
 namespace voxhood::test {
 namespace {
 
-/// Where a ray first meets any voxel once that is grown by `slack` all round.
-double first_entry(const std::vector<Int3>& voxels, const Ray& ray, double slack) {
-  const Point direction = glm::normalize(point_of(ray.direction));
-  double first = HUGE_VAL;
-  for (const Int3& voxel : voxels) {
-    const Point a = (point_of(voxel) - point_of(ray.origin) - slack) / direction;
-    const Point b = (point_of(voxel) - point_of(ray.origin) + (1 + slack)) / direction;
-    const Point enters = glm::min(a, b);
-    const Point leaves = glm::max(a, b);
-    const double entry = std::max({enters.x, enters.y, enters.z, 0.0});
-    if (entry <= std::min({leaves.x, leaves.y, leaves.z, ray.max_distance})) first = std::min(first, entry);
-  }
-  return first;
-}
-
 void check_rays(const Grid& grid, const std::vector<Int3>& voxels, const std::vector<Ray>& rays,
                 const InstanceFilter& filter = {}) {
   constexpr double kSlack = 2e-5;

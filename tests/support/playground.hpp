@@ -14,12 +14,14 @@ class Playground {
   /// ends.
   Playground(Mode mode, int place, Channels channels = {})
       : center(place == 0 ? Point(0) : Point(kCoordinateLimit - 24, 24 - kCoordinateLimit, 640)),
-        grid(voxelize(joined(box_mesh({{-9, -4.5, -4}, {0.3, 5, 4.7}}),
-                             transformed(torus_mesh(9, 2.5, 9), slanted(0.8)))
-                          .view(),
-                      unit_settings(mode, channels), Transform::translation(center))),
+        grid(voxelize(mesh().view(), unit_settings(mode, channels), Transform::translation(center))),
         voxels(voxels_of(grid)),
         random_(static_cast<std::uint32_t>(place) + 7 * static_cast<std::uint32_t>(mode)) {}
+
+  static io::Mesh mesh() {
+    return joined(box_mesh({{-9, -4.5, -4}, {0.3, 5, 4.7}}),
+                  transformed(torus_mesh(9, 2.5, 9), slanted(0.8)));
+  }
 
   Point center;
   Grid grid;
@@ -60,6 +62,21 @@ class Playground {
  private:
   std::mt19937_64 random_;
 };
+
+/// Where a ray first meets any voxel once that is grown by `slack` all round.
+inline double first_entry(const std::vector<Int3>& voxels, const Ray& ray, double slack) {
+  const Point direction = glm::normalize(point_of(ray.direction));
+  double first = HUGE_VAL;
+  for (const Int3& voxel : voxels) {
+    const Point a = (point_of(voxel) - point_of(ray.origin) - slack) / direction;
+    const Point b = (point_of(voxel) - point_of(ray.origin) + (1 + slack)) / direction;
+    const Point enters = glm::min(a, b);
+    const Point leaves = glm::max(a, b);
+    const double entry = std::max({enters.x, enters.y, enters.z, 0.0});
+    if (entry <= std::min({leaves.x, leaves.y, leaves.z, ray.max_distance})) first = std::min(first, entry);
+  }
+  return first;
+}
 
 /// One voxel thick, with its top at z = 0, from -extent to extent.
 inline Grid floor_of(double extent) {

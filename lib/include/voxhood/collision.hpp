@@ -4,11 +4,17 @@
 // A shape is a Sphere, a Capsule, a Box or an OrientedBox. A query with a negative size or a number that is
 // not finite hits nothing; only a limit on distance may be infinite. With a filter, a grid without instance
 // ids counts as empty.
+//
+// Rays, overlaps and closest points also take the types of float_shapes.hpp, and then work in single
+// precision.
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 
 #include "voxhood/detail/collision/contacts.hpp"
+#include "voxhood/detail/collision/float_closest.hpp"
+#include "voxhood/detail/collision/float_ray.hpp"
 #include "voxhood/detail/collision/other_grid.hpp"
 #include "voxhood/detail/collision/ray_cast.hpp"
 #include "voxhood/detail/collision/sweep.hpp"
@@ -26,24 +32,27 @@ VOXHOOD_HD inline bool ray_hits(const GridView& grid, const Ray& ray, const Inst
 }
 
 /// Whether a shape, or a PlacedGrid, meets any voxel. For a shape, touching counts.
-template <detail::ShapeOrGrid Shape>
+template <detail::Overlappable Shape>
 VOXHOOD_HD bool overlaps(const GridView& grid, const Shape& shape, const InstanceFilter& filter = {}) {
-  return detail::overlaps(detail::VoxelTree(grid, filter), detail::in_voxels(grid.space(), shape));
+  const detail::VoxelTree tree(grid, filter);
+  return detail::has_overlap(tree, detail::overlap_test(tree, shape));
 }
 
 /// The number of voxels that the shape meets.
-template <detail::ShapeOrGrid Shape>
+template <detail::Overlappable Shape>
 VOXHOOD_HD std::uint64_t count_overlaps(const GridView& grid, const Shape& shape,
                                         const InstanceFilter& filter = {}) {
-  return detail::count_overlaps(detail::VoxelTree(grid, filter), detail::in_voxels(grid.space(), shape));
+  const detail::VoxelTree tree(grid, filter);
+  return detail::count_overlaps(tree, detail::overlap_test(tree, shape));
 }
 
 /// Calls visit(Int3 voxel) for each voxel that the shape meets, in no particular order. `visit` may return
 /// false to stop.
-template <detail::ShapeOrGrid Shape, class Visit>
+template <detail::Overlappable Shape, class Visit>
 VOXHOOD_HD void for_each_overlap(const GridView& grid, const Shape& shape, Visit visit,
                                  const InstanceFilter& filter = {}) {
-  detail::for_each_overlap(detail::VoxelTree(grid, filter), detail::in_voxels(grid.space(), shape), visit);
+  const detail::VoxelTree tree(grid, filter);
+  detail::for_each_overlap(tree, detail::overlap_test(tree, shape), visit);
 }
 
 /// Moves a shape by `motion`, without rotating it, and finds where it first touches a voxel that it would
@@ -78,6 +87,26 @@ VOXHOOD_HD std::uint32_t find_contacts(const GridView& grid, const Shape& shape,
 VOXHOOD_HD inline Hit closest_point(const GridView& grid, const Sphere& around,
                                     const InstanceFilter& filter = {}) {
   return detail::closest_point(detail::VoxelTree(grid, filter), around);
+}
+
+// These are templates so that a braced list still means a Ray or a Sphere.
+
+template <std::same_as<FloatRay> Query>
+VOXHOOD_HD FloatHit cast_ray(const GridView& grid, const Query& ray, const InstanceFilter& filter = {}) {
+  const detail::VoxelTree tree(grid, filter);
+  return detail::with_index(tree, detail::cast_float_ray(tree, ray));
+}
+
+template <std::same_as<FloatRay> Query>
+VOXHOOD_HD bool ray_hits(const GridView& grid, const Query& ray, const InstanceFilter& filter = {}) {
+  return static_cast<bool>(detail::cast_float_ray(detail::VoxelTree(grid, filter), ray));
+}
+
+template <std::same_as<FloatSphere> Query>
+VOXHOOD_HD FloatHit closest_point(const GridView& grid, const Query& around,
+                                  const InstanceFilter& filter = {}) {
+  const detail::VoxelTree tree(grid, filter);
+  return detail::with_index(tree, detail::closest_float_point(tree, around));
 }
 
 }  // namespace voxhood

@@ -20,13 +20,18 @@ VOXHOOD_HD inline Sampler sampler_of(const FieldView& view);
 class FieldView {
  public:
   /// The distance and its gradient at a world point, interpolated between the eight voxel centres around it.
-  [[nodiscard]] VOXHOOD_HD FieldSample sample(Double3 point) const {
-    return detail::Sampler(field_).sample(point);
+  /// A Point is a Double3, or any vector that converts to one. One of floats is handled without doubles.
+  template <class Point = Double3>
+  [[nodiscard]] VOXHOOD_HD FieldSample sample(Point point) const {
+    const detail::Sampler sampler(field_);
+    return sampler.sample(sampler.locate(space_, point));
   }
 
   /// The gradient's direction, averaged over a voxel so that it is continuous. Zero where there is none.
-  [[nodiscard]] VOXHOOD_HD Float3 normal(Double3 point) const {
-    return detail::Sampler(field_).normal(point);
+  template <class Point = Double3>
+  [[nodiscard]] VOXHOOD_HD Float3 normal(Point point) const {
+    const detail::Sampler sampler(field_);
+    return sampler.normal(sampler.locate(space_, point));
   }
 
   /// The distance that is stored for a voxel's centre, in world units. Beyond the band it is the band's
@@ -41,8 +46,9 @@ class FieldView {
     return detail::BrickTable(field_.table).index_of(voxel);
   }
 
-  [[nodiscard]] VOXHOOD_HD std::uint32_t index_of_point(Double3 point) const {
-    return index_of_voxel(space().voxel_at(point));
+  template <class Point = Double3>
+  [[nodiscard]] VOXHOOD_HD std::uint32_t index_of_point(Point point) const {
+    return index_of_voxel(space_.voxel_at(point));
   }
 
   /// The channels of the nearest triangle. Those that the field does not keep are null. A voxel beyond the
@@ -61,9 +67,10 @@ class FieldView {
   friend VOXHOOD_HD detail::Sampler detail::sampler_of(const FieldView& view);
 
   FieldView(const detail::StoredField& field, const AttributeArrays& attributes, const Float3* velocities)
-      : field_(field), attributes_(attributes), velocities_(velocities) {}
+      : field_(field), space_(field.space), attributes_(attributes), velocities_(velocities) {}
 
   detail::StoredField field_;
+  detail::FloatSpace space_;
   AttributeArrays attributes_;
   const Float3* velocities_;
 };
@@ -78,7 +85,8 @@ VOXHOOD_HD inline FieldHit cast_ray(const FieldView& field, const Ray& ray) {
 
 /// The nearest point of that surface. There is no hit for a point beyond the band.
 VOXHOOD_HD inline FieldHit closest_point(const FieldView& field, Double3 point) {
-  return detail::closest_on_surface(detail::sampler_of(field), point);
+  const detail::Sampler sampler = detail::sampler_of(field);
+  return detail::closest_on_surface(sampler, sampler.locate(point));
 }
 
 }  // namespace voxhood

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "voxhood/attributes.hpp"
+#include "voxhood/detail/float_space.hpp"
 #include "voxhood/detail/table/brick_table.hpp"
 #include "voxhood/detail/table/sharers.hpp"
 #include "voxhood/grid_space.hpp"
@@ -22,8 +23,10 @@ class GridView {
     return detail::BrickTable(header_).contains(voxel);
   }
 
-  /// Whether the voxel that holds a world point is set. False if the point is not finite.
-  [[nodiscard]] VOXHOOD_HD bool contains_point(Double3 point) const {
+  /// Whether the voxel that holds a world point is set. False if the point is not finite. A Point is a
+  /// Double3, or any vector that converts to one. For floats, a GPU takes doubles only beside a boundary.
+  template <class Point = Double3>
+  [[nodiscard]] VOXHOOD_HD bool contains_point(Point point) const {
     return contains_voxel(space_.voxel_at(point));
   }
 
@@ -33,7 +36,8 @@ class GridView {
     return detail::BrickTable(header_).index_of(voxel);
   }
 
-  [[nodiscard]] VOXHOOD_HD std::uint32_t index_of_point(Double3 point) const {
+  template <class Point = Double3>
+  [[nodiscard]] VOXHOOD_HD std::uint32_t index_of_point(Point point) const {
     return index_of_voxel(space_.voxel_at(point));
   }
 
@@ -41,7 +45,7 @@ class GridView {
   [[nodiscard]] VOXHOOD_HD const AttributeArrays& attributes() const { return attributes_; }
 
   [[nodiscard]] VOXHOOD_HD std::uint64_t voxel_count() const { return header_->voxels; }
-  [[nodiscard]] VOXHOOD_HD const GridSpace& space() const { return space_; }
+  [[nodiscard]] VOXHOOD_HD const GridSpace& space() const { return space_.exact(); }
 
  private:
   friend class Grid;
@@ -52,7 +56,7 @@ class GridView {
       : header_(header), space_(space), attributes_(attributes), sharers_(sharers) {}
 
   const detail::TableHeader* header_;
-  GridSpace space_;
+  detail::FloatSpace space_;
   AttributeArrays attributes_;
   const detail::Sharers* sharers_;
 };

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "voxhood/detail/float_space.hpp"
 #include "voxhood/detail/table/brick_table.hpp"
 #include "voxhood/grid_space.hpp"
 
@@ -28,8 +29,11 @@ class LayerView {
     return index == kNoIndex ? nullptr : elements_ + index;
   }
 
-  /// The same for the voxel that holds a world point.
-  [[nodiscard]] VOXHOOD_HD T* find_point(Double3 point) const { return find_voxel(space_.voxel_at(point)); }
+  /// The same for the voxel that holds a world point, as GridView::contains_point takes it.
+  template <class Point = Double3>
+  [[nodiscard]] VOXHOOD_HD T* find_point(Point point) const {
+    return find_voxel(space_.voxel_at(point));
+  }
 
   /// A voxel's value, or the fill value if it has no element.
   [[nodiscard]] VOXHOOD_HD Value at_voxel(Int3 voxel) const {
@@ -37,7 +41,10 @@ class LayerView {
     return element != nullptr ? *element : fill_;
   }
 
-  [[nodiscard]] VOXHOOD_HD Value at_point(Double3 point) const { return at_voxel(space_.voxel_at(point)); }
+  template <class Point = Double3>
+  [[nodiscard]] VOXHOOD_HD Value at_point(Point point) const {
+    return at_voxel(space_.voxel_at(point));
+  }
 
   /// The element at an index below size(), such as Hit::index.
   [[nodiscard]] VOXHOOD_HD T& operator[](std::uint32_t index) const { return elements_[index]; }
@@ -56,7 +63,7 @@ class LayerView {
       : header_(header), space_(space), elements_(elements), fill_(fill) {}
 
   const detail::TableHeader* header_;
-  GridSpace space_;
+  detail::FloatSpace space_;
   T* elements_;
   Value fill_;
 };

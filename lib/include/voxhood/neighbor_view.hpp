@@ -47,9 +47,10 @@ class NeighborView {
     visit_all({search_, header, search_.center_of_rank(rank, header)}, visit);
   }
 
-  /// Calls visit(Neighbor) for each neighbour of a position. Without groups, all points are in group 0.
-  template <class Visit>
-  VOXHOOD_HD void for_each_near_position(Double3 position, std::uint32_t group, Visit visit) const {
+  /// Calls visit(Neighbor) for each neighbour of a position. Without groups, all points are in group 0. A
+  /// Point is a Double3, or any vector that converts to one. One of floats is handled without doubles.
+  template <class Visit, class Point = Double3>
+  VOXHOOD_HD void for_each_near_position(Point position, std::uint32_t group, Visit visit) const {
     visit_all(walk_around(position, group), visit);
   }
 
@@ -70,7 +71,8 @@ class NeighborView {
 
   explicit NeighborView(const detail::SortedPoints& search) : search_(search) {}
 
-  [[nodiscard]] VOXHOOD_HD detail::NeighborWalk walk_around(const Double3& position,
+  template <class Point>
+  [[nodiscard]] VOXHOOD_HD detail::NeighborWalk walk_around(const Point& position,
                                                             std::uint32_t group) const {
     const detail::SearchHeader header = detail::load_constant(search_.header);
     return {search_, header, search_.center_at(position, group, header)};

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "voxhood/detail/float_space.hpp"
 #include "voxhood/detail/pieces/region_table.hpp"
 #include "voxhood/grid_space.hpp"
 
@@ -53,11 +54,12 @@ class PieceView {
     return region != detail::kNoRegion ? table_.regions[region].piece : kNoPiece;
   }
 
-  [[nodiscard]] VOXHOOD_HD std::uint32_t piece_of_point(Double3 point) const {
+  template <class Point = Double3>
+  [[nodiscard]] VOXHOOD_HD std::uint32_t piece_of_point(Point point) const {
     return piece_of_voxel(space_.voxel_at(point));
   }
 
-  [[nodiscard]] VOXHOOD_HD const GridSpace& space() const { return space_; }
+  [[nodiscard]] VOXHOOD_HD const GridSpace& space() const { return space_.exact(); }
 
  private:
   friend class PieceFinder;
@@ -69,7 +71,7 @@ class PieceView {
   detail::RegionTable table_;
   const Piece* pieces_;
   const PieceStatus* status_;
-  GridSpace space_;
+  detail::FloatSpace space_;
 };
 
 }  // namespace voxhood

@@ -15,6 +15,7 @@
 #include "voxhood/field_collision.hpp"
 #include "voxhood/field_collision_batches.hpp"
 #include "voxhood/field_queries.hpp"
+#include "voxhood/float_batches.hpp"
 #include "voxhood/grid.hpp"
 #include "voxhood/layer_queries.hpp"
 #include "voxhood/level_chain.hpp"

@@ -101,11 +101,12 @@ struct ListFullCellsStep {
 
  private:
   VOXHOOD_HD void add_overlaps(const PartOfGrid& part) const {
-    detail::walk_overlaps(detail::VoxelTree(listing.view, {}), part, [&](const detail::Cube& cube) {
-      if (cube.level > 0 && !encloses(part, cube.box())) return TraversalAction::enter;
-      listing.add(cube);
-      return TraversalAction::skip;
-    });
+    detail::walk_overlaps(detail::VoxelTree(listing.view, {}), detail::overlap_of(part),
+                          [&](const detail::Cube& cube) {
+                            if (cube.level > 0 && !encloses(part, cube.box())) return TraversalAction::enter;
+                            listing.add(cube);
+                            return TraversalAction::skip;
+                          });
   }
 };
 

@@ -15,24 +15,20 @@ inline constexpr std::uint32_t kResidentRayBlocks = 16;
 
 /// Decides from five sampled pairs of neighbouring rays. All lanes call it together, and all warps get the
 /// same answer.
-__device__ inline bool are_long_and_scattered(const Ray* rays, std::size_t count, double voxel_size) {
-  constexpr double kLongInVoxels = 64;
+template <class Step>
+__device__ bool are_long_and_scattered(const Step& step, std::size_t count) {
   constexpr std::uint32_t kHalf = kWarpSize / 2;
   constexpr std::uint32_t kLengthLane = kHalf - 1;
   // Each half of the warp takes one ray of each pair: a lane for each axis, and the last for a length.
   const std::uint32_t place = lane_index() % kHalf;
-  const Ray& ray = rays[count / 7 * (place / 3 + 1) + lane_index() / kHalf];
-  const double* const y_or_z = place % 3 == 1 ? &ray.direction.y : &ray.direction.z;
-  const double* const along = place % 3 == 0 ? &ray.direction.x : y_or_z;
-  const double value = load_constant(place == kLengthLane ? &ray.max_distance : along);
-  const std::uint32_t below = lanes_where(value < (place == kLengthLane ? kLongInVoxels * voxel_size : 0));
+  const std::size_t ray = count / 7 * (place / 3 + 1) + lane_index() / kHalf;
+  const std::uint32_t below = lanes_where(step.falls_or_is_short(ray, place == kLengthLane ? 3 : place % 3));
   return (below >> kLengthLane & 1) == 0 && count_bits((below ^ below >> kHalf) % (1U << kLengthLane)) >= 2;
 }
 
 template <class Step>
 __device__ bool suits_persistent_threads(const Step& step, std::size_t count) {
-  return are_long_and_scattered(step.queries, count, step.view.space().voxel_size) &&
-         walks_in_floats(VoxelTree(step.view, {}));
+  return are_long_and_scattered(step, count) && step.can_walk_in_floats();
 }
 
 /// The warps share the rays, a warp's worth at a time.
@@ -53,19 +49,10 @@ __device__ void cast_persistently(const Step& step, std::uint32_t count) {
   for (std::uint32_t taken = 0;;) {
     const std::uint32_t idle = lanes_where(state != RayState::walking);
     if (state != RayState::walking) {
-      if (index < count) {
-        store_once(step.answers + index,
-                   state == RayState::hit
-                       ? decltype(step.ask)::at_end(tree, load_constant(step.queries + index), walk.end())
-                       : std::remove_pointer_t<decltype(step.answers)>{});
-      }
+      if (index < count) step.finish(tree, index, walk, state == RayState::hit);
       index = ray_number(taken + count_bits(idle & ((1U << lane_index()) - 1)));
       walk = {};  // Frees its registers.
-      state = RayState::missed;
-      if (RayPiece piece{}; index < count && enter(tree, load_constant(step.queries + index), piece)) {
-        walk = RayWalk<float>(tree, piece);
-        state = RayState::walking;
-      }
+      state = index < count && step.start(tree, index, walk) ? RayState::walking : RayState::missed;
     }
     taken += count_bits(idle);
     if (lanes_where(index < count) == 0) return;
@@ -107,7 +94,7 @@ __global__ __launch_bounds__(kRayThreads, kResidentRayBlocks) void ray_kernel(co
 
 namespace voxhood::detail {
 
-/// Enqueues a QueryStep whose `ask` also has at_end(tree, ray, RayEnd).
+/// Enqueues one of the steps of ray_steps.hpp.
 template <class Step>
 void for_each_ray(Gpu on, std::size_t count, const Step& step) {
   constexpr std::size_t kMinRaysPerLane = 4;

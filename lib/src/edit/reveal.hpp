@@ -6,7 +6,7 @@
 #include <cstdint>
 
 #include "edit/baring_source.hpp"
-#include "voxhood/detail/field/triple.hpp"
+#include "voxhood/detail/triple.hpp"
 
 namespace voxhood::detail {
 

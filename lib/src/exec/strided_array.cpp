@@ -3,6 +3,7 @@
 #include <limits>
 #include <string>
 
+#include "voxhood/detail/exec/query_columns.hpp"
 #include "voxhood/error.hpp"
 
 namespace voxhood::detail {
@@ -27,6 +28,13 @@ StridedArray checked_array(const void* first, std::size_t count, std::size_t str
     throw Error("an array of " + std::to_string(count) + " elements is too large to address");
   }
   return {static_cast<const std::byte*>(first), count, stride, scalar_bytes, element_bytes};
+}
+
+void check_column_length(const StridedArray& column, std::size_t queries, const char* name) {
+  if (column.count != queries) {
+    throw Error("there are " + std::to_string(column.count) + " " + name + " for " + std::to_string(queries) +
+                " queries");
+  }
 }
 
 }  // namespace voxhood::detail

@@ -16,7 +16,7 @@ struct SampleStep {
   Locations points;
 
   VOXHOOD_HD FieldSample operator()(std::size_t index) const {
-    return view.sample(points.position<Scalar, detail::Caching::once>(index));
+    return view.sample(points.element<Scalar, detail::Caching::once>(index));
   }
 };
 

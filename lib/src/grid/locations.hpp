@@ -5,13 +5,13 @@
 #include <type_traits>
 
 #include "voxhood/detail/exec/strided_array.hpp"
-#include "voxhood/grid_space.hpp"
+#include "voxhood/detail/float_space.hpp"
 
 namespace voxhood::detail {
 
 /// An array of voxels or of world points.
 struct Locations {
-  GridSpace space;
+  FloatSpace space;
   StridedArray array;
   bool are_points;
 
@@ -20,31 +20,37 @@ struct Locations {
   void with_scalar(Body body) const {
     if (!are_points) {
       body(std::int32_t{});
-    } else if (array.scalar_bytes == sizeof(float)) {
+    } else if (has_floats()) {
       body(float{});
     } else {
       body(double{});
     }
   }
 
+  /// In the array's own precision.
+  template <class Scalar, Caching kCaching = Caching::keep>
+  [[nodiscard]] VOXHOOD_HD Triple<Scalar> element(std::size_t index) const {
+    return Triple<Scalar>::from([&](int axis) { return read<Scalar, kCaching>(index, axis); });
+  }
+
   template <class Scalar, Caching kCaching = Caching::keep>
   [[nodiscard]] VOXHOOD_HD Double3 position(std::size_t index) const {
-    const auto along = [&](int axis) { return static_cast<double>(read<Scalar, kCaching>(index, axis)); };
-    return {along(0), along(1), along(2)};
+    return Doubles::of(element<Scalar, kCaching>(index));
   }
+
+  [[nodiscard]] VOXHOOD_HD bool has_floats() const { return array.scalar_bytes == sizeof(float); }
 
   /// For work so heavy that the branch on the scalar type does not matter.
   [[nodiscard]] VOXHOOD_HD Double3 point(std::size_t index) const {
-    return array.scalar_bytes == sizeof(float) ? position<float>(index) : position<double>(index);
+    return has_floats() ? position<float>(index) : position<double>(index);
   }
 
   template <class Scalar, Caching kCaching = Caching::keep>
   [[nodiscard]] VOXHOOD_HD Int3 voxel(std::size_t index) const {
     if constexpr (std::is_integral_v<Scalar>) {
-      return {read<Scalar, kCaching>(index, 0), read<Scalar, kCaching>(index, 1),
-              read<Scalar, kCaching>(index, 2)};
+      return element<Scalar, kCaching>(index);
     } else {
-      return space.voxel_at(position<Scalar, kCaching>(index));
+      return space.voxel_at(element<Scalar, kCaching>(index));
     }
   }
 

@@ -70,7 +70,11 @@ struct NeighborBatch {
       } else if (matches_points) {
         row = search.number_at(rank);
       }
-      center = search.center_at(queries.positions.point(row), queries.group(row), header);
+      if (queries.positions.has_floats()) {
+        center = search.center_at(queries.positions.element<float>(row), queries.group(row), header);
+      } else {
+        center = search.center_at(queries.positions.position<double>(row), queries.group(row), header);
+      }
     } else if (matches_points) {
       row = name_of(rank);
       center = search.center_of_rank(rank, header);
@@ -92,12 +96,17 @@ struct BucketQueryStep {
 
   VOXHOOD_HD void operator()(std::size_t index) const {
     const auto number = static_cast<std::uint32_t>(index);
-    const Double3 position = space.placed(queries.positions.point(number), /*keeps_doubles=*/true);
-    if (space.has_bucket(position)) {
-      sort.put(number, space.bucket_of(position, queries.group(number), sort.ring()));
-    } else {
-      sort.put_anywhere(number);
+    SlicePoint slice{};
+    if (!queries.positions.has_floats() ||
+        !space.find_plain_slice(queries.positions.element<float>(number), slice)) {
+      const Double3 position = space.placed(queries.positions.point(number), /*keeps_doubles=*/true);
+      if (!space.has_bucket(position)) {
+        sort.put_anywhere(number);
+        return;
+      }
+      slice = space.slice_of(space.from_origin(position));
     }
+    sort.put(number, slice.bucket(queries.group(number), sort.ring()));
   }
 };
 

@@ -25,6 +25,11 @@ struct BuildInput {
     return points.positions.template position<Scalar>(number);
   }
 
+  /// False unless the point is a plain float one, which is neither faulty nor moved.
+  VOXHOOD_HD bool find_plain_slice(std::size_t number, SlicePoint& slice) const {
+    return !kIsDouble && space.find_plain_slice(points.positions.template element<float>(number), slice);
+  }
+
   /// It leaves out exactly the points that the grid does, but divides only near the range's ends.
   [[nodiscard]] VOXHOOD_HD bool is_faulty(const Double3& position) const {
     if (space.is_within(position, kCoordinateLimit - 1)) return false;
@@ -42,14 +47,18 @@ struct BucketPointStep {
 
   VOXHOOD_HD void operator()(std::size_t index) const {
     const auto number = static_cast<std::uint32_t>(index);
-    const Double3 given = input.position(number);
-    if (input.is_faulty(given)) {
-      sort.put_anywhere(number);
-      note_fault(number, is_finite(given) ? InputFault::out_of_range : InputFault::not_finite);
-    } else {
-      const Double3 position = input.space.wrapped(given, BuildInput<Scalar>::kIsDouble);
-      sort.put(number, input.space.bucket_of(position, input.points.group(number), sort.ring()));
+    SlicePoint slice{};
+    if (!input.find_plain_slice(number, slice)) {
+      const Double3 given = input.position(number);
+      if (input.is_faulty(given)) {
+        sort.put_anywhere(number);
+        note_fault(number, is_finite(given) ? InputFault::out_of_range : InputFault::not_finite);
+        return;
+      }
+      slice = input.space.slice_of(
+          input.space.from_origin(input.space.wrapped(given, BuildInput<Scalar>::kIsDouble)));
     }
+    sort.put(number, slice.bucket(input.points.group(number), sort.ring()));
   }
 
  private:
@@ -103,15 +112,20 @@ struct ArrangePointsStep {
   VOXHOOD_HD void copy_point(std::uint32_t rank) const {
     constexpr bool kIsDouble = BuildInput<Scalar>::kIsDouble;
     const std::uint32_t number = numbers[rank];
-    const Double3 given = input.position(number);
-    const Double3 position = input.is_faulty(given) ? Double3{kNowhere, kNowhere, kNowhere}
-                                                    : input.space.wrapped(given, kIsDouble);
-    const Float3 rounded = to_floats(kIsDouble ? input.space.from_origin(position) : position);
+    Float3 rounded{};
+    if (SlicePoint slice{}; input.find_plain_slice(number, slice)) {
+      rounded = input.points.positions.template element<float>(number).narrowed();
+    } else {
+      const Double3 given = input.position(number);
+      const Double3 position = input.is_faulty(given) ? Double3{kNowhere, kNowhere, kNowhere}
+                                                      : input.space.wrapped(given, kIsDouble);
+      rounded = to_floats(kIsDouble ? input.space.from_origin(position) : position);
+      if constexpr (kIsDouble) doubles[rank] = position;
+    }
     PointQuad& quad = quads[rank / kPointsPerQuad];
     quad.x.of_point[rank % kPointsPerQuad] = rounded.x;
     quad.y.of_point[rank % kPointsPerQuad] = rounded.y;
     quad.z.of_point[rank % kPointsPerQuad] = rounded.z;
-    if constexpr (kIsDouble) doubles[rank] = position;
     if (built.has_groups != 0) groups[rank] = input.points.group(number);
   }
 

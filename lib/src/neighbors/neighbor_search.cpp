@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 #include <sstream>
 #include <utility>
@@ -35,6 +36,26 @@ void check_period(char axis, double period, double radius) {
   throw Error(message.str());
 }
 
+/// The nearest float inside a limit, or the largest one.
+float float_inside(double limit, float inwards) {
+  return std::nextafter(static_cast<float>(std::clamp<double>(limit, -FLT_MAX, FLT_MAX)), inwards);
+}
+
+/// Sets the box in which positions need no doubles.
+void find_plain_box(detail::NeighborSpace& space) {
+  const double range = (kCoordinateLimit - 2) * space.radius;
+  // Wider than the border within which a query has a second image.
+  const double border = space.radius + 0x1p-22 * space.largest_wrapped;
+  const auto origin = detail::Doubles::of(space.origin);
+  const auto period = detail::Doubles::of(space.period);
+  space.plain_low = detail::Floats::from(
+      [&](int axis) { return float_inside(origin[axis] + (period[axis] > 0 ? border : -range), HUGE_VALF); });
+  space.plain_high = detail::Floats::from([&](int axis) {
+    return float_inside(origin[axis] + (period[axis] > 0 ? std::min(period[axis] - border, range) : range),
+                        -HUGE_VALF);
+  });
+}
+
 detail::NeighborSpace checked_space(const NeighborSettings& settings) {
   check_radius(settings.radius);
   double largest_wrapped = 0;
@@ -43,8 +64,19 @@ detail::NeighborSpace checked_space(const NeighborSettings& settings) {
     check_period(name, period, settings.radius);
     if (period > 0) largest_wrapped = std::max(largest_wrapped, std::abs(settings.origin.*axis) + period);
   }
-  return {settings.radius, settings.origin, settings.period, (1 - 0x1p-24) / settings.radius,
-          largest_wrapped};
+  // The margin covers two points that FloatSpace places off by its tolerance.
+  const double rows_per_unit = (1 - 4.0 * detail::FloatSpace::kTolerance) / settings.radius;
+  detail::NeighborSpace space{settings.radius,
+                              settings.origin,
+                              settings.period,
+                              rows_per_unit,
+                              largest_wrapped,
+                              static_cast<float>(std::min<double>(settings.radius, FLT_MAX)),
+                              GridSpace{1 / rows_per_unit, settings.origin},
+                              {},
+                              {}};
+  find_plain_box(space);
+  return space;
 }
 
 template <class T>

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "raster/triangle.hpp"
-#include "voxhood/detail/field/triple.hpp"
+#include "voxhood/detail/triple.hpp"
 
 namespace voxhood::detail {
 

@@ -17,8 +17,8 @@
 #include <cstdint>
 
 #include "raster/triangle.hpp"
-#include "voxhood/detail/field/triple.hpp"
 #include "voxhood/detail/table/brick.hpp"
+#include "voxhood/detail/triple.hpp"
 
 namespace voxhood::detail {
 

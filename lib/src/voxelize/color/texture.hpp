@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "layers/srgb.hpp"
-#include "voxhood/detail/field/triple.hpp"
+#include "voxhood/detail/triple.hpp"
 #include "voxhood/material.hpp"
 
 namespace voxhood::detail {

@@ -24,6 +24,26 @@ struct VoxelRange {
             bounds.voxel_near(box.high), false};
   }
 
+  VOXHOOD_HD static VoxelRange of(const Cube& cube) {
+    return {cube.low, Ints::of(cube.low) + Ints::all((1 << 2 * cube.level) - 1), false};
+  }
+
+  VOXHOOD_HD static VoxelRange bounds_of(const VoxelTree& tree) {
+    return {tree.table().lowest_voxel(), tree.table().highest_voxel(), tree.is_empty()};
+  }
+
+  /// The part that lies within a grid's bounds.
+  [[nodiscard]] VOXHOOD_HD VoxelRange within(const VoxelTree& tree) const {
+    const VoxelRange bounds = bounds_of(tree);
+    const Ints first =
+        Ints::from([&](int axis) { return larger(Ints::of(low)[axis], Ints::of(bounds.low)[axis]); });
+    const Ints last =
+        Ints::from([&](int axis) { return smaller(Ints::of(high)[axis], Ints::of(bounds.high)[axis]); });
+    return {first, last, is_empty || bounds.is_empty || (first - last).largest() > 0};
+  }
+
+  [[nodiscard]] VOXHOOD_HD Aabb box() const { return {corner_of(low), corner_of(high) + Vec::all(1)}; }
+
   /// The brick must meet the range.
   [[nodiscard]] VOXHOOD_HD std::uint64_t cells_of(BrickKey key) const {
     const Int3 corner = key.voxel(0);
@@ -78,6 +98,43 @@ VOXHOOD_HD bool walk_below(const Tree& tree, const VoxelRange& range, BrickKey k
   }
 }
 
+/// Up to 2x2x2 bricks of one level that cover a range.
+struct TopBricks {
+  BrickKey lowest;
+  std::uint64_t cells;  ///< A mask whose cell 0 is the lowest brick.
+
+  /// With `visits_bricks`, the level is at least 1.
+  VOXHOOD_HD static TopBricks covering(const VoxelRange& range, bool visits_bricks) {
+    BrickKey low = BrickKey::of_voxel(range.low);
+    BrickKey high = BrickKey::of_voxel(range.high);
+    while (high.x - low.x > 1 || high.y - low.y > 1 || high.z - low.z > 1 ||
+           (visits_bricks && low.level == 0)) {
+      low = low.parent();
+      high = high.parent();
+    }
+    return {low, cells_between<0>(0, static_cast<int>(high.x - low.x)) &
+                     cells_between<1>(0, static_cast<int>(high.y - low.y)) &
+                     cells_between<2>(0, static_cast<int>(high.z - low.z))};
+  }
+};
+
+/// As walk_cubes, for a range within the bounds. Cells come in the order of cell ^ mirror.
+template <class Tree, class Visit>
+VOXHOOD_HD void walk_range(const Tree& tree, const VoxelRange& range, Visit visit, std::uint32_t mirror = 0,
+                           bool visits_bricks = false) {
+  if (range.is_empty) return;
+  const TopBricks tops = TopBricks::covering(range, visits_bricks);
+  const BrickKey low = tops.lowest;
+  for (std::uint64_t left = tops.cells; left != 0;) {
+    const std::uint32_t top = first_cell(left, mirror);
+    left ^= std::uint64_t{1} << top;
+    if (!walk_below(tree, range, {low.x + (top & 3), low.y + (top >> 2 & 3), low.z + (top >> 4), low.level},
+                    mirror, visit)) {
+      return;
+    }
+  }
+}
+
 /// Calls visit(Cube, bool is_full) for the cubes that hold voxels near the box, and for the children of each
 /// cube that `visit` enters. A cube that is not full may turn out to be empty. Cubes along a line in
 /// `direction` come roughly front to back. For a small box the walk starts at the voxels, unless
@@ -85,28 +142,9 @@ VOXHOOD_HD bool walk_below(const Tree& tree, const VoxelRange& range, BrickKey k
 template <class Tree, class Visit>
 VOXHOOD_HD void walk_cubes(const Tree& tree, const Aabb& box, const Vec& direction, Visit visit,
                            bool visits_bricks = false) {
-  const VoxelRange range = VoxelRange::touching(tree, box);
-  if (range.is_empty) return;
   const std::uint32_t mirror =
       cell_index(direction[0] < 0 ? 3U : 0U, direction[1] < 0 ? 3U : 0U, direction[2] < 0 ? 3U : 0U);
-  BrickKey low = BrickKey::of_voxel(range.low);
-  BrickKey high = BrickKey::of_voxel(range.high);
-  while (high.x - low.x > 1 || high.y - low.y > 1 || high.z - low.z > 1 ||
-         (visits_bricks && low.level == 0)) {
-    low = low.parent();
-    high = high.parent();
-  }
-  std::uint64_t tops = cells_between<0>(0, static_cast<int>(high.x - low.x)) &
-                       cells_between<1>(0, static_cast<int>(high.y - low.y)) &
-                       cells_between<2>(0, static_cast<int>(high.z - low.z));
-  while (tops != 0) {
-    const std::uint32_t top = first_cell(tops, mirror);
-    tops ^= std::uint64_t{1} << top;
-    if (!walk_below(tree, range, {low.x + (top & 3), low.y + (top >> 2 & 3), low.z + (top >> 4), low.level},
-                    mirror, visit)) {
-      return;
-    }
-  }
+  walk_range(tree, VoxelRange::touching(tree, box), visit, mirror, visits_bricks);
 }
 
 }  // namespace voxhood::detail

@@ -49,14 +49,16 @@ class OtherGrid {
     return {center - extent, center + extent};
   }
 
-  [[nodiscard]] VOXHOOD_HD bool meets(const Aabb& box) const { return overlaps(tree_, turned(box)); }
+  [[nodiscard]] VOXHOOD_HD bool meets(const Aabb& box) const {
+    return has_overlap(tree_, overlap_of(turned(box)));
+  }
 
   [[nodiscard]] VOXHOOD_HD bool encloses(const Aabb& box) const {
     const TurnedBox shape = turned(box);
     const Aabb around = shape.bounds();
     return smallest(around.low - tree_.bounds().low) >= 0 &&
            smallest(tree_.bounds().high - around.high) >= 0 &&
-           !overlaps(EmptyVoxels{&tree_, surroundings_of(tree_)}, shape);
+           !has_overlap(EmptyVoxels{&tree_, surroundings_of(tree_)}, overlap_of(shape));
   }
 
  private:
@@ -83,5 +85,13 @@ VOXHOOD_HD inline bool encloses(const OtherGrid& grid, const Aabb& box) { return
 
 template <class T>
 concept ShapeOrGrid = Shape<T> || std::same_as<T, PlacedGrid>;
+
+template <ShapeOrGrid Shape>
+VOXHOOD_HD auto overlap_test(const VoxelTree& tree, const Shape& shape) {
+  return overlap_of(in_voxels(tree.space(), shape));
+}
+
+template <class T>
+concept Overlappable = ShapeOrGrid<T> || FloatShape<T>;
 
 }  // namespace voxhood::detail

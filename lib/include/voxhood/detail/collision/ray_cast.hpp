@@ -31,6 +31,7 @@ VOXHOOD_HD inline bool clip(RayPiece& piece, const Aabb& box) {
   }
   if (enters > leaves || enters > piece.length) return false;
   piece.start = piece.start + piece.direction * enters;
+  piece.skipped = enters;
   piece.length = smaller(smaller(piece.length, leaves + 1) - enters, 4.0 * kCoordinateLimit);
   return true;
 }
@@ -44,7 +45,7 @@ VOXHOOD_HD inline bool enter(const VoxelTree& tree, const Ray& ray, RayPiece& pi
   // The traversal rounds, so it goes a little farther, and the hit is checked against the limit afterwards.
   const double max_length =
       ray.max_distance > DBL_MAX ? HUGE_VAL : ray.max_distance / tree.space().voxel_size * (1 + 1e-6) + 1e-6;
-  piece = {origin, heading.unit, {}, heading.length > 0 ? max_length : 0, -1};
+  piece = {origin, heading.unit, {}, 0, heading.length > 0 ? max_length : 0, -1};
   return clip(piece, tree.bounds());
 }
 
@@ -110,11 +111,9 @@ VOXHOOD_HD Hit hit_at(const VoxelTree& tree, const Ray& ray, const RayEnd& end) 
 template <class Real>
 VOXHOOD_HD bool walk_to_end(const VoxelTree& tree, const RayPiece& piece, RayEnd& end) {
   RayWalk<Real> walk(tree, piece);
-  BricksAbove above;
-  RayState state = RayState::walking;
-  while (state == RayState::walking) state = walk.advance(tree, above);
+  const bool is_hit = walk.run(tree);
   end = walk.end();
-  return state == RayState::hit;
+  return is_hit;
 }
 
 template <bool kDescribes>

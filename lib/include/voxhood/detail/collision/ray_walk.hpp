@@ -15,12 +15,21 @@ inline constexpr double kMinSlope = 1e-30;
 struct RayPiece {
   Vec start;
   Vec direction;
-  Vec per_voxel;  ///< How far it goes for each voxel along an axis.
+  Vec per_voxel;   ///< How far it goes for each voxel along an axis.
+  double skipped;  ///< From the ray's origin to the start.
   double length;
   int entry_axis;  ///< Of the face that it comes in through; -1 if it starts within.
 
   [[nodiscard]] VOXHOOD_HD bool falls(int axis) const { return direction[axis] <= -kMinSlope; }
   [[nodiscard]] VOXHOOD_HD bool is_level(int axis) const { return std::fabs(direction[axis]) < kMinSlope; }
+
+  /// The bounds include both ends.
+  [[nodiscard]] VOXHOOD_HD std::int32_t first_voxel(int axis, std::int32_t low, std::int32_t high) const {
+    return smaller(larger(static_cast<std::int32_t>(std::floor(start[axis])), low), high);
+  }
+  [[nodiscard]] VOXHOOD_HD double offset_in(int axis, std::int32_t voxel) const {
+    return start[axis] - voxel;
+  }
 };
 
 /// The voxel that a ray hit.
@@ -43,8 +52,12 @@ class RayWalk {
  public:
   RayWalk() = default;
 
-  VOXHOOD_HD RayWalk(const VoxelTree& tree, const RayPiece& piece)
-      : length_(static_cast<Real>(piece.length)), axis_(piece.entry_axis) {
+  /// Takes a RayPiece or a FloatPiece.
+  template <class Piece>
+  VOXHOOD_HD RayWalk(const VoxelTree& tree, const Piece& piece)
+      : skipped_(static_cast<Real>(piece.skipped)),
+        length_(static_cast<Real>(piece.length)),
+        axis_(piece.entry_axis) {
     const Int3 low = tree.table().lowest_voxel();
     const Int3 high = tree.table().highest_voxel();
     lanes_[0] = Lane(piece, 0, low.x, high.x);
@@ -88,6 +101,17 @@ class RayWalk {
     return RayState::walking;
   }
 
+  /// Advances to the end, and returns whether that is a hit.
+  VOXHOOD_HD bool run(const VoxelTree& tree) {
+    BricksAbove above;
+    RayState state = RayState::walking;
+    while (state == RayState::walking) state = advance(tree, above);
+    return state == RayState::hit;
+  }
+
+  /// From the ray's origin, in voxels.
+  [[nodiscard]] VOXHOOD_HD Real distance() const { return skipped_ + time_; }
+
   /// After a hit.
   [[nodiscard]] VOXHOOD_HD RayEnd end() const {
     return {axis_, {lanes_[0].voxel(), lanes_[1].voxel(), lanes_[2].voxel()}};
@@ -106,16 +130,15 @@ class RayWalk {
 
     Lane() = default;
 
-    /// The bounds include both ends.
-    VOXHOOD_HD Lane(const RayPiece& piece, int axis, std::int32_t low, std::int32_t high)
+    template <class Piece>
+    VOXHOOD_HD Lane(const Piece& piece, int axis, std::int32_t low, std::int32_t high)
         : mirror(piece.falls(axis) ? 2 * kCoordinateLimit - 1 : 0),
           slope(static_cast<Real>(std::fabs(piece.direction[axis]))),
           per_voxel(static_cast<Real>(piece.per_voxel[axis])) {
-      const std::int32_t voxel =
-          smaller(larger(static_cast<std::int32_t>(std::floor(piece.start[axis])), low), high);
+      const std::int32_t voxel = piece.first_voxel(axis, low, high);
       first = position = (voxel + kCoordinateLimit) ^ static_cast<std::int32_t>(mirror);
-      const double within = piece.start[axis] - voxel;
-      const double mirrored = piece.falls(axis) ? 1 - within : within;
+      const auto within = piece.offset_in(axis, voxel);
+      const auto mirrored = piece.falls(axis) ? 1 - within : within;
       // Without a slope the next face must stay ahead, however the offset rounds.
       offset = piece.is_level(axis) ? 0 : static_cast<Real>(mirrored);
       to_first_face = (1 - offset) * per_voxel;
@@ -162,6 +185,8 @@ class RayWalk {
                            times[0] != time && times[1] != time};
     axis_ = (steps[1] ? 1 : 0) + (steps[2] ? 2 : 0);
     if (time > length_) return 0;
+    // With a slope near zero, rounding can leave a face behind that the walk has yet to cross.
+    time_ = std::fmax(time_, time);
 
     std::int32_t changed = 0;
     VOXHOOD_UNROLL
@@ -179,6 +204,8 @@ class RayWalk {
   }
 
   Lane lanes_[3];
+  Real skipped_ = 0;
+  Real time_ = 0;
   Real length_ = 0;
   int axis_ = 0;
   std::uint32_t top_ = 0;

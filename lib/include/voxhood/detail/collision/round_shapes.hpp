@@ -40,6 +40,33 @@ struct PointCore {
   [[nodiscard]] VOXHOOD_HD Vec nearest_to(const Aabb& /*box*/) const { return center; }
 };
 
+/// The point of a segment that is nearest to a box. The squared distance's slope along the segment rises, and
+/// is linear between the planes of the box's faces.
+template <class Vector, class Bounds>
+VOXHOOD_HD Vector nearest_on_segment(const Vector& start, const Vector& end, const Bounds& box) {
+  using Real = decltype(dot(start, end));
+  const Vector run = end - start;
+  const auto slope_at = [&](Real share) {
+    const Vector point = start + run * share;
+    return dot(run, point - box.nearest_to(point));
+  };
+  Real shares[2] = {0, 1};
+  Real slopes[2] = {slope_at(0), slope_at(1)};
+  if (slopes[0] >= 0) return start;
+  if (slopes[1] <= 0) return end;
+  VOXHOOD_UNROLL
+  for (int face = 0; face < 6; ++face) {
+    const int axis = face / 2;
+    if (run[axis] == 0) continue;
+    const Real share = ((face % 2 == 0 ? box.low[axis] : box.high[axis]) - start[axis]) / run[axis];
+    if (share <= shares[0] || share >= shares[1]) continue;
+    const Real slope = slope_at(share);
+    (slope < 0 ? shares[0] : shares[1]) = share;
+    (slope < 0 ? slopes[0] : slopes[1]) = slope;
+  }
+  return start + run * (shares[0] + (shares[1] - shares[0]) * slopes[0] / (slopes[0] - slopes[1]));
+}
+
 struct SegmentCore {
   static constexpr std::uint32_t kMaxContactsInPlane = 2;
   static constexpr int kCorners = 2;
@@ -57,29 +84,8 @@ struct SegmentCore {
     return {start + offset, end + offset};
   }
 
-  /// The squared distance's slope along the segment rises, and is linear between the planes of the box's
-  /// faces.
   [[nodiscard]] VOXHOOD_HD Vec nearest_to(const Aabb& box) const {
-    const Vec run = end - start;
-    const auto slope_at = [&](double share) {
-      const Vec point = start + run * share;
-      return dot(run, point - box.nearest_to(point));
-    };
-    double shares[2] = {0, 1};
-    double slopes[2] = {slope_at(0), slope_at(1)};
-    if (slopes[0] >= 0) return start;
-    if (slopes[1] <= 0) return end;
-    VOXHOOD_UNROLL
-    for (int face = 0; face < 6; ++face) {
-      const int axis = face / 2;
-      if (run[axis] == 0) continue;
-      const double share = ((face % 2 == 0 ? box.low[axis] : box.high[axis]) - start[axis]) / run[axis];
-      if (share <= shares[0] || share >= shares[1]) continue;
-      const double slope = slope_at(share);
-      (slope < 0 ? shares[0] : shares[1]) = share;
-      (slope < 0 ? slopes[0] : slopes[1]) = slope;
-    }
-    return start + run * (shares[0] + (shares[1] - shares[0]) * slopes[0] / (slopes[0] - slopes[1]));
+    return nearest_on_segment(start, end, box);
   }
 };
 

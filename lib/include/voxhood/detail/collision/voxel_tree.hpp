@@ -37,13 +37,14 @@ class VoxelTree {
  public:
   VOXHOOD_HD VoxelTree(const GridView& view, const InstanceFilter& filter)
       : table_(view.header_),
-        space_(view.space()),
+        space_(view.space_),
         instance_ids_(view.attributes().instance_ids),
         sharers_(view.sharers_),
         filter_(filter) {}
 
   [[nodiscard]] VOXHOOD_HD const BrickTable& table() const { return table_; }
-  [[nodiscard]] VOXHOOD_HD const GridSpace& space() const { return space_; }
+  [[nodiscard]] VOXHOOD_HD const GridSpace& space() const { return space_.exact(); }
+  [[nodiscard]] VOXHOOD_HD const FloatSpace& float_space() const { return space_; }
   [[nodiscard]] VOXHOOD_HD bool is_filtered() const { return !filter_.passes_all(); }
   [[nodiscard]] VOXHOOD_HD bool is_empty() const {
     return table_.slot_count() == 0 || (is_filtered() && instance_ids_ == nullptr);
@@ -86,8 +87,8 @@ class VoxelTree {
   /// Converts a hit from voxel space to world space.
   [[nodiscard]] VOXHOOD_HD Hit hit(double distance, const Vec& point, const Vec& normal, Int3 voxel,
                                    bool started_inside) const {
-    return {distance * space_.voxel_size,
-            to_world(space_, point),
+    return {distance * space().voxel_size,
+            to_world(space(), point),
             narrowed(normal),
             voxel,
             table_.index_of(voxel),
@@ -116,7 +117,7 @@ class VoxelTree {
   }
 
   BrickTable table_;
-  GridSpace space_;
+  FloatSpace space_;
   const std::uint32_t* instance_ids_;
   const Sharers* sharers_;
   InstanceFilter filter_;

@@ -20,6 +20,7 @@ class Context {
   [[nodiscard]] Backend backend() const { return place_.backend(); }
   [[nodiscard]] MemoryResource& memory() const { return *place_.memory; }
   [[nodiscard]] Stream stream() const { return stream_; }
+  [[nodiscard]] std::size_t cache_bytes() const { return place_.runtime->cache_bytes(); }
 
   /// These two only enqueue. A copy takes any memory that check_copyable accepts, on either side.
   void copy(void* destination, const void* source, std::size_t bytes) const {

@@ -59,6 +59,13 @@ class CudaRuntime final : public Runtime {
     check(cudaMemsetAsync(destination, byte, bytes, stream), "fill memory");
   }
 
+  std::size_t cache_bytes() override {
+    int bytes = 0;
+    check(cudaDeviceGetAttribute(&bytes, cudaDevAttrL2CacheSize, current_device()),
+          "read the size of the cache");
+    return static_cast<std::size_t>(bytes);
+  }
+
   void synchronize(Stream stream) override { check(cudaStreamSynchronize(stream), "finish a stream's work"); }
 
   bool is_capturing(Stream stream) override {

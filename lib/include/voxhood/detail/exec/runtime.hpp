@@ -42,6 +42,9 @@ class Runtime {
 
   virtual Residence locate(const void* address) = 0;
 
+  /// The size of the current device's last cache. Zero on the host, where no load can choose to bypass it.
+  virtual std::size_t cache_bytes() { return 0; }
+
   /// These two only enqueue.
   virtual void copy(void* destination, const void* source, std::size_t bytes, Stream stream) = 0;
   virtual void fill(void* destination, unsigned char byte, std::size_t bytes, Stream stream) = 0;

@@ -4,8 +4,8 @@
 
 #include <cstdint>
 
-#include "voxhood/detail/field/triple.hpp"
 #include "voxhood/detail/table/brick_table.hpp"
+#include "voxhood/detail/triple.hpp"
 
 namespace voxhood::detail {
 

@@ -61,11 +61,10 @@ VOXHOOD_HD inline Way way_from(const Sampler& sampler, const CubePoint& start, c
   return best;
 }
 
-VOXHOOD_HD inline FieldHit closest_on_surface(const Sampler& sampler, const Double3& query) {
-  const Triple<double> position = sampler.position_of(query);
+VOXHOOD_HD inline FieldHit closest_on_surface(const Sampler& sampler, const FieldPoint& query) {
   const FieldSample sample = sampler.sample(query);
-  if (!Sampler::is_in_range(position)) return {sample.distance};
-  const CubePoint start = CubePoint::of(position);
+  if (!query.is_in_range) return {sample.distance};
+  const CubePoint start = query.at;
   const float expected = sample.distance / sampler.field().voxel_size;
 
   // On a ridge the gradient may lead between two walls, and to the farther. Starts on all sides find both.

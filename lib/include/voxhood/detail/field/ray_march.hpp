@@ -233,7 +233,7 @@ VOXHOOD_HD inline FieldHit march_ray(const Sampler& sampler, const Ray& ray) {
   if (!is_sound || table.slot_count() == 0) return {};
   const bool starts_in_bounds =
       Sampler::is_in_range(origin) && table.is_in_bounds(CubePoint::of(origin).voxel());
-  if (starts_in_bounds && sampler.sample(ray.origin).distance < 0) {
+  if (starts_in_bounds && sampler.sample(sampler.locate(ray.origin)).distance < 0) {
     return {0,    Triple<double>::of(ray.origin).narrowed(),
             {},   table.index_of(CubePoint::of(origin).voxel()),
             true, true};

@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include "voxhood/detail/field/block_table.hpp"
+#include "voxhood/detail/float_space.hpp"
 #include "voxhood/field_hit.hpp"
 
 namespace voxhood::detail {
@@ -30,6 +31,14 @@ struct CubePoint {
 
   /// The voxel that holds the point.
   [[nodiscard]] VOXHOOD_HD Ints voxel() const { return moved(Floats::all(0.5F)).cube; }
+};
+
+/// A query's point.
+struct FieldPoint {
+  CubePoint at;
+  bool is_in_range;
+  float
+      bound;  ///< Out of range, a lower bound on the distance in world units; NaN if the point is not finite.
 };
 
 struct Slope {
@@ -117,6 +126,23 @@ class Sampler {
     return Floats::of(position).manhattan_length() < 8.0F * kCoordinateLimit;
   }
 
+  [[nodiscard]] VOXHOOD_HD FieldPoint locate(const Double3& point) const {
+    const Triple<double> position = position_of(point);
+    if (!is_in_range(position)) return {{}, false, bound_far_outside(point)};
+    return {CubePoint::of(position), true, 0};
+  }
+
+  /// The same, without doubles for a vector of floats.
+  template <class Point>
+  [[nodiscard]] VOXHOOD_HD FieldPoint locate(const FloatSpace& space, const Point& point) const {
+    if constexpr (XyzOf<Point, float>) {
+      if (AnchoredPoint placed{}; space.place(Floats::of(point), placed)) {
+        return {CubePoint{placed.voxel, placed.offset}.moved(Floats::all(-0.5F)), true, 0};
+      }
+    }
+    return locate(point);
+  }
+
   [[nodiscard]] VOXHOOD_HD CubeCorners corners_of(const Ints& cube) const { return corners_in(table_, cube); }
 
   /// Central differences over one voxel.
@@ -133,18 +159,16 @@ class Sampler {
     return sum.unit();
   }
 
-  [[nodiscard]] VOXHOOD_HD Float3 normal(const Double3& point) const {
-    const Triple<double> position = position_of(point);
-    return is_in_range(position) ? normal_at(CubePoint::of(position)).narrowed() : Float3{};
+  [[nodiscard]] VOXHOOD_HD Float3 normal(const FieldPoint& point) const {
+    return point.is_in_range ? normal_at(point.at).narrowed() : Float3{};
   }
 
-  [[nodiscard]] VOXHOOD_HD FieldSample sample(const Double3& point) const {
-    const Triple<double> position = position_of(point);
-    if (!is_in_range(position)) return {bound_outside(point)};
-    const CubePoint at = CubePoint::of(position);
+  [[nodiscard]] VOXHOOD_HD FieldSample sample(const FieldPoint& point) const {
+    if (!point.is_in_range) return {point.bound};
+    const CubePoint at = point.at;
     const CubeCorners corners = corners_of(at.cube);
     if (!corners.are_any_stored) {
-      return {table_.bricks().is_in_bounds(at.cube) ? bound_in_uniform_cell(at) : bound_outside(point)};
+      return {table_.bricks().is_in_bounds(at.cube) ? bound_in_uniform_cell(at) : bound_outside(at)};
     }
     const Slope slope = corners.at(at.within);
     const bool is_exact = corners.are_in_band();
@@ -192,7 +216,15 @@ class Sampler {
   }
 
   /// Adds the way to the table's bounds. In world units.
-  [[nodiscard]] VOXHOOD_HD float bound_outside(const Double3& point) const {
+  [[nodiscard]] VOXHOOD_HD float bound_outside(const CubePoint& point) const {
+    const Floats low = Floats::of(Ints::of(table_.bricks().lowest_voxel()) - Ints::all(1) - point.cube);
+    const Floats high = Floats::of(Ints::of(table_.bricks().highest_voxel()) + Ints::all(1) - point.cube);
+    return (bound_beyond_band() + (point.within - point.within.clamped(low, high)).length()) *
+           field_.voxel_size;
+  }
+
+  /// The same for a point that a CubePoint cannot hold.
+  [[nodiscard]] VOXHOOD_HD float bound_far_outside(const Double3& point) const {
     if (!(Triple<double>::of(point).manhattan_length() <= DBL_MAX)) return NAN;
     const Triple<double> position = position_of(point);
     const Triple<double> low = Triple<double>::of(table_.bricks().lowest_voxel()) - Triple<double>::all(1);

@@ -26,6 +26,11 @@ struct MapLayout {
   static constexpr std::uint32_t kWidestBucket = 16;
   static constexpr double kMaxSparseLoad = 0.75;
 
+  /// Past this many bytes of slots, or of guide words, few caches hold them, and buckets widen. These do not
+  /// come from the device, since a table's bytes must be the same on all.
+  static constexpr std::size_t kLargeSlotBytes = 24 << 20;
+  static constexpr std::size_t kLargeGuideBytes = 14 << 20;
+
   TableShape shape{};
   bool is_sparse;
   std::uint32_t longest_probe = 0;
@@ -47,10 +52,10 @@ struct MapLayout {
     shape.bucket_slots = sector_slots(slot_bytes);
     if (!is_sparse) {
       while (shape.bucket_slots < kWidestBucket &&
-             home_slots / shape.bucket_slots * sizeof(std::uint32_t) > kCachedGuideBytes) {
+             home_slots / shape.bucket_slots * sizeof(std::uint32_t) > kLargeGuideBytes) {
         shape.bucket_slots += 2;
       }
-    } else if (home_slots > kCachedSlotBytes / slot_bytes) {
+    } else if (home_slots > kLargeSlotBytes / slot_bytes) {
       shape.bucket_slots *= 2;  // One access to memory.
     }
     shape.buckets = divide_up(home_slots, shape.bucket_slots);
@@ -66,6 +71,11 @@ struct MapLayout {
     slots_offset = sizeof(MapState) + divide_up<std::size_t>(shape.buckets * sizeof(std::uint32_t), 64) * 64;
     locks_offset = slots_offset + slot_count * slot_bytes;
     bytes = locks_offset + divide_up(slot_count, kSlotsPerLock) * sizeof(std::uint32_t);
+  }
+
+  /// A large GPU's L2 cache has two halves, which may each hold a copy of a line.
+  [[nodiscard]] bool fits_cache(std::size_t cache_bytes) const {
+    return locks_offset - slots_offset <= cache_bytes / 2;
   }
 };
 

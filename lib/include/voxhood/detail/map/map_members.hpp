@@ -24,6 +24,7 @@ VOXHOOD_MAP::Map(const MapSettings& settings, Reduce reduce, Hash hash, Stream s
              layout_.longest_probe,
              layout_.listing_stride,
              layout_.is_sparse,
+             layout_.fits_cache(context_for(stream).cache_bytes()),
              hash} {
   const detail::Context context = context_for(stream);
   context.fill(table_.locks, 0, layout_.bytes - layout_.locks_offset);

@@ -17,11 +17,6 @@ constexpr std::uint32_t sector_slots(std::size_t slot_bytes) { return slot_bytes
 /// A lookup reads up to this many slots at once, so the table has a multiple of it.
 inline constexpr std::uint32_t kWidestGroup = 8;
 
-/// How many bytes of slots, and of guide words, a large GPU's L2 cache keeps. These are constants, not device
-/// queries, so that tables are the same on every back end.
-inline constexpr std::size_t kCachedSlotBytes = 24 << 20;
-inline constexpr std::size_t kCachedGuideBytes = 14 << 20;
-
 template <class Table>
 struct MapProbe {
   using Slot = Table::Slot;
@@ -32,14 +27,13 @@ struct MapProbe {
 
   [[nodiscard]] VOXHOOD_HD Probe<Slot> run() const {
     constexpr bool kIsNarrow = sizeof(Slot) == 8;
-    // Caching the slots of a larger table would only evict the guide words.
-    const bool is_cached = table.slot_count <= kCachedSlotBytes / sizeof(Slot);
     if (table.is_sparse) {
       // The rest of the access is in the cache by the time that a lookup needs it.
       constexpr std::uint32_t kSectorSlots = 32 % sizeof(Slot) == 0 ? 32 / sizeof(Slot) : 1;
-      return is_cached ? from_home<kSectorSlots, Caching::keep>() : from_home<kSectorSlots, Caching::once>();
+      return table.is_cached ? from_home<kSectorSlots, Caching::keep>()
+                             : from_home<kSectorSlots, Caching::once>();
     }
-    if (is_cached) return guided<kIsNarrow ? 2 : 1, Caching::keep>();
+    if (table.is_cached) return guided<kIsNarrow ? 2 : 1, Caching::keep>();
     if constexpr (kIsNarrow) {
       if (table.shape.bucket_slots > kWidestGroup) return in_wide_bucket();
     }

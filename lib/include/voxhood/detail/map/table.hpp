@@ -93,6 +93,8 @@ struct MapTable {
   std::uint32_t longest_probe;  ///< No entry lies more slots past its home. That bounds a poor hash's cost.
   std::uint32_t listing_stride;
   bool is_sparse;  ///< Few buckets overflow, so a lookup goes straight to its home.
+  bool is_cached;  ///< Whether the slots fit the device's cache. If not, they would only evict the guide
+                   ///< words.
   Hash hash;
 
   [[nodiscard]] VOXHOOD_HD Tag tag_of(const Key& key) const {

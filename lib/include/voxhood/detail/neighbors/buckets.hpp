@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "voxhood/detail/float_space.hpp"
 #include "voxhood/detail/table/mixing.hpp"
 #include "voxhood/grid_space.hpp"
 
@@ -55,6 +56,16 @@ consteval bool nearby_rows_lie_apart() {
 }
 static_assert(nearby_rows_lie_apart());
 
+/// A position as its slice along x, its rows along y and z, and its place in those from 0 to 1.
+struct SlicePoint {
+  Ints cell;
+  Floats within;
+
+  [[nodiscard]] VOXHOOD_HD std::uint32_t bucket(std::uint32_t group, BucketRing ring) const {
+    return ring.bucket(BucketRing::turn_of(cell.y, cell.z, group), cell.x);
+  }
+};
+
 /// A search's settings, as its steps need them.
 struct NeighborSpace {
   double radius;
@@ -67,12 +78,36 @@ struct NeighborSpace {
   /// No coordinate in the periodic box is larger than this. Zero if no axis has a period.
   double largest_wrapped;
 
+  float float_radius;
+
+  /// Its voxels are rows.
+  FloatSpace rows;
+
+  /// A float position strictly between these needs no doubles: it is in range, and too far from the periodic
+  /// box's walls to have a second image.
+  Floats plain_low;
+  Floats plain_high;
+
+  /// False if the position is not plain.
+  VOXHOOD_HD bool find_plain_slice(const Floats& position, SlicePoint& found) const {
+    const bool is_plain = position.x > plain_low.x && position.y > plain_low.y && position.z > plain_low.z &&
+                          position.x < plain_high.x && position.y < plain_high.y && position.z < plain_high.z;
+    AnchoredPoint placed{};
+    if (!is_plain || !rows.place(position, placed)) return false;
+    const float slices = placed.offset.x * kSlicesPerRadius;
+    const float whole = std::floor(slices);
+    found = {{placed.voxel.x * kSlicesPerRadius + static_cast<std::int32_t>(whole), placed.voxel.y,
+              placed.voxel.z},
+             {slices - whole, placed.offset.y, placed.offset.z}};
+    return true;
+  }
+
   [[nodiscard]] VOXHOOD_HD bool is_periodic() const { return largest_wrapped > 0; }
 
-  /// A position in slices along x, and in rows along y and z.
-  [[nodiscard]] VOXHOOD_HD Double3 in_slices(const Double3& from_origin) const {
-    return {from_origin.x * rows_per_unit * kSlicesPerRadius, from_origin.y * rows_per_unit,
-            from_origin.z * rows_per_unit};
+  [[nodiscard]] VOXHOOD_HD SlicePoint slice_of(const Double3& from_origin) const {
+    const Doubles at{from_origin.x * rows_per_unit * kSlicesPerRadius, from_origin.y * rows_per_unit,
+                     from_origin.z * rows_per_unit};
+    return {Ints::of(at.floor()), Floats::of(at - at.floor())};
   }
 
   [[nodiscard]] VOXHOOD_HD Double3 from_origin(const Double3& position) const {
@@ -114,13 +149,6 @@ struct NeighborSpace {
   /// Whether a position's slices and rows fit in 32 bits.
   [[nodiscard]] VOXHOOD_HD bool has_bucket(const Double3& position) const {
     return is_within(position, 8.0 * kCoordinateLimit);
-  }
-
-  [[nodiscard]] VOXHOOD_HD std::uint32_t bucket_of(const Double3& position, std::uint32_t group,
-                                                   BucketRing ring) const {
-    const auto whole = [](double value) { return static_cast<std::int32_t>(std::floor(value)); };
-    const Double3 at = in_slices(from_origin(position));
-    return ring.bucket(BucketRing::turn_of(whole(at.y), whole(at.z), group), whole(at.x));
   }
 };
 

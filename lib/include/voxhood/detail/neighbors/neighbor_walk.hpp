@@ -17,18 +17,30 @@ class NeighborWalk {
       : search_(search),
         header_(header),
         position_(center.position),
-        rounded_(computed_here(Float3{rounded_to_float(position_.x), rounded_to_float(position_.y),
-                                      rounded_to_float(position_.z)})),
+        rounded_(center.floats.narrowed()),
+        slice_(center.slice),
         group_(center.group),
-        is_float_(header.keeps_doubles == 0 && Double3(rounded_) == position_) {}
+        is_plain_(center.is_plain) {
+    if (is_plain_) return;
+    const Double3 position = computed_here(position_);
+    rounded_ = computed_here(
+        Float3{rounded_to_float(position.x), rounded_to_float(position.y), rounded_to_float(position.z)});
+    is_float_ = header.keeps_doubles == 0 && Double3(rounded_) == position;
+  }
 
   /// Calls visit(NeighborRun) until it returns false.
   template <class Visit>
   VOXHOOD_HD void for_each_run(Visit visit) const {
     const bool has_group = header_.has_groups != 0 || group_ == 0;
-    if (header_.count == 0 || !has_group || !search_.space.has_bucket(position_)) return;
-    for (std::uint32_t left = images(); left != 0; left &= left - 1) {
-      if (!visit_image({lowest_bit(left)}, visit)) return;
+    if (header_.count == 0 || !has_group) return;
+    std::uint32_t left = is_plain_ ? 1U << PeriodicImage::kUnmoved : images();
+    if (left == 0) return;
+    // With the first image found before the loop, a plain query's slice takes no registers within it.
+    for (ImageInFloats query = is_plain_ ? plain_image() : in_floats({lowest_bit(left)});
+         visit_image(computed_here(query), {lowest_bit(left)}, visit);
+         query = in_floats({lowest_bit(left)})) {
+      left &= left - 1;
+      if (left == 0) return;
     }
   }
 
@@ -43,7 +55,8 @@ class NeighborWalk {
   /// From the query to a point. Its squared length decides whether the point is a neighbour.
   [[nodiscard]] VOXHOOD_HD Double3 exact_offset(std::uint32_t rank, PeriodicImage image) const {
     const Double3 point = search_.position_at(rank, header_.keeps_doubles != 0);
-    const Double3 offset{point.x - position_.x, point.y - position_.y, point.z - position_.z};
+    const Double3 center = is_plain_ ? Double3(computed_here(rounded_)) : position_;
+    const Double3 offset{point.x - center.x, point.y - center.y, point.z - center.z};
     if (image.digits == PeriodicImage::kUnmoved) return offset;
     const Double3 shift = computed_here(image).shift(search_.space.period);
     return {offset.x - shift.x, offset.y - shift.y, offset.z - shift.z};
@@ -51,7 +64,7 @@ class NeighborWalk {
 
   /// The image in which a neighbour was found: the one nearest to it.
   [[nodiscard]] VOXHOOD_HD PeriodicImage image_near(std::uint32_t rank) const {
-    if (!search_.space.is_periodic()) return {PeriodicImage::kUnmoved};
+    if (is_plain_ || !search_.space.is_periodic()) return {PeriodicImage::kUnmoved};
     const auto digit = [](double offset, double length) {
       if (length == 0 || 2 * std::fabs(offset) <= length) return 1U;
       return offset > 0 ? 2U : 0U;
@@ -91,6 +104,8 @@ class NeighborWalk {
   /// A bit for each image whose sphere may meet the periodic box.
   [[nodiscard]] VOXHOOD_HD std::uint32_t images() const {
     const NeighborSpace& space = search_.space;
+    const Double3 position = computed_here(position_);
+    if (!space.has_bucket(position)) return 0;
     if (!space.is_periodic()) return 1U << PeriodicImage::kUnmoved;
     // A point that is moved into the box and rounded may land just outside.
     const double border =
@@ -100,8 +115,18 @@ class NeighborWalk {
       const bool goes_up = length > 0 && offset <= border;
       return (goes_down ? 1U : 0U) | 1U << digit | (goes_up ? 1U << 2 * digit : 0U);
     };
-    const Double3 at = space.from_origin(position_);
+    const Double3 at = space.from_origin(position);
     return along(at.x, space.period.x, 1) * along(at.y, space.period.y, 3) * along(at.z, space.period.z, 9);
+  }
+
+  [[nodiscard]] VOXHOOD_HD ImageInFloats image_at(const SlicePoint& slice, const Float3& center,
+                                                  bool is_exact) const {
+    return {FloatFilter::around(center, search_.space.float_radius, is_exact),
+            BucketRing::turn_of(slice.cell.y, slice.cell.z, group_), slice.cell.x, slice.within.narrowed()};
+  }
+
+  [[nodiscard]] VOXHOOD_HD ImageInFloats plain_image() const {
+    return image_at(slice_, rounded_, /*is_exact=*/true);
   }
 
   /// All of an image's work in doubles.
@@ -115,17 +140,11 @@ class NeighborWalk {
       from_origin = {from_origin.x + shift.x, from_origin.y + shift.y, from_origin.z + shift.z};
       center = {center.x + shift.x, center.y + shift.y, center.z + shift.z};
     }
-    const Double3 at = space.in_slices(from_origin);
-    const Double3 corner{std::floor(at.x), std::floor(at.y), std::floor(at.z)};
-    return {
-        FloatFilter::around(to_floats(center), static_cast<float>(space.radius), is_all_floats(image)),
-        BucketRing::turn_of(static_cast<std::int32_t>(corner.y), static_cast<std::int32_t>(corner.z), group_),
-        static_cast<std::int32_t>(corner.x), to_floats({at.x - corner.x, at.y - corner.y, at.z - corner.z})};
+    return image_at(space.slice_of(from_origin), to_floats(center), is_all_floats(image));
   }
 
   template <class Visit>
-  VOXHOOD_HD bool visit_image(PeriodicImage image, Visit& visit) const {
-    const ImageInFloats query = computed_here(in_floats(image));
+  VOXHOOD_HD bool visit_image(const ImageInFloats& query, PeriodicImage image, Visit& visit) const {
     VOXHOOD_NO_UNROLL
     for (std::int32_t z = -1; z <= 1; ++z) {
       // Three rows load their starts at once. One loop then reads them, so that `visit` is compiled once.
@@ -221,10 +240,12 @@ class NeighborWalk {
 
   SortedPoints search_;
   SearchHeader header_;
-  Double3 position_;
+  Double3 position_;  ///< Unless it is plain.
   Float3 rounded_;
+  SlicePoint slice_;  ///< If it is plain.
   std::uint32_t group_;
-  bool is_float_;
+  bool is_plain_;
+  bool is_float_ = true;
 };
 
 }  // namespace voxhood::detail

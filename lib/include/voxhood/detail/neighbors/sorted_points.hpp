@@ -41,6 +41,11 @@ struct LeftOutPoints {
 
 /// Where a query looks. The position lies in the periodic box, if there is one.
 struct QueryCenter {
+  /// Whether it is a plain float position among float points. It then has `floats` and `slice`, and if not,
+  /// only `position`.
+  bool is_plain = false;
+  Floats floats{};
+  SlicePoint slice{};
   Double3 position{kNowhere, kNowhere, kNowhere};
   std::uint32_t group = 0;
 };
@@ -72,13 +77,30 @@ struct SortedPoints {
   }
 
   [[nodiscard]] VOXHOOD_HD QueryCenter center_of_rank(std::uint32_t rank, const SearchHeader& built) const {
-    return {position_at(rank, built.keeps_doubles != 0),
-            built.has_groups != 0 ? load_constant(groups + rank) : 0};
+    QueryCenter center{.group = built.has_groups != 0 ? load_constant(groups + rank) : 0};
+    if (!take_if_plain(Floats::of(floats_at(rank)), built, center)) {
+      center.position = position_at(rank, built.keeps_doubles != 0);
+    }
+    return center;
   }
 
-  [[nodiscard]] VOXHOOD_HD QueryCenter center_at(const Double3& position, std::uint32_t group,
+  /// The position is a Double3, or any vector that converts to one.
+  template <class Point>
+  [[nodiscard]] VOXHOOD_HD QueryCenter center_at(const Point& position, std::uint32_t group,
                                                  const SearchHeader& built) const {
-    return {space.placed(position, built.keeps_doubles != 0), group};
+    QueryCenter center{.group = group};
+    if constexpr (XyzOf<Point, float>) {
+      if (take_if_plain(Floats::of(position), built, center)) return center;
+    }
+    center.position = space.placed(position, built.keeps_doubles != 0);
+    return center;
+  }
+
+  VOXHOOD_HD bool take_if_plain(const Floats& position, const SearchHeader& built,
+                                QueryCenter& center) const {
+    center.floats = position;
+    center.is_plain = built.keeps_doubles == 0 && space.find_plain_slice(position, center.slice);
+    return center.is_plain;
   }
 
   [[nodiscard]] VOXHOOD_HD std::uint32_t number_at(std::uint32_t rank) const {

@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "voxhood/detail/field/triple.hpp"
+#include "voxhood/detail/triple.hpp"
 
 namespace voxhood::detail::triangles {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "voxhood/detail/field/triple.hpp"
+#include "voxhood/detail/triple.hpp"
 
 namespace voxhood::detail::smooth {
 

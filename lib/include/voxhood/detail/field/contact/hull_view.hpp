@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "voxhood/detail/field/triple.hpp"
+#include "voxhood/detail/triple.hpp"
 
 namespace voxhood::detail {
 

@@ -1,4 +1,4 @@
-// A vector of any precision. Fields compute in floats, near a voxel that integers name.
+// A vector of any precision. Queries compute in floats, near a voxel that integers name.
 #pragma once
 
 #include <cmath>
@@ -52,6 +52,17 @@ struct Triple {
   [[nodiscard]] VOXHOOD_HD T manhattan_length() const { return std::fabs(x) + std::fabs(y) + std::fabs(z); }
 
   [[nodiscard]] VOXHOOD_HD Triple absolute() const { return {std::fabs(x), std::fabs(y), std::fabs(z)}; }
+  [[nodiscard]] VOXHOOD_HD Triple floor() const { return {std::floor(x), std::floor(y), std::floor(z)}; }
+  [[nodiscard]] VOXHOOD_HD T largest() const { return larger(x, larger(y, z)); }
+
+  /// False if a component is NaN.
+  [[nodiscard]] VOXHOOD_HD bool is_within(T limit) const {
+    return std::fabs(x) <= limit && std::fabs(y) <= limit && std::fabs(z) <= limit;
+  }
+
+  [[nodiscard]] VOXHOOD_HD Triple clamped(const Triple& low, const Triple& high) const {
+    return from([&](int axis) { return smaller(larger((*this)[axis], low[axis]), high[axis]); });
+  }
 
   /// Zero stays zero.
   [[nodiscard]] VOXHOOD_HD Triple unit() const {
