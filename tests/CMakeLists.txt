@@ -170,6 +170,8 @@ include(io/compressors.cmake)
 
 add_test(NAME cpu.docs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/project/docs_test.py)
 add_test(NAME cpu.layout COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/project/layout_test.py)
+add_test(NAME cpu.windows_headers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/project/windows_headers_test.py)
+set_tests_properties(cpu.windows_headers PROPERTIES SKIP_RETURN_CODE 77)
 
 if(TARGET voxhood-frame_graph)
   add_test(NAME cuda.frame_graph COMMAND voxhood-frame_graph)

@@ -75,15 +75,15 @@ class EightBricks {
     const std::uint64_t bottom = cells_between<Axis>(0, 0);
     const std::uint64_t top = cells_between<Axis>(3, 3);
     VOXHOOD_UNROLL
-    for (int near = 0; near < 8; ++near) {
-      const int far = near | 1 << Axis;
-      if (near == far) continue;
-      const std::uint64_t low = cells_[near] | hidden[near];
-      const std::uint64_t high = cells_[far] | hidden[far];
-      hidden[near] |= (before(slice) & ((low & ~bottom) >> kStep | (high & bottom) << 3 * kStep)) |
-                      (~before(slice + 1) & (low & ~top) << kStep);
-      hidden[far] |= (before(slice - 4) & (high & ~bottom) >> kStep) |
-                     (~before(slice - 3) & ((high & ~top) << kStep | (low & top) >> 3 * kStep));
+    for (int lower = 0; lower < 8; ++lower) {
+      const int upper = lower | 1 << Axis;
+      if (lower == upper) continue;
+      const std::uint64_t low = cells_[lower] | hidden[lower];
+      const std::uint64_t high = cells_[upper] | hidden[upper];
+      hidden[lower] |= (before(slice) & ((low & ~bottom) >> kStep | (high & bottom) << 3 * kStep)) |
+                       (~before(slice + 1) & (low & ~top) << kStep);
+      hidden[upper] |= (before(slice - 4) & (high & ~bottom) >> kStep) |
+                       (~before(slice - 3) & ((high & ~top) << kStep | (low & top) >> 3 * kStep));
     }
   }
 

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <memory>
 #include <string>
 #include <vector>
@@ -18,7 +17,7 @@ class Allocation {
 
   Allocation(const Context& context, std::size_t count, std::size_t element_bytes = 1) {
     if (count == 0) return;
-    if (count > std::numeric_limits<std::ptrdiff_t>::max() / element_bytes) {
+    if (count > PTRDIFF_MAX / element_bytes) {
       throw Error("a buffer of " + std::to_string(count) + " elements is too large to address");
     }
     if (context.is_capturing()) throw Error("cannot allocate while the stream is being captured in a graph");

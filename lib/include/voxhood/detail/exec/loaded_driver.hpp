@@ -3,24 +3,40 @@
 // driver if it is loaded, and never loads it.
 #pragma once
 
-#include <dlfcn.h>
-
 #include <array>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
 
+#include "voxhood/detail/exec/portable.hpp"
 #include "voxhood/detail/exec/runtime.hpp"
+
+#ifdef _WIN32
+// <windows.h> declares these too, but would bring thousands of macros into users' code.
+struct HINSTANCE__;
+extern "C" __declspec(dllimport) HINSTANCE__* __stdcall GetModuleHandleA(const char*);
+extern "C" __declspec(dllimport) std::intptr_t (*__stdcall GetProcAddress(HINSTANCE__*, const char*))();
+#else
+#include <dlfcn.h>
 
 // <link.h> declares these too, but would bring hundreds of ELF macros into users' code.
 struct dl_phdr_info;
 extern "C" int dl_iterate_phdr(int (*)(dl_phdr_info*, std::size_t, void*), void*);
+#endif
 
 namespace voxhood::detail {
 
 /// cuPointerGetAttributes. It fails if nobody has initialised the driver.
 using PointerQuery = int (*)(unsigned count, int* attributes, void** values, std::uintptr_t address);
 
+#ifdef _WIN32
+/// Null if the driver is not loaded.
+inline PointerQuery loaded_pointer_query() {
+  HINSTANCE__* const driver = GetModuleHandleA("nvcuda.dll");
+  if (driver == nullptr) return nullptr;
+  return with_same_bits<PointerQuery>(GetProcAddress(driver, "cuPointerGetAttributes"));
+}
+#else
 inline int count_loaded_libraries() {
   int count = 0;
   const auto add_one = [](dl_phdr_info* /*library*/, std::size_t /*bytes*/, void* total) {
@@ -45,6 +61,7 @@ inline PointerQuery loaded_pointer_query() {
   }
   return query.load();
 }
+#endif
 
 /// The CUDA device in whose memory an address lies; kHostDevice for host memory and managed memory.
 inline int device_holding(const void* address) {

@@ -11,11 +11,15 @@ namespace voxhood::detail {
 /// caller is compiled with them. A single chunk wakes no other thread.
 template <class Body>
 void parallel_chunks(std::size_t count, std::size_t chunk, const Body& body) {
-  const std::size_t chunks = divide_up(count, chunk);
+  // MSVC's OpenMP takes only signed indices.
+  const auto chunks = static_cast<std::ptrdiff_t>(divide_up(count, chunk));
 #ifdef _OPENMP
 #pragma omp parallel for schedule(dynamic) if (chunks > 1)
 #endif
-  for (std::size_t next = 0; next < chunks; ++next) body(next * chunk, smaller(next * chunk + chunk, count));
+  for (std::ptrdiff_t next = 0; next < chunks; ++next) {
+    const std::size_t begin = static_cast<std::size_t>(next) * chunk;
+    body(begin, smaller(begin + chunk, count));
+  }
 }
 
 /// The same with body(index) for each index.

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -38,7 +37,7 @@ struct MapLayout {
   MapLayout(std::size_t capacity, double load_factor, std::size_t slot_bytes)
       : is_sparse(load_factor <= kMaxSparseLoad) {
     check_load_factor(load_factor);
-    const double wanted = std::max(std::ceil(static_cast<double>(capacity) / load_factor), 1.0);
+    const double wanted = larger(std::ceil(static_cast<double>(capacity) / load_factor), 1.0);
     if (wanted > kMaxSlots) {
       throw Error("a capacity of " + std::to_string(capacity) + " at this load factor is past the limit of " +
                   std::to_string(kMaxSlots) + " slots");
@@ -56,7 +55,7 @@ struct MapLayout {
     shape.buckets = divide_up(home_slots, shape.bucket_slots);
     // In a table with no slot to spare, a good hash exceeds 4 sqrt(n) less than once in 10^11 builds.
     longest_probe =
-        static_cast<std::uint32_t>(std::min(static_cast<double>(capacity), 1024 + 4 * std::sqrt(capacity)));
+        static_cast<std::uint32_t>(smaller(static_cast<double>(capacity), 1024 + 4 * std::sqrt(capacity)));
     slot_count =
         divide_up(shape.buckets * shape.bucket_slots + longest_probe + 1, kWidestGroup) * kWidestGroup;
     // Steps of the golden ratio spread any stretch of them evenly.

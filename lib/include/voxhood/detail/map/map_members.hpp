@@ -98,7 +98,7 @@ void VOXHOOD_MAP::insert(Keys keys, Values values, Stream stream) {
     const std::size_t wanted = before.size + count_new_keys(context, detail::BatchPurpose::count_absent,
                                                             local_keys.get(), local_values.get());
     if (wanted > capacity()) {
-      rehash(std::max(wanted, capacity() + capacity() / 2), load_factor_, stream);
+      rehash(detail::larger(wanted, capacity() + capacity() / 2), load_factor_, stream);
       before.rejected = 0;
     }
   }
@@ -240,7 +240,7 @@ void VOXHOOD_MAP::resize_scratch(std::size_t keys, Stream stream) {
 VOXHOOD_MAP_TEMPLATE
 void VOXHOOD_MAP::reserve_scratch(std::size_t keys, Stream stream) {
   const detail::Context context = context_for(stream);
-  const std::size_t pairs = std::min(keys, detail::kMaxSortedPairs);
+  const std::size_t pairs = detail::smaller(keys, detail::kMaxSortedPairs);
   const detail::BatchShape largest = detail::shape_of_update(backend(), table_, pairs, /*erases=*/true);
   const std::size_t needed = keys == 0 ? 0 : SortedBatch(context, table_, largest).scratch_bytes();
   if (needed > scratch_.usable_bytes()) scratch_.resize(context, needed);
@@ -324,7 +324,7 @@ std::size_t VOXHOOD_MAP::count_new_keys(const detail::Context& context, detail::
   // A key may count in several parts, which only wastes capacity.
   for (std::size_t first = 0; first < keys.size(); first += detail::kMaxSortedPairs) {
     const detail::BatchShape shape{
-        .pairs = static_cast<std::uint32_t>(std::min(keys.size() - first, detail::kMaxSortedPairs))};
+        .pairs = static_cast<std::uint32_t>(detail::smaller(keys.size() - first, detail::kMaxSortedPairs))};
     const detail::Allocation scratch(context, SortedBatch(context, table_, shape).scratch_bytes());
     const SortedBatch batch(context, table_, shape, scratch.data<std::byte>());
     batch.enqueue(context, purpose, reduce_, &keys[first], &values[first], {});

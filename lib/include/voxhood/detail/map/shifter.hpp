@@ -121,9 +121,9 @@ class Shifter {
     update_guide(part_stays, end - 1, [&](std::uint32_t push, std::uint32_t later_home) {
       // A saturated push may stand for a longer one. It stays saturated if an earlier bucket's entries extend
       // that far.
-      const std::uint32_t far = later_home + kLongestGuidedPush - 1;
+      const std::uint32_t last = later_home + kLongestGuidedPush - 1;
       const bool stays =
-          push == kLongestGuidedPush && table_.distance_from_home(table_.slots[far], far) >= push;
+          push == kLongestGuidedPush && table_.distance_from_home(table_.slots[last], last) >= push;
       return stays ? push : push - 1;
     });
     size.return_one();

@@ -25,9 +25,9 @@ VOXHOOD_HD constexpr std::uint64_t cells_on(int face) {
 
 /// The cells on a face whose neighbours, in the brick beyond that face, are among `beyond`.
 VOXHOOD_HD constexpr std::uint64_t cells_facing(std::uint64_t beyond, int face) {
-  const std::uint64_t near = beyond & cells_on(opposite_of(face));
+  const std::uint64_t touching = beyond & cells_on(opposite_of(face));
   const int across = 3 * stride_of(axis_of(face));
-  return looks_up(face) ? near << across : near >> across;
+  return looks_up(face) ? touching << across : touching >> across;
 }
 
 /// The cells whose neighbour across a face is among `own` or, in the next brick, among `beyond`.
