@@ -183,8 +183,10 @@ TEMPLATE_TEST_CASE("A float shape overlaps the voxels that it meets", "[collisio
     std::vector<Int3> visited;
     for_each_overlap(host.view(), floats[number], [&](Int3 voxel) { visited.push_back(voxel); });
     visited = sorted(visited);
-    REQUIRE(std::ranges::includes(visited, ground.met_by(placed(shapes[number], {}, tolerance_over(30)))));
-    REQUIRE(std::ranges::includes(ground.met_by(placed(shapes[number], {}, -tolerance_over(30))), visited));
+    REQUIRE(std::ranges::includes(visited, ground.met_by(placed(shapes[number], {}, tolerance_over(30))),
+                                  std::less()));
+    REQUIRE(std::ranges::includes(ground.met_by(placed(shapes[number], {}, -tolerance_over(30))), visited,
+                                  std::less()));
     REQUIRE(counts[number] == visited.size());
     REQUIRE(any[number] == (visited.empty() ? 0 : 1));
   }

@@ -1,5 +1,6 @@
 // Float points reach their voxels without doubles, and must still give the answers of doubles.
 #include <random>
+#include <set>
 
 #include "support/catch.hpp"
 #include "support/grids.hpp"
@@ -78,12 +79,17 @@ TEST_CASE("Batches of float points beside boundaries build and find the voxels o
     const GridSpace space = any_space(random);
     std::vector<Float3> points(400);
     std::ranges::generate(points, [&] { return point_beside_boundary(space, random); });
-    std::vector<Int3> voxels;
+    std::vector<Float3> stored;
+    std::set<Int3> voxels;
     for (const Float3& point : std::span(points).first(200)) {
       const Int3 voxel = space.voxel_at(point);
-      if (std::max({voxel.x, voxel.y, voxel.z}) < kCoordinateLimit) voxels.push_back(voxel);
+      if (std::max({voxel.x, voxel.y, voxel.z}) == kCoordinateLimit) continue;
+      stored.push_back(point);
+      voxels.insert(voxel);
     }
-    const Grid grid = grid_of(voxels, {.space = space, .backend = backend()});
+    Grid grid({.space = space, .backend = backend()});
+    Voxelizer().build_points(grid, stored);
+    REQUIRE(std::ranges::equal(voxels_of(grid), voxels));
     const std::vector<Double3> doubles(points.begin(), points.end());
     const std::vector<std::uint8_t> answers = contains_points(grid, points);
     REQUIRE((answers == contains_points(grid, doubles)));

@@ -11,6 +11,8 @@
 
 namespace voxhood::detail {
 
+inline constexpr auto kMinFloatSlope = static_cast<float>(kMinSlope);
+
 /// As RayPiece.
 struct FloatPiece {
   AnchoredPoint start;  ///< Its voxel lies within the bounds, and its offset from 0 to 1.
@@ -20,9 +22,9 @@ struct FloatPiece {
   float length;
   int entry_axis;
 
-  [[nodiscard]] VOXHOOD_HD bool falls(int axis) const { return direction[axis] <= -float{kMinSlope}; }
+  [[nodiscard]] VOXHOOD_HD bool falls(int axis) const { return direction[axis] <= -kMinFloatSlope; }
   [[nodiscard]] VOXHOOD_HD bool is_level(int axis) const {
-    return std::fabs(direction[axis]) < float{kMinSlope};
+    return std::fabs(direction[axis]) < kMinFloatSlope;
   }
   [[nodiscard]] VOXHOOD_HD std::int32_t first_voxel(int axis, std::int32_t /*low*/,
                                                     std::int32_t /*high*/) const {
@@ -57,7 +59,7 @@ VOXHOOD_HD inline bool enter(const VoxelTree& tree, const FloatRay& ray, FloatPi
   const Floats low = origin.corner_of(lowest);
   const Floats high = origin.corner_of(highest + Ints::all(1));
   piece.per_voxel = Floats::from([&](int axis) {
-    return 1 / (piece.is_level(axis) ? float{kMinSlope} : std::fabs(piece.direction[axis]));
+    return 1 / (piece.is_level(axis) ? kMinFloatSlope : std::fabs(piece.direction[axis]));
   });
   piece.entry_axis = -1;
   float enters = 0;
