@@ -35,9 +35,18 @@ struct SrgbTables {
   }
 };
 
+// Not a function's static constant: nvcc would fill that with zeros on the device.
+inline constexpr SrgbTables kSrgbTables;
+#ifdef __CUDACC__
+static __device__ const SrgbTables kSrgbTablesOnDevice = kSrgbTables;
+#endif
+
 VOXHOOD_HD inline const SrgbTables& srgb_tables() {
-  static constexpr SrgbTables kTables;
-  return kTables;
+#ifdef __CUDA_ARCH__
+  return kSrgbTablesOnDevice;
+#else
+  return kSrgbTables;
+#endif
 }
 
 VOXHOOD_HD inline std::uint32_t light_of(std::uint8_t srgb) { return srgb_tables().light[srgb]; }
