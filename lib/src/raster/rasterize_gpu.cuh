@@ -20,6 +20,16 @@ inline constexpr std::uint32_t kResidentRasterBlocks = 4;
 template <Uneven Pass>
 inline constexpr std::uint32_t kResidentRasterBlocks<Pass> = Pass::kResidentBlocks;
 
+/// The last lane whose `start` is at most this lane's `wanted`. The starts must ascend.
+__device__ inline int last_lane_up_to(std::uint32_t start, std::uint32_t wanted) {
+  int lane = 0;
+  VOXHOOD_UNROLL
+  for (int step = kWarpSize / 2; step > 0; step /= 2) {
+    if (__shfl_sync(kAllLanes, start, lane + step) <= wanted) lane += step;
+  }
+  return lane;
+}
+
 /// A lane's column, if it has one.
 struct Column {
   bool exists;
@@ -42,13 +52,9 @@ class ColumnCursor {
     // Every footprint has a column, so the warp's columns belong to the next kWarpSize footprints at most.
     const std::uint32_t column = first_ + lane_index();
     const std::uint32_t start = first_column(footprint_ + lane_index());
-    std::uint32_t owner = 0;
-    VOXHOOD_UNROLL
-    for (std::uint32_t step = kWarpSize / 2; step > 0; step /= 2) {
-      if (__shfl_sync(kAllLanes, start, static_cast<int>(owner + step)) <= column) owner += step;
-    }
-    const Column taken{column < work_.columns(), footprint_ + owner,
-                       column - __shfl_sync(kAllLanes, start, static_cast<int>(owner))};
+    const int owner = last_lane_up_to(start, column);
+    const Column taken{column < work_.columns(), footprint_ + static_cast<std::uint32_t>(owner),
+                       column - __shfl_sync(kAllLanes, start, owner)};
 
     start_chunk(__shfl_sync(kAllLanes, lane_index() == 0 ? atomicAdd(turns_taken_, 1U) : 0, 0));
     return taken;
@@ -101,6 +107,44 @@ __device__ inline std::uint32_t queue_candidates(Candidate* queue, std::uint32_t
   return size;
 }
 
+/// A pass whose cells cost much more than its bricks do. Candidates have from none to some thirty cells, so
+/// those are dealt out evenly.
+template <class Pass>
+concept WorksByCell = requires { &Pass::visit_cells; };
+
+/// All lanes call it together. The first `count` have a candidate.
+template <WorksByCell Pass>
+__device__ void share_cells(const Pass& pass, const Candidate* batch, std::uint32_t count) {
+  const auto triangle_of = [&](const Candidate& candidate) {
+    const Footprint footprint = pass.job.footprints[candidate.w];
+    return footprint.triangle();
+  };
+  std::uint64_t cells = 0;
+  if (lane_index() < count) {
+    const Candidate own = batch[lane_index()];
+    cells = pass.cells_in(static_cast<std::uint32_t>(own.w), triangle_of(own), {own.x, own.y, own.z});
+  }
+  std::uint32_t end = count_bits(cells);
+  VOXHOOD_UNROLL
+  for (std::uint32_t step = 1; step < kWarpSize; step *= 2) {
+    const std::uint32_t earlier = __shfl_up_sync(kAllLanes, end, step);
+    if (lane_index() >= step) end += earlier;
+  }
+  const std::uint32_t first = end - count_bits(cells);
+  const std::uint32_t total = __shfl_sync(kAllLanes, end, kWarpSize - 1);
+  for (std::uint32_t turn = lane_index(); turn - lane_index() < total; turn += kWarpSize) {
+    const int owner = last_lane_up_to(first, turn);
+    const std::uint64_t owned = __shfl_sync(kAllLanes, cells, owner);
+    const std::uint32_t rank = turn - __shfl_sync(kAllLanes, first, owner);
+    if (turn < total) {
+      const Candidate candidate = batch[owner];
+      pass.visit_cells(static_cast<std::uint32_t>(candidate.w), triangle_of(candidate),
+                       {candidate.x, candidate.y, candidate.z}, std::uint64_t{1} << bit_of_rank(owned, rank));
+    }
+    __syncwarp();
+  }
+}
+
 template <class Pass>
 __global__ __launch_bounds__(kRasterThreads,
                              kResidentRasterBlocks<Pass>) void rasterize_kernel(const Pass pass) {
@@ -132,7 +176,9 @@ __global__ __launch_bounds__(kRasterThreads,
     __syncwarp();
     const std::uint32_t batch = smaller(queued, kWarpSize);
     queued -= batch;
-    if (lane_index() < batch) {
+    if constexpr (WorksByCell<Pass>) {
+      share_cells(pass, queue + queued, batch);
+    } else if (lane_index() < batch) {
       const Candidate candidate = queue[queued + lane_index()];
       const Footprint footprint = job.footprints[candidate.w];
       bricks += pass(static_cast<std::uint32_t>(candidate.w), footprint.triangle(),

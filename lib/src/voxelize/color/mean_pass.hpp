@@ -34,15 +34,25 @@ struct MeanPass {
   [[nodiscard]] VOXHOOD_HD WorkTotal work() const { return job.counters->finished; }
 
   VOXHOOD_HD std::uint32_t operator()(std::uint32_t footprint, const Triangle& triangle, Int3 brick) const {
-    const LocalTriangle local(triangle, brick);
-    const std::uint64_t met = brick_mask<Target::cube>(local);
+    if (const std::uint64_t cells = cells_in(footprint, triangle, brick); cells != 0) {
+      visit_cells(footprint, triangle, brick, cells);
+    }
+    return 0;
+  }
+
+  [[nodiscard]] VOXHOOD_HD std::uint64_t cells_in(std::uint32_t footprint, const Triangle& triangle,
+                                                  Int3 brick) const {
+    return job.is_cap(job.origins[footprint]) ? 0 : brick_mask<Target::cube>(LocalTriangle(triangle, brick));
+  }
+
+  VOXHOOD_HD void visit_cells(std::uint32_t footprint, const Triangle& triangle, Int3 brick,
+                              std::uint64_t met) const {
     const FootprintOrigin origin = job.origins[footprint];
-    if (met == 0 || job.is_cap(origin)) return 0;
     const BrickTable table(job.table.table);
     const BrickKey key = BrickKey::of_brick(brick);
     const IndexedBrick own = table.indexed(key);
     const TriangleColors colors(job.triangles, appearance, origin.number);
-    const PatchCutter cutter(local);
+    const PatchCutter cutter(LocalTriangle(triangle, brick));
     // A sheet is no part of the solid that it passes by.
     const bool colors_beside = is_solid && (origin.winding != 0 || origin.wall != Wall::none);
     for_each_cell(colors_beside ? met : met & own.mask, [&](std::uint32_t cell) {
@@ -55,7 +65,6 @@ struct MeanPass {
       const float area = cutter.cut(cell, patch);
       if (area > 0) add(sums[index], colors.mean_over(patch), area, colors.has_material());
     });
-    return 0;
   }
 
  private:

@@ -50,16 +50,20 @@ class PatchCutter {
     const Point2 corner{place.x, place.y};
     Polygon& outline = patch.outline;
     outline.set_rectangle({0, 0}, {1, 1});
-    const auto keep = [&](const LinearForm& form) {
-      if (form.least_in_unit_square() < 0) outline.clip(form);
-    };
-    VOXHOOD_UNROLL
-    for (const LinearForm& weight : weights_) keep(weight.from(corner));
     // Rounding must not lose a triangle that lies in one of the voxel's faces.
     constexpr float kSlack = 0x1p-16F;
     const float depth = depth_.at(corner) - place.z;
-    keep({depth_.slope, depth + kSlack});
-    keep({depth_.slope * -1, 1 + kSlack - depth});
+    const LinearForm forms[kLines] = {weights_[0].from(corner),
+                                      weights_[1].from(corner),
+                                      weights_[2].from(corner),
+                                      {depth_.slope, depth + kSlack},
+                                      {depth_.slope * -1, 1 + kSlack - depth}};
+    // Each lane of a warp takes its own next line, since few of the five cut any one square.
+    std::uint32_t cutting = 0;
+    VOXHOOD_UNROLL
+    for (std::uint32_t line = 0; line < kLines; ++line)
+      cutting |= forms[line].least_in_unit_square() < 0 ? 1U << line : 0;
+    for (; cutting != 0; cutting &= cutting - 1) outline.clip(forms[lowest_bit(cutting)]);
 
     const Polygon::Measures shadow = outline.measures();
     if (shadow.area <= 0) return 0;
@@ -73,6 +77,8 @@ class PatchCutter {
   }
 
  private:
+  static constexpr std::uint32_t kLines = 5;
+
   /// With the depth last.
   template <class T>
   [[nodiscard]] VOXHOOD_HD Triple<T> turned(const Triple<T>& xyz) const {

@@ -80,6 +80,7 @@ struct Polygon {
   [[nodiscard]] VOXHOOD_HD Measures measures() const {
     float doubled_area = 0;
     Point2 moment{};
+    VOXHOOD_NO_UNROLL
     for (std::uint32_t corner = 2; corner < count; ++corner) {
       const Point2 a = corners[corner - 1] - corners[0];
       const Point2 b = corners[corner] - corners[0];
@@ -88,6 +89,36 @@ struct Polygon {
     }
     if (doubled_area == 0) return {};
     return {doubled_area / 2, corners[0] + moment * (1 / (3 * doubled_area))};
+  }
+
+  /// Signed as Measures::area. Bit 0 of the index takes the side of greater x, and bit 1 that of greater y.
+  struct Quadrants {
+    float areas[4];
+  };
+
+  /// Integrates x dy and max(x, 0) dy along the outline, and along its part above the point.
+  [[nodiscard]] VOXHOOD_HD Quadrants quadrants_around(Point2 point) const {
+    const auto doubled_means = [](float from, float to) {
+      const float high = upper_of(from, to);
+      const float low = lower_of(from, to);
+      if (low < 0 && high > 0) return Point2{from + to, high * high / (high - low)};
+      return Point2{from + to, upper_of(from + to, 0.0F)};
+    };
+    Point2 whole{};
+    Point2 above{};
+    Point2 from = corners[count - 1] - point;
+    VOXHOOD_NO_UNROLL
+    for (std::uint32_t corner = 0; corner < count; ++corner) {
+      const Point2 to = corners[corner] - point;
+      const bool crosses = (from.y < 0) != (to.y < 0);
+      const float crossing = from.x + (to.x - from.x) * (crosses ? from.y / (from.y - to.y) : 0);
+      whole = whole + doubled_means(from.x, to.x) * (to.y - from.y);
+      above = above + doubled_means(from.y < 0 ? crossing : from.x, to.y < 0 ? crossing : to.x) *
+                          (upper_of(to.y, 0.0F) - upper_of(from.y, 0.0F));
+      from = to;
+    }
+    const Point2 below = whole - above;
+    return {{(below.x - below.y) / 2, below.y / 2, (above.x - above.y) / 2, above.y / 2}};
   }
 };
 

@@ -20,8 +20,10 @@ struct TexelRun {
   VOXHOOD_HD static TexelRun of(const LinearForm& coordinate, float low, float high, std::int32_t size,
                                 Wrap wrap) {
     // An equivalent offset, whose texels fit in 32 bits.
+    const float period = wrap == Wrap::mirror ? 2 : 1;
+    const float periods = std::floor(coordinate.offset * (wrap == Wrap::mirror ? 0.5F : 1));
     const float near_image = wrap == Wrap::clamp ? smaller(larger(coordinate.offset, -128.0F), 128.0F)
-                                                 : coordinate.offset - 2 * std::floor(coordinate.offset / 2);
+                                                 : coordinate.offset - period * periods;
     const float center = near_image * static_cast<float>(size);
     const float whole = std::floor(center);
     // Shrinking the polygon a little keeps out the texels that only rounding would bring in.
@@ -66,10 +68,11 @@ class TextureFilter {
   [[nodiscard]] VOXHOOD_HD Light mean(LinearForm u, LinearForm v, Polygon& outline) const {
     Point2 low{};
     Point2 high{};
+    VOXHOOD_NO_UNROLL
     for (std::uint32_t index = 0; index < outline.count; ++index) {
       const Point2 step{u.along(outline.corners[index]), v.along(outline.corners[index])};
-      low = {smaller(low.x, step.x), smaller(low.y, step.y)};
-      high = {larger(high.x, step.x), larger(high.y, step.y)};
+      low = {lower_of(low.x, step.x), lower_of(low.y, step.y)};
+      high = {upper_of(high.x, step.x), upper_of(high.y, step.y)};
     }
     const TextureLevel level(*texture_, coarse_texels_, level_for(high - low));
     if (level.width == 1 && level.height == 1) {
@@ -95,7 +98,9 @@ class TextureFilter {
                                 rows.place.at(outline.corners[index])};
     }
     const bool is_clockwise = (area < 0) != (cross(columns.place.slope, rows.place.slope) < 0);
-    return sum_texels(level, columns, rows, outline, is_clockwise ? -1.0F : 1.0F);
+    const float orientation = is_clockwise ? -1.0F : 1.0F;
+    return columns.count <= 2 && rows.count <= 2 ? sum_four_texels(level, columns, rows, outline, orientation)
+                                                 : sum_texels(level, columns, rows, outline, orientation);
   }
 
  private:
@@ -104,6 +109,7 @@ class TextureFilter {
 
   /// In texels. Below it, the shares would drown in rounding.
   static constexpr float kLeastArea = 0x1p-8F;
+  static constexpr float kLeastShare = 0x1p-20F;
 
   [[nodiscard]] VOXHOOD_HD std::uint32_t level_for(Point2 extent) const {
     std::uint32_t level = 0;
@@ -130,6 +136,24 @@ class TextureFilter {
     return level.at(wrapped(x, level.width, wrap_u_), wrapped(y, level.height, wrap_v_));
   }
 
+  /// Most images have fewer texels than the surface has voxels, and this takes one short loop.
+  [[nodiscard]] VOXHOOD_HD Light sum_four_texels(const TextureLevel& level, const TexelRun& columns,
+                                                 const TexelRun& rows, const Polygon& outline,
+                                                 float orientation) const {
+    const Polygon::Quadrants shares = outline.quadrants_around({1, 1});
+    const std::int32_t x[2] = {wrapped(columns.first, level.width, wrap_u_),
+                               wrapped(columns.first + columns.count - 1, level.width, wrap_u_)};
+    const std::int32_t y[2] = {wrapped(rows.first, level.height, wrap_v_),
+                               wrapped(rows.first + rows.count - 1, level.height, wrap_v_)};
+    LightMean mean;
+    VOXHOOD_UNROLL
+    for (int texel = 0; texel < 4; ++texel) {
+      const float share = shares.areas[texel] * orientation;
+      mean.add(level.at(x[texel % 2], y[texel / 2]), share > kLeastShare ? share : 0);
+    }
+    return mean.is_empty() ? level.at(x[0], y[0]) : mean.result();
+  }
+
   /// By Green's theorem, a texel's share is the integral of clamp(x, 0, 1) dy along the outline. As in a font
   /// rasteriser, each edge notes only how that changes from one texel of a row to the next.
   [[nodiscard]] VOXHOOD_HD Light sum_texels(const TextureLevel& level, const TexelRun& columns,
@@ -151,7 +175,7 @@ class TextureFilter {
       for (std::int32_t column = 0; column < columns.count; ++column) {
         share -= changes[column] * orientation;
         changes[column] = 0;
-        if (share > 0x1p-20F) {
+        if (share > kLeastShare) {
           mean.add(level.at(wrapped(columns.first + column, level.width, wrap_u_), y), share);
         }
       }

@@ -42,6 +42,22 @@ VOXHOOD_HD constexpr T larger(T a, T b) {
   return a < b ? b : a;
 }
 
+/// As `smaller`, in one instruction for floats on a GPU. There, a NaN in `a` is ignored too.
+template <class T>
+VOXHOOD_HD T lower_of(T a, T b) {
+  return smaller(a, b);
+}
+
+template <class T>
+VOXHOOD_HD T upper_of(T a, T b) {
+  return larger(a, b);
+}
+
+#ifdef __CUDA_ARCH__
+VOXHOOD_HD inline float lower_of(float a, float b) { return fminf(a, b); }
+VOXHOOD_HD inline float upper_of(float a, float b) { return fmaxf(a, b); }
+#endif
+
 template <class T>
 VOXHOOD_HD constexpr T magnitude(T value) {
   return value < 0 ? -value : value;
