@@ -2,8 +2,7 @@
 // the file that includes this. On the CPU, the pairs are shared among threads if it is compiled with OpenMP.
 #pragma once
 
-#include "voxhood/detail/exec/for_each.hpp"
-#include "voxhood/detail/triangles/candidates.hpp"
+#include "voxhood/detail/triangles/visit_candidates.hpp"
 #include "voxhood/triangle_pairs.hpp"
 
 namespace voxhood {
@@ -20,7 +19,7 @@ void for_each_candidate(const TriangleIndex& index, const PairQuery& query, Visi
   const detail::triangles::IndexArrays& arrays = arrays_of(view);
   const detail::triangles::CandidateStep<Named> step{
       arrays, {query.skips_same_instance, query.keeps_neighbors}, Named{arrays.ids, visit}};
-  detail::for_each(detail::Context(place_of(index), stream), step.most_tasks(), step);
+  detail::triangles::visit_candidates(detail::Context(place_of(index), stream), step);
 }
 
 }  // namespace VOXHOOD_COMPILED

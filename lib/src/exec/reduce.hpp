@@ -48,8 +48,10 @@ __global__ __launch_bounds__(kStepThreads, kResidentBlocksFor<Step>) void reduce
   gpu::await_earlier_kernels();
   const std::size_t end = limited(count, step);
   decltype(step(0)) own{};
-  for (std::size_t index = gpu::thread_index(); index < end; index += gpu::thread_count()) {
-    own = own + step(index);
+  for (std::size_t index = gpu::thread_index(); index - gpu::lane_index() < end;
+       index += gpu::thread_count()) {
+    if (index < end) own = own + step(index);
+    __syncwarp();  // As in for_each_kernel.
   }
   commit_block(step, own);
 }

@@ -46,14 +46,16 @@ void find_plain_box(detail::NeighborSpace& space) {
   const double range = (kCoordinateLimit - 2) * space.radius;
   // Wider than the border within which a query has a second image.
   const double border = space.radius + 0x1p-22 * space.largest_wrapped;
-  const auto origin = detail::Doubles::of(space.origin);
-  const auto period = detail::Doubles::of(space.period);
-  space.plain_low = detail::Floats::from(
-      [&](int axis) { return float_inside(origin[axis] + (period[axis] > 0 ? border : -range), HUGE_VALF); });
-  space.plain_high = detail::Floats::from([&](int axis) {
-    return float_inside(origin[axis] + (period[axis] > 0 ? std::min(period[axis] - border, range) : range),
-                        -HUGE_VALF);
-  });
+  const auto low = [&](double origin, double period) {
+    return float_inside(origin + (period > 0 ? border : -range), HUGE_VALF);
+  };
+  const auto high = [&](double origin, double period) {
+    return float_inside(origin + (period > 0 ? std::min(period - border, range) : range), -HUGE_VALF);
+  };
+  const Double3 origin = space.origin;
+  const Double3 period = space.period;
+  space.plain_low = {low(origin.x, period.x), low(origin.y, period.y), low(origin.z, period.z)};
+  space.plain_high = {high(origin.x, period.x), high(origin.y, period.y), high(origin.z, period.z)};
 }
 
 detail::NeighborSpace checked_space(const NeighborSettings& settings) {

@@ -13,7 +13,7 @@ namespace {
 
 /// Enough for a surface whose triangles are of similar sizes.
 TriangleCapacity usual_capacity(std::uint32_t triangles) {
-  return {.bricks = triangles / 2 + 256, .entries = triangles * 6 + 1024};
+  return {.bricks = triangles / 4 + 256, .entries = triangles * 4 + 1024};
 }
 
 TriangleCapacity larger_of(TriangleCapacity a, TriangleCapacity b) {

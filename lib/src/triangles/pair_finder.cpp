@@ -6,7 +6,7 @@
 #include "triangles/checks.hpp"
 #include "triangles/pairs/describe.hpp"
 #include "voxhood/detail/exec/for_each.hpp"
-#include "voxhood/detail/triangles/candidates.hpp"
+#include "voxhood/detail/triangles/visit_candidates.hpp"
 #include "voxhood/triangle_pairs.hpp"
 
 namespace voxhood {
@@ -74,8 +74,7 @@ class PairSearch {
  private:
   template <class Visit>
   void visit_candidates(CandidateRules rules, const Visit& visit) const {
-    const CandidateStep<Visit> step{arrays_, rules, visit};
-    for_each(context_, step.most_tasks(), step);
+    triangles::visit_candidates(context_, CandidateStep<Visit>{arrays_, rules, visit});
   }
 
   void find_features(Wanted wanted, CandidateRules rules, double margin) const {

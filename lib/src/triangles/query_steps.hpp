@@ -10,10 +10,11 @@
 namespace voxhood::detail::triangles {
 
 /// The fallbacks in doubles would otherwise claim registers that the walks do not need.
-constexpr std::uint32_t kResidentQueryBlocks = 10;
+constexpr std::uint32_t kResidentRayBlocks = 10;
+constexpr std::uint32_t kResidentClosestBlocks = 16;
 
 struct FirstHitStep {
-  static constexpr std::uint32_t kResidentBlocks = kResidentQueryBlocks;
+  static constexpr std::uint32_t kResidentBlocks = kResidentRayBlocks;
 
   TriangleView view;
   InstanceFilter filter;
@@ -25,7 +26,7 @@ struct FirstHitStep {
 };
 
 struct AnyHitStep {
-  static constexpr std::uint32_t kResidentBlocks = kResidentQueryBlocks;
+  static constexpr std::uint32_t kResidentBlocks = kResidentRayBlocks;
 
   TriangleView view;
   InstanceFilter filter;
@@ -38,7 +39,7 @@ struct AnyHitStep {
 };
 
 struct ClosestStep {
-  static constexpr std::uint32_t kResidentBlocks = kResidentQueryBlocks;
+  static constexpr std::uint32_t kResidentBlocks = kResidentClosestBlocks;
 
   TriangleView view;
   InstanceFilter filter;

@@ -34,13 +34,13 @@ class FloatSpace {
   FloatSpace(const GridSpace& space) : exact_(space) {
     // Past these limits, neighbouring floats lie a voxel apart, or a part of the scale would underflow.
     const double scale = 1 / space.voxel_size;
-    const Doubles zero = Doubles::from([&](int axis) { return -Doubles::of(space.origin)[axis] * scale; });
+    const Doubles zero = Doubles::of(space.origin) * -scale;
     const bool suits_floats = scale >= 0x1p-60 && scale <= 0x1p60 && zero.absolute().largest() <= 0x1p23;
     if (!suits_floats) return;
     scale_ = rounded_to_float(scale);
     scale_rest_ = static_cast<float>(scale - scale_);
     voxel_size_ = static_cast<float>(space.voxel_size);
-    const Doubles whole = Doubles::from([&](int axis) { return std::round(zero[axis]); });
+    const Doubles whole{std::round(zero.x), std::round(zero.y), std::round(zero.z)};
     zero_ = Floats::of(whole);
     zero_rest_ = Floats::of(zero - whole);
   }

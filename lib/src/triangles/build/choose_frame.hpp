@@ -10,7 +10,7 @@
 namespace voxhood::detail::triangles {
 
 /// A typical brick's side, in typical boxes. Smaller bricks take more entries, and larger ones longer lists.
-inline constexpr float kBoxesPerBrick = 1.6F;
+inline constexpr float kBoxesPerBrick = 3;
 
 /// A triangle up to this size is too small for the main frame.
 inline constexpr float kMaxDetailUnits = 28;

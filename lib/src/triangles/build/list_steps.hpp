@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "exec/add_together.hpp"
+#include "exec/equal_lanes.hpp"
 #include "table/distinct_counter.hpp"
 #include "triangles/build/placement.hpp"
 #include "voxhood/triangle_index.hpp"
@@ -76,6 +77,8 @@ struct FrameStep {
 
 /// For each triangle.
 struct PlaceStep {
+  static constexpr std::uint32_t kResidentBlocks = 8;
+
   ListJob job;
 
   VOXHOOD_HD void operator()(std::size_t task) const {
@@ -147,10 +150,12 @@ struct InsertStep {
   VOXHOOD_HD void operator()(std::size_t task) const {
     std::uint64_t& place = job.pending[task].place;
     const std::uint64_t tag = place;
-    Insertion insertion = insert(tag);
-    if (insertion.slot == kNoId) return;
-    place = std::uint64_t{insertion.slot} << 32 | atomic_add(job.index.table.slots[insertion.slot].count, 1U);
-    if (!insertion.is_new) return;
+    // Nearby triangles often follow each other, so a warp's entries lie in few bricks.
+    const EqualLanes lanes(tag);
+    Insertion insertion = lanes.is_first() ? insert(tag) : Insertion{kNoId, false};
+    const std::uint32_t listed =
+        insertion.slot != kNoId ? atomic_add(job.index.table.slots[insertion.slot].count, lanes.count()) : 0;
+    place = lanes.from_first(std::uint64_t{insertion.slot} << 32 | listed) + lanes.rank();
     for (BrickKey brick = ListSlot::brick_in(tag); insertion.is_new && brick.level < kRootLevel;
          brick = brick.parent()) {
       insertion = insert(ListSlot::tag_of(brick.parent(), ListSlot::frame_in(tag)));

@@ -14,7 +14,7 @@ VOXHOOD_HD inline std::uint16_t level_for(const UnitBox& box, const Frame& frame
   const std::uint32_t level =
       size < 2 * brick_units(0) ? 0 : (highest_bit(static_cast<std::uint32_t>(size)) - 4) / 2;
   // Each further level costs lookups, so the typical one takes somewhat smaller triangles too.
-  const bool is_nearly_typical = level < frame.typical_level && size * 5 > brick_units(frame.typical_level);
+  const bool is_nearly_typical = level < frame.typical_level && size * 9 > brick_units(frame.typical_level);
   // At the finest level, the slack alone would spread a point over several bricks.
   const std::uint32_t finest = smaller(frame.typical_level, 1U);
   return static_cast<std::uint16_t>(is_nearly_typical ? frame.typical_level : larger(level, finest));

@@ -52,7 +52,10 @@ __global__ __launch_bounds__(kThreadsFor<Step>,
   const std::size_t first = std::size_t{blockIdx.x} * kThreadsFor<Step> + threadIdx.x;
   if constexpr (HasLimit<Step>) {
     const std::size_t end = limited(count, step);
-    for (std::size_t index = first; index < end; index += gpu::thread_count()) step(index);
+    for (std::size_t index = first; index - gpu::lane_index() < end; index += gpu::thread_count()) {
+      if (index < end) step(index);
+      __syncwarp();  // Lanes that have parted would otherwise stay apart for the rest of the loop.
+    }
   } else if (first < count) {
     step(first);
   }

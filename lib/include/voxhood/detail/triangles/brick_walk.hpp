@@ -59,43 +59,74 @@ class BrickWalk {
   VOXHOOD_HD void run(const IndexArrays& index, std::uint32_t frame, float lead, Search& search) const {
     const auto horizon = [&] { return search.horizon() + (lead + std::fabs(lead) * 0x1p-22F); };
     std::uint64_t siblings_at[kRootLevel + 1];
-    std::uint64_t siblings = 1;
-    std::uint32_t level = kRootLevel;
-    Ints position = Ints::of(start_);
+    Cursor at{Ints::of(start_)};
+    // Finding the next list in a loop of its own lets a warp's lanes search their lists together.
     while (true) {
-      const Ints last = Ints::from([&](int axis) { return position[axis] | (brick_units(level) - 1); });
-      const Floats exits = scaled(Floats::of(last + Ints::all(1)) - start_, inverse_speeds_);
-      const float exit = least(exits);
-      const BrickKey brick = brick_at(mirrored(position), level);
-      if (has_cell(siblings, brick.cell_in_parent())) {
-        const ListSlot slot = index.table.find(brick, frame);
-        if (slot.count > 0) {
-          const Ints end = position_at(smaller(exit, smaller(length_, horizon())), position, last);
-          const EntryFilter filter(sides_of(UnitBox::around(mirrored(position), mirrored(end)), brick));
-          for_each_accepted(index.entries + slot.first, slot.count, filter,
-                            [&](Entry entry) { search.offer(entry.triangle()); });
-        }
-        if (slot.children != 0) {
-          siblings_at[level--] = siblings;
-          siblings = slot.children;
-          continue;
-        }
+      const float end = smaller(length_, horizon());
+      ListSlot slot{};
+      while (slot.count == 0 && advance(at, siblings_at, end)) {
+        const BrickKey brick = brick_at(mirrored(at.position), at.level);
+        at.children = 0;
+        if (!has_cell(at.siblings, brick.cell_in_parent())) continue;
+        slot = index.table.find(brick, frame);
+        at.children = slot.children;
       }
-      if (exit >= length_ || exit > horizon()) return;
+      if (slot.count == 0) return;
 
-      const Ints within = position_at(exit, position, last);
-      const Ints next =
-          Ints::from([&](int axis) { return exits[axis] == exit ? last[axis] + 1 : within[axis]; });
-      const std::int32_t changed = (next.x ^ position.x) | (next.y ^ position.y) | (next.z ^ position.z);
-      if (changed >= kRootUnits) return;
-      position = next;
-      const std::uint32_t crossed = (highest_bit(static_cast<std::uint32_t>(changed)) - brick_shift(0)) / 2;
-      if (crossed > level) siblings = siblings_at[crossed];
-      level = crossed;
+      const BrickKey brick = brick_at(mirrored(at.position), at.level);
+      const Ints last = last_unit(at.position, brick_units(at.level));
+      const Ints reached = position_at(smaller(least(exits_past(last)), end), at.position, last);
+      const EntryFilter filter(sides_of(UnitBox::around(mirrored(at.position), mirrored(reached)), brick));
+      for_each_accepted(
+          index.entries + slot.first, slot.count, filter, [](Entry /*entry*/) { return true; },
+          [&](Entry entry) { search.offer(entry.triangle()); });
     }
   }
 
  private:
+  /// It starts above the root.
+  struct Cursor {
+    Ints position;
+    std::uint32_t level = kRootLevel + 1;
+    std::uint64_t siblings = 0;  ///< The cells that have a brick, in the brick above.
+    std::uint64_t children = 1;
+  };
+
+  /// Goes down to a child, or on to the next cell. False if the ray ends before it.
+  VOXHOOD_HD bool advance(Cursor& at, std::uint64_t (&siblings_at)[kRootLevel + 1], float end) const {
+    if (at.children != 0) {
+      at.siblings = siblings_at[--at.level] = at.children;
+      return true;
+    }
+    constexpr std::uint32_t kOctant = 0x0033'0033;
+    const std::uint32_t cell = brick_at(mirrored(at.position), at.level).cell_in_parent();
+    const bool is_octant_empty = (cells_from(at.siblings, cell & 0b101010) & kOctant) == 0;
+    const Ints last = last_unit(at.position, brick_units(at.level) << (is_octant_empty ? 1 : 0));
+    const Floats exits = exits_past(last);
+    const float exit = least(exits);
+    if (exit >= length_ || exit > end) return false;
+
+    const Ints within = position_at(exit, at.position, last);
+    const Ints next =
+        Ints::from([&](int axis) { return exits[axis] == exit ? last[axis] + 1 : within[axis]; });
+    const std::int32_t changed =
+        (next.x ^ at.position.x) | (next.y ^ at.position.y) | (next.z ^ at.position.z);
+    if (changed >= kRootUnits) return false;
+    at.position = next;
+    const std::uint32_t crossed = (highest_bit(static_cast<std::uint32_t>(changed)) - brick_shift(0)) / 2;
+    if (crossed > at.level) at.siblings = siblings_at[crossed];
+    at.level = crossed;
+    return true;
+  }
+
+  VOXHOOD_HD static Ints last_unit(const Ints& position, std::int32_t side) {
+    return Ints::from([&](int axis) { return position[axis] | (side - 1); });
+  }
+
+  [[nodiscard]] VOXHOOD_HD Floats exits_past(const Ints& last) const {
+    return scaled(Floats::of(last + Ints::all(1)) - start_, inverse_speeds_);
+  }
+
   [[nodiscard]] VOXHOOD_HD Ints mirrored(const Ints& unit) const {
     return {unit.x ^ mirror_.x, unit.y ^ mirror_.y, unit.z ^ mirror_.z};
   }

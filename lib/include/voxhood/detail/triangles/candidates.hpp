@@ -57,9 +57,6 @@ VOXHOOD_HD VOXHOOD_NO_INLINE inline bool are_loose_candidates(const IndexArrays&
 /// and then one for each triangle.
 template <class Visit>
 struct CandidateStep {
-  /// The rare paths would otherwise claim registers that the loop over a list does not need.
-  static constexpr std::uint32_t kResidentBlocks = 12;
-
   IndexArrays index;
   CandidateRules rules;
   Visit visit;
@@ -68,9 +65,13 @@ struct CandidateStep {
     return std::size_t{index.entry_capacity} + index.triangle_capacity;
   }
 
+  /// The triangles that must look for coarser ones: all or none.
+  [[nodiscard]] VOXHOOD_HD std::uint32_t seekers() const {
+    return count_bits(index.header->levels) > 1 ? index.header->triangles : 0;
+  }
+
   [[nodiscard]] VOXHOOD_HD std::size_t limit() const {
-    const IndexHeader& header = *index.header;
-    return std::size_t{header.entries} + (count_bits(header.levels) > 1 ? header.triangles : 0);
+    return std::size_t{index.header->entries} + seekers();
   }
 
   VOXHOOD_HD void operator()(std::size_t task) const {
@@ -79,15 +80,6 @@ struct CandidateStep {
       pair_within_list(index.entries + task);
     } else {
       pair_with_coarser(static_cast<std::uint32_t>(task - entries));
-    }
-  }
-
- private:
-  VOXHOOD_HD void pair_within_list(const Entry* next) const {
-    const Entry own = load_constant(next);
-    for (std::uint32_t count = own.position(); count > 0; count = load_constant(next).position()) {
-      next -= count;
-      pair_with(own, next, count);
     }
   }
 
@@ -110,18 +102,33 @@ struct CandidateStep {
     }
   }
 
+  /// Most entries that meet are neighbours, so this test comes first.
+  [[nodiscard]] VOXHOOD_HD bool may_pair(const Topology& own, Entry other) const {
+    return rules.keeps_neighbors ||
+           !own.shares_vertex_with(load_constant(index.topologies + other.triangle()));
+  }
+
+  /// The remaining tests, and the visit.
+  VOXHOOD_HD void finish_pair(Entry one, Entry other) const {
+    const Entry first = one.name < other.name ? one : other;
+    const Entry second = one.name < other.name ? other : one;
+    if (are_candidates(first, second)) visit(first.triangle(), second.triangle());
+  }
+
+ private:
+  VOXHOOD_HD void pair_within_list(const Entry* next) const {
+    const Entry own = load_constant(next);
+    for (std::uint32_t count = own.position(); count > 0; count = load_constant(next).position()) {
+      next -= count;
+      pair_with(own, next, count);
+    }
+  }
+
   VOXHOOD_HD void pair_with(Entry own, const Entry* others, std::uint32_t count) const {
     const Topology topology = load_constant(index.topologies + own.triangle());
-    for_each_accepted(others, count, EntryFilter::once(own.code), [&](Entry other) {
-      // Most are neighbours, so this test comes first.
-      if (!rules.keeps_neighbors &&
-          topology.corners_shared_with(load_constant(index.topologies + other.triangle())) != 0) {
-        return;
-      }
-      const Entry first = own.name < other.name ? own : other;
-      const Entry second = own.name < other.name ? other : own;
-      if (are_candidates(first, second)) visit(first.triangle(), second.triangle());
-    });
+    for_each_accepted(
+        others, count, EntryFilter::once(own.code), [&](Entry other) { return may_pair(topology, other); },
+        [&](Entry other) { finish_pair(own, other); });
   }
 
   [[nodiscard]] VOXHOOD_HD bool are_candidates(Entry first, Entry second) const {

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include "voxhood/detail/table/nearest_cell.hpp"
 #include "voxhood/detail/triangles/index_arrays.hpp"
 #include "voxhood/detail/triangles/nearest.hpp"
 #include "voxhood/shapes.hpp"
@@ -72,21 +73,28 @@ class ClosestSearch {
     std::uint64_t unvisited[kRootLevel + 2];
     BrickKey brick{0, 0, 0, kRootLevel + 1};
     std::uint64_t cells = 1;  // The root.
+    // Finding the next list in a loop of its own lets a warp's lanes search their lists together.
     while (true) {
-      const std::uint32_t cell = take_nearest(brick, cells);
-      if (cell == kNoId) {
-        if (brick.level > kRootLevel) return;
-        brick = brick.parent();
-        cells = unvisited[brick.level];
-        continue;
+      BrickKey child{};
+      ListSlot slot{};
+      while (slot.count == 0) {
+        const std::uint32_t cell = take_nearest(brick, cells);
+        if (cell == kNoId) {
+          do {
+            brick = brick.parent();
+          } while (brick.level <= kRootLevel && (cells = unvisited[brick.level]) == 0);
+          if (brick.level > kRootLevel) break;
+          continue;
+        }
+        child = brick.child(cell);
+        slot = index_.table.find(child, frame_);
+        if (slot.children == 0) continue;
+        unvisited[brick.level] = cells;
+        brick = child;
+        cells = slot.children;
       }
-      const BrickKey child = brick.child(cell);
-      const ListSlot slot = index_.table.find(child, frame_);
-      if (slot.count > 0) search_list(child, slot);
-      if (slot.children == 0) continue;
-      unvisited[brick.level] = cells;
-      brick = child;
-      cells = slot.children;
+      if (slot.count == 0) return;
+      search_list(child, slot);
     }
   }
 
@@ -105,9 +113,7 @@ class ClosestSearch {
   }
 
   VOXHOOD_HD void offer(std::uint32_t triangle) {
-    if (triangle == best_ || (!filter_.passes_all() && !filter_.passes(index_.ids[triangle].instance))) {
-      return;
-    }
+    if (!filter_.passes_all() && !filter_.passes(index_.ids[triangle].instance)) return;
     const TriangleDistance own = measure(triangle);
     if (own.distance < found_.distance || (own.distance == found_.distance && triangle < best_)) {
       best_ = triangle;
@@ -144,6 +150,12 @@ class ClosestSearch {
         cells_between<0>(low.x, high.x) & cells_between<1>(low.y, high.y) & cells_between<2>(low.z, high.z);
 
     const auto side = static_cast<float>(brick_units(brick.level - 1));
+    if (constexpr std::uint32_t kFewCells = 6; count_bits(cells) > kFewCells) {
+      const NearestCell found = nearest_cell(cells, Floats::of(first), side, position_, unit_lengths_);
+      if (found.squared_distance > radius_ * radius_) return kNoId;
+      cells ^= std::uint64_t{1} << found.cell;
+      return found.cell;
+    }
     std::uint32_t nearest = kNoId;
     float least_gap = HUGE_VALF;
     for_each_cell(cells, [&](std::uint32_t cell) {
@@ -169,12 +181,15 @@ class ClosestSearch {
     const std::uint32_t towards_query = sides_of(own.joined({unit, unit}), brick);
     const float eighth = static_cast<float>(brick_units(brick.level)) / 8;
     const EntryFilter filter(sides_of(box_, brick), towards_query);
-    for_each_accepted(index_.entries + list.first, list.count, filter, [&](Entry entry) {
+    const auto gap_to = [&](Entry entry) {
       const Bounds<float> eighths = entry.eighths();
-      const Bounds<float> box{Floats::of(first) + eighths.low * eighth,
-                              Floats::of(first) + eighths.high * eighth};
-      if (squared_gap_to(box) <= radius_ * radius_) offer(entry.triangle());
-    });
+      return squared_gap_to(
+          {Floats::of(first) + eighths.low * eighth, Floats::of(first) + eighths.high * eighth});
+    };
+    for_each_accepted(
+        index_.entries + list.first, list.count, filter,
+        [&](Entry entry) { return gap_to(entry) <= radius_ * radius_ && entry.triangle() != best_; },
+        [&](Entry entry) { offer(entry.triangle()); });
   }
 
   const IndexArrays& index_;

@@ -78,19 +78,35 @@ class EntryFilter {
   std::uint32_t forbidden_;
 };
 
-/// Calls visit(Entry) for those that the filter accepts.
-template <class Visit>
+/// A list is filtered in stretches of this length, so that a warp's lanes make their visits together.
+inline constexpr std::uint32_t kEntriesPerStretch = 32;
+
+/// A bit for each entry that the filter accepts. There are kEntriesPerStretch at most.
+VOXHOOD_HD inline std::uint32_t accepted_among(const Entry* entries, std::uint32_t count,
+                                               const EntryFilter& filter) {
+  std::uint32_t accepted = 0;
+  for (std::uint32_t index = count; index-- > 0;) {
+    accepted = accepted << 1 | (filter.accepts(load_constant(&entries[index].code)) ? 1U : 0U);
+  }
+  return accepted;
+}
+
+/// Calls visit(Entry) for those that the filter accepts, and that pass is_wanted(Entry) just before.
+template <class Predicate, class Visit>
 VOXHOOD_HD void for_each_accepted(const Entry* entries, std::uint32_t count, const EntryFilter& filter,
-                                  Visit visit) {
-  // Filtering first lets a warp's lanes make their visits together.
-  for (std::uint32_t first = 0; first < count; first += 32) {
-    const std::uint32_t size = smaller(count - first, 32U);
-    std::uint32_t accepted = 0;
-    for (std::uint32_t index = 0; index < size; ++index) {
-      accepted |= (filter.accepts(load_constant(&entries[first + index].code)) ? 1U : 0U) << index;
-    }
-    for (; accepted != 0; accepted &= accepted - 1) {
-      visit(load_constant(entries + first + lowest_bit(accepted)));
+                                  Predicate is_wanted, Visit visit) {
+  for (std::uint32_t first = 0; first < count; first += kEntriesPerStretch) {
+    std::uint32_t accepted =
+        accepted_among(entries + first, smaller(count - first, kEntriesPerStretch), filter);
+    while (accepted != 0) {
+      Entry entry{};
+      bool is_found = false;
+      do {
+        entry = load_constant(entries + first + lowest_bit(accepted));
+        accepted &= accepted - 1;
+        is_found = is_wanted(entry);
+      } while (!is_found && accepted != 0);
+      if (is_found) visit(entry);
     }
   }
 }

@@ -76,6 +76,16 @@ struct alignas(16) Topology {
   std::uint32_t vertices[3];
   std::uint32_t instance;  ///< Its position in the scene; kNoId for a lone mesh.
 
+  [[nodiscard]] VOXHOOD_HD bool shares_vertex_with(const Topology& other) const {
+    bool shares = false;
+    VOXHOOD_UNROLL
+    for (const std::uint32_t own : vertices) {
+      VOXHOOD_UNROLL
+      for (const std::uint32_t vertex : other.vertices) shares |= own == vertex;
+    }
+    return shares && instance == other.instance;
+  }
+
   /// A bit for each corner whose vertex the other triangle has too.
   [[nodiscard]] VOXHOOD_HD std::uint32_t corners_shared_with(const Topology& other) const {
     std::uint32_t shared = 0;

@@ -1,4 +1,5 @@
 // Tests in floats that two triangles stay apart. Any direction may be tried: a bad one only fails to tell.
+// A user's kernel must find the library's candidates, so each product that a compiler could fuse is an FMA.
 #pragma once
 
 #include <cstdint>
@@ -10,6 +11,10 @@ namespace voxhood::detail::triangles {
 /// Scaled so that products of it neither overflow nor vanish. Zero gives NaN, which separates nothing.
 VOXHOOD_HD inline Floats rescaled(const Floats& direction) {
   return direction * (1 / greatest(direction.absolute()));
+}
+
+VOXHOOD_HD inline float fused_dot(const Floats& a, const Floats& b) {
+  return std::fma(a.x, b.x, std::fma(a.y, b.y, a.z * b.z));
 }
 
 /// The same triangle, starting at another corner.
@@ -38,18 +43,21 @@ struct TwoTriangles {
     const Corners a = pose.seen_from(origin, first);
     const Corners b = pose.seen_from(origin, second);
     const Floats magnitudes = Bounds<float>::around(a.at).joined(Bounds<float>::around(b.at)).magnitudes();
-    return {a, b, magnitudes * 0x1p-20F + origin.noise()};
+    return {a, b, Floats::from([&](int axis) {
+              return std::fma(magnitudes[axis], 0x1p-20F, origin.noise()[axis]);
+            })};
   }
 
   /// 1 if the first lies ahead of the second by more than the margin, -1 if it lies as far behind, else 0.
   [[nodiscard]] VOXHOOD_HD int side_along(const Floats& direction, float margin) const {
     const auto heights = [&](const Corners& corners) {
-      return Floats{dot(corners.at[0], direction), dot(corners.at[1], direction),
-                    dot(corners.at[2], direction)};
+      return Floats{fused_dot(corners.at[0], direction), fused_dot(corners.at[1], direction),
+                    fused_dot(corners.at[2], direction)};
     };
     const Floats a = heights(first);
     const Floats b = heights(second);
-    const float needed = dot(direction.absolute(), error) + (margin > 0 ? margin * direction.length() : 0);
+    const float needed = std::fma(margin, margin > 0 ? std::sqrt(fused_dot(direction, direction)) : 0,
+                                  fused_dot(direction.absolute(), error));
     if (least(a) - greatest(b) > needed) return 1;
     return least(b) - greatest(a) > needed ? -1 : 0;
   }
@@ -60,7 +68,10 @@ struct TwoTriangles {
       const Corners ordered = turned(corners, longest_edge_of(corners));
       return rescaled(ordered.at[1] - ordered.at[0]);
     };
-    return rescaled(cross(length_of(first), length_of(second)));
+    const Floats a = length_of(first);
+    const Floats b = length_of(second);
+    return rescaled({std::fma(a.y, b.z, -(a.z * b.y)), std::fma(a.z, b.x, -(a.x * b.z)),
+                     std::fma(a.x, b.y, -(a.y * b.x))});
   }
 };
 

@@ -7,19 +7,22 @@
 
 namespace voxhood::detail::triangles {
 
+using detail::lower_of;
+using detail::upper_of;
+
 template <class T>
-VOXHOOD_HD constexpr T clamped(T value, T low, T high) {
-  return smaller(larger(value, low), high);
+VOXHOOD_HD T clamped(T value, T low, T high) {
+  return lower_of(upper_of(value, low), high);
 }
 
 template <class T>
 VOXHOOD_HD Triple<T> lower_of(const Triple<T>& a, const Triple<T>& b) {
-  return {smaller(a.x, b.x), smaller(a.y, b.y), smaller(a.z, b.z)};
+  return {lower_of(a.x, b.x), lower_of(a.y, b.y), lower_of(a.z, b.z)};
 }
 
 template <class T>
 VOXHOOD_HD Triple<T> upper_of(const Triple<T>& a, const Triple<T>& b) {
-  return {larger(a.x, b.x), larger(a.y, b.y), larger(a.z, b.z)};
+  return {upper_of(a.x, b.x), upper_of(a.y, b.y), upper_of(a.z, b.z)};
 }
 
 template <class T>
@@ -29,12 +32,12 @@ VOXHOOD_HD Triple<T> scaled(const Triple<T>& a, const Triple<T>& factors) {
 
 template <class T>
 VOXHOOD_HD T least(const Triple<T>& a) {
-  return smaller(a.x, smaller(a.y, a.z));
+  return lower_of(a.x, lower_of(a.y, a.z));
 }
 
 template <class T>
 VOXHOOD_HD T greatest(const Triple<T>& a) {
-  return larger(a.x, larger(a.y, a.z));
+  return upper_of(a.x, upper_of(a.y, a.z));
 }
 
 template <class T>
