@@ -61,6 +61,7 @@ voxhood_source_group(voxhood-tests edit_tests
   edit/operation_test.cpp
   layers/layer_test.cpp
   layers/scatter_test.cpp
+  layers/shader_layout_test.cpp
   layers/survival_test.cpp
   pieces/piece_test.cpp
   pieces/split_test.cpp)
@@ -168,6 +169,7 @@ if(TARGET voxhood-view)
   set_tests_properties(cpu.window PROPERTIES ENVIRONMENT ${no_leak_check} SKIP_RETURN_CODE 77 RUN_SERIAL ON)
 endif()
 
+include(vulkan/vulkan_tests.cmake)
 include(io/independent_readers.cmake)
 include(io/compressors.cmake)
 
