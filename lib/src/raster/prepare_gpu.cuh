@@ -62,9 +62,8 @@ __device__ inline void prepare_triangles(const BuildJob& job) {
             origin);
 }
 
-static __global__ __launch_bounds__(kPrepareThreads) void prepare_kernel(const BuildJob job,
-                                                                         TileStates tile_states) {
-  tile_states.InitializeStatus(static_cast<int>(job.table.tiles));
+static __global__ __launch_bounds__(kPrepareThreads) void prepare_kernel(const BuildJob job) {
+  reset_tile_states(job.table);
   empty_scratch(job.table.scratch);
   if (blockIdx.x * kPrepareThreads < job.triangles.count()) prepare_triangles(job);
 }
@@ -77,8 +76,7 @@ inline void prepare(Gpu on, const BuildJob& job) {
   const std::uint32_t threads = larger(larger(job.triangles.count(), job.table.tiles),
                                        job.table.scratch.slot_count() / gpu::kSlotsToEmptyPerThread);
   gpu::launch("prepare the triangles", gpu::prepare_kernel,
-              {divide_up(threads, gpu::kPrepareThreads), gpu::kPrepareThreads}, on.stream, job,
-              gpu::tile_states_of(job.table));
+              {divide_up(threads, gpu::kPrepareThreads), gpu::kPrepareThreads}, on.stream, job);
 }
 
 }  // namespace voxhood::detail

@@ -176,10 +176,10 @@ void find_tile_starts(Cpu /*cpu*/, const Job& job) {
 
 #ifdef __CUDACC__
 template <class Job>
-__global__ void start_tiles_kernel(const Job job, gpu::TileStates tile_states) {
+__global__ void start_tiles_kernel(const Job job) {
   gpu::await_earlier_kernels();
   gpu::admit_next_kernel();
-  tile_states.InitializeStatus(static_cast<int>(job.tiles));
+  gpu::reset_tile_states(job);
   if (gpu::thread_index() <= job.tiles) job.find_tile_start(gpu::thread_index());
 }
 
@@ -187,8 +187,7 @@ template <class Job>
 void find_tile_starts(Gpu on, const Job& job) {
   constexpr std::uint32_t kThreads = 64;
   gpu::launch<gpu::Start::early>("find the tiles", start_tiles_kernel<Job>,
-                                 {job.tiles / kThreads + 1, kThreads}, on.stream, job,
-                                 gpu::tile_states_of(job));
+                                 {job.tiles / kThreads + 1, kThreads}, on.stream, job);
 }
 #endif
 

@@ -1,34 +1,16 @@
 // A block packs a tile, all in one launch.
 #pragma once
 
-#include <cub/agent/single_pass_scan_operators.cuh>
 #include <cub/block/block_reduce.cuh>
 #include <cub/block/block_scan.cuh>
 
 #include "voxhood/detail/exec/on_backend.hpp"
+#include "voxhood/detail/table/look_back.cuh"
 #include "voxhood/detail/table/packing.hpp"
 
 namespace voxhood::detail::gpu {
 
 inline constexpr std::uint32_t kPackThreads = 256;
-
-/// Carries the scan of runs from tile to tile, by CUB's decoupled look-back.
-/// A Run is small enough to be published with its flag in a single store.
-using TileStates = cub::ScanTileState<Run, true>;
-
-inline std::size_t tile_state_bytes(std::uint32_t tiles) {
-  std::size_t bytes = 0;
-  check(TileStates::AllocationSize(static_cast<int>(tiles), bytes), "size the scan");
-  return bytes;
-}
-
-template <class Job>
-TileStates tile_states_of(const Job& job) {
-  TileStates states;
-  check(states.Init(static_cast<int>(job.tiles), job.tile_states, tile_state_bytes(job.tiles)),
-        "set up the scan");
-  return states;
-}
 
 /// Calls visit(item, source, bucket within the tile) for each of the tile's items.
 template <class Packer, class Visit>
@@ -54,12 +36,10 @@ __device__ void for_each_item(const Packer& packer, IndexRange buckets, IndexRan
 /// Scans the tile's runs on from those of the earlier tiles, and opens its buckets.
 template <class Job, class Writer>
 __device__ void open_buckets(const Job& job, const Writer& writer, IndexRange buckets, BucketTally* tallies,
-                             TileStates& tile_states, bool writes_gaps) {
+                             bool writes_gaps) {
   constexpr std::uint32_t kBucketsPerThread = kMaxTileBuckets / kPackThreads;
   using Scan = cub::BlockScan<Run, kPackThreads, cub::BLOCK_SCAN_WARP_SCANS>;
-  using LookBack = cub::TilePrefixCallbackOp<Run, JoinRuns, TileStates>;
   __shared__ Scan::TempStorage scan_storage;
-  __shared__ LookBack::TempStorage look_back_storage;
 
   const std::uint32_t first = threadIdx.x * kBucketsPerThread;
   Run runs[kBucketsPerThread];
@@ -70,14 +50,8 @@ __device__ void open_buckets(const Job& job, const Writer& writer, IndexRange bu
   }
 
   Run before[kBucketsPerThread];
-  if (blockIdx.x == 0) {
-    Run all{};
-    Scan(scan_storage).ExclusiveScan(runs, before, Run{}, JoinRuns{}, all);
-    if (threadIdx.x == 0) tile_states.SetInclusive(0, all);
-  } else {
-    LookBack look_back(tile_states, look_back_storage, JoinRuns{}, static_cast<int>(blockIdx.x));
-    Scan(scan_storage).ExclusiveScan(runs, before, JoinRuns{}, look_back);
-  }
+  LookBack look_back(job.tile_states);
+  Scan(scan_storage).ExclusiveScan(runs, before, JoinRuns{}, look_back);
 
   VOXHOOD_UNROLL
   for (std::uint32_t turn = 0; turn < kBucketsPerThread; ++turn) {
@@ -98,7 +72,7 @@ __device__ bool is_sparse_tile([[maybe_unused]] const Packer& packer, [[maybe_un
 }
 
 template <class Job>
-__global__ __launch_bounds__(kPackThreads) void pack_kernel(const Job job, TileStates tile_states) {
+__global__ __launch_bounds__(kPackThreads) void pack_kernel(const Job job) {
   using Sum = cub::BlockReduce<std::uint32_t, kPackThreads>;
   __shared__ BucketTally tallies[kMaxTileBuckets];
   __shared__ Sum::TempStorage sum_storage;
@@ -123,7 +97,7 @@ __global__ __launch_bounds__(kPackThreads) void pack_kernel(const Job job, TileS
   });
   __syncthreads();
   const bool is_sparse = is_sparse_tile(packer, buckets);
-  open_buckets(job, packer.writer(), buckets, tallies, tile_states, !is_sparse);
+  open_buckets(job, packer.writer(), buckets, tallies, !is_sparse);
   __syncthreads();
   if (is_sparse) {
     // The block empties all slots in whole sectors, which is faster than each thread writing its gap.
@@ -156,13 +130,15 @@ __global__ __launch_bounds__(kPackThreads) void pack_kernel(const Job job, TileS
 
 namespace voxhood::detail {
 
-inline std::size_t tile_state_bytes(Gpu /*gpu*/, std::uint32_t tiles) { return gpu::tile_state_bytes(tiles); }
+inline std::size_t tile_state_bytes(Gpu /*gpu*/, std::uint32_t tiles) {
+  return tiles * sizeof(gpu::TileState);
+}
 
-/// An earlier launch must have called InitializeStatus on tile_states_of(job).
+/// An earlier launch must have called gpu::reset_tile_states(job).
 template <class Job>
 void pack(Gpu on, const Job& job) {
   gpu::launch<gpu::Start::early>("pack the table", gpu::pack_kernel<Job>, {job.tiles, gpu::kPackThreads},
-                                 on.stream, job, gpu::tile_states_of(job));
+                                 on.stream, job);
 }
 
 }  // namespace voxhood::detail
