@@ -35,8 +35,11 @@ struct SrgbTables {
   }
 };
 
+// CUDA 12.4 would take the constructor for dynamic initialisation if the function's own copy called it.
+inline constexpr SrgbTables kSrgbTables;
+
 VOXHOOD_HD inline const SrgbTables& srgb_tables() {
-  static constexpr SrgbTables kTables;
+  static constexpr SrgbTables kTables = kSrgbTables;
   return kTables;
 }
 

@@ -38,7 +38,8 @@ void check_period(char axis, double period, double radius) {
 detail::NeighborSpace checked_space(const NeighborSettings& settings) {
   check_radius(settings.radius);
   double largest_wrapped = 0;
-  for (const auto& [name, axis] : {std::pair('x', &Double3::x), {'y', &Double3::y}, {'z', &Double3::z}}) {
+  for (const auto& [name, axis] :
+       {std::pair('x', &Double3::x), std::pair('y', &Double3::y), std::pair('z', &Double3::z)}) {
     const double period = settings.period.*axis;
     check_period(name, period, settings.radius);
     if (period > 0) largest_wrapped = std::max(largest_wrapped, std::abs(settings.origin.*axis) + period);

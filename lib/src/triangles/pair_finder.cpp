@@ -145,6 +145,7 @@ std::vector<Pair> list_and_wait(Wanted wanted, const TriangleIndex& index, const
 }  // namespace
 }  // namespace detail::triangles
 
+using detail::triangles::list_and_wait;
 using detail::triangles::Wanted;
 
 std::vector<TrianglePair> TrianglePairFinder::intersections(const TriangleIndex& index,

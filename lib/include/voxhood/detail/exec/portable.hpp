@@ -23,10 +23,16 @@
 
 #ifdef __CUDA_ARCH__
 #define VOXHOOD_NO_UNROLL _Pragma("unroll 1")
-#define VOXHOOD_NO_INLINE __attribute__((noinline))
 #else
 #define VOXHOOD_NO_UNROLL
+#endif
+
+#ifndef __CUDA_ARCH__
 #define VOXHOOD_NO_INLINE
+#elif defined(_MSC_VER)
+#define VOXHOOD_NO_INLINE __declspec(noinline)
+#else
+#define VOXHOOD_NO_INLINE __attribute__((noinline))
 #endif
 
 namespace voxhood::detail {
