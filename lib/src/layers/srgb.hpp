@@ -35,18 +35,13 @@ struct SrgbTables {
   }
 };
 
-// Not a function's static constant: nvcc would fill that with zeros on the device.
+// If the function's own copy called the constructor, nvcc 13.0 would fill it with zeros, and 12.4 would
+// refuse it.
 inline constexpr SrgbTables kSrgbTables;
-#ifdef __CUDACC__
-static __device__ const SrgbTables kSrgbTablesOnDevice = kSrgbTables;
-#endif
 
 VOXHOOD_HD inline const SrgbTables& srgb_tables() {
-#ifdef __CUDA_ARCH__
-  return kSrgbTablesOnDevice;
-#else
-  return kSrgbTables;
-#endif
+  static constexpr SrgbTables kTables = kSrgbTables;
+  return kTables;
 }
 
 VOXHOOD_HD inline std::uint32_t light_of(std::uint8_t srgb) { return srgb_tables().light[srgb]; }
