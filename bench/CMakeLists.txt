@@ -14,6 +14,7 @@ voxhood_source_group(voxhood-bench bench
   main.cpp
   pieces.cpp
   point_clouds.cpp
+  precision.cpp
   query_sets.cpp
   race_voxel_lookups.cpp
   rays.cpp

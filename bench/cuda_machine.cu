@@ -14,6 +14,8 @@ __global__ void read_kernel(const std::uint32_t* table, std::size_t table_size, 
   if (read < reads) results[read] = static_cast<std::uint8_t>(__ldg(table + random_index(read, table_size)));
 }
 
+__global__ void profiler_mark() {}
+
 class CudaMachine final : public Machine {
  public:
   [[nodiscard]] std::string name() const override {
@@ -38,6 +40,11 @@ class CudaMachine final : public Machine {
   Work as_graph(const Work& work) override {
     const std::shared_ptr<CUgraphExec_st> graph = test::capture(stream(), work);
     return [this, graph] { check_cuda(cudaGraphLaunch(graph.get(), stream())); };
+  }
+
+  void mark_for_profiler() override {
+    profiler_mark<<<1, 1, 0, stream()>>>();
+    check_cuda(cudaGetLastError());
   }
 
   void copy(std::span<const std::uint32_t> from, std::span<std::uint32_t> to) override {

@@ -33,6 +33,9 @@ class Machine {
   /// The same work as one graph launch; empty if the back end has no graphs.
   virtual Work as_graph(const Work& work) = 0;
 
+  /// Enqueues an empty kernel, by which a profile can tell the rows apart.
+  virtual void mark_for_profiler() {}
+
   virtual void copy(std::span<const std::uint32_t> from, std::span<std::uint32_t> to) = 0;
 
   /// Sets results[i] to the low byte of table[random_index(i, table.size())].

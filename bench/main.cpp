@@ -14,6 +14,7 @@
 #include "hard_input.hpp"
 #include "neighbors.hpp"
 #include "pieces.hpp"
+#include "precision.hpp"
 #include "report.hpp"
 #include "scaling.hpp"
 #include "soak.hpp"
@@ -38,6 +39,7 @@ struct Options {
   std::size_t collisions = 0;
   bool fields = false;
   std::size_t field_contacts = 0;
+  std::size_t precision_rays = 0;
   bool pieces = false;
   bool neighbors = false;
   bool triangles = false;
@@ -172,6 +174,9 @@ void run(const Options& options) {
     run_neighbors(options.point_bits, stopwatch, report);
   } else if (options.triangles) {
     run_triangles(options, subjects, stopwatch, report);
+  } else if (options.precision_rays > 0) {
+    for (const Subject& subject : subjects)
+      report.add_section(time_precision(subject, options.precision_rays, stopwatch));
   } else if (options.pieces) {
     for (const Subject& subject : subjects) report.add_section(time_pieces(subject, stopwatch));
   } else {
@@ -255,6 +260,12 @@ int main(int argc, char** argv) try {
               "Give each hard input about 2^N triangles; one or more. 0 skips them")
       ->check(CLI::Range(0, 24))
       ->needs(triangles);
+  add_numbers(app, "--precision", options.precision_rays,
+              "Time only floats against doubles: this many rays, and half as many other queries")
+      ->check(CLI::Range(0, 1 << 26))
+      ->excludes("--race", "--fields", "--pieces", "--field-contacts", "--neighbors", "--triangles",
+                 "--extremes", "--modes", "--colors", "--edits", "--scaling", "--soak", "--instances",
+                 "--points", "--collisions", "--load-factor");
   add_numbers(app, "--key-bits", options.race.key_bits, "Race on 2^N random keys; one or more")
       ->check(CLI::Range(8, 28))
       ->needs(race);

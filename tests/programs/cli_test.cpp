@@ -197,6 +197,13 @@ TEST_CASE("The benchmark times the neighbour search on all its inputs", "[cli]")
                         says("packed lists") && says("nearest"));
 }
 
+TEST_CASE("The benchmark sets floats beside doubles", "[cli]") {
+  const std::string table =
+      Shell().output("voxhood-bench --precision 2000 --resolution 24 --repeats 1 --ceiling-mib 0 --backend " +
+                     std::string(name_of(backend())));
+  CHECK_THAT(table, says("camera rays, floats") && says("capsules, doubles") && says("neighbours, periodic"));
+}
+
 TEST_CASE("No sphere passes through the sample's moving bowl", "[cli]") {
   const std::string table = Shell().output("voxhood-spheres --spheres 300 --steps 200 --backend " +
                                            std::string(name_of(backend())));
