@@ -26,6 +26,7 @@ voxhood_source_group(voxhood-tests grid_tests
   grid/attribute_test.cpp
   grid/status_test.cpp
   grid/table_test.cpp
+  query/float_point_test.cpp
   query/listing_test.cpp
   query/query_test.cpp
   neighbors/degenerate_neighbor_test.cpp
@@ -47,6 +48,8 @@ voxhood_source_group(voxhood-tests collision_tests
   collision/contact_test.cpp
   collision/degenerate_test.cpp
   collision/filter_test.cpp
+  collision/float_batch_test.cpp
+  collision/float_query_test.cpp
   collision/grid_pair_test.cpp
   collision/ray_test.cpp
   collision/shape_test.cpp
@@ -172,6 +175,8 @@ include(io/compressors.cmake)
 
 add_test(NAME cpu.docs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/project/docs_test.py)
 add_test(NAME cpu.layout COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/project/layout_test.py)
+add_test(NAME cpu.windows_headers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/project/windows_headers_test.py)
+set_tests_properties(cpu.windows_headers PROPERTIES SKIP_RETURN_CODE 77)
 
 if(TARGET voxhood-frame_graph)
   add_test(NAME cuda.frame_graph COMMAND voxhood-frame_graph)

@@ -35,8 +35,12 @@ struct SrgbTables {
   }
 };
 
+// If the function's own copy called the constructor, nvcc 13.0 would fill it with zeros, and 12.4 would
+// refuse it.
+inline constexpr SrgbTables kSrgbTables;
+
 VOXHOOD_HD inline const SrgbTables& srgb_tables() {
-  static constexpr SrgbTables kTables;
+  static constexpr SrgbTables kTables = kSrgbTables;
   return kTables;
 }
 

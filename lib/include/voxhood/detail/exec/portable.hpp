@@ -23,10 +23,16 @@
 
 #ifdef __CUDA_ARCH__
 #define VOXHOOD_NO_UNROLL _Pragma("unroll 1")
-#define VOXHOOD_NO_INLINE __attribute__((noinline))
 #else
 #define VOXHOOD_NO_UNROLL
+#endif
+
+#ifndef __CUDA_ARCH__
 #define VOXHOOD_NO_INLINE
+#elif defined(_MSC_VER)
+#define VOXHOOD_NO_INLINE __declspec(noinline)
+#else
+#define VOXHOOD_NO_INLINE __attribute__((noinline))
 #endif
 
 namespace voxhood::detail {
@@ -41,6 +47,22 @@ template <class T>
 VOXHOOD_HD constexpr T larger(T a, T b) {
   return a < b ? b : a;
 }
+
+/// As `smaller`, in one instruction for floats on a GPU. There, a NaN in `a` is ignored too.
+template <class T>
+VOXHOOD_HD T lower_of(T a, T b) {
+  return smaller(a, b);
+}
+
+template <class T>
+VOXHOOD_HD T upper_of(T a, T b) {
+  return larger(a, b);
+}
+
+#ifdef __CUDA_ARCH__
+VOXHOOD_HD inline float lower_of(float a, float b) { return fminf(a, b); }
+VOXHOOD_HD inline float upper_of(float a, float b) { return fmaxf(a, b); }
+#endif
 
 template <class T>
 VOXHOOD_HD constexpr T magnitude(T value) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -26,6 +25,11 @@ struct MapLayout {
   static constexpr std::uint32_t kWidestBucket = 16;
   static constexpr double kMaxSparseLoad = 0.75;
 
+  /// Past this many bytes of slots, or of guide words, few caches hold them, and buckets widen. These do not
+  /// come from the device, since a table's bytes must be the same on all.
+  static constexpr std::size_t kLargeSlotBytes = 24 << 20;
+  static constexpr std::size_t kLargeGuideBytes = 14 << 20;
+
   TableShape shape{};
   bool is_sparse;
   std::uint32_t longest_probe = 0;
@@ -38,7 +42,7 @@ struct MapLayout {
   MapLayout(std::size_t capacity, double load_factor, std::size_t slot_bytes)
       : is_sparse(load_factor <= kMaxSparseLoad) {
     check_load_factor(load_factor);
-    const double wanted = std::max(std::ceil(static_cast<double>(capacity) / load_factor), 1.0);
+    const double wanted = larger(std::ceil(static_cast<double>(capacity) / load_factor), 1.0);
     if (wanted > kMaxSlots) {
       throw Error("a capacity of " + std::to_string(capacity) + " at this load factor is past the limit of " +
                   std::to_string(kMaxSlots) + " slots");
@@ -47,16 +51,16 @@ struct MapLayout {
     shape.bucket_slots = sector_slots(slot_bytes);
     if (!is_sparse) {
       while (shape.bucket_slots < kWidestBucket &&
-             home_slots / shape.bucket_slots * sizeof(std::uint32_t) > kCachedGuideBytes) {
+             home_slots / shape.bucket_slots * sizeof(std::uint32_t) > kLargeGuideBytes) {
         shape.bucket_slots += 2;
       }
-    } else if (home_slots > kCachedSlotBytes / slot_bytes) {
+    } else if (home_slots > kLargeSlotBytes / slot_bytes) {
       shape.bucket_slots *= 2;  // One access to memory.
     }
     shape.buckets = divide_up(home_slots, shape.bucket_slots);
     // In a table with no slot to spare, a good hash exceeds 4 sqrt(n) less than once in 10^11 builds.
     longest_probe =
-        static_cast<std::uint32_t>(std::min(static_cast<double>(capacity), 1024 + 4 * std::sqrt(capacity)));
+        static_cast<std::uint32_t>(smaller(static_cast<double>(capacity), 1024 + 4 * std::sqrt(capacity)));
     slot_count =
         divide_up(shape.buckets * shape.bucket_slots + longest_probe + 1, kWidestGroup) * kWidestGroup;
     // Steps of the golden ratio spread any stretch of them evenly.
@@ -66,6 +70,11 @@ struct MapLayout {
     slots_offset = sizeof(MapState) + divide_up<std::size_t>(shape.buckets * sizeof(std::uint32_t), 64) * 64;
     locks_offset = slots_offset + slot_count * slot_bytes;
     bytes = locks_offset + divide_up(slot_count, kSlotsPerLock) * sizeof(std::uint32_t);
+  }
+
+  /// A large GPU's L2 cache has two halves, which may each hold a copy of a line.
+  [[nodiscard]] bool fits_cache(std::size_t cache_bytes) const {
+    return locks_offset - slots_offset <= cache_bytes / 2;
   }
 };
 
