@@ -53,7 +53,7 @@ set(VOXHOOD_STARTERS ${starters} PARENT_SCOPE)
 if(VOXHOOD_TESTS)
   add_library(voxhood_manual OBJECT
     manual/colors.cpp manual/contacts.cpp manual/fields.cpp manual/host.cpp manual/levels.cpp
-    manual/neighbors.cpp manual/pieces.cpp manual/shaders.cpp manual/triangles.cpp
+    manual/neighbors.cpp manual/pieces.cpp manual/precision.cpp manual/shaders.cpp manual/triangles.cpp
     $<$<BOOL:${VOXHOOD_WITH_CUDA}>:manual/kernels.cu>)
   target_link_libraries(voxhood_manual PRIVATE voxhood::baselines voxhood::io voxhood::map glm::glm)
 endif()
