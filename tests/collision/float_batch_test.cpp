@@ -28,8 +28,6 @@ std::vector<glm::vec4> any_vectors(std::size_t count, float extent, std::uint32_
   return vectors;
 }
 
-Float3 floats_of(const glm::vec4& vector) { return {vector.x, vector.y, vector.z}; }
-
 }  // namespace
 
 TEST_CASE("Float rays come from separate arrays, and write only the members that are wanted", "[collision]") {
@@ -57,7 +55,7 @@ TEST_CASE("Float rays come from separate arrays, and write only the members that
   std::size_t wrong = 0;
   std::size_t unlike_doubles = 0;
   for (std::size_t number = 0; number < count; ++number) {
-    const FloatRay ray{floats_of(origins[number]), floats_of(directions[number]), 150};
+    const FloatRay ray{origins[number], directions[number], 150};
     const FloatHit hit = cast_ray(host.view(), ray, filter);
     const Pixel& pixel = written[number];
     const bool is_right = pixel.depth == hit.distance && pixel.normal == hit.normal && pixel.untouched == 7 &&
@@ -76,9 +74,8 @@ TEST_CASE("A stride of zero gives all float rays one origin", "[collision]") {
   const Float3 eye{3, 4, 5};
   const std::vector<glm::vec4> directions = any_vectors(200, 90, 3);
   std::vector<FloatRay> whole;
-  std::ranges::transform(directions, std::back_inserter(whole), [&](const glm::vec4& direction) {
-    return FloatRay{eye, floats_of(direction), direction.w};
-  });
+  std::ranges::transform(directions, std::back_inserter(whole),
+                         [&](const glm::vec4& direction) { return FloatRay{eye, direction, direction.w}; });
   const std::vector<std::uint8_t> answers =
       rays_hit(grid, {{&eye, 200, 0}, directions, {&directions[0].w, 200, sizeof(glm::vec4)}});
   CHECK((answers == rays_hit(grid, whole)));
@@ -126,11 +123,13 @@ TEST_CASE("A float batch names what is wrong with its arrays", "[collision]") {
   CHECK_THROWS_WITH(StridedSpan<float>(distances.data(), 3, 0), says("stride"));
   CHECK_THROWS_WITH(StridedSpan<const Float3>(three.data(), 3, 8), says("stride"));
   CHECK_THROWS_WITH(cast_rays_async(grid, rays, {.distances = distances, .points = two_points}),
-                    says("only 2"));
-  CHECK_THROWS_WITH(cast_rays_async(grid, rays, HitSpans{}), says("only 0"));
+                    says("points has only 2"));
+  CHECK_THROWS_WITH(cast_rays_async(grid, rays, HitSpans{}), says("are empty"));
   CHECK_THROWS_WITH(cast_rays(grid, rays, InstanceFilter::only(1)), says("instance ids"));
   CHECK(cast_rays(grid, std::vector<FloatRay>{}).empty());
   CHECK(overlaps(grid, std::vector<FloatBox>{}).empty());
+  CHECK(overlaps(grid, {}).empty());
+  CHECK(overlaps(grid, {three, 1}) == std::vector<std::uint8_t>(3, 1));
   if (backend() == Backend::cuda) {
     CHECK_THROWS_WITH(cast_rays_async(grid, {three, three}, {.distances = distances}), says("host memory"));
   }

@@ -218,6 +218,31 @@ TEST_CASE("Float shapes on whole coordinates count what they touch, as doubles d
         count(Capsule{{-20.1F, -7.3F, -5.2F}, {19.7F, 8.6F, 6.1F}, 1e-9}));
 }
 
+TEST_CASE("A huge float shape counts the voxels that it visits", "[collision]") {
+  Playground ground(Mode::solid, 0);
+  const Grid host = ground.grid.copy_to(default_memory(Backend::cpu));
+  const auto counts_visited = [&](const auto& shape) {
+    std::uint64_t visited = 0;
+    for_each_overlap(host.view(), shape, [&](Int3 /*voxel*/) { ++visited; });
+    return count_overlaps(host.view(), shape) == visited;
+  };
+  for (std::size_t round = 0; round < cases(60); ++round) {
+    const Point way = round % 2 == 0 ? Point(0, 0, 1) : glm::normalize(ground.offset(1));
+    const auto length = static_cast<float>(std::pow(10.0, ground.between(5, 11)));
+    const Float3 start = FloatGround::narrowed(ground.offset(20) - way * double{length});
+    const Float3 turn = FloatGround::narrowed(ground.offset(1));
+    CAPTURE(round, length);
+    REQUIRE(counts_visited(FloatSphere{start, length}));
+    REQUIRE(counts_visited(FloatCapsule{start, {start.x - 2 * turn.x, start.y, -start.z}, 0.25F}));
+    REQUIRE(counts_visited(FloatOrientedBox{start, {length, length, length}}));
+    REQUIRE(counts_visited(FloatOrientedBox{{}, {length, 4, length}, {turn.x, turn.y, turn.z, 1}}));
+  }
+  for (const float length : {1e-44F, 1e-20F, 1e18F, FLT_MAX}) {
+    CHECK(count_overlaps(host.view(), FloatOrientedBox{{}, {1.5F, 2.5F, 3.5F}, {0, 0, length, length}}) ==
+          count_overlaps(host.view(), FloatBox{{-2.5F, -1.5F, -3.5F}, {2.5F, 1.5F, 3.5F}}));
+  }
+}
+
 TEST_CASE("A float search finds the closest voxel within its radius", "[collision]") {
   const int space = GENERATE(range(0, 5));
   FloatGround ground(space % 2 == 0 ? Mode::solid : Mode::thin, space);

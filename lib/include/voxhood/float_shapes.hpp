@@ -10,29 +10,39 @@
 
 namespace voxhood {
 
+/// A Float3 that converts from any vector of floats with members x, y and z, such as glm::vec3 and float3.
+struct FloatVector : Float3 {
+  constexpr FloatVector() = default;
+  VOXHOOD_HD constexpr FloatVector(float along_x, float along_y, float along_z)
+      : Float3{along_x, along_y, along_z} {}
+
+  template <detail::XyzOf<float> Vector>
+  VOXHOOD_HD constexpr FloatVector(const Vector& vector) : Float3{vector.x, vector.y, vector.z} {}
+};
+
 struct FloatRay {
-  Float3 origin{};
-  Float3 direction{};              ///< Of any length. Zero tests the origin alone.
+  FloatVector origin{};
+  FloatVector direction{};         ///< Of any length. Zero tests the origin alone.
   float max_distance = HUGE_VALF;  ///< In world units, whatever the direction's length.
 };
 
 struct FloatSphere {
-  Float3 center{};
+  FloatVector center{};
   float radius = 0;
 };
 
 struct FloatCapsule {
-  Float3 start{};
-  Float3 end{};
+  FloatVector start{};
+  FloatVector end{};
   float radius = 0;
 };
 
 struct FloatBox {
-  Float3 min{};
-  Float3 max{};
+  FloatVector min{};
+  FloatVector max{};
 };
 
-/// A unit quaternion. Other lengths are normalised.
+/// A unit quaternion. Other lengths are normalised; with zero, a shape meets nothing.
 struct FloatRotation {
   float x = 0;
   float y = 0;
@@ -41,8 +51,8 @@ struct FloatRotation {
 };
 
 struct FloatOrientedBox {
-  Float3 center{};
-  Float3 half_size{};        ///< Along its own axes.
+  FloatVector center{};
+  FloatVector half_size{};   ///< Along its own axes.
   FloatRotation rotation{};  ///< From its own axes to the world's.
 };
 

@@ -134,11 +134,27 @@ class SphereSpan {
   detail::QueryColumns columns_;
 };
 
-/// Converts from a contiguous container of one kind of single-precision shape, or from a span of them.
-using FloatShapeSpan = std::variant<SphereSpan, StridedSpan<const FloatCapsule>, StridedSpan<const FloatBox>,
-                                    StridedSpan<const FloatOrientedBox>>;
+/// Shapes of one kind: a contiguous container or a StridedSpan of them, or whatever makes a SphereSpan.
+class FloatShapeSpan {
+  using Typed = std::variant<SphereSpan, StridedSpan<const FloatCapsule>, StridedSpan<const FloatBox>,
+                             StridedSpan<const FloatOrientedBox>>;
 
-/// Where a batch writes the members of each FloatHit. Those left empty are not written, which saves time.
+ public:
+  template <std::convertible_to<Typed> Shapes>
+  FloatShapeSpan(const Shapes& shapes) : typed_(shapes) {}
+
+  FloatShapeSpan(StridedSpan<const Float3> centers, float radius) : typed_(SphereSpan(centers, radius)) {}
+  FloatShapeSpan(StridedSpan<const Float3> centers, StridedSpan<const float> radii)
+      : typed_(SphereSpan(centers, radii)) {}
+
+  friend const Typed& typed_span_of(const FloatShapeSpan& shapes) { return shapes.typed_; }
+
+ private:
+  Typed typed_;
+};
+
+/// Where a batch writes the members of each FloatHit. Those left empty are not written, which saves time; one
+/// must be given.
 struct HitSpans {
   StridedSpan<float> distances{};
   StridedSpan<Float3> points{};

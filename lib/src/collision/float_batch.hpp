@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <type_traits>
 #include <vector>
 
@@ -35,7 +36,10 @@ struct OutputColumn {
   static OutputColumn checked(const Context& context, const StridedSpan<T>& span, std::size_t queries,
                               std::string_view name) {
     const StridedArray& array = array_of(span);
-    check_answer_count(queries, array.count);
+    if (array.count < queries) {
+      throw Error(std::string(name) + " has only " + std::to_string(array.count) + " elements for " +
+                  std::to_string(queries) + " queries");
+    }
     if (queries > 0) context.require_reachable(array.first, name);
     // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): a span of T was made from a pointer to T.
     return {const_cast<std::byte*>(array.first), array.stride};
@@ -67,8 +71,9 @@ struct HitTarget {
   }
 
   static HitTarget checked(const Context& context, const HitSpans& hits, std::size_t queries) {
-    check_answer_count(queries, hits.distances.size() + hits.points.size() + hits.normals.size() +
-                                    hits.voxels.size() + hits.indices.size());
+    const std::size_t given = hits.distances.size() + hits.points.size() + hits.normals.size() +
+                              hits.voxels.size() + hits.indices.size();
+    if (queries > 0 && given == 0) throw Error("all arrays of the HitSpans are empty");
     return {{},
             OutputColumn<float>::if_wanted(context, hits.distances, queries, "the array of distances"),
             OutputColumn<Float3>::if_wanted(context, hits.points, queries, "the array of points"),

@@ -69,7 +69,7 @@ void enqueue_any_overlaps(const Grid& grid, const FloatShapeSpan& shapes, const 
                           const InstanceFilter& filter, Stream stream) {
   std::visit(
       [&](const auto& typed) { enqueue_float_overlaps(grid, shape_columns(typed), answers, filter, stream); },
-      shapes);
+      typed_span_of(shapes));
 }
 
 template <class Answer, class Shape>
@@ -87,7 +87,7 @@ std::vector<Answer> any_overlaps(const Grid& grid, const FloatShapeSpan& shapes,
                                  Stream stream) {
   return std::visit(
       [&](const auto& typed) { return float_overlaps<Answer>(grid, shape_columns(typed), filter, stream); },
-      shapes);
+      typed_span_of(shapes));
 }
 
 template <class Hits>

@@ -53,6 +53,10 @@ VOXHOOD_HD inline float length_in_voxels(const FloatSpace& space, float length) 
                                           : -1;
 }
 
+/// More than rounding can move a point this far from an anchor. A shape's surely_contains(point) leaves that
+/// much to spare, so that a count which takes whole cubes agrees with the tests of their voxels.
+VOXHOOD_HD inline float rounding_over(float voxels) { return 0x1p-20F * (voxels + 2); }
+
 struct AnchoredSphere {
   AnchoredPoint anchor;  ///< Its centre.
   float radius;
@@ -66,7 +70,9 @@ struct AnchoredSphere {
   [[nodiscard]] VOXHOOD_HD bool meets(const FloatAabb& box) const {
     return box.squared_distance_to(anchor.offset) <= radius * radius;
   }
-  [[nodiscard]] VOXHOOD_HD bool contains(const Floats& point) const { return meets({point, point}); }
+  [[nodiscard]] VOXHOOD_HD bool surely_contains(const Floats& point) const {
+    return (point - anchor.offset).length() + rounding_over(radius) <= radius;
+  }
 };
 
 struct AnchoredCapsule {
@@ -88,7 +94,11 @@ struct AnchoredCapsule {
     const float reach = larger(radius, slack);
     return box.squared_distance_to(nearest_on_segment(anchor.offset, end, box)) <= reach * reach;
   }
-  [[nodiscard]] VOXHOOD_HD bool contains(const Floats& point) const { return meets({point, point}); }
+
+  [[nodiscard]] VOXHOOD_HD bool surely_contains(const Floats& point) const {
+    const Floats away = point - nearest_on_segment(anchor.offset, end, FloatAabb{point, point});
+    return away.length() + rounding_over((end - anchor.offset).manhattan_length() + radius) <= radius;
+  }
 };
 
 struct AnchoredTurnedBox {
@@ -130,10 +140,12 @@ struct AnchoredTurnedBox {
     return !is_apart;
   }
 
-  [[nodiscard]] VOXHOOD_HD bool contains(const Floats& point) const {
+  [[nodiscard]] VOXHOOD_HD bool surely_contains(const Floats& point) const {
     const Floats apart = point - anchor.offset;
     return (Floats{dot(apart, axes[0]), dot(apart, axes[1]), dot(apart, axes[2])}.absolute() - half_size)
-               .largest() <= 0;
+                   .largest() +
+               rounding_over(apart.manhattan_length()) <=
+           0;
   }
 };
 
@@ -157,7 +169,7 @@ struct OverlapOfAnchored {
     const FloatAabb box = box_from(shape.anchor, voxels);
     VOXHOOD_NO_UNROLL
     for (int corner = 0; corner < 8; ++corner) {
-      if (!shape.contains(box.corner(corner))) return false;
+      if (!shape.surely_contains(box.corner(corner))) return false;
     }
     return true;
   }
@@ -200,9 +212,14 @@ VOXHOOD_HD inline OverlapOfRange overlap_test(const VoxelTree& tree, const Float
 
 VOXHOOD_HD inline OverlapOfAnchored<AnchoredTurnedBox> overlap_test(const VoxelTree& tree,
                                                                     const FloatOrientedBox& box) {
-  const auto [x, y, z, w] = box.rotation;
+  // A power of two brings a quaternion of extreme length into the range where its square is a float.
+  const float length = Floats::of(box.rotation).manhattan_length() + std::fabs(box.rotation.w);
+  const float shrunk = length > 0x1p40F ? 0x1p-88F : 1;
+  const float factor = length < 0x1p-40F ? 0x1p88F : shrunk;
+  const auto [x, y, z] = Floats::of(box.rotation) * factor;
+  const float w = box.rotation.w * factor;
   const float squared = x * x + y * y + z * z + w * w;
-  const bool is_valid = squared >= 0x1p-100F && squared <= 0x1p100F;
+  const bool is_valid = squared >= FLT_MIN && squared <= FLT_MAX;
   if (!is_valid) return {{{}, Floats::all(-1), {}}};
   const float scale = 2 / squared;
   const Floats half_size = Floats::of(box.half_size);
