@@ -19,6 +19,9 @@ target_include_directories(voxhood_map INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRE
 target_compile_features(voxhood_map INTERFACE cxx_std_20)
 target_compile_options(voxhood_map INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${OpenMP_CXX_FLAGS}>)
 target_link_libraries(voxhood_map INTERFACE voxhood_cuda_standard OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+if(MINGW)
+  include(cmake/mingw_fma.cmake)
+endif()
 
 # voxhood::voxhood is one archive of several parts. The demo and the tool link only the parts that they need, so that
 # a first run does not wait for all kernels to compile.
@@ -26,7 +29,7 @@ function(voxhood_part target)
   voxhood_library(${target} OBJECT)
   target_link_libraries(${target} PUBLIC voxhood::map)
   if(VOXHOOD_WITH_CUDA)
-    target_link_libraries(${target} PUBLIC CUDA::cudart_static PRIVATE CCCL::CUB)
+    target_link_libraries(${target} PUBLIC CUDA::cudart_static)
   endif()
 endfunction()
 
@@ -106,9 +109,14 @@ voxhood_source_group(voxhood_part_triangles triangles PORTABLE
 
 # Both back ends must round alike, so only an explicit std::fma may fuse. The other flags let loops vectorise.
 set(rounding -ffp-contract=off -fno-math-errno -fno-trapping-math)
+if(CMAKE_CXX_COMPILER_ID STREQUAL MSVC)
+  set(rounding /fp:precise)  # Since Visual Studio 2022, it does not fuse.
+elseif(MSVC)
+  list(TRANSFORM rounding PREPEND /clang:)
+endif()
 list(JOIN rounding , rounding_for_nvcc)
 set(rounding_options
-  "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang>:${rounding}>"
+  "$<$<COMPILE_LANGUAGE:CXX>:${rounding}>"
   "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--fmad=false;-Xcompiler=${rounding_for_nvcc}>")
 foreach(part voxhood_part_field voxhood_part_contact voxhood_part_triangles)
   target_compile_options(${part} PRIVATE "${rounding_options}")
@@ -202,10 +210,14 @@ if(VOXHOOD_IO)
   find_package(nlohmann_json REQUIRED)
   voxhood_library(voxhood_part_io OBJECT)
   set(io_libraries "")
+  set(io_packages "")  # What users of the installed library must find again.
   set(write_libraries "")
+  include(cmake/compile_header.cmake)
   include(cmake/mesh_files.cmake)
   include(cmake/gltf.cmake)
   include(cmake/voxel_files.cmake)
+  list(JOIN io_packages " " io_packages)
+  set(VOXHOOD_IO_PACKAGES ${io_packages} PARENT_SCOPE)
   target_link_libraries(voxhood_part_io PUBLIC voxhood::map PRIVATE glm::glm nlohmann_json::nlohmann_json ${io_libraries})
 
   voxhood_library(voxhood_io STATIC $<TARGET_OBJECTS:voxhood_part_io> $<TARGET_OBJECTS:voxhood_part_write>)

@@ -1,6 +1,15 @@
 # The readers of glTF and of images.
-find_package(TinyGLTF REQUIRED)
-list(APPEND io_libraries TinyGLTF::TinyGLTF)
+# Only Debian's package is a plain library: upstream's brings its own stb, and vcpkg's is just the header.
+find_package(TinyGLTF QUIET)
+if(TARGET TinyGLTF::TinyGLTF)
+  list(APPEND io_libraries TinyGLTF::TinyGLTF)
+  list(APPEND io_packages TinyGLTF)
+else()
+  voxhood_compile_header(voxhood_part_io tinygltf tiny_gltf.h TINYGLTF_IMPLEMENTATION fstream nlohmann/json.hpp)
+  target_compile_definitions(voxhood_part_io PRIVATE
+    TINYGLTF_NO_FS TINYGLTF_NO_INCLUDE_JSON TINYGLTF_NO_STB_IMAGE TINYGLTF_NO_STB_IMAGE_WRITE
+    TINYGLTF_NO_INCLUDE_STB_IMAGE TINYGLTF_NO_INCLUDE_STB_IMAGE_WRITE)
+endif()
 
 voxhood_source_group(voxhood_part_io gltf
   src/io/gltf/accessors.cpp
@@ -40,5 +49,8 @@ function(voxhood_gltf_decoder name header library)
     message(STATUS "voxhood: ${library} was not found, so glTF files that it compressed cannot be read")
   endif()
 endfunction()
-voxhood_gltf_decoder(DRACO draco/compression/decode.h draco)
+option(VOXHOOD_DRACO "Read glTF files that Draco compressed, if it is installed" ON)
+if(VOXHOOD_DRACO)
+  voxhood_gltf_decoder(DRACO draco/compression/decode.h draco)
+endif()
 voxhood_gltf_decoder(MESHOPT meshoptimizer.h meshoptimizer)

@@ -1,14 +1,20 @@
 # The readers of OBJ and the other plain mesh and point formats.
-find_package(tinyobjloader REQUIRED)
-list(APPEND io_libraries tinyobjloader::tinyobjloader_double)
-
-# These two are linked by path, so that a program that uses the installed package need not find them.
-find_package(Iconv REQUIRED)
-if(NOT Iconv_IS_BUILT_IN)
-  list(APPEND io_libraries ${Iconv_LIBRARIES})
-  target_include_directories(voxhood_part_io SYSTEM PRIVATE ${Iconv_INCLUDE_DIRS})
+# Upstream's and vcpkg's packages have this target only if they were built for doubles.
+find_package(tinyobjloader QUIET)
+if(TARGET tinyobjloader::tinyobjloader_double)
+  list(APPEND io_libraries tinyobjloader::tinyobjloader_double)
+  list(APPEND io_packages tinyobjloader)
+else()
+  voxhood_compile_header(voxhood_part_io tinyobj tiny_obj_loader.h TINYOBJLOADER_IMPLEMENTATION)
+  target_compile_definitions(voxhood_part_io PRIVATE TINYOBJLOADER_USE_DOUBLE)
 endif()
 
+# These two are all in headers, and their targets' names differ from one version to the next.
+find_path(FAST_FLOAT_HEADERS fast_float/fast_float.h REQUIRED)
+find_path(UTFCPP_HEADERS utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
+target_include_directories(voxhood_part_io SYSTEM PRIVATE ${FAST_FLOAT_HEADERS} ${UTFCPP_HEADERS})
+
+# It is linked by path, so that a program that uses the installed package need not find it.
 find_path(LZF_HEADERS lzf.h PATH_SUFFIXES liblzf)
 find_library(LZF_LIBRARY lzf)
 if(LZF_HEADERS AND LZF_LIBRARY)
@@ -31,6 +37,7 @@ voxhood_source_group(voxhood_part_io mesh_files
   src/io/obj.cpp
   src/io/obj_text.cpp
   src/io/off.cpp
+  src/io/path_names.cpp
   src/io/pcd.cpp
   src/io/pcd_header.cpp
   src/io/ply.cpp

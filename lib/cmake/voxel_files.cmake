@@ -1,6 +1,7 @@
 # The formats of voxels and fields, and all writers.
 find_package(ZLIB REQUIRED)
 list(APPEND io_libraries ZLIB::ZLIB)
+list(APPEND io_packages ZLIB)
 
 voxhood_source_group(voxhood_part_io voxel_files
   src/io/binvox.cpp

@@ -1,11 +1,10 @@
 #include "io/encoding.hpp"
 
-#include <iconv.h>
+#include <utf8.h>
 
 #include <array>
-#include <cerrno>
 #include <cstdint>
-#include <memory>
+#include <iterator>
 
 #include "io/bytes.hpp"
 #include "io/text.hpp"
@@ -14,9 +13,9 @@ namespace voxhood::detail {
 namespace {
 
 constexpr std::uint32_t kWideMark = 0xfeff;
+constexpr std::uint32_t kReplacement = 0xfffd;
 
 struct Encoding {
-  const char* name;
   std::size_t unit_bytes;
   bool is_big_endian;
 
@@ -40,28 +39,23 @@ struct Encoding {
 };
 
 void convert_to_utf8(std::string_view file, Encoding encoding, std::string& text) {
-  std::size_t bytes_left = file.size() - file.size() % encoding.unit_bytes;
-  if (file.find_first_not_of(std::string_view("\0\x1a", 2), bytes_left) < file.size()) {
+  const std::size_t units = file.size() / encoding.unit_bytes;
+  if (file.find_first_not_of(std::string_view("\0\x1a", 2), units * encoding.unit_bytes) < file.size()) {
     refuse_offset(file.size(), "it is truncated within a letter of UTF-16 or UTF-32");
   }
-  iconv_t opened = iconv_open("UTF-8", encoding.name);
-  if (reinterpret_cast<std::intptr_t>(opened) == -1) {
-    throw Error(std::string("this system's iconv cannot convert ") + encoding.name + "; save it as UTF-8");
-  }
-  const std::unique_ptr<void, int (*)(iconv_t)> converter(opened, iconv_close);
-  text.reserve(bytes_left / encoding.unit_bytes);
-  char* next = const_cast<char*>(file.data());  // iconv only reads it.
-  while (bytes_left > 0) {
-    std::array<char, 1 << 14> block;
-    char* end = block.data();
-    std::size_t capacity = block.size();
-    const bool is_stuck = iconv(opened, &next, &bytes_left, &end, &capacity) == SIZE_MAX && errno != E2BIG;
-    text.append(block.data(), end);
-    // A unit that is no letter does no harm in a comment, and is refused with its line elsewhere.
-    if (is_stuck) {
-      text += "\xef\xbf\xbd";
-      next += encoding.unit_bytes;
-      bytes_left -= encoding.unit_bytes;
+  const auto is_lead = [](std::uint32_t code) { return code >= 0xd800 && code < 0xdc00; };
+  const auto is_trail = [](std::uint32_t code) { return code >= 0xdc00 && code < 0xe000; };
+  text.reserve(units);
+  for (std::size_t number = 0; number < units; ++number) {
+    const std::uint32_t code = encoding.unit(file, number);
+    if (encoding.unit_bytes == 2 && is_lead(code) && number + 1 < units &&
+        is_trail(encoding.unit(file, number + 1))) {
+      const std::array pair{code, encoding.unit(file, ++number)};
+      utf8::utf16to8(pair.begin(), pair.end(), std::back_inserter(text));
+    } else {
+      // A unit that is no letter does no harm in a comment, and is refused with its line elsewhere.
+      const bool is_letter = code <= 0x10ffff && !is_lead(code) && !is_trail(code);
+      utf8::append(is_letter ? code : kReplacement, std::back_inserter(text));
     }
   }
 }
@@ -69,10 +63,7 @@ void convert_to_utf8(std::string_view file, Encoding encoding, std::string& text
 }  // namespace
 
 std::string_view decoded(std::string_view file, std::string& scratch) {
-  for (const Encoding encoding : {Encoding{"UTF-32LE", 4, false},
-                                  {"UTF-32BE", 4, true},
-                                  {"UTF-16LE", 2, false},
-                                  {"UTF-16BE", 2, true}}) {
+  for (const Encoding encoding : {Encoding{4, false}, {4, true}, {2, false}, {2, true}}) {
     if (!encoding.fits(file)) continue;
     convert_to_utf8(file, encoding, scratch);
     file = scratch;

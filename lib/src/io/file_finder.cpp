@@ -6,6 +6,7 @@
 
 #include "io/bytes.hpp"
 #include "io/limits.hpp"
+#include "io/path_names.hpp"
 
 namespace voxhood::detail {
 namespace {
@@ -27,11 +28,11 @@ std::optional<std::filesystem::path> FileFinder::find(std::string_view name,
   std::string slashed(name);
   std::ranges::replace(slashed, '\\', '/');
   const std::filesystem::path start = folder.empty() ? "." : folder;
-  const std::filesystem::path path = std::filesystem::path(slashed).lexically_normal();
+  const std::filesystem::path path = path_named(slashed).lexically_normal();
   if (auto found = if_regular(start / path)) return found;
 
   std::vector<std::string> parts;
-  for (const std::filesystem::path& part : path.relative_path()) parts.push_back(part.string());
+  for (const std::filesystem::path& part : path.relative_path()) parts.push_back(text_of(part));
   if (parts.empty()) return std::nullopt;
   constexpr std::size_t kMostParts = 8;
   for (std::size_t count = std::min(parts.size(), kMostParts); count > 0; --count) {
@@ -55,7 +56,7 @@ std::optional<std::filesystem::path> FileFinder::follow(std::filesystem::path pl
     const auto rank = [&](const Listing::value_type& entry) {
       return std::pair(entry.second != part, entry.second);
     };
-    place /= std::ranges::min_element(first, end, {}, rank)->second;
+    place /= path_named(std::ranges::min_element(first, end, {}, rank)->second);
   }
   return if_regular(place);
 }
@@ -66,7 +67,7 @@ const FileFinder::Listing& FileFinder::listing_of(const std::filesystem::path& f
   std::error_code error;
   for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end;
        entry.increment(error)) {
-    const std::string name = entry->path().filename().string();
+    const std::string name = text_of(entry->path().filename());
     found->second.emplace(lower_case(name), name);
   }
   return found->second;

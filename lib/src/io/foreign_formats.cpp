@@ -4,6 +4,7 @@
 #include <string>
 
 #include "io/bytes.hpp"
+#include "io/path_names.hpp"
 #include "io/text.hpp"
 #include "voxhood/error.hpp"
 
@@ -77,7 +78,7 @@ void refuse_if_foreign(std::string_view file, const std::filesystem::path& path)
   constexpr std::size_t kNear = 4096;
   const std::string_view head = trimmed(file.substr(0, kNear));
   const std::string_view tail = file.substr(file.size() - std::min(file.size(), kNear));
-  const std::string extension = lower_case(path.extension().string());
+  const std::string extension = lower_case(text_of(path.extension()));
   for (const ForeignFormat& format : kForeignFormats) {
     if (!head.starts_with(format.start) || (!format.extension.empty() && format.extension != extension)) {
       continue;

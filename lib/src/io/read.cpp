@@ -5,6 +5,7 @@
 #include "io/foreign_formats.hpp"
 #include "io/gltf/parse.hpp"
 #include "io/parsers.hpp"
+#include "io/path_names.hpp"
 #include "io/text.hpp"
 #include "io/vox/read.hpp"
 
@@ -21,7 +22,7 @@ std::string first_word(std::string_view text) { return lower_case(take_word(text
 }
 
 bool has_extension(const std::filesystem::path& path, std::initializer_list<std::string_view> extensions) {
-  return std::ranges::count(extensions, lower_case(path.extension().string())) > 0;
+  return std::ranges::count(extensions, lower_case(detail::text_of(path.extension()))) > 0;
 }
 
 /// Whether it is a binary STL with a few bytes after its triangles.
@@ -66,7 +67,7 @@ constexpr std::array kContentNames{"a mesh", "voxels", "a distance field"};
 
 [[noreturn]] void refuse_contents(const io::Contents& contents, const std::filesystem::path& path,
                                   const std::string& wanted) {
-  throw Error(path.string() + ": it holds " + kContentNames.at(contents.index()) + ", not " + wanted +
+  throw Error(detail::text_of(path) + ": it holds " + kContentNames.at(contents.index()) + ", not " + wanted +
               (std::holds_alternative<DistanceField>(contents) ? "; io::read_field reads it" : ""));
 }
 
@@ -118,12 +119,12 @@ namespace io {
 Contents read_any(const std::filesystem::path& path, const ReadSettings& settings, Stream stream) {
   ReadSettings named = settings;
   named.on_warning = [&](const std::string& words) {
-    if (settings.on_warning) settings.on_warning(path.string() + ": " + words);
+    if (settings.on_warning) settings.on_warning(detail::text_of(path) + ": " + words);
   };
   try {
     return detail::parse_any(detail::read_bytes(path), path, named, stream);
   } catch (const Error& error) {
-    throw Error(path.string() + ": " + error.what());
+    throw Error(detail::text_of(path) + ": " + error.what());
   }
 }
 

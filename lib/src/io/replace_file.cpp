@@ -6,6 +6,7 @@
 #include <string>
 #include <system_error>
 
+#include "io/path_names.hpp"
 #include "voxhood/error.hpp"
 
 namespace voxhood::io {
@@ -45,7 +46,7 @@ void replace_file(const fs::path& path, const std::function<void(std::ostream&)>
       write_and_rename(fs::weakly_canonical(path), write);
     }
   } catch (const std::system_error& error) {
-    throw Error(path.string() + ": cannot write it: " + error.code().message());
+    throw Error(detail::text_of(path) + ": cannot write it: " + error.code().message());
   }
 }
 

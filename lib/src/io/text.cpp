@@ -1,5 +1,7 @@
 #include "io/text.hpp"
 
+#include <fast_float/fast_float.h>
+
 #include <array>
 #include <cmath>
 
@@ -12,13 +14,10 @@ namespace {
 bool parse_plain(std::string_view word, double& number) {
   if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
   const auto [end, error] =
-      std::from_chars(std::to_address(word.begin()), std::to_address(word.end()), number);
-  if (end != std::to_address(word.end())) return false;
-  // An underflow counts as zero. With so few digits, only an exponent can leave the range.
-  const bool is_tiny = error == std::errc::result_out_of_range && word.size() < 100 &&
-                       word[word.find_first_of("eE") + 1] == '-';
-  if (is_tiny) number = 0;
-  return error == std::errc{} || is_tiny;
+      fast_float::from_chars(std::to_address(word.begin()), std::to_address(word.end()), number);
+  if (error == std::errc::invalid_argument || end != std::to_address(word.end())) return false;
+  // An underflow counts as zero. An overflow gives infinity too, but is not spelled "inf".
+  return !std::isinf(number) || word.find_first_of("fF") != std::string_view::npos;
 }
 
 /// Old Windows programs print infinity and NaN as 1.#INF and -1.#IND.
@@ -88,9 +87,9 @@ std::optional<double> number_in(std::string_view word) {
 }
 
 std::string_view Lines::take() {
-  const auto* const end =
-      std::ranges::find_if(rest_, [](char letter) { return letter == '\n' || letter == '\r'; });
-  std::string_view line(rest_.begin(), end);
+  std::string_view line(rest_.begin(), std::ranges::find_if(rest_, [](char letter) {
+                          return letter == '\n' || letter == '\r';
+                        }));
   rest_.remove_prefix(line.size());
   // CRLF that was written in text mode has a second CR.
   const std::size_t returns =

@@ -55,8 +55,8 @@ std::string_view without_comment(std::string_view line);
 
 /// Takes the first word off a line; empty if there is none.
 inline std::string_view take_word(std::string_view& line) {
-  const auto* const first = std::ranges::find_if_not(line, is_space);
-  const auto* const end = std::find_if(first, line.end(), is_space);
+  const std::string_view::iterator first = std::ranges::find_if_not(line, is_space);
+  const std::string_view::iterator end = std::find_if(first, line.end(), is_space);
   line = {end, line.end()};
   return {first, end};
 }

@@ -2,6 +2,7 @@
 
 #include "field/field_access.hpp"
 #include "io/bytes.hpp"
+#include "io/path_names.hpp"
 #include "io/writers.hpp"
 #include "voxhood/io/replace_file.hpp"
 
@@ -44,12 +45,12 @@ constexpr std::array kFormats{
 /// The format that the extension names, among those that `suits` accepts. `refusal` leads up to their list.
 const Format& format_of(const std::filesystem::path& path, bool (*suits)(const Format&),
                         const char* refusal) {
-  const std::string name = detail::lower_case(path.filename().string());
+  const std::string name = detail::lower_case(detail::text_of(path.filename()));
   std::string known;
   for (const Format& format : kFormats) {
     const bool is_named = name.ends_with(format.extension);
     if (is_named && !format.missing.empty()) {
-      throw Error(path.string() + ": this build cannot write " + std::string(format.extension) +
+      throw Error(detail::text_of(path) + ": this build cannot write " + std::string(format.extension) +
                   "; install " + std::string(format.missing) +
                   ", and build voxhood again with VOXHOOD_OPENVDB on");
     }
@@ -58,7 +59,7 @@ const Format& format_of(const std::filesystem::path& path, bool (*suits)(const F
     known.append(known.empty() ? "" : ", ").append(format.extension);
   }
   if (const std::size_t last = known.rfind(','); last != std::string::npos) known.replace(last, 1, " or");
-  throw Error(path.string() + ": " + refusal + known);
+  throw Error(detail::text_of(path) + ": " + refusal + known);
 }
 
 const Format& voxel_format_of(const std::filesystem::path& path) {
@@ -74,7 +75,7 @@ void replace_with(const std::filesystem::path& path, WriteSettings settings,
                   const std::function<void(detail::WriteJob&)>& write) {
   if (settings.on_warning) {
     settings.on_warning = [&path, tell = settings.on_warning](const std::string& words) {
-      tell(path.string() + ": " + words);
+      tell(detail::text_of(path) + ": " + words);
     };
   }
   replace_file(path, [&](std::ostream& file) {
@@ -83,7 +84,7 @@ void replace_with(const std::filesystem::path& path, WriteSettings settings,
       write(job);
       job.output.flush();
     } catch (const Error& error) {
-      throw Error(path.string() + ": " + error.what());
+      throw Error(detail::text_of(path) + ": " + error.what());
     }
   });
 }

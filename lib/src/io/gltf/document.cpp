@@ -6,6 +6,7 @@
 #include "io/gltf/meshopt.hpp"
 #include "io/gltf/uri.hpp"
 #include "io/limits.hpp"
+#include "io/path_names.hpp"
 #include "io/text.hpp"
 
 namespace voxhood::detail::gltf {
@@ -43,7 +44,8 @@ std::string load_buffer(const std::string& uri, const std::filesystem::path& fol
   if (is_data_uri(uri)) return bytes_of_data_uri(uri);
   for (const std::string& name : file_names_of(uri)) {
     std::error_code is_absent;
-    if (std::filesystem::is_regular_file(folder / name, is_absent)) return read_bytes(folder / name);
+    const std::filesystem::path path = folder / path_named(name);
+    if (std::filesystem::is_regular_file(path, is_absent)) return read_bytes(path);
   }
   throw Error("there is no file " + name_in_quotes(uri) + " beside it");
 }

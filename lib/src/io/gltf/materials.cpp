@@ -7,6 +7,7 @@
 
 #include "io/bytes.hpp"
 #include "io/gltf/uri.hpp"
+#include "io/path_names.hpp"
 #include "io/text.hpp"
 #include "voxhood/error.hpp"
 
@@ -137,7 +138,7 @@ Image MaterialReader::read_image(int number) {
     };
     if (is_file) {
       const std::filesystem::path path = find_image(uri);
-      return decode_once(path.string(), [&] { return read_bytes(path, kMaxImageFileBytes); });
+      return decode_once(text_of(path), [&] { return read_bytes(path, kMaxImageFileBytes); });
     }
     if (const int view = image.value("bufferView", -1); view >= 0) {
       return decode_once(place_of("bufferViews", view), [&] { return document_->view_bytes(view); });

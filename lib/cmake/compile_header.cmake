@@ -1,0 +1,16 @@
+# Compiles a single-header library into a target. Its namespace is renamed, so that a program may have a copy too.
+#
+#   voxhood_compile_header(TARGET NAMESPACE HEADER IMPLEMENTATION_MACRO [EARLIER_HEADER...])
+function(voxhood_compile_header target namespace header macro)
+  string(TOUPPER ${namespace}_HEADERS folder)
+  find_path(${folder} ${header} REQUIRED)
+  set(text "#define ${macro}\n")
+  foreach(name ${ARGN} ${header})
+    string(APPEND text "#include <${name}>\n")
+  endforeach()
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/${namespace}.cpp)
+  file(CONFIGURE OUTPUT ${source} CONTENT "@text@" @ONLY)
+  target_sources(${target} PRIVATE ${source})
+  target_include_directories(${target} SYSTEM PRIVATE ${${folder}})
+  target_compile_definitions(${target} PRIVATE ${namespace}=voxhood_${namespace})
+endfunction()

@@ -1,0 +1,16 @@
+// Paths to and from UTF-8. On Windows, path's own narrow strings are in the process's code page, which lacks
+// most letters.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace voxhood::detail {
+
+/// The path that a file names, in whatever bytes.
+std::filesystem::path path_named(std::string_view name);
+
+std::string text_of(const std::filesystem::path& path);
+
+}  // namespace voxhood::detail
