@@ -1,6 +1,7 @@
 option(VOXHOOD_FCL "Time FCL beside the CPU back end if it is installed" ON)
 
-add_executable(voxhood-bench)
+# This source is in no group, since it holds the macros of <windows.h>.
+add_executable(voxhood-bench resident_memory.cpp)
 voxhood_source_group(voxhood-bench bench
   builds.cpp
   ceilings.cpp

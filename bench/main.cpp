@@ -67,7 +67,7 @@ std::vector<Subject> subjects_for(Options options) {
   for (const std::filesystem::path path : options.meshes) {
     const io::Mesh mesh = io::read_mesh(path);
     for (const std::int32_t resolution : options.resolutions) {
-      subjects.push_back(make_subject(path.stem(), mesh, resolution));
+      subjects.push_back(make_subject(path.stem().string(), mesh, resolution));
     }
   }
   if (options.extremes) std::ranges::move(extreme_subjects(), std::back_inserter(subjects));

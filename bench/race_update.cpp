@@ -20,7 +20,7 @@ struct SearchArray {
 }  // namespace
 
 Section race_update(int bits, const Stopwatch& stopwatch) {
-  using Keys = std::span<const std::uint32_t>;
+  using Words = std::span<const std::uint32_t>;
   using Input = RaceKeys<std::uint32_t>;
   const std::size_t size = std::size_t{1} << bits;
   const std::size_t hundredth = size / 100;
@@ -28,10 +28,12 @@ Section race_update(int bits, const Stopwatch& stopwatch) {
   Stream stream = stopwatch.machine->stream();
   Input old(random_keys(0, size), random_keys(size, hundredth), stopwatch);
   const Input fresh(random_keys(size, hundredth), {0}, stopwatch);
-  const auto first = [](const Buffer<std::uint32_t>& all, std::size_t some) { return Keys(all).first(some); };
+  const auto first = [](const Buffer<std::uint32_t>& all, std::size_t some) {
+    return Words(all).first(some);
+  };
 
   Map<std::uint32_t, std::uint32_t> map({.capacity = size, .backend = stopwatch.machine->backend()}, stream);
-  const auto find = [&](Keys queries, std::span<std::uint32_t> answers) {
+  const auto find = [&](Words queries, std::span<std::uint32_t> answers) {
     map.find_async(queries, answers, kMissing<std::uint32_t>, stream);
   };
   const Work rebuild = [&] { map.build_async(old.keys, old.values, {}, stream); };
@@ -54,7 +56,7 @@ Section race_update(int bits, const Stopwatch& stopwatch) {
         },
         prepare));
     require_right(old.finds(find, first(old.keys, erased), false) &&
-                      old.finds(find, Keys(old.keys).subspan(erased), true) &&
+                      old.finds(find, Words(old.keys).subspan(erased), true) &&
                       old.finds(find, first(fresh.keys, inserted), true),
                   timing);
   };
@@ -70,7 +72,7 @@ Section race_update(int bits, const Stopwatch& stopwatch) {
       "sorted array: merge 1%", hundredth, "keys", [&] { array.merge(fresh.keys, fresh.values, stream); },
       [&] { array.build(old.keys, old.values, stream); }));
 
-  const auto search = [&](Keys queries, std::span<std::uint32_t> answers) {
+  const auto search = [&](Words queries, std::span<std::uint32_t> answers) {
     for_each_index(*stopwatch.machine, queries.size(),
                    SearchArray{array.view(), queries.data(), answers.data()});
   };

@@ -1,13 +1,11 @@
 #include "soak.hpp"
 
-#include <unistd.h>
-
 #include <cmath>
-#include <fstream>
 #include <random>
 
 #include "common/audited_memory.hpp"
 #include "common/shapes.hpp"
+#include "resident_memory.hpp"
 #include "voxhood/voxhood.hpp"
 
 namespace voxhood::bench {
@@ -90,13 +88,6 @@ Track track_on_cpu(const Subject& subject, const std::vector<Pose>& poses, Mode 
   std::ranges::sort(rising);
   track.settings.capacity = rising[kPosesThatFit - 1];
   return track;
-}
-
-std::int64_t resident_kibibytes() {
-  std::int64_t pages = 0;
-  std::ifstream sizes("/proc/self/statm");
-  if (!(sizes >> pages >> pages)) throw std::runtime_error("cannot read the size of the process");
-  return pages * sysconf(_SC_PAGESIZE) / 1024;
 }
 
 class Soak {

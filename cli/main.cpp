@@ -138,8 +138,10 @@ int run(int argc, char** argv) {
 }  // namespace
 
 int main(int argc, char** argv) {
+#ifdef SIGXFSZ
   // A write past the limit on a file's size then fails, and is cleaned up like any other.
   std::signal(SIGXFSZ, SIG_IGN);
+#endif
   try {
     return run(argc, argv);
   } catch (const std::bad_alloc&) {

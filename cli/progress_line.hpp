@@ -1,10 +1,15 @@
 #pragma once
 
+#ifdef _WIN32
+#include <io.h>
+#else
 #include <unistd.h>
+#endif
 
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
+#include <cstdio>
 #include <iostream>
 #include <mutex>
 #include <string>
@@ -18,7 +23,7 @@ namespace cli {
 class ProgressLine {
  public:
   explicit ProgressLine(const std::string& job) {
-    if (isatty(STDERR_FILENO) == 0) return;
+    if (!is_terminal(stderr)) return;
     // A line that wraps cannot be erased.
     thread_ =
         std::jthread([this, name = job.substr(0, 60)](const std::stop_token& stop) { show(name, stop); });
@@ -29,8 +34,17 @@ class ProgressLine {
   }
 
  private:
+  static bool is_terminal(std::FILE* stream) {
+#ifdef _WIN32
+    return _isatty(_fileno(stream)) != 0;
+#else
+    return isatty(fileno(stream)) != 0;
+#endif
+  }
+
   void show(const std::string& job, const std::stop_token& stop) const {
-    constexpr const char* kErase = "\r\x1b[K";
+    // Spaces, because Windows' console takes no escape codes by default.
+    const std::string erase = "\r" + std::string(79, ' ') + "\r";
     std::mutex mutex;
     std::unique_lock lock(mutex);
     std::condition_variable_any alarm;
@@ -38,10 +52,10 @@ class ProgressLine {
     while (
         !alarm.wait_for(lock, stop, std::chrono::milliseconds(500), [&] { return stop.stop_requested(); })) {
       const int percent = percent_;
-      std::cerr << kErase << job << ": " << (percent < 0 ? "" : std::to_string(percent) + "%, ")
+      std::cerr << erase << job << ": " << (percent < 0 ? "" : std::to_string(percent) + "%, ")
                 << ++halves / 2 << " s";
     }
-    if (halves > 0) std::cerr << kErase;
+    if (halves > 0) std::cerr << erase;
   }
 
   std::atomic<int> percent_ = -1;

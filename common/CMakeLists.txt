@@ -2,6 +2,13 @@
 add_library(voxhood_common INTERFACE)
 target_include_directories(voxhood_common INTERFACE ${PROJECT_SOURCE_DIR})
 target_link_libraries(voxhood_common INTERFACE CLI11::CLI11)
+# On Windows, this manifest makes arguments and narrow paths UTF-8. MinGW takes it only as a resource.
+if(MSVC)
+  target_sources(voxhood_common INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/utf8.manifest)
+elseif(WIN32)
+  enable_language(RC)
+  target_sources(voxhood_common INTERFACE ${CMAKE_CURRENT_SOURCE_DIR}/utf8.rc)
+endif()
 
 if(VOXHOOD_TESTS)
   add_library(voxhood_shapes STATIC probes.cpp shapes.cpp)

@@ -16,7 +16,8 @@ inline std::vector<std::uint32_t> distances_to(const std::uint8_t* views, const 
                                                std::size_t count) {
   std::vector<std::uint32_t> distances(count);
 #pragma omp parallel for
-  for (std::size_t stored = 0; stored < count; ++stored) {
+  for (std::ptrdiff_t number = 0; number < std::ssize(distances); ++number) {
+    const auto stored = static_cast<std::size_t>(number);
     int sum = 0;
     for (std::size_t pixel = 0; pixel < kPixels; ++pixel) {
       sum += std::abs(views[stored * kPixels + pixel] - view[pixel]);

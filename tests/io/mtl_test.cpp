@@ -189,6 +189,7 @@ TEST_CASE("Without its image a material has its Kd, unless that is black", "[io]
   CHECK(triangle_with("Kd 0 0 0\nmap_Kd lost.png").appearance.materials.empty());
 }
 
+#ifndef _WIN32
 TEST_CASE("A pipe is not opened as an MTL file, and a warning can refuse the model", "[io]") {
   const ScratchFolder folder;
   folder.write("a.obj", kMappedTriangle);
@@ -197,5 +198,6 @@ TEST_CASE("A pipe is not opened as an MTL file, and a warning can refuse the mod
                                   {.on_warning = [](const std::string& words) { throw Error(words); }}),
                     says("\"a.mtl\" was not found"));
 }
+#endif
 
 }  // namespace voxhood::test

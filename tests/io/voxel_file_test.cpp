@@ -79,10 +79,15 @@ TEST_CASE("A CSV file lists the voxels in order", "[io]") {
 TEST_CASE("A write that fails leaves the old file, and no other", "[io]") {
   const ScratchFolder folder;
   const Grid grid = grid_of(std::vector<Int3>{{5, 0, -2'000'000}, {-1, 7, 3}});
-  std::filesystem::create_symlink("out.CSV", folder.path() / "link.csv");
-  io::write_voxels(Grid(unit_settings()), folder.path() / "link.csv");
+#ifdef _WIN32
+  const std::filesystem::path link = folder.path() / "out.CSV";  // Making a link takes a privilege there.
+#else
+  const std::filesystem::path link = folder.path() / "link.csv";
+  std::filesystem::create_symlink("out.CSV", link);
+#endif
+  io::write_voxels(Grid(unit_settings()), link);
   CHECK(folder.read("out.CSV") == "x,y,z\n");
-  io::write_voxels(grid, folder.path() / "link.csv");
+  io::write_voxels(grid, link);
 
   Grid overflowed({.capacity = 0, .backend = backend()});
   Voxelizer().build_async(overflowed, torus_mesh(9, 3, 5).view());

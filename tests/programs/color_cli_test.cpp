@@ -40,6 +40,24 @@ TEST_CASE("voxelize keeps an image's colours, and cuts out when asked", "[cli]")
   CHECK_THAT(shell.file("errors"), says("transparent everywhere"));
 }
 
+TEST_CASE("Names that are not ASCII work in arguments, in files and in messages", "[cli]") {
+  const Shell shell;
+  write_leaf(shell);
+  // No one code page of Windows has all of these letters.
+  shell.write("葉ü.obj", replaced(shell.file("leaf.obj"), "leaf.mtl", "лист.mtl"));
+  shell.write("лист.mtl", replaced(shell.file("leaf.mtl"), "leaf.tga", "φύλλο.tga"));
+  shell.write("φύλλο.tga", shell.file("leaf.tga"));
+  CHECK(shell.json("voxhood voxelize 葉ü.obj --voxel-size 1 --cut-out -o é葉.vxh").at("voxels") == 4);
+  CHECK(shell.file("errors").empty());
+  CHECK(colors_in(shell.file("é葉.vxh")).size() == 4);
+  CHECK_THAT(shell.refusal("voxhood info 無ß.obj"), says("無ß.obj: cannot read it"));
+
+  // Old exporters write names in Latin-1, which is not valid UTF-8.
+  shell.write("лист.mtl", "newmtl leaf\nmap_Kd gr\xfcn.tga\n");
+  CHECK(shell.json("voxhood voxelize 葉ü.obj --voxel-size 1 -o é葉.vxh").at("voxels") == 8);
+  CHECK_THAT(shell.file("errors"), says("not found"));
+}
+
 TEST_CASE("A cloud's voxel takes the mean of its points in linear light", "[cli]") {
   const Shell shell;
   shell.write("cloud.xyz", "x y z r g b\n0.2 0 0 0 77 255\n0.7 0 0 255 77 0\n");

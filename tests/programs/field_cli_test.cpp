@@ -1,3 +1,5 @@
+#include <numbers>
+
 #include "support/catch.hpp"
 #include "support/files.hpp"
 #include "support/grids.hpp"
@@ -24,7 +26,7 @@ std::string obj_of(const io::Mesh& mesh) {
 
 /// The cube of side 8 with all points within this distance of it.
 double grown_cube_volume(double by) {
-  return 512 + 384 * by + 24 * M_PI * by * by + 4 * M_PI / 3 * by * by * by;
+  return 512 + 384 * by + 24 * std::numbers::pi * by * by + 4 * std::numbers::pi / 3 * by * by * by;
 }
 
 }  // namespace

@@ -35,6 +35,12 @@ inline std::size_t cases(std::size_t usual) {
   return repeats.empty() ? usual : usual * std::stoul(repeats);
 }
 
+/// Where the tests and the other programs lie; main sets it.
+inline std::filesystem::path& programs_folder() {
+  static std::filesystem::path folder;
+  return folder;
+}
+
 /// The folder of other people's meshes, which the repository does not hold.
 inline std::filesystem::path real_meshes() { return environment("VOXHOOD_TEST_MESHES"); }
 

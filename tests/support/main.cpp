@@ -9,6 +9,7 @@
 int main(int argc, char** argv) try {
   using namespace voxhood;
   constexpr int kSkipped = 77;
+  test::programs_folder() = std::filesystem::absolute(argv[0]).parent_path();
   if (test::backend() == Backend::cuda && !why_no_cuda().empty()) {
     std::cout << "skipped: " << why_no_cuda() << '\n';
     return kSkipped;

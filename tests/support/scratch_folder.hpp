@@ -24,16 +24,21 @@ class ScratchFolder {
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
   void write(const std::string& name, std::string_view bytes) const {
-    std::ofstream(path_ / name, std::ios::binary) << bytes;
+    std::ofstream(path_of(name), std::ios::binary) << bytes;
   }
 
   [[nodiscard]] std::string read(const std::string& name) const {
     std::ostringstream bytes;
-    bytes << std::ifstream(path_ / name, std::ios::binary).rdbuf();
+    bytes << std::ifstream(path_of(name), std::ios::binary).rdbuf();
     return bytes.str();
   }
 
  private:
+  /// Names are UTF-8, whatever the code page.
+  [[nodiscard]] std::filesystem::path path_of(const std::string& name) const {
+    return path_ / std::u8string(name.begin(), name.end());
+  }
+
   std::filesystem::path path_ =
       std::filesystem::temp_directory_path() / ("voxhood-test-" + std::to_string(std::random_device{}()));
 };

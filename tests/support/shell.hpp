@@ -1,6 +1,8 @@
 #pragma once
 
+#ifndef _WIN32
 #include <sys/wait.h>
+#endif
 
 #include <cstdlib>
 #include <nlohmann/json.hpp>
@@ -29,7 +31,11 @@ class Shell {
     const int status = run(command);
     CAPTURE(command, file("errors"));
     REQUIRE(status == 0);
-    return file("output");
+    std::string text = file("output");
+#ifdef _WIN32
+    std::erase(text, '\r');
+#endif
+    return text;
   }
 
   [[nodiscard]] nlohmann::json json(const std::string& command) const {
@@ -47,12 +53,19 @@ class Shell {
 
  private:
   [[nodiscard]] int run(const std::string& command) const {
-    const std::string programs = std::filesystem::canonical("/proc/self/exe").parent_path();
-    const std::string line =
-        "cd '" + folder_.path().string() + "' && '" + programs + "'/" + command + " >output 2>errors";
+    const std::string folder = folder_.path().string();
+    const std::string programs = programs_folder().string();
+#ifdef _WIN32
+    const std::size_t space = std::min(command.find(' '), command.size());
+    const std::string line = "cd /d \"" + folder + "\" && \"" + programs + "\\" + command.substr(0, space) +
+                             ".exe\"" + command.substr(space) + " >output 2>errors";
+    return std::system(line.c_str());
+#else
+    const std::string line = "cd '" + folder + "' && '" + programs + "'/" + command + " >output 2>errors";
     const int status =
         std::system(line.c_str());  // NOLINT(bugprone-command-processor): as a user's script does.
     return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+#endif
   }
 
   ScratchFolder folder_;

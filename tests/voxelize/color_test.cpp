@@ -1,4 +1,5 @@
 #include <limits>
+#include <numbers>
 #include <random>
 
 #include "layers/srgb.hpp"
@@ -73,7 +74,7 @@ io::Mesh random_textured_soup(std::mt19937& random) {
     const std::uint32_t width = is_noise ? 1 + any(5) : 60 + any(70);
     const std::uint32_t height = is_noise ? 1 + any(5) : 60 + any(70);
     const auto wave = [](std::uint32_t texel, std::uint32_t size) {
-      return static_cast<std::uint8_t>(180 + 70 * std::cos(2 * M_PI * texel / size));
+      return static_cast<std::uint8_t>(180 + 70 * std::cos(2 * std::numbers::pi * texel / size));
     };
     if (any(4) > 0) {
       material.image = add_image(mesh, width, height, [&](std::uint32_t x, std::uint32_t y) {
