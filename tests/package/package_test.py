@@ -40,6 +40,9 @@ def unpack(folder, _arguments, build, prefix):
     shutil.move(folder / archive.name.removesuffix(".tar.zst"), prefix)
     if (prefix / "share/voxhood/voxhood.glsl").read_text() != (ROOT / "shaders/voxhood.glsl").read_text():
         sys.exit("FAILED: voxhood.glsl is not installed")
+    for name in ("cli11", "glm", "nlohmann-json"):
+        if "Copyright" not in (prefix / f"share/doc/voxhood/licenses/{name}.txt").read_text():
+            sys.exit(f"FAILED: the licence of {name} is not installed")
     for program in ("voxhood", "voxhood-view"):
         if Path(build, "bin", program).exists():
             run(prefix / "bin" / program, "--help")

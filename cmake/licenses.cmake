@@ -1,0 +1,68 @@
+# Installs the licences of the code that is compiled into the libraries and programs, from the packages that it came in.
+set(license_folder ${CMAKE_INSTALL_DOCDIR}/licenses)
+
+# Set VOXHOOD_LICENSE_<name> to the file where it is not found.
+function(voxhood_install_license name)
+  if(VOXHOOD_LICENSE_${name})
+    install(FILES ${VOXHOOD_LICENSE_${name}} DESTINATION ${license_folder} RENAME ${name}.txt)
+  else()
+    message(STATUS "voxhood: the licence of ${name} was not found; set VOXHOOD_LICENSE_${name} before you ship a package")
+  endif()
+endfunction()
+
+# The name is that of vcpkg's port.
+function(voxhood_package_license name debian_package)
+  find_file(VOXHOOD_LICENSE_${name}
+    NAMES share/${name}/copyright share/doc/${debian_package}/copyright share/licenses/${name}/LICENSE
+    PATHS ${CMAKE_PREFIX_PATH} ${CMAKE_SYSTEM_PREFIX_PATH} /usr NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH)
+  voxhood_install_license(${name})
+  if(VOXHOOD_LICENSE_${name})
+    # Debian's files only point to the long texts.
+    file(READ ${VOXHOOD_LICENSE_${name}} text)
+    string(REGEX MATCHALL "/usr/share/common-licenses/(Apache|MPL)-2.0" long_texts "${text}")
+    install(FILES ${long_texts} DESTINATION ${license_folder} OPTIONAL)
+  endif()
+endfunction()
+
+if(VOXHOOD_WITH_CUDA)
+  # For the runtime, CUB and Thrust. NVIDIA's installers, its wheels and conda each put it in another place.
+  set(toolkit ${CUDAToolkit_BIN_DIR}/..)
+  file(GLOB folders ${toolkit}/dist-info/nvidia_cuda_runtime-*/licenses)
+  find_file(VOXHOOD_LICENSE_cuda NAMES EULA.txt LICENSE License.txt
+    PATHS ${toolkit} ${toolkit}/../.. ${folders} NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH)
+  voxhood_install_license(cuda)
+endif()
+if(TARGET voxhood_io)
+  voxhood_package_license(fast-float libfast-float-dev)
+  voxhood_package_license(glm libglm-dev)
+  voxhood_package_license(nlohmann-json nlohmann-json3-dev)
+  voxhood_package_license(tinygltf libtinygltf-dev)
+  voxhood_package_license(tinyobjloader libtinyobjloader-dev)
+  voxhood_package_license(utfcpp libutfcpp-dev)
+  voxhood_package_license(zlib zlib1g-dev)
+  if(STB_IMAGE_HEADERS)
+    voxhood_package_license(stb libstb-dev)
+  endif()
+  if(VOXHOOD_DRACO AND DRACO_LIBRARY)
+    voxhood_package_license(draco libdraco-dev)
+  endif()
+  if(MESHOPT_LIBRARY)
+    voxhood_package_license(meshoptimizer libmeshoptimizer-dev)
+  endif()
+  if(LZF_LIBRARY)
+    voxhood_package_license(liblzf liblzf-dev)
+  endif()
+  if(VOXHOOD_OPENVDB AND OPENVDB_LIBRARY)
+    voxhood_package_license(openvdb libopenvdb-dev)  # NanoVDB is part of it.
+  endif()
+endif()
+if(TARGET voxhood-cli)
+  voxhood_package_license(cli11 libcli11-dev)
+endif()
+if(TARGET voxhood-view)
+  voxhood_package_license(glad python3-glad)
+  voxhood_package_license(imgui libimgui-dev)
+endif()
+if(MINGW)
+  voxhood_package_license(mingw-w64 mingw-w64-common)
+endif()
