@@ -15,25 +15,35 @@ if(NOT CMAKE_CUDA_COMPILER)
   return()
 endif()
 
-if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-  # Code for 80 also runs on 86 and 89, and later GPUs compile that for 90 when they load it.
-  set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90 CACHE STRING "The GPUs to build for")
-endif()
+# Enabling the language sets the variable to the compiler's own default.
+set(has_architectures "${CMAKE_CUDA_ARCHITECTURES}$ENV{CUDAARCHS}")
 enable_language(CUDA)
-if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 13.0)
-  message(WARNING "voxhood needs CUDA 13.0 or later, not ${CMAKE_CUDA_COMPILER_VERSION}; "
+if(has_architectures STREQUAL "")
+  # Code for 80 also runs on 86 and 89. Any other GPU compiles the PTX for 90 when it loads it, which is slow.
+  set(architectures 75-real 80-real 90)
+  if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.8)
+    list(APPEND architectures 120-real)
+  endif()
+  set(CMAKE_CUDA_ARCHITECTURES ${architectures} CACHE STRING "The GPUs to build for" FORCE)
+endif()
+if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12.4)
+  message(WARNING "voxhood needs CUDA 12.4 or later, not ${CMAKE_CUDA_COMPILER_VERSION}; "
                   "everything will run on the CPU")
   return()
 endif()
+message(STATUS "voxhood: CUDA ${CMAKE_CUDA_COMPILER_VERSION}, for the architectures ${CMAKE_CUDA_ARCHITECTURES}")
 
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
 
 # It is not cached, so that a later build in the same folder cannot keep slow kernels unnoticed.
 if("$ENV{VOXHOOD_UNOPTIMIZED_KERNELS}")
   message(STATUS "voxhood: GPU code is not optimised, because VOXHOOD_UNOPTIMIZED_KERNELS is set")
-  add_compile_options($<$<COMPILE_LANGUAGE:CUDA>:--Ofast-compile=max>)
+  if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 13.0)
+    add_compile_options($<$<COMPILE_LANGUAGE:CUDA>:--Ofast-compile=max>)
+  else()
+    add_compile_options($<$<COMPILE_LANGUAGE:CUDA>:-Xptxas=-O0>)
+  endif()
 endif()
 
 find_package(CUDAToolkit REQUIRED)
-find_package(CCCL REQUIRED COMPONENTS CUB HINTS ${CUDAToolkit_LIBRARY_DIR}/cmake/cccl)
 set(VOXHOOD_WITH_CUDA ON)

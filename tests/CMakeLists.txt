@@ -123,7 +123,8 @@ voxhood_warn(voxhood-tests)
 function(voxhood_test backend subject)
   add_test(NAME ${backend}.${subject} COMMAND voxhood-tests "[${subject}]" --warn NoAssertions)
   set(environment VOXHOOD_TEST_BACKEND=${backend} ${ARGN})
-  set_tests_properties(${backend}.${subject} PROPERTIES ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77)
+  set_tests_properties(${backend}.${subject} PROPERTIES
+    ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77 LABELS portable)
 endfunction()
 
 foreach(backend cpu cuda)
@@ -170,6 +171,7 @@ include(io/compressors.cmake)
 
 add_test(NAME cpu.docs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/project/docs_test.py)
 add_test(NAME cpu.layout COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/project/layout_test.py)
+add_test(NAME cpu.choose_cuda COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/project/choose_cuda_test.py)
 add_test(NAME cpu.windows_headers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/project/windows_headers_test.py)
 set_tests_properties(cpu.windows_headers PROPERTIES SKIP_RETURN_CODE 77)
 
