@@ -135,17 +135,20 @@ voxhood_source_group(voxhood_part_rest collision PORTABLE
   src/collision/grids.cpp
   src/collision/overlaps.cpp
   src/collision/pairs.cpp
-  src/collision/rays.cpp
   src/collision/sweeps.cpp)
+voxhood_source_group(voxhood_part_rest rays_and_floats PORTABLE src/collision/float_shapes.cpp src/collision/rays.cpp)
+set_property(SOURCE ${CMAKE_CURRENT_BINARY_DIR}/groups/rays_and_floats.cpp PROPERTY COMPILE_OPTIONS "${rounding_options}")
 voxhood_source_group(voxhood_part_rest edit_kernels PORTABLE
   src/edit/aging_grid.cpp
   src/edit/enqueue_edit.cpp
   src/edit/enqueue_operation.cpp
-  src/pieces/split.cpp)
+  src/pieces/split.cpp
+  src/interop/block_copy.cpp)
 voxhood_source_group(voxhood_part_rest edit
   src/edit/add_layer.cpp
   src/edit/editor.cpp
   src/edit/operations.cpp)
+include(cmake/shader_blocks.cmake)
 
 voxhood_library(voxhood STATIC
   $<TARGET_OBJECTS:voxhood_part_build> $<TARGET_OBJECTS:voxhood_part_sort>
@@ -188,14 +191,12 @@ elseif(VOXHOOD_GL)
   voxhood_source_group(voxhood_gl gl
     src/interop/gl/context.cpp
     src/interop/gl/functions.cpp
-    src/interop/gl/grid_buffer.cpp
     src/interop/gl/interop.cpp
-    src/interop/gl/resident_grid.cpp
+    src/interop/gl/ranges.cpp
     src/interop/gl/shared_field.cpp
     src/interop/gl/shared_grid.cpp
     src/interop/gl/shared_mesh.cpp)
   add_library(voxhood::gl ALIAS voxhood_gl)
-  voxhood_embed(voxhood_gl ${PROJECT_SOURCE_DIR}/shaders/voxhood.glsl)
   target_include_directories(voxhood_gl SYSTEM PRIVATE ${GL_HEADERS})
   target_link_libraries(voxhood_gl PUBLIC voxhood::voxhood)
   if(VOXHOOD_WITH_CUDA)
@@ -204,6 +205,8 @@ elseif(VOXHOOD_GL)
     target_link_libraries(voxhood_gl PRIVATE CUDA::cudart_static)
   endif()
 endif()
+
+include(cmake/vulkan.cmake)
 
 if(VOXHOOD_IO)
   find_package(glm REQUIRED)

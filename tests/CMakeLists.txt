@@ -26,6 +26,7 @@ voxhood_source_group(voxhood-tests grid_tests
   grid/attribute_test.cpp
   grid/status_test.cpp
   grid/table_test.cpp
+  query/float_point_test.cpp
   query/listing_test.cpp
   query/query_test.cpp
   neighbors/degenerate_neighbor_test.cpp
@@ -47,6 +48,8 @@ voxhood_source_group(voxhood-tests collision_tests
   collision/contact_test.cpp
   collision/degenerate_test.cpp
   collision/filter_test.cpp
+  collision/float_batch_test.cpp
+  collision/float_query_test.cpp
   collision/grid_pair_test.cpp
   collision/ray_test.cpp
   collision/shape_test.cpp
@@ -58,6 +61,7 @@ voxhood_source_group(voxhood-tests edit_tests
   edit/operation_test.cpp
   layers/layer_test.cpp
   layers/scatter_test.cpp
+  layers/shader_layout_test.cpp
   layers/survival_test.cpp
   pieces/piece_test.cpp
   pieces/split_test.cpp)
@@ -166,6 +170,7 @@ if(TARGET voxhood-view)
   set_tests_properties(cpu.window PROPERTIES ENVIRONMENT ${no_leak_check} SKIP_RETURN_CODE 77 RUN_SERIAL ON)
 endif()
 
+include(vulkan/vulkan_tests.cmake)
 include(io/independent_readers.cmake)
 include(io/compressors.cmake)
 

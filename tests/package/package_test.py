@@ -43,6 +43,8 @@ def unpack(folder, _arguments, build, prefix):
     for name in ("cli11", "glm", "nlohmann-json"):
         if "Copyright" not in (prefix / f"share/doc/voxhood/licenses/{name}.txt").read_text():
             sys.exit(f"FAILED: the licence of {name} is not installed")
+    if (prefix / "share/voxhood/voxhood.hlsl").read_text() != Path(build, "shaders/voxhood.hlsl").read_text():
+        sys.exit("FAILED: voxhood.hlsl is not installed")
     for program in ("voxhood", "voxhood-view"):
         if Path(build, "bin", program).exists():
             run(prefix / "bin" / program, "--help")

@@ -35,7 +35,8 @@ struct SrgbTables {
   }
 };
 
-// CUDA 12.4 would take the constructor for dynamic initialisation if the function's own copy called it.
+// If the function's own copy called the constructor, nvcc 13.0 would fill it with zeros, and 12.4 would
+// refuse it.
 inline constexpr SrgbTables kSrgbTables;
 
 VOXHOOD_HD inline const SrgbTables& srgb_tables() {
