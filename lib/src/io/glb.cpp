@@ -55,7 +55,9 @@ class GlbFrame {
 };
 
 GlbVector unit_normal(Float3 normal) {
-  const float length = std::hypot(normal.x, normal.y, normal.z);
+  // Each standard library rounds std::hypot in its own way. In doubles, the squares are exact.
+  const auto square = [](double value) { return value * value; };
+  const auto length = static_cast<float>(std::sqrt(square(normal.x) + square(normal.y) + square(normal.z)));
   if (!std::isnormal(length)) {
     throw Error("the mesh has a normal that is zero or not finite, which glTF forbids");
   }
