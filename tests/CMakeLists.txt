@@ -115,13 +115,13 @@ voxhood_source_group(voxhood-tests field_io_tests
   programs/field_cli_test.cpp
   programs/intersect_cli_test.cpp)
 # The tests' own code gains little from more, and takes twice as long to compile.
-target_compile_options(voxhood-tests PRIVATE $<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O1>)
+target_compile_options(voxhood-tests PRIVATE $<$<CONFIG:Release>:$<IF:$<COMPILE_LANGUAGE:CXX>,-O1,-Xcompiler=-O1>>)
 target_compile_definitions(voxhood-tests PRIVATE VOXHOOD_CATCH_VERSION=${Catch2_VERSION_MAJOR}
   VOXHOOD_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/io/fixtures")
 target_include_directories(voxhood-tests PRIVATE . ${PROJECT_SOURCE_DIR}/lib/src)
 target_link_libraries(voxhood-tests PRIVATE
   voxhood_shapes Catch2::Catch2 glm::glm nlohmann_json::nlohmann_json voxhood::baselines voxhood::map ZLIB::ZLIB)
-add_dependencies(voxhood-tests voxhood-bench voxhood-cli voxhood-cloth voxhood-demo voxhood-spheres)
+add_dependencies(voxhood-tests voxhood-cli voxhood-cloth voxhood-demo voxhood-spheres)
 voxhood_warn(voxhood-tests)
 
 function(voxhood_test backend subject)
@@ -142,6 +142,12 @@ endforeach()
 voxhood_test(cuda cuda)
 voxhood_test(cpu cloth)
 voxhood_test(cuda cloth)
+
+if(TARGET voxhood-bench)
+  add_dependencies(voxhood-tests voxhood-bench)
+  voxhood_test(cpu bench)
+  voxhood_test(cuda bench)
+endif()
 
 if(TARGET voxhood-bullet)
   add_dependencies(voxhood-tests voxhood-bullet)

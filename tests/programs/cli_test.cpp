@@ -179,7 +179,7 @@ TEST_CASE("The tool takes a mode, and warns of a mesh that is not watertight", "
              says("--mode") && says("thin"));
 }
 
-TEST_CASE("The benchmark times modes, instances, points, collisions and scaling, and soaks", "[cli]") {
+TEST_CASE("The benchmark times modes, instances, points, collisions and scaling, and soaks", "[bench]") {
   const std::string table = Shell().output(
       "voxhood-bench cube.obj --resolution 20 --queries 0 --modes --edits --instances 9 --points 5000 "
       "--collisions 900 --scaling --soak 100 --repeats 2 --ceiling-mib 0 --backend " +
@@ -189,7 +189,7 @@ TEST_CASE("The benchmark times modes, instances, points, collisions and scaling,
   CHECK_THAT(table, !says(" 0 overflows"));
 }
 
-TEST_CASE("The benchmark times the neighbour search on all its inputs", "[cli]") {
+TEST_CASE("The benchmark times the neighbour search on all its inputs", "[bench]") {
   const std::string table =
       Shell().output("voxhood-bench --neighbors --point-bits 9 --repeats 1 --ceiling-mib 0 --backend " +
                      std::string(name_of(backend())));
@@ -197,7 +197,7 @@ TEST_CASE("The benchmark times the neighbour search on all its inputs", "[cli]")
                         says("packed lists") && says("nearest"));
 }
 
-TEST_CASE("The benchmark sets floats beside doubles", "[cli]") {
+TEST_CASE("The benchmark sets floats beside doubles", "[bench]") {
   const std::string table =
       Shell().output("voxhood-bench --precision 2000 --resolution 24 --repeats 1 --ceiling-mib 0 --backend " +
                      std::string(name_of(backend())));
@@ -216,7 +216,7 @@ TEST_CASE("No sphere passes through the sample's moving bowl", "[cli]") {
   CHECK(passed == 0);
 }
 
-TEST_CASE("The benchmark reports checked timings beside the machine's ceilings", "[cli]") {
+TEST_CASE("The benchmark reports checked timings beside the machine's ceilings", "[bench]") {
   const Shell shell;
   const std::string table = shell.output(
       "voxhood-bench cube.obj --resolution 40 --queries 5000 --repeats 3 --ceiling-mib 1 "
@@ -231,7 +231,7 @@ TEST_CASE("The benchmark reports checked timings beside the machine's ceilings",
   CHECK(rebuild.at("p99_ms").get<double>() >= rebuild.at("median_ms").get<double>());
 }
 
-TEST_CASE("The benchmark races every method, and times an update", "[cli]") {
+TEST_CASE("The benchmark races every method, and times an update", "[bench]") {
   const Shell shell;
   const std::string table = shell.output(
       "voxhood-bench cube.obj --race --key-bits 10 --loads 0.5 0.95 --resolution 16 --queries 999 "

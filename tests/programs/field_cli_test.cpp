@@ -162,7 +162,7 @@ TEST_CASE("field refuses what cannot work, before it builds", "[cli]") {
   CHECK(shell.file("out.vxh") == "old");
 }
 
-TEST_CASE("The benchmark times fields, with their memory", "[cli]") {
+TEST_CASE("The benchmark times fields, with their memory", "[bench]") {
   const Shell shell;
   const std::string table = shell.output(
       "voxhood-bench cube.obj --fields --resolution 24 --queries 2000 --repeats 2 --ceiling-mib 0 "
@@ -175,7 +175,7 @@ TEST_CASE("The benchmark times fields, with their memory", "[cli]") {
   CHECK(rebuild.at("bytes") == shell.json("voxhood field cube.obj --resolution 24").at("bytes"));
 }
 
-TEST_CASE("The benchmark times every shape against a field, and pairs of fields", "[cli]") {
+TEST_CASE("The benchmark times every shape against a field, and pairs of fields", "[bench]") {
   const std::string table = Shell().output(
       "voxhood-bench cube.obj --field-contacts 200 --resolution 24 --repeats 1 --ceiling-mib 0 --backend " +
       std::string(name_of(backend())));

@@ -274,7 +274,7 @@ TEST_CASE("intersect refuses what cannot work, and keeps the old output", "[cli]
   CHECK(shell.file("out.csv") == "old");
 }
 
-TEST_CASE("The benchmark times the triangle index, also on hard input", "[cli]") {
+TEST_CASE("The benchmark times the triangle index, also on hard input", "[bench]") {
   const std::string table = Shell().output(
       "voxhood-bench cube.obj --triangles --triangle-bits 7 --queries 100 --repeats 1 --ceiling-mib 0 "
       "--backend " +
