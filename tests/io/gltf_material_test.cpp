@@ -24,9 +24,9 @@ std::string png_chunk(const std::string& type, const std::string& data) {
 /// Each of the rows starts with the number of its filter.
 std::string png_file(std::uint32_t width, std::uint32_t height, std::uint8_t bits, std::uint8_t color_type,
                      const std::vector<Bytef>& rows, const std::string& chunks = "") {
-  uLongf size = compressBound(rows.size());
+  uLongf size = compressBound(static_cast<uLong>(rows.size()));
   std::string packed(size, '\0');
-  compress(reinterpret_cast<Bytef*>(packed.data()), &size, rows.data(), rows.size());
+  compress(reinterpret_cast<Bytef*>(packed.data()), &size, rows.data(), static_cast<uLong>(rows.size()));
   return "\x89PNG\r\n\x1a\n" +
          png_chunk("IHDR", in_order(true, width, height, bits, color_type) + std::string(3, '\0')) + chunks +
          png_chunk("IDAT", packed.substr(0, size)) + png_chunk("IEND", "");

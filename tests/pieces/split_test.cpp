@@ -26,22 +26,22 @@ TEST_CASE("Pieces take their layers along, while the grid is carved away", "[pie
   Grid grid(unit_settings(mode, {.voxels = true, .instance_ids = true}));
   Editor editor;
   for (std::uint32_t id = 0; id < 4; ++id) editor.add(grid, Sphere{{23.0 * id, 0, 0}, 11.0 - 2 * id}, {id});
-  using Bytes = std::array<std::uint8_t, 19>;
-  grid.add_layer<Bytes>("bytes", {}, OnRebuild::keep);
-  const LayerModel<Bytes> values = write_values<Bytes>(grid, "bytes");
+  using OddValue = std::array<std::uint8_t, 19>;
+  grid.add_layer<OddValue>("bytes", {}, OnRebuild::keep);
+  const LayerModel<OddValue> values = write_values<OddValue>(grid, "bytes");
   const VoxelModel ids = model_of(grid);
   PieceFinder finder;
   const std::vector<Piece> pieces = finder.find(grid);
   REQUIRE(pieces.size() == 4);
   VoxelModel all_ids;
-  LayerModel<Bytes> all_values;
+  LayerModel<OddValue> all_values;
   for (std::uint32_t number = 0; number < 4; ++number) {
     const Grid piece = finder.split(grid, number);
     editor.carve(grid, piece);
     editor.repack(grid);
     CHECK(statistics(piece).voxels == pieces[number].voxels);
     all_ids.merge(model_of(piece));
-    all_values.merge(layer_model_of<Bytes>(piece, "bytes"));
+    all_values.merge(layer_model_of<OddValue>(piece, "bytes"));
   }
   CHECK(statistics(grid).voxels == 0);
   CHECK((all_ids == ids));

@@ -92,7 +92,7 @@ io::Mesh random_textured_soup(std::mt19937& random) {
 TEST_CASE("The tables of sRGB agree with its formula, and lead back to each byte", "[colors]") {
   for (int number = 0; number < 256; ++number) {
     const auto byte = static_cast<std::uint8_t>(number);
-    REQUIRE(detail::light_of(byte) == std::lround(linear_color({byte, 0, 0, 0}).r * detail::kFullLight));
+    REQUIRE(detail::light_of(byte) == std::llround(linear_color({byte, 0, 0, 0}).r * detail::kFullLight));
     REQUIRE(detail::srgb_of(detail::light_of(byte)) == byte);
   }
 }
