@@ -8,3 +8,8 @@ if(MSVC)
 elseif(MINGW)
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wa,-mbig-obj>)
 endif()
+if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # Otherwise GCC trusts a template's function to spare the registers that its own copy spares, though the linker may
+  # take a copy that was compiled differently.
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fno-ipa-ra>)
+endif()
