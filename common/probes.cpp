@@ -59,11 +59,22 @@ std::vector<Shape> shapes_at(std::span<const ProbePose> poses, auto shape_at) {
   return shapes;
 }
 
+/// Marsaglia's polar method. std::normal_distribution gives other numbers with each standard library.
+glm::dvec2 normal_pair(std::mt19937& random) {
+  std::uniform_real_distribution<double> within(-1, 1);
+  while (true) {
+    const glm::dvec2 point{within(random), within(random)};
+    const double square = glm::dot(point, point);
+    if (square > 0 && square <= 1) return point * std::sqrt(-2 * std::log(square) / square);
+  }
+}
+
 }  // namespace
 
 glm::dquat random_rotation(std::mt19937& random) {
-  std::normal_distribution<double> part;
-  return glm::normalize(glm::dquat{part(random), part(random), part(random), part(random)});
+  const glm::dvec2 first = normal_pair(random);
+  const glm::dvec2 second = normal_pair(random);
+  return glm::normalize(glm::dquat{first.y, first.x, second.y, second.x});
 }
 
 Probe::Probe(ProbeKind kind, double size, MemoryResource& memory)
