@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 #endif
 
+#include <algorithm>
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
@@ -57,9 +58,12 @@ class Shell {
     const std::string programs = programs_folder().string();
 #ifdef _WIN32
     const std::size_t space = std::min(command.find(' '), command.size());
+    std::string arguments = command.substr(space);
+    std::ranges::replace(arguments, '\'', '"');
     const std::string line = "cd /d \"" + folder + "\" && \"" + programs + "\\" + command.substr(0, space) +
-                             ".exe\"" + command.substr(space) + " >output 2>errors";
-    return std::system(line.c_str());
+                             ".exe\"" + arguments + " >output 2>errors";
+    // std::system would read the line in the C runtime's code page.
+    return _wsystem(std::filesystem::path(std::u8string(line.begin(), line.end())).c_str());
 #else
     const std::string line = "cd '" + folder + "' && '" + programs + "'/" + command + " >output 2>errors";
     const int status =
