@@ -5,6 +5,7 @@
 #include "output.hpp"
 #include "progress_line.hpp"
 #include "report.hpp"
+#include "utf8_path.hpp"
 #include "voxhood/io.hpp"
 #include "voxhood/voxhood.hpp"
 #include "warnings.hpp"
@@ -19,7 +20,7 @@ bool is_mesh_file(const std::string& path) {
 }  // namespace
 
 void voxelize(const VoxelizeOptions& options) {
-  const bool keeps_colors = options.output && voxhood::io::stores_colors(*options.output);
+  const bool keeps_colors = options.output && voxhood::io::stores_colors(utf8_path(*options.output));
   if (options.merges_faces && !is_mesh_file(options.output.value_or(""))) {
     throw voxhood::Error("--merge-faces needs -o with a .ply, .obj or .glb file");
   }
@@ -35,7 +36,7 @@ void voxelize(const VoxelizeOptions& options) {
     const std::string& path = *options.output;
     write_with_progress(path, [&](voxhood::io::WriteSettings settings) {
       settings.merges_faces = options.merges_faces;
-      voxhood::io::write_voxels(grid, path, settings);
+      voxhood::io::write_voxels(grid, utf8_path(path), settings);
     });
     warn_of_lost_layers(layers, grid, path, "resampling keeps only colours");
   }

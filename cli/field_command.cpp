@@ -9,6 +9,7 @@
 #include "output.hpp"
 #include "progress_line.hpp"
 #include "report.hpp"
+#include "utf8_path.hpp"
 #include "voxhood/io.hpp"
 #include "voxhood/voxhood.hpp"
 #include "warnings.hpp"
@@ -118,7 +119,8 @@ Report write_surface(const DistanceField& field, const std::string& path) {
     const ProgressLine progress("extracting the surface");
     return voxhood::extract_mesh(field);
   }();
-  write_with_progress(path, [&](const auto& settings) { voxhood::io::write_mesh(surface, path, settings); });
+  write_with_progress(
+      path, [&](const auto& settings) { voxhood::io::write_mesh(surface, utf8_path(path), settings); });
   return {{"vertices", surface.vertices.size()},
           {"triangles", surface.indices.size() / 3},
           {"volume", volume_of(surface)}};
@@ -127,7 +129,7 @@ Report write_surface(const DistanceField& field, const std::string& path) {
 }  // namespace
 
 void field(const FieldOptions& options) {
-  const bool is_for_surface = options.output && !voxhood::io::stores_distances(*options.output);
+  const bool is_for_surface = options.output && !voxhood::io::stores_distances(utf8_path(*options.output));
   const FieldSettings asked = checked_settings(options);
   if (options.output) require_writable(*options.output);
   Input input(options.mesh, {.backend = options.backend, .reads_materials = options.output.has_value()});
@@ -143,7 +145,8 @@ void field(const FieldOptions& options) {
     if (is_for_surface) {
       report.update(write_surface(field, path));
     } else {
-      write_with_progress(path, [&](const auto& how) { voxhood::io::write_field(field, path, how); });
+      write_with_progress(path,
+                          [&](const auto& how) { voxhood::io::write_field(field, utf8_path(path), how); });
     }
     warn_of_lost_layers(layers, field.bricks(), path, "a new field keeps only colours");
   }

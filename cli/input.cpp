@@ -7,6 +7,7 @@
 #include "cloud.hpp"
 #include "estimate.hpp"
 #include "progress_line.hpp"
+#include "utf8_path.hpp"
 #include "voxhood/io.hpp"
 #include "voxhood/voxhood.hpp"
 #include "warnings.hpp"
@@ -59,7 +60,7 @@ Input::Input(std::string file, voxhood::io::ReadSettings settings) : path(std::m
   ProgressLine progress("reading " + path);
   settings.on_progress = progress.callback();
   settings.on_warning = warn;
-  auto contents = voxhood::io::read_any(path, settings);
+  auto contents = voxhood::io::read_any(utf8_path(path), settings);
   if (auto* const model = std::get_if<voxhood::io::Model>(&contents)) {
     instances = model->instances().size();
     duration = model->duration();

@@ -120,6 +120,7 @@ void add_info(CLI::App& app, cli::InfoOptions& options) {
 int run(int argc, char** argv) {
   CLI::App app("Turns meshes into sparse voxels and distance fields, and collides them.", "voxhood");
   app.set_version_flag("--version", VOXHOOD_VERSION);
+  app.allow_windows_style_options(false);  // A path may start with a slash there too.
   app.require_subcommand(1);
   cli::VoxelizeOptions voxelize_options;
   cli::FieldOptions field_options;

@@ -4,6 +4,7 @@
 #include <csignal>
 
 #include "progress_line.hpp"
+#include "utf8_path.hpp"
 #include "voxhood/error.hpp"
 #include "voxhood/io.hpp"
 #include "warnings.hpp"
@@ -19,7 +20,8 @@ bool has_extension(const std::string& path, std::string_view extension) {
   return CLI::detail::to_lower(path).ends_with(extension);
 }
 
-void require_writable(const std::filesystem::path& path) {
+void require_writable(const std::string& name) {
+  const std::filesystem::path path = utf8_path(name);
   // This starts a write and cancels it. A pipe or a link to nothing would show the attempt.
   std::error_code ignored;
   if (is_other(path, ignored) || (is_symlink(path, ignored) && !exists(path, ignored))) return;

@@ -1,7 +1,6 @@
 // Writing a command's file.
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -14,7 +13,7 @@ namespace cli {
 bool has_extension(const std::string& path, std::string_view extension);
 
 /// Refuses a path that cannot be written, so that no build is wasted on it.
-void require_writable(const std::filesystem::path& path);
+void require_writable(const std::string& name);
 
 /// Calls `write` with settings that show its progress and its warnings. Ctrl-C cancels it cleanly, so that no
 /// partial file is left beside the output.

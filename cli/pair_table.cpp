@@ -7,6 +7,7 @@
 #include <ostream>
 
 #include "output.hpp"
+#include "utf8_path.hpp"
 #include "voxhood/io/replace_file.hpp"
 
 namespace cli {
@@ -18,7 +19,7 @@ template <class Pair, class WriteRow>
 void write_table(const std::string& path, const std::string& header, std::span<const Pair> pairs,
                  WriteRow write_row) {
   write_with_progress(path, [&](const voxhood::io::WriteSettings& settings) {
-    voxhood::io::replace_file(path, [&](std::ostream& file) {
+    voxhood::io::replace_file(utf8_path(path), [&](std::ostream& file) {
       file << std::setprecision(kFloatDigits) << header << '\n';
       for (std::size_t row = 0; row < pairs.size(); ++row) {
         settings.on_progress(static_cast<double>(row) / static_cast<double>(pairs.size()));
