@@ -105,13 +105,16 @@ TEST_CASE("A write that fails leaves the old file, and no other", "[io]") {
       io::write_voxels(smaller, folder.path() / "out.CSV", {[](double) { throw Error("enough"); }}),
       says("enough"));
   CHECK(folder.read("out.CSV") == "x,y,z\n-1,7,3\n5,0,-2000000\n");
-  CHECK(std::distance(std::filesystem::directory_iterator(folder.path()), {}) == 2);
+  CHECK(std::distance(std::filesystem::directory_iterator(folder.path()), {}) == (is_symlink(link) ? 2 : 1));
 }
 
 TEST_CASE("A file's name may be as long as the file system allows", "[io]") {
   const Grid grid = grid_of(std::vector<Int3>{{1, 2, 3}});
   CHECK(written(grid, std::string(251, 'a') + ".csv") == "x,y,z\n1,2,3\n");
+  CHECK_THROWS_WITH(written(grid, std::string(2000, 'a') + ".csv"), says("cannot write it"));
+#ifndef _WIN32
   CHECK_THROWS_WITH(written(grid, std::string(2000, 'a') + ".csv"), says("too long"));
+#endif
 }
 
 TEST_CASE("In binvox y runs fastest, then z, then x", "[io]") {
