@@ -28,7 +28,7 @@ TEST_CASE("Pieces take their layers along, while the grid is carved away", "[pie
   for (std::uint32_t id = 0; id < 4; ++id) editor.add(grid, Sphere{{23.0 * id, 0, 0}, 11.0 - 2 * id}, {id});
   using OddValue = std::array<std::uint8_t, 19>;
   grid.add_layer<OddValue>("bytes", {}, OnRebuild::keep);
-  const LayerModel<OddValue> values = write_values<Bytes>(grid, "bytes");
+  const LayerModel<OddValue> values = write_values<OddValue>(grid, "bytes");
   const VoxelModel ids = model_of(grid);
   PieceFinder finder;
   const std::vector<Piece> pieces = finder.find(grid);
