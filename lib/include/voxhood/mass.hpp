@@ -49,7 +49,7 @@ struct Moments {
       moved[axis] = sums[1 + axis] - sums[0] * pivot[axis];
       offset[axis] = moved[axis].to_double() / count;
     }
-    const auto about_center = [&](int term, int a, int b) {
+    const auto about_center = [&, this](int term, int a, int b) {
       const detail::Wide about_pivot = sums[term] - sums[1 + b] * pivot[a] - moved[a] * pivot[b];
       return std::fma(-offset[a], moved[b].to_double(), about_pivot.to_double());
     };

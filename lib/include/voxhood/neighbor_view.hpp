@@ -58,7 +58,7 @@ class NeighborView {
   template <class Visit>
   VOXHOOD_HD void for_each_neighbor(Double3 position, Visit visit) const {
     const detail::NeighborWalk walk = walk_around(position, 0);
-    walk.for_each_rank([&](std::uint32_t rank, detail::PeriodicImage image) {
+    walk.for_each_rank([&, this](std::uint32_t rank, detail::PeriodicImage image) {
       return detail::goes_on_after(visit, search_.number_at(rank),
                                    detail::squared_length(walk.exact_offset(rank, image)));
     });
@@ -80,7 +80,7 @@ class NeighborView {
 
   template <class Visit>
   VOXHOOD_HD void visit_all(const detail::NeighborWalk& walk, Visit& visit) const {
-    walk.for_each_rank([&](std::uint32_t rank, detail::PeriodicImage image) {
+    walk.for_each_rank([&, this](std::uint32_t rank, detail::PeriodicImage image) {
       const Float3 offset = walk.offset(rank, image);
       return detail::goes_on_after(visit,
                                    Neighbor{number_at(rank), rank, offset, detail::squared_length(offset)});

@@ -9,6 +9,10 @@
 namespace voxhood::detail {
 
 std::string read_bytes(const std::filesystem::path& path, std::uint64_t max_bytes) {
+  // libc++ would read a folder as an empty file.
+  if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) {
+    throw Error("cannot read it: " + std::generic_category().message(EISDIR));
+  }
   std::string bytes;
   // A pipe has no size, so it is checked as it comes.
   std::error_code has_no_size;

@@ -29,7 +29,13 @@ std::optional<std::filesystem::path> FileFinder::find(std::string_view name,
   std::ranges::replace(slashed, '\\', '/');
   const std::filesystem::path start = folder.empty() ? "." : folder;
   const std::filesystem::path path = path_named(slashed).lexically_normal();
-  if (auto found = if_regular(start / path)) return found;
+  if (auto found = if_regular(start / path)) {
+#ifdef _WIN32
+    // Any case opens the file there. The folder's own spelling lets callers see that two names are one file.
+    if (auto listed = follow(found->parent_path(), std::vector{text_of(found->filename())})) return listed;
+#endif
+    return found;
+  }
 
   std::vector<std::string> parts;
   for (const std::filesystem::path& part : path.relative_path()) parts.push_back(text_of(part));

@@ -72,7 +72,7 @@ struct SortedArrayView {
   VOXHOOD_HD std::uint32_t first_from(std::uint32_t key, std::uint32_t& reads) const {
     if (size == 0 || key > largest_key) return size;
     if (tree.level_count == 0) {
-      return detail::partition_point(size, [&](std::uint32_t position) {
+      return detail::partition_point(size, [&, this](std::uint32_t position) {
         ++reads;
         return detail::load_constant(keys + position) < key;
       });

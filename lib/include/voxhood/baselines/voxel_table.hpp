@@ -65,9 +65,9 @@ class VoxelTable {
   /// Calls `use` with the VoxelTableView of whichever table this is.
   template <class Use>
   void with_view(Use use) const {
-    const auto use_table = [&](const auto& table) {
+    const auto use_table = [&, this](const auto& table) {
       std::visit(
-          [&]<class View>(const View& view) {
+          [&, this]<class View>(const View& view) {
             use(VoxelTableView<View>{view, table.method(), first_voxel_, space_});
           },
           table.view());

@@ -50,9 +50,9 @@ class FloatSpace {
   /// The offset runs from 0 to 1. False if the point is out of range, or the space does not suit floats.
   VOXHOOD_HD bool place(const Floats& point, AnchoredPoint& placed) const {
     const Floats rough =
-        Floats::from([&](int axis) { return std::floor(std::fma(point[axis], scale_, zero_[axis])); });
+        Floats::from([&, this](int axis) { return std::floor(std::fma(point[axis], scale_, zero_[axis])); });
     if (!suits_floats() || !rough.is_within(kRange)) return false;
-    const Floats rest = Floats::from([&](int axis) {
+    const Floats rest = Floats::from([&, this](int axis) {
       const float leading = std::fma(point[axis], scale_, zero_[axis] - rough[axis]);
       return std::fma(point[axis], scale_rest_, leading) + zero_rest_[axis];
     });
@@ -65,7 +65,8 @@ class FloatSpace {
   [[nodiscard]] VOXHOOD_HD AnchoredPoint anchored(const Float3& point) const {
     if (AnchoredPoint placed{}; place(Floats::of(point), placed)) return placed;
     const Doubles from_origin = Doubles::of(point) - Doubles::of(exact_.origin);
-    const Doubles voxels = Doubles::from([&](int axis) { return from_origin[axis] / exact_.voxel_size; });
+    const Doubles voxels =
+        Doubles::from([&, this](int axis) { return from_origin[axis] / exact_.voxel_size; });
     const Doubles whole = Doubles::from([&](int axis) {
       return std::floor(std::fmin(std::fmax(voxels[axis], double{-kRange}), double{kRange}));
     });

@@ -61,7 +61,7 @@ struct Triple {
   }
 
   [[nodiscard]] VOXHOOD_HD Triple clamped(const Triple& low, const Triple& high) const {
-    return from([&](int axis) { return smaller(larger((*this)[axis], low[axis]), high[axis]); });
+    return from([&, this](int axis) { return smaller(larger((*this)[axis], low[axis]), high[axis]); });
   }
 
   /// Zero stays zero.

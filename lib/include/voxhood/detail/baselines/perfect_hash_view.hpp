@@ -41,7 +41,9 @@ struct PerfectHashFunction {
 
   /// `offset` has 8 bits for each axis, x lowest.
   [[nodiscard]] VOXHOOD_HD constexpr std::uint32_t slot_of(Int3 cell, std::uint32_t offset) const {
-    const auto along = [&](int axis) { return scale * static_cast<std::int32_t>(offset >> 8 * axis & 255); };
+    const auto along = [&, this](int axis) {
+      return scale * static_cast<std::int32_t>(offset >> 8 * axis & 255);
+    };
     return table.index_of({cell.x + along(0), cell.y + along(1), cell.z + along(2)});
   }
 };

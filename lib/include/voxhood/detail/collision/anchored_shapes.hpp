@@ -29,7 +29,7 @@ struct FloatAabb {
 
   /// Bit k of the number takes the high end on axis k.
   [[nodiscard]] VOXHOOD_HD Floats corner(int number) const {
-    return Floats::from([&](int axis) { return (number >> axis & 1) != 0 ? high[axis] : low[axis]; });
+    return Floats::from([&, this](int axis) { return (number >> axis & 1) != 0 ? high[axis] : low[axis]; });
   }
 };
 

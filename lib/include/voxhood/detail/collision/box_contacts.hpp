@@ -57,7 +57,7 @@ class BoxContacts : public ContactFinder<TurnedBox::kMaxContactsInPlane> {
 
   /// Axes within half a degree of a face's are left to that face, so that a resting box keeps its contacts.
   [[nodiscard]] VOXHOOD_HD Gap widest_open_gap(Int3 voxel) const {
-    return shape_.widest_gap(Cube{voxel, 0}.box(), [&](const Vec& normal) {
+    return shape_.widest_gap(Cube{voxel, 0}.box(), [&, this](const Vec& normal) {
       return largest(absolute(normal)) < 0.99996 && is_open(voxel, normal);
     });
   }
@@ -95,9 +95,9 @@ class BoxContacts : public ContactFinder<TurnedBox::kMaxContactsInPlane> {
   VOXHOOD_HD void add_face(Int3 voxel, const Vec& normal) {
     const Aabb box = Cube{voxel, 0}.box();
     const Vec middle = part_facing(box, normal).center();
-    for_each_corner_over(box, normal, [&](const Corner& corner) {
+    for_each_corner_over(box, normal, [&, this](const Corner& corner) {
       if (corner.height > margin) return;
-      const Vec border = Vec::from([&](int axis) {
+      const Vec border = Vec::from([&, this](int axis) {
         const double aside = corner.point[axis] - middle[axis];
         if (corner.part < kFirstOtherPart || std::fabs(aside) < 0.5 - kFlat) return 0.0;
         const Vec next = box.center() + face_normal(2 * axis + (aside > 0 ? 1 : 0));

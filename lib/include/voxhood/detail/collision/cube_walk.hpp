@@ -36,9 +36,9 @@ struct VoxelRange {
   [[nodiscard]] VOXHOOD_HD VoxelRange within(const VoxelTree& tree) const {
     const VoxelRange bounds = bounds_of(tree);
     const Ints first =
-        Ints::from([&](int axis) { return larger(Ints::of(low)[axis], Ints::of(bounds.low)[axis]); });
-    const Ints last =
-        Ints::from([&](int axis) { return smaller(Ints::of(high)[axis], Ints::of(bounds.high)[axis]); });
+        Ints::from([&, this](int axis) { return larger(Ints::of(low)[axis], Ints::of(bounds.low)[axis]); });
+    const Ints last = Ints::from(
+        [&, this](int axis) { return smaller(Ints::of(high)[axis], Ints::of(bounds.high)[axis]); });
     return {first, last, is_empty || bounds.is_empty || (first - last).largest() > 0};
   }
 

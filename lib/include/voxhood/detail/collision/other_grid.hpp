@@ -43,9 +43,10 @@ class OtherGrid {
   [[nodiscard]] VOXHOOD_HD Aabb bounds() const {
     const Vec away = tree_.bounds().center() - origin_;
     const double slack = 1e-3 * (largest(absolute(away)) + largest(tree_.bounds().half_size()));
-    const Vec center = Vec::from([&](int axis) { return dot(axes_[axis], away) / scale_; });
-    const Vec extent = Vec::from(
-        [&](int axis) { return (dot(absolute(axes_[axis]), tree_.bounds().half_size()) + slack) / scale_; });
+    const Vec center = Vec::from([&, this](int axis) { return dot(axes_[axis], away) / scale_; });
+    const Vec extent = Vec::from([&, this](int axis) {
+      return (dot(absolute(axes_[axis]), tree_.bounds().half_size()) + slack) / scale_;
+    });
     return {center - extent, center + extent};
   }
 

@@ -159,7 +159,7 @@ class RayWalk {
   }
 
   [[nodiscard]] VOXHOOD_HD std::uint32_t cell_at(std::uint32_t level) const {
-    const auto along = [&](int axis) {
+    const auto along = [&, this](int axis) {
       return static_cast<std::uint32_t>(lanes_[axis].position) >> 2 * level;
     };
     return cell_index(along(0), along(1), along(2)) ^ cell_mirror_;

@@ -132,7 +132,7 @@ struct Round {
     // Rounding can leave a little distance to a core that passes through the box.
     if (apart.distance + radius > 1e-3) return apart;
     Gap widest{-DBL_MAX, {}};
-    const auto try_axis = [&](const Vec& axis) {
+    const auto try_axis = [&, this](const Vec& axis) {
       const double offset = dot(axis, middle() - box.center());
       const double distance =
           std::fabs(offset) - dot(absolute(axis), box.half_size()) - std::fabs(dot(core.half_run(), axis));

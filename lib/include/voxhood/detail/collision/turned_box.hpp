@@ -76,7 +76,7 @@ struct TurnedBox {
   template <class IsAllowed>
   [[nodiscard]] VOXHOOD_HD Gap widest_gap(const Aabb& box, IsAllowed is_allowed) const {
     Gap widest{-DBL_MAX, {}};
-    const auto try_axis = [&](const Vec& axis) {
+    const auto try_axis = [&, this](const Vec& axis) {
       const Vec normal = axis * std::copysign(1.0, dot(axis, center - box.center()));
       const double distance = gap_along(box, normal);
       if (distance > widest.distance && is_allowed(normal)) widest = {distance, normal};

@@ -80,12 +80,12 @@ struct Aabb {
   [[nodiscard]] VOXHOOD_HD Vec half_size() const { return (high - low) * 0.5; }
 
   [[nodiscard]] VOXHOOD_HD Vec nearest_to(const Vec& point) const {
-    return Vec::from([&](int axis) { return smaller(larger(point[axis], low[axis]), high[axis]); });
+    return Vec::from([&, this](int axis) { return smaller(larger(point[axis], low[axis]), high[axis]); });
   }
 
   /// Bit k of the number takes the high end on axis k.
   [[nodiscard]] VOXHOOD_HD Vec corner(int number) const {
-    return Vec::from([&](int axis) { return (number >> axis & 1) != 0 ? high[axis] : low[axis]; });
+    return Vec::from([&, this](int axis) { return (number >> axis & 1) != 0 ? high[axis] : low[axis]; });
   }
 
   [[nodiscard]] VOXHOOD_HD Aabb widened(double margin) const {
@@ -93,8 +93,8 @@ struct Aabb {
   }
 
   [[nodiscard]] VOXHOOD_HD Aabb joined(const Aabb& other) const {
-    return {Vec::from([&](int axis) { return smaller(low[axis], other.low[axis]); }),
-            Vec::from([&](int axis) { return larger(high[axis], other.high[axis]); })};
+    return {Vec::from([&, this](int axis) { return smaller(low[axis], other.low[axis]); }),
+            Vec::from([&, this](int axis) { return larger(high[axis], other.high[axis]); })};
   }
 
   /// The voxel of this box that is nearest to a point. The box's corners must be integers.

@@ -112,7 +112,7 @@ class VoxelTree {
   [[nodiscard]] VOXHOOD_HD std::uint64_t shared_cells(BrickKey key) const {
     std::uint64_t cells = 0;
     for_each_sharer(sharers_, key.order(),
-                    [&](const Sharer& sharer) { cells |= passes(sharer.id()) ? sharer.cells : 0; });
+                    [&, this](const Sharer& sharer) { cells |= passes(sharer.id()) ? sharer.cells : 0; });
     return cells;
   }
 

@@ -104,7 +104,7 @@ class RayMarch {
   static constexpr float kClearance = 1.999F;
 
   [[nodiscard]] VOXHOOD_HD std::uint32_t cell_at(std::uint32_t level) const {
-    const auto along = [&](int axis) {
+    const auto along = [&, this](int axis) {
       return static_cast<std::uint32_t>(point_.cube[axis] + kCoordinateLimit) >> 2 * level;
     };
     return cell_index(along(0), along(1), along(2));
@@ -117,7 +117,7 @@ class RayMarch {
 
   /// For each axis, how far the ray goes until it leaves the aligned block of 2^bits cubes that it is in.
   [[nodiscard]] VOXHOOD_HD Floats exits(std::uint32_t bits) const {
-    return Floats::from([&](int axis) {
+    return Floats::from([&, this](int axis) {
       const auto cubes = static_cast<float>(cubes_ahead(axis, bits));
       if (direction_[axis] == 0) return HUGE_VALF;
       return (cubes + (direction_[axis] < 0 ? point_.within[axis] : 1 - point_.within[axis])) *
@@ -153,7 +153,7 @@ class RayMarch {
     const Floats times = exits(bits);
     const float time = earliest(times);
     const Floats reached = point_.within + direction_ * time;
-    const Ints moves = Ints::from([&](int axis) {
+    const Ints moves = Ints::from([&, this](int axis) {
       const std::int32_t ahead = cubes_ahead(axis, bits);
       const auto whole = static_cast<std::int32_t>(std::floor(reached[axis]));
       const bool falls = direction_[axis] < 0;

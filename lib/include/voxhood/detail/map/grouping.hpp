@@ -43,8 +43,9 @@ struct GroupStartStep {
   std::uint32_t count;
 
   VOXHOOD_HD void operator()(std::size_t group) const {
-    groups.starts[group] = partition_point(
-        count, [&](std::uint32_t index) { return groups.group_of(groups.pairs.hashes[index]) < group; });
+    groups.starts[group] = partition_point(count, [&, this](std::uint32_t index) {
+      return groups.group_of(groups.pairs.hashes[index]) < group;
+    });
   }
 };
 

@@ -298,7 +298,7 @@ void VOXHOOD_MAP::enqueue_update(const detail::Context& context, Keys keys, cons
   const bool erases = values == nullptr;
   if (detail::is_worth_sorting(backend(), table_, keys.size())) {
     detail::BatchShape shape = detail::shape_of_update(backend(), table_, keys.size(), erases);
-    const auto has_scratch = [&] {
+    const auto has_scratch = [&, this] {
       const std::size_t needed = SortedBatch(context, table_, shape).scratch_bytes();
       scratch.try_to_grow(context, needed);
       return needed <= scratch.usable_bytes();

@@ -125,8 +125,8 @@ struct RepackJob {
     if (!can_pack()) return;
     const MergingPacker<Table> all = packer();
     const std::uint32_t bucket = all.writer().tile_buckets(tile, tiles).begin;
-    const auto start_in = [&](const std::uint32_t* hashes, IndexRange range) {
-      return range.begin + partition_point(range.size(), [&](std::uint32_t step) {
+    const auto start_in = [&, this](const std::uint32_t* hashes, IndexRange range) {
+      return range.begin + partition_point(range.size(), [&, this](std::uint32_t step) {
                return table.shape.bucket_of(hashes[range.begin + step]) < bucket;
              });
     };

@@ -36,7 +36,7 @@ struct ShiftStep {
     if (index < part_start(team + 1)) {
       if constexpr (kLocks) {
         Updater<Table, Team> updater(table, /*defers_size=*/true);
-        index = shift_part<Team>(team, index, [&](const Pair& pair) {
+        index = shift_part<Team>(team, index, [&, this](const Pair& pair) {
           if (!erases) return static_cast<Shifted>(updater.insert(pair.tag(), Incoming{pair.value(), {}}));
           return updater.erase(pair.tag()) ? Shifted::erased : Shifted::absent;
         });
@@ -66,7 +66,7 @@ struct ShiftStep {
     const std::uint32_t end =
         next < list.size() ? table.shape.home_of(list.pairs().hashes[next]) : table.slot_count;
     SizeKeeper<Team> size(table.state, table.capacity, /*is_deferred=*/true);
-    const std::uint32_t stop = shift_part<Team>(team, first, [&](const Pair& pair) {
+    const std::uint32_t stop = shift_part<Team>(team, first, [&, this](const Pair& pair) {
       if (table.shape.home_of(pair.hash) >= end) return Shifted::past_guard;
       OwnStretch stretch{end - 1};
       Shifter<Table, Team, OwnStretch> shifter(table, stretch, pair.tag(), pair.hash);

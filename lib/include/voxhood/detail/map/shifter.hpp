@@ -87,7 +87,7 @@ class Shifter {
     if (first_decides<Team>([&] { return size.is_full(); })) return Shifted::full;
     const std::uint32_t limit = table_.longest_probe;
     if (place - home_ > limit) return Shifted::crowded;
-    const std::uint32_t gap = scanner_.find(place, [&](const Slot& slot, std::uint32_t index) {
+    const std::uint32_t gap = scanner_.find(place, [&, this](const Slot& slot, std::uint32_t index) {
       return slot.is_empty() || (index - home_ >= limit && table_.distance_from_home(slot, index) >= limit);
     });
     if (gap > last_allowed_) return Shifted::past_guard;

@@ -41,7 +41,7 @@ class SortedBatch {
     resident_counts_ = layout.take<std::uint32_t>(ResidentStep<Table>::stretches_of(table) + 1);
     const std::uint32_t tiles = RepackJob<Table>::tiles_of(table);
     tile_starts_ = layout.take<TileStart>(tiles + 1);
-    on_backend(context, [&](auto backend) {
+    on_backend(context, [&, this](auto backend) {
       tile_states_ = layout.take<std::byte>(tile_state_bytes(backend, tiles));
       // The sort has ended before the spare pairs are used.
       ScratchLayout with_sort = layout;
@@ -59,7 +59,7 @@ class SortedBatch {
   void enqueue(const Context& context, BatchPurpose purpose, const Reduce& reduce, const Table::KeyType* keys,
                const Table::ValueType* values, std::span<std::uint8_t> rejected) const {
     const MapBatch<Table, Reduce> batch{table_, reduce, keys, values, shape_.pairs, purpose, list_.state};
-    on_backend(context, [&](auto on) {
+    on_backend(context, [&, this](auto on) {
       form_groups(on, batch, list_.groups, grouping_);
       reduce_groups(on, batch, list_.groups);
       short_scan(on, PlanJob<Table>{table_, list_.groups.ranks, list_.groups.count(), list_.state, purpose,
@@ -90,7 +90,7 @@ class SortedBatch {
     state.route = BatchRoute::repack;
     context.copy_and_wait(list_.state, &state, sizeof state);
     const Allocation counts(context, ResidentStep<Table>::stretches_of(other) + 1, sizeof(std::uint32_t));
-    on_backend(context, [&](auto on) {
+    on_backend(context, [&, this](auto on) {
       copy_residents(on, ResidentStep<Table>{other, list_, /*erases=*/false, counts.data<std::uint32_t>()});
       repack(on, repack_job(RepackSources::both));
     });

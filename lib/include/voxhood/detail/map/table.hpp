@@ -156,7 +156,7 @@ struct MapTable {
     // Galloping bounds the cost of a long probe. All slots from the first to the key's place are taken.
     std::uint32_t first = shape.first_slot(tag_hash, word);
     std::uint32_t stride = 1;
-    const auto comes_first = [&](std::uint32_t index) {
+    const auto comes_first = [&, this](std::uint32_t index) {
       return index < slot_count && is_before(slots[index], tag, tag_hash);
     };
     for (; comes_first(first + stride - 1); stride *= 2) first += stride;

@@ -46,11 +46,12 @@ struct UnsortedStep {
   VOXHOOD_HD void run(std::size_t team) const {
     MapState& state = *table.state;
     // If any team sees capacity for the entire batch, the batch fits for all teams.
-    const bool fits = first_decides<Team>([&] { return atomic_load(state.size) + count <= table.capacity; });
+    const bool fits =
+        first_decides<Team>([&, this] { return atomic_load(state.size) + count <= table.capacity; });
     Updater<Table, Team> updater(table, values == nullptr || fits);
     std::uint64_t rejections = 0;
     bool gave_up = false;
-    for_each_tag<Team>(team, [&](std::size_t index, const Table::Tag& tag) {
+    for_each_tag<Team>(team, [&, this](std::size_t index, const Table::Tag& tag) {
       if (values == nullptr) {
         updater.erase(tag);
         return;
@@ -72,7 +73,7 @@ struct UnsortedStep {
   template <class Team, class Edit>
   VOXHOOD_HD void for_each_tag(std::size_t team, Edit edit) const {
     const std::size_t end = count * (team + 1) / teams;
-    const auto tag_at = [&](std::size_t index) { return table.tag_of(keys[smaller(index, end - 1)]); };
+    const auto tag_at = [&, this](std::size_t index) { return table.tag_of(keys[smaller(index, end - 1)]); };
     std::size_t index = count * team / teams;
     auto tag = tag_at(index);
     auto next = tag_at(index + 1);

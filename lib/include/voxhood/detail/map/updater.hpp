@@ -28,7 +28,7 @@ class Updater {
     const std::uint32_t hash = table_.hash_of(tag);
     HeldSlots<Team> held(table_.locks, first_slot(tag, hash));
     InsertResult shared = InsertResult::merged;
-    if (!held.starts_unless([&] { return inserts_shared(tag, hash, incoming, shared); })) {
+    if (!held.starts_unless([&, this] { return inserts_shared(tag, hash, incoming, shared); })) {
       return static_cast<InsertResult>(Team::value_at(0, static_cast<std::uint32_t>(shared)));
     }
     if (!Table::is_aside(tag)) {
@@ -49,7 +49,7 @@ class Updater {
   VOXHOOD_HD bool erase(const Tag& tag) {
     const std::uint32_t hash = table_.hash_of(tag);
     HeldSlots<Team> held(table_.locks, first_slot(tag, hash));
-    if (!held.starts_unless([&] { return is_surely_absent(tag, hash); })) return false;
+    if (!held.starts_unless([&, this] { return is_surely_absent(tag, hash); })) return false;
     if (!Table::is_aside(tag)) {
       return Shifter<Table, Team, HeldSlots<Team>>(table_, held, tag, hash).erase(size_) == Shifted::erased;
     }

@@ -41,7 +41,7 @@ struct NeighborRun {
   /// Drops the ranks for which keeps(rank) is false.
   template <class Predicate>
   VOXHOOD_HD void keep_if(Predicate keeps) {
-    static_cast<void>(for_each_rank([&](std::uint32_t rank) {
+    static_cast<void>(for_each_rank([&, this](std::uint32_t rank) {
       if (!keeps(rank)) mask ^= 1U << (last - rank);
       return true;
     }));

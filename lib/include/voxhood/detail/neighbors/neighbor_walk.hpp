@@ -223,7 +223,7 @@ class NeighborWalk {
     NeighborRun run{end - 1, signs >> (next - end) & whole_run, image};
     if (filter.doubts(closest_call)) {
       run.mask = whole_run;
-      run.keep_if([&](std::uint32_t rank) { return is_neighbor(rank, filter, image); });
+      run.keep_if([&, this](std::uint32_t rank) { return is_neighbor(rank, filter, image); });
     }
     if (header_.has_groups != 0) {
       run.keep_if([&](std::uint32_t rank) { return load_constant(search_.groups + rank) == group_; });

@@ -39,7 +39,7 @@ class HostTile {
     }
     const Tile tile = Tile::of(buckets_, sources_, tallies_.data());
     std::uint32_t weight = 0;
-    for_each_item([&](const auto& item, std::uint32_t source, BucketTally& tally) {
+    for_each_item([&, this](const auto& item, std::uint32_t source, BucketTally& tally) {
       weight += packer_.place(item, source, tally, tile);
     });
     if constexpr (SortingPacker<Packer>) {

@@ -21,7 +21,7 @@ class Scanner {
   /// must hold at an empty one.
   template <class Stops>
   VOXHOOD_HD std::uint32_t find(std::uint32_t first, Stops stops) {
-    const auto ends = [&](const Slot& slot, std::uint32_t index) {
+    const auto ends = [&, this](const Slot& slot, std::uint32_t index) {
       return index > guard_->last_allowed() || stops(slot, index);
     };
     for (std::uint32_t steps = 0;; ++steps) {

@@ -112,7 +112,7 @@ class HeldSlots {
   /// the lock is busy.
   template <class GetsBy>
   [[nodiscard]] VOXHOOD_HD bool starts_unless(GetsBy gets_by_without) {
-    const auto owns = [&] {
+    const auto owns = [&, this] {
       const SlotLock lock(locks_[begin_]);
       if (lock.own_if_idle()) return true;
       for (Backoff backoff;; backoff.pause()) {

@@ -45,7 +45,7 @@ class BrickWalk {
  public:
   VOXHOOD_HD explicit BrickWalk(const RaySegment& segment)
       : mirror_(Ints::from([&](int axis) { return segment.direction[axis] < 0 ? kRootUnits - 1 : 0; })),
-        start_(Floats::from([&](int axis) {
+        start_(Floats::from([&, this](int axis) {
           const double own = mirror_[axis] != 0 ? kRootUnits - segment.start[axis] : segment.start[axis];
           return clamped(static_cast<float>(own), 0.0F, float{kRootUnits - 1});
         })),

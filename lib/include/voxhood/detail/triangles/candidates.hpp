@@ -92,7 +92,7 @@ struct CandidateStep {
       const Footprint seen = index.pieces_of(triangle, frame).whole;
       for (std::uint32_t piece = 0; piece < seen.pieces; ++piece) {
         const UnitBox box = index.pieces_of(triangle, frame).box(piece);
-        for_each_brick_in(box, lowest_bit(ranks) % kRanksPerFrame, [&](const BrickKey& brick) {
+        for_each_brick_in(box, lowest_bit(ranks) % kRanksPerFrame, [&, this](const BrickKey& brick) {
           const ListSlot list = index.table.find(brick, frame);
           if (list.count == 0) return;
           pair_with({triangle * kMaxPieces + piece, sides_of(box, brick) | Entry::loose_bit_of(seen)},
@@ -127,8 +127,9 @@ struct CandidateStep {
   VOXHOOD_HD void pair_with(Entry own, const Entry* others, std::uint32_t count) const {
     const Topology topology = load_constant(index.topologies + own.triangle());
     for_each_accepted(
-        others, count, EntryFilter::once(own.code), [&](Entry other) { return may_pair(topology, other); },
-        [&](Entry other) { finish_pair(own, other); });
+        others, count, EntryFilter::once(own.code),
+        [&, this](Entry other) { return may_pair(topology, other); },
+        [&, this](Entry other) { finish_pair(own, other); });
   }
 
   [[nodiscard]] VOXHOOD_HD bool are_candidates(Entry first, Entry second) const {

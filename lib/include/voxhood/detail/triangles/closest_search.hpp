@@ -64,7 +64,7 @@ class ClosestSearch {
     const Doubles units = scaled(center_ - Doubles::of(frame.origin), Doubles::of(frame.units_per_length));
     position_ = Floats::from([&](int axis) { return static_cast<float>(clamped(units[axis], -kFar, kFar)); });
     per_length_ = least(frame.units_per_length);
-    unit_lengths_ = Floats::from([&](int axis) { return per_length_ / frame.units_per_length[axis]; });
+    unit_lengths_ = Floats::from([&, this](int axis) { return per_length_ / frame.units_per_length[axis]; });
     brick_side_ = frame.typical_side;
     narrow();
   }
@@ -158,7 +158,7 @@ class ClosestSearch {
     }
     std::uint32_t nearest = kNoId;
     float least_gap = HUGE_VALF;
-    for_each_cell(cells, [&](std::uint32_t cell) {
+    for_each_cell(cells, [&, this](std::uint32_t cell) {
       const Floats corner = Floats::of(first) + Floats::of(cell_offset(cell)) * side;
       const float gap = squared_gap_to({corner, corner + Floats::all(side)});
       if (gap > radius_ * radius_) {
@@ -181,14 +181,14 @@ class ClosestSearch {
     const std::uint32_t towards_query = sides_of(own.joined({unit, unit}), brick);
     const float eighth = static_cast<float>(brick_units(brick.level)) / 8;
     const EntryFilter filter(sides_of(box_, brick), towards_query);
-    const auto gap_to = [&](Entry entry) {
+    const auto gap_to = [&, this](Entry entry) {
       const Bounds<float> eighths = entry.eighths();
       return squared_gap_to(
           {Floats::of(first) + eighths.low * eighth, Floats::of(first) + eighths.high * eighth});
     };
     for_each_accepted(
         index_.entries + list.first, list.count, filter,
-        [&](Entry entry) { return gap_to(entry) <= radius_ * radius_ && entry.triangle() != best_; },
+        [&, this](Entry entry) { return gap_to(entry) <= radius_ * radius_ && entry.triangle() != best_; },
         [&](Entry entry) { offer(entry.triangle()); });
   }
 

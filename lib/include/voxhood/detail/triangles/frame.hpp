@@ -69,7 +69,7 @@ struct Frame {
 
   [[nodiscard]] VOXHOOD_HD Floats typical_brick() const {
     const auto units = static_cast<float>(brick_units(typical_level));
-    return Floats::from([&](int axis) { return units / units_per_length[axis]; });
+    return Floats::from([&, this](int axis) { return units / units_per_length[axis]; });
   }
 };
 

@@ -35,8 +35,10 @@ struct VoxelBox {
   /// The cells of a brick that meet the box. There must be one.
   [[nodiscard]] VOXHOOD_HD std::uint64_t cells_in(const BrickKey& key) const {
     const Ints corner = Ints::of(key.voxel(0));
-    const Ints first = Ints::from([&](int axis) { return (low[axis] - corner[axis]) >> 2 * key.level; });
-    const Ints last = Ints::from([&](int axis) { return (high[axis] - corner[axis]) >> 2 * key.level; });
+    const Ints first =
+        Ints::from([&, this](int axis) { return (low[axis] - corner[axis]) >> 2 * key.level; });
+    const Ints last =
+        Ints::from([&, this](int axis) { return (high[axis] - corner[axis]) >> 2 * key.level; });
     return cells_between<0>(first.x, last.x) & cells_between<1>(first.y, last.y) &
            cells_between<2>(first.z, last.z);
   }

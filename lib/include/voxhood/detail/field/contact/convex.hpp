@@ -152,7 +152,7 @@ struct Convex {
   }
 
   [[nodiscard]] VOXHOOD_HD Gap gap_to_hull(const Floats& point, float limit) const {
-    const auto height_over = [&](const HullFace& face) {
+    const auto height_over = [&, this](const HullFace& face) {
       return dot(face.normal, point) - face.offset * hull_scale;
     };
     Gap highest{-HUGE_VALF, {}};
@@ -171,7 +171,7 @@ struct Convex {
       const HullFace& face = hull_faces[takes_highest ? turn : turn - hull_face_count];
       const float height = height_over(face);
       if (height <= 0 || (height > highest.distance - kTie) != takes_highest) continue;
-      const auto corner_at = [&](int place) { return hull_corners[face.corners[place]] * hull_scale; };
+      const auto corner_at = [&, this](int place) { return hull_corners[face.corners[place]] * hull_scale; };
       const Floats way = way_from_triangle(corner_at(0), corner_at(1), corner_at(2), point);
       if ((way - highest.normal * highest.distance).length() < kTie) return highest;
       if (dot(way, way) < dot(nearest, nearest)) nearest = way;

@@ -31,8 +31,8 @@ struct Lowest {
   VOXHOOD_HD void add(const Lowest& other) {
     seed.add(other.seed);
     least_sum = smaller(least_sum, other.least_sum);
-    low = Floats::from([&](int axis) { return smaller(low[axis], other.low[axis]); });
-    high = Floats::from([&](int axis) { return larger(high[axis], other.high[axis]); });
+    low = Floats::from([&, this](int axis) { return smaller(low[axis], other.low[axis]); });
+    high = Floats::from([&, this](int axis) { return larger(high[axis], other.high[axis]); });
   }
 
   VOXHOOD_HD void add(const NearField& field, const Candidate& candidate) {

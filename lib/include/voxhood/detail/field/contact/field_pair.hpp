@@ -15,13 +15,13 @@ struct Pose {
   const Transform* transform;
 
   [[nodiscard]] VOXHOOD_HD Doubles row(int number) const {
-    return Doubles::from([&](int column) { return transform->rows[number][column]; });
+    return Doubles::from([&, this](int column) { return transform->rows[number][column]; });
   }
   [[nodiscard]] VOXHOOD_HD Doubles shift() const {
     return Doubles::from([&](int number) { return transform->rows[number][3]; });
   }
   [[nodiscard]] VOXHOOD_HD Doubles turned(const Doubles& vector) const {
-    return Doubles::from([&](int number) { return dot(row(number), vector); });
+    return Doubles::from([&, this](int number) { return dot(row(number), vector); });
   }
   [[nodiscard]] VOXHOOD_HD Doubles turned_back(const Doubles& vector) const {
     return row(0) * vector.x + row(1) * vector.y + row(2) * vector.z;

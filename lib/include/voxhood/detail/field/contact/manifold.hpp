@@ -107,7 +107,7 @@ class PatchFinder {
     // Of 50 degrees. A seed between two edges is that far off, but one beside two edges that line up is more.
     constexpr float kMaxMismatch = 0.71F;
     Seed seed;
-    for_each_candidate<Team>(field_, shape_, box, wanted_, [&](const Candidate& candidate) {
+    for_each_candidate<Team>(field_, shape_, box, wanted_, [&, this](const Candidate& candidate) {
       const Floats facing = candidate.to_shape.normal * -1;
       const bool faces_patch = dot(facing, founder.normal) > kSamePatch;
       if (!candidate.to_shape.is_known || (faces_patch && (kIsBall || candidate.sum > margin_))) return;
@@ -151,7 +151,7 @@ class PatchFinder {
                                                Patch* patch) const {
     Touch next;
     for_each_corner<Team>(field_, shape_, founder.normal,
-                          [&](std::uint16_t number, const Ball& corner, const Gap& gap) {
+                          [&, this](std::uint16_t number, const Ball& corner, const Gap& gap) {
                             const bool is_direct = decides_contact(gap, corner.radius);
                             if (is_direct ? gap.distance - corner.radius > margin_
                                           : is_out_of_reach(gap, corner.radius + margin_)) {

@@ -108,7 +108,7 @@ class Patch {
     }
     const Floats slope =
         (along * (us * vv - vs * uv) + across * (vs * uu - us * uv)) * (1 / (uu * vv - uv * uv));
-    const auto on_plane = [&](std::uint32_t place) {
+    const auto on_plane = [&, this](std::uint32_t place) {
       return deepest_.separation + dot(way_to(place, deepest_.point), slope);
     };
     for (std::uint32_t place = 0; place < size_; ++place) {

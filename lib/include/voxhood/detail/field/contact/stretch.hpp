@@ -56,10 +56,10 @@ class Stretch {
         VoxelBox::around(field_, shape_.center + half_way,
                          shape_.extent() + half_way.absolute() + Floats::all(wanted.limit + wanted.reach));
     const auto bound = [&](const Floats& middle, float side) { return bound_at(middle, side); };
-    for_each_tile<Team>(field_, box, wanted, bound, [&](const Tile& tile) {
+    for_each_tile<Team>(field_, box, wanted, bound, [&, this](const Tile& tile) {
       Impact impact{end_};
       for_each_block<Team>(field_, tile, wanted, bound,
-                           [&](const BlockCells& block) { pass_brick(block, wanted.limit, impact); });
+                           [&, this](const BlockCells& block) { pass_brick(block, wanted.limit, impact); });
       agree<Team>(impact);
       end_ = impact.travel;
     });
@@ -102,7 +102,7 @@ class Stretch {
   VOXHOOD_HD void pass_brick(const BlockCells& block, float limit, Impact& impact) const {
     Graze graze;
     bool arrives = false;
-    for_each_voxel<Team>(block, [&](const BandVoxel& voxel) {
+    for_each_voxel<Team>(block, [&, this](const BandVoxel& voxel) {
       const float distance = field_.distance_of(voxel);
       const Approach at = approach(voxel.point, -kSweepSkin - distance);
       const float sum = distance + at.gap.distance;
