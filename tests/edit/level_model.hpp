@@ -28,9 +28,12 @@ inline std::map<Int3, std::vector<Int3>> finest_within(const Grid& finest, int l
 /// Gives a colour of its own to each voxel that has one.
 inline void speckle(Grid& grid) {
   std::vector<Color> colors = read_layer<Color>(grid, "colors");
-  std::int32_t number = 0;
-  for (Color& color : colors) {
-    if (color != Color{}) color = value_for<Color>({++number, 1, 2});
+  // By voxel, since the indices that an edit hands out depend on the threads.
+  const std::vector<Int3> voxels = list_voxels(grid);
+  const std::vector<std::uint32_t> indices = index_voxels(grid, voxels);
+  for (std::size_t number = 0; number < voxels.size(); ++number) {
+    if (indices[number] == kNoIndex || colors[indices[number]] == Color{}) continue;
+    colors[indices[number]] = value_for<Color>(voxels[number], 2);
   }
   write_layer(grid, "colors", colors);
 }

@@ -34,7 +34,7 @@ VOXHOOD_HD inline bool ray_hits(const GridView& grid, const Ray& ray, const Inst
 /// Whether a shape, or a PlacedGrid, meets any voxel. For a shape, touching counts.
 template <detail::Overlappable Shape>
 VOXHOOD_HD bool overlaps(const GridView& grid, const Shape& shape, const InstanceFilter& filter = {}) {
-  const detail::VoxelTree tree(grid, filter);
+  const detail::FloatTree tree(grid, filter);
   return detail::has_overlap(tree, detail::overlap_test(tree, shape));
 }
 
@@ -42,7 +42,7 @@ VOXHOOD_HD bool overlaps(const GridView& grid, const Shape& shape, const Instanc
 template <detail::Overlappable Shape>
 VOXHOOD_HD std::uint64_t count_overlaps(const GridView& grid, const Shape& shape,
                                         const InstanceFilter& filter = {}) {
-  const detail::VoxelTree tree(grid, filter);
+  const detail::FloatTree tree(grid, filter);
   return detail::count_overlaps(tree, detail::overlap_test(tree, shape));
 }
 
@@ -51,7 +51,7 @@ VOXHOOD_HD std::uint64_t count_overlaps(const GridView& grid, const Shape& shape
 template <detail::Overlappable Shape, class Visit>
 VOXHOOD_HD void for_each_overlap(const GridView& grid, const Shape& shape, Visit visit,
                                  const InstanceFilter& filter = {}) {
-  const detail::VoxelTree tree(grid, filter);
+  const detail::FloatTree tree(grid, filter);
   detail::for_each_overlap(tree, detail::overlap_test(tree, shape), visit);
 }
 
@@ -93,19 +93,19 @@ VOXHOOD_HD inline Hit closest_point(const GridView& grid, const Sphere& around,
 
 template <std::same_as<FloatRay> Query>
 VOXHOOD_HD FloatHit cast_ray(const GridView& grid, const Query& ray, const InstanceFilter& filter = {}) {
-  const detail::VoxelTree tree(grid, filter);
+  const detail::FloatTree tree(grid, filter);
   return detail::with_index(tree, detail::cast_float_ray(tree, ray));
 }
 
 template <std::same_as<FloatRay> Query>
 VOXHOOD_HD bool ray_hits(const GridView& grid, const Query& ray, const InstanceFilter& filter = {}) {
-  return static_cast<bool>(detail::cast_float_ray(detail::VoxelTree(grid, filter), ray));
+  return static_cast<bool>(detail::cast_float_ray(detail::FloatTree(grid, filter), ray));
 }
 
 template <std::same_as<FloatSphere> Query>
 VOXHOOD_HD FloatHit closest_point(const GridView& grid, const Query& around,
                                   const InstanceFilter& filter = {}) {
-  const detail::VoxelTree tree(grid, filter);
+  const detail::FloatTree tree(grid, filter);
   return detail::with_index(tree, detail::closest_float_point(tree, around));
 }
 

@@ -10,8 +10,9 @@
 
 namespace voxhood {
 namespace detail {
+class FloatTree;
 class VoxelTree;
-}
+}  // namespace detail
 
 /// A trivially copyable handle for single queries: in a kernel for a CUDA grid, and on the host for a CPU
 /// grid. It sees every later rebuild, but must not be used during one. It is valid until its grid grows, is
@@ -49,6 +50,7 @@ class GridView {
 
  private:
   friend class Grid;
+  friend class detail::FloatTree;
   friend class detail::VoxelTree;
 
   GridView(const detail::TableHeader* header, const GridSpace& space, const AttributeArrays& attributes,

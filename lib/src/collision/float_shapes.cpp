@@ -35,7 +35,7 @@ struct FloatClosestStep {
   detail::HitTarget target;
 
   VOXHOOD_HD void operator()(std::size_t index) const {
-    const detail::VoxelTree tree(view, filter);
+    const detail::FloatTree tree(view, filter);
     target.store(tree, index,
                  detail::closest_float_point(tree, detail::query_at<FloatSphere>(spheres, index)));
   }

@@ -71,27 +71,27 @@ struct FloatRayStep {
   Target target;
 
   VOXHOOD_HD void operator()(std::size_t index) const {
-    const VoxelTree tree(view, filter);
+    const FloatTree tree(view, filter);
     RayWalk<float> walk;
     const bool is_hit = start(tree, index, walk) && walk.run(tree);
     finish(tree, index, walk, is_hit);
   }
 
-  VOXHOOD_HD bool start(const VoxelTree& tree, std::size_t index, RayWalk<float>& walk) const {
+  VOXHOOD_HD bool start(const FloatTree& tree, std::size_t index, RayWalk<float>& walk) const {
     FloatPiece piece{};
     if (!enter(tree, query_at<FloatRay>(rays, index), piece)) return false;
     walk = RayWalk<float>(tree, piece);
     return true;
   }
 
-  VOXHOOD_HD void finish(const VoxelTree& tree, std::size_t index, const RayWalk<float>& walk,
+  VOXHOOD_HD void finish(const FloatTree& tree, std::size_t index, const RayWalk<float>& walk,
                          bool is_hit) const {
     target.store(tree, index, is_hit ? hit_at(tree, query_at<FloatRay>(rays, index), walk) : FloatHit{});
   }
 
   [[nodiscard]] VOXHOOD_HD bool falls_or_is_short(std::size_t index, std::uint32_t axis) const {
     if (axis < 3) return load_constant(rays.directions.at<float>(index) + axis) < 0;
-    return VoxelTree(view, {}).float_space().length_in_voxels(rays.length_at(index)) < kShortRayInVoxels;
+    return FloatTree(view, {}).float_space().length_in_voxels(rays.length_at(index)) < kShortRayInVoxels;
   }
 
   [[nodiscard]] VOXHOOD_HD static bool can_walk_in_floats() { return true; }

@@ -37,7 +37,7 @@ __device__ void cast_persistently(const Step& step, std::uint32_t count) {
   // Starting and ending a ray cost as much as three rounds, so idle lanes wait until they are half of all.
   constexpr std::uint32_t kMaxIdle = kWarpSize / 2;
   constexpr int kRoundsPerCheck = 2;
-  const VoxelTree tree(step.view, step.filter);
+  const FloatTree tree(step.view, step.filter);
   const std::uint32_t warps = thread_count() / kWarpSize;
   const auto ray_number = [&](std::uint32_t turn) {
     return (turn / kWarpSize * warps + thread_index() / kWarpSize) * kWarpSize + turn % kWarpSize;

@@ -61,8 +61,9 @@ class PatchCutter {
     // Each lane of a warp takes its own next line, since few of the five cut any one square.
     std::uint32_t cutting = 0;
     VOXHOOD_UNROLL
-    for (std::uint32_t line = 0; line < kLines; ++line)
+    for (std::uint32_t line = 0; line < kLines; ++line) {
       cutting |= forms[line].least_in_unit_square() < 0 ? 1U << line : 0;
+    }
     for (; cutting != 0; cutting &= cutting - 1) outline.clip(forms[lowest_bit(cutting)]);
 
     const Polygon::Measures shadow = outline.measures();

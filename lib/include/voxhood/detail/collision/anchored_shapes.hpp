@@ -189,12 +189,12 @@ struct OverlapOfRange {
   }
 };
 
-VOXHOOD_HD inline OverlapOfAnchored<AnchoredSphere> overlap_test(const VoxelTree& tree,
+VOXHOOD_HD inline OverlapOfAnchored<AnchoredSphere> overlap_test(const FloatTree& tree,
                                                                  const FloatSphere& sphere) {
   return {{tree.float_space().anchored(sphere.center), length_in_voxels(tree.float_space(), sphere.radius)}};
 }
 
-VOXHOOD_HD inline OverlapOfAnchored<AnchoredCapsule> overlap_test(const VoxelTree& tree,
+VOXHOOD_HD inline OverlapOfAnchored<AnchoredCapsule> overlap_test(const FloatTree& tree,
                                                                   const FloatCapsule& capsule) {
   const AnchoredPoint start = tree.float_space().anchored(capsule.start);
   const AnchoredPoint end = tree.float_space().anchored(capsule.end);
@@ -202,7 +202,7 @@ VOXHOOD_HD inline OverlapOfAnchored<AnchoredCapsule> overlap_test(const VoxelTre
       {start, start.corner_of(end.voxel) + end.offset, length_in_voxels(tree.float_space(), capsule.radius)}};
 }
 
-VOXHOOD_HD inline OverlapOfRange overlap_test(const VoxelTree& tree, const FloatBox& box) {
+VOXHOOD_HD inline OverlapOfRange overlap_test(const FloatTree& tree, const FloatBox& box) {
   const Floats low = Floats::of(box.min);
   const Floats high = Floats::of(box.max);
   const bool is_valid = low.is_within(FLT_MAX) && high.is_within(FLT_MAX) && (low - high).largest() <= 0;
@@ -210,7 +210,7 @@ VOXHOOD_HD inline OverlapOfRange overlap_test(const VoxelTree& tree, const Float
   return {voxels_touching(tree.float_space().anchored(box.min), tree.float_space().anchored(box.max))};
 }
 
-VOXHOOD_HD inline OverlapOfAnchored<AnchoredTurnedBox> overlap_test(const VoxelTree& tree,
+VOXHOOD_HD inline OverlapOfAnchored<AnchoredTurnedBox> overlap_test(const FloatTree& tree,
                                                                     const FloatOrientedBox& box) {
   // A power of two brings a quaternion of extreme length into the range where its square is a float.
   const float length = Floats::of(box.rotation).manhattan_length() + std::fabs(box.rotation.w);

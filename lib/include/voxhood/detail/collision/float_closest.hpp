@@ -56,7 +56,7 @@ VOXHOOD_HD inline bool find_nearest_cube(const VoxelTree& tree, const AnchoredSp
 }
 
 /// Leaves out the hit's index.
-VOXHOOD_HD inline FloatHit closest_float_point(const VoxelTree& tree, const FloatSphere& around) {
+VOXHOOD_HD inline FloatHit closest_float_point(const FloatTree& tree, const FloatSphere& around) {
   // The search goes a little farther, and the hit is checked against the radius afterwards.
   constexpr float kSlack = 0x1p-20F;
   const FloatSpace& space = tree.float_space();

@@ -38,7 +38,8 @@ struct FloatPiece {
 /// Zero stays zero, and a vector that is not finite gives NaN.
 VOXHOOD_HD inline Floats unit_direction(const Float3& direction) {
   Floats vector = Floats::of(direction);
-  if (const float squared = dot(vector, vector); !(squared >= 0x1p-60F && squared <= 0x1p60F)) {
+  const float squared = dot(vector, vector);
+  if (const bool is_moderate = squared >= 0x1p-60F && squared <= 0x1p60F; !is_moderate) {
     if (vector.is_within(0)) return {};
     const float longest = vector.absolute().largest();
     vector = Floats::from([&](int axis) { return vector[axis] / longest; });
@@ -47,7 +48,7 @@ VOXHOOD_HD inline Floats unit_direction(const Float3& direction) {
 }
 
 /// Finds the part of a ray that lies within the bounds. False if there is none, or the ray is invalid.
-VOXHOOD_HD inline bool enter(const VoxelTree& tree, const FloatRay& ray, FloatPiece& piece) {
+VOXHOOD_HD inline bool enter(const FloatTree& tree, const FloatRay& ray, FloatPiece& piece) {
   const AnchoredPoint origin = tree.float_space().anchored(ray.origin);
   piece.direction = unit_direction(ray.direction);
   const bool is_valid =
@@ -100,7 +101,7 @@ VOXHOOD_HD inline bool enter(const VoxelTree& tree, const FloatRay& ray, FloatPi
 }
 
 /// The hit of a walk that ended in one, without its index. No hit if it lies past the ray's limit.
-VOXHOOD_HD inline FloatHit hit_at(const VoxelTree& tree, const FloatRay& ray, const RayWalk<float>& walk) {
+VOXHOOD_HD inline FloatHit hit_at(const FloatTree& tree, const FloatRay& ray, const RayWalk<float>& walk) {
   const FloatSpace& space = tree.float_space();
   const float distance = space.length_in_world(walk.distance());
   if (distance > smaller(ray.max_distance, FLT_MAX)) return {};
@@ -119,7 +120,7 @@ VOXHOOD_HD inline FloatHit hit_at(const VoxelTree& tree, const FloatRay& ray, co
 }
 
 /// Leaves out the hit's index.
-VOXHOOD_HD inline FloatHit cast_float_ray(const VoxelTree& tree, const FloatRay& ray) {
+VOXHOOD_HD inline FloatHit cast_float_ray(const FloatTree& tree, const FloatRay& ray) {
   FloatPiece piece{};
   if (!enter(tree, ray, piece)) return {};
   RayWalk<float> walk(tree, piece);

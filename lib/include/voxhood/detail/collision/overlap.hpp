@@ -68,8 +68,9 @@ VOXHOOD_HD bool has_overlap(const Tree& tree, const Test& test) {
 template <class Test>
 VOXHOOD_HD std::uint64_t count_overlaps(const VoxelTree& tree, const Test& test) {
   if (!test.is_valid() || tree.is_empty()) return 0;
-  if (!tree.is_filtered() && test.encloses_all(VoxelRange::bounds_of(tree)))
+  if (!tree.is_filtered() && test.encloses_all(VoxelRange::bounds_of(tree))) {
     return tree.table().voxel_count();
+  }
   std::uint64_t count = 0;
   walk_range(tree, test.range_in(tree), [&](const Cube& cube, bool is_full) {
     const bool is_enclosed = cube.level > 0 && test.encloses_all(VoxelRange::of(cube));

@@ -37,14 +37,13 @@ class VoxelTree {
  public:
   VOXHOOD_HD VoxelTree(const GridView& view, const InstanceFilter& filter)
       : table_(view.header_),
-        space_(view.space_),
+        space_(view.space()),
         instance_ids_(view.attributes().instance_ids),
         sharers_(view.sharers_),
         filter_(filter) {}
 
   [[nodiscard]] VOXHOOD_HD const BrickTable& table() const { return table_; }
-  [[nodiscard]] VOXHOOD_HD const GridSpace& space() const { return space_.exact(); }
-  [[nodiscard]] VOXHOOD_HD const FloatSpace& float_space() const { return space_; }
+  [[nodiscard]] VOXHOOD_HD const GridSpace& space() const { return space_; }
   [[nodiscard]] VOXHOOD_HD bool is_filtered() const { return !filter_.passes_all(); }
   [[nodiscard]] VOXHOOD_HD bool is_empty() const {
     return table_.slot_count() == 0 || (is_filtered() && instance_ids_ == nullptr);
@@ -117,10 +116,22 @@ class VoxelTree {
   }
 
   BrickTable table_;
-  FloatSpace space_;
+  GridSpace space_;
   const std::uint32_t* instance_ids_;
   const Sharers* sharers_;
   InstanceFilter filter_;
+};
+
+/// For queries in single precision. The others would only have more to copy to their stacks.
+class FloatTree : public VoxelTree {
+ public:
+  VOXHOOD_HD FloatTree(const GridView& view, const InstanceFilter& filter)
+      : VoxelTree(view, filter), float_space_(view.space_) {}
+
+  [[nodiscard]] VOXHOOD_HD const FloatSpace& float_space() const { return float_space_; }
+
+ private:
+  FloatSpace float_space_;
 };
 
 /// The lowest level whose bricks are as long as a range of this many voxels.
