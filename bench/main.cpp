@@ -143,6 +143,11 @@ void run_triangles(const Options& options, const std::vector<Subject>& subjects,
   }
 }
 
+void run_precision(std::size_t rays, const std::vector<Subject>& subjects, const Stopwatch& stopwatch,
+                   Report& report) {
+  for (const Subject& subject : subjects) report.add_section(time_precision(subject, rays, stopwatch));
+}
+
 void run_builds(const Options& options, const Subject& subject, const Stopwatch& stopwatch, Report& report) {
   report.add_subject(subject, run_subject(subject, options.subject, stopwatch));
   if (options.modes) report.add_section(time_modes(subject, stopwatch));
@@ -175,8 +180,7 @@ void run(const Options& options) {
   } else if (options.triangles) {
     run_triangles(options, subjects, stopwatch, report);
   } else if (options.precision_rays > 0) {
-    for (const Subject& subject : subjects)
-      report.add_section(time_precision(subject, options.precision_rays, stopwatch));
+    run_precision(options.precision_rays, subjects, stopwatch, report);
   } else if (options.pieces) {
     for (const Subject& subject : subjects) report.add_section(time_pieces(subject, stopwatch));
   } else {

@@ -166,8 +166,9 @@ class PrecisionRun {
 
   std::vector<FloatSphere> spheres_near(double spread, double radius) {
     std::vector<FloatSphere> spheres;
-    for (const Float3& center : points_near(spread))
+    for (const Float3& center : points_near(spread)) {
       spheres.push_back({center, static_cast<float>(radius * size_)});
+    }
     return spheres;
   }
 

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <ranges>
+#include <span>
 #include <type_traits>
 #include <variant>
 
@@ -52,7 +53,7 @@ class StridedSpan : public detail::SpanBase {
   template <std::ranges::contiguous_range Range, class Element = detail::PointeeOf<Range>>
     requires detail::MayAccess<Element, T> && detail::StandsFor<std::remove_const_t<Element>, Value>
   StridedSpan(Range&& elements)  // NOLINT(cppcoreguidelines-missing-std-forward): it only borrows them.
-      : SpanBase(checked(first_of(elements), std::ranges::size(elements), sizeof(Element))) {}
+      : SpanBase(checked(first_of(std::span(elements)), std::ranges::size(elements), sizeof(Element))) {}
 
  private:
   template <class Range>

@@ -130,8 +130,8 @@ std::vector<Answer> answers_to_floats(const Grid& grid, QueryColumns queries, St
   const StridedArray structs = stage(queries.structs);
   for (StridedArray* const column : {&queries.positions, &queries.directions, &queries.lengths}) {
     if (column->count == 0) continue;
-    column->first =
-        structs.count > 0 ? structs.first + (column->first - queries.structs.first) : stage(*column).first;
+    column->first = queries.structs.first != nullptr ? structs.first + (column->first - queries.structs.first)
+                                                     : stage(*column).first;
   }
   Buffer<Answer> answers = make_buffer<Answer>(context, queries.positions.count);
   enqueue(queries, std::span<Answer>(answers));

@@ -26,8 +26,9 @@ void enqueue_float_rays(const Grid& grid, const detail::QueryColumns& rays, cons
   detail::check_float_queries(context, grid, filter, rays);
   const detail::FloatRayStep<Target> step{grid.view(), filter, rays,
                                           Target::checked(context, answers, count)};
-  if (count > 0)
+  if (count > 0) {
     detail::on_backend(context, [&](auto backend) { detail::for_each_ray(backend, count, step); });
+  }
 }
 
 template <class Target, class Answer>

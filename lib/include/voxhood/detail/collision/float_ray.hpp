@@ -47,6 +47,37 @@ VOXHOOD_HD inline Floats unit_direction(const Float3& direction) {
   return vector * (1 / vector.length());
 }
 
+/// Distances along a ray, in voxels. It misses if it leaves before it enters.
+struct FloatInterval {
+  float enters;
+  float leaves;
+};
+
+/// Where a ray from `origin` lies in a box. It reads the piece's direction, and sets its entry axis.
+VOXHOOD_HD inline FloatInterval clip(FloatPiece& piece, const Floats& origin, const Floats& low,
+                                     const Floats& high) {
+  piece.entry_axis = -1;
+  float enters = 0;
+  float leaves = 4 * float{kFarthest};
+  VOXHOOD_UNROLL
+  for (int axis = 0; axis < 3; ++axis) {
+    const float above_low = origin[axis] - low[axis];
+    const float below_high = high[axis] - origin[axis];
+    const bool falls = piece.falls(axis);
+    const bool is_before = falls ? below_high <= 0 : above_low < 0;
+    const bool is_past = falls ? above_low < 0 : below_high <= 0;
+    const float to_entry = -(falls ? below_high : above_low) * piece.per_voxel[axis];
+    const float to_exit = (falls ? above_low : below_high) * piece.per_voxel[axis];
+    if (is_before && to_entry >= enters) {
+      enters = std::fabs(to_entry);
+      piece.entry_axis = axis;
+    }
+    if (!piece.is_level(axis)) leaves = smaller(leaves, to_exit);
+    if (is_past || (is_before && piece.is_level(axis))) leaves = -1;
+  }
+  return {enters, leaves};
+}
+
 /// Finds the part of a ray that lies within the bounds. False if there is none, or the ray is invalid.
 VOXHOOD_HD inline bool enter(const FloatTree& tree, const FloatRay& ray, FloatPiece& piece) {
   const AnchoredPoint origin = tree.float_space().anchored(ray.origin);
@@ -62,29 +93,12 @@ VOXHOOD_HD inline bool enter(const FloatTree& tree, const FloatRay& ray, FloatPi
   piece.per_voxel = Floats::from([&](int axis) {
     return 1 / (piece.is_level(axis) ? kMinFloatSlope : std::fabs(piece.direction[axis]));
   });
-  piece.entry_axis = -1;
-  float enters = 0;
-  float leaves = 4 * float{kFarthest};
-  VOXHOOD_UNROLL
-  for (int axis = 0; axis < 3; ++axis) {
-    const float above_low = origin.offset[axis] - low[axis];
-    const float below_high = high[axis] - origin.offset[axis];
-    const bool falls = piece.falls(axis);
-    const bool is_before = falls ? below_high <= 0 : above_low < 0;
-    const bool is_past = falls ? above_low < 0 : below_high <= 0;
-    const float to_entry = -(falls ? below_high : above_low) * piece.per_voxel[axis];
-    const float to_exit = (falls ? above_low : below_high) * piece.per_voxel[axis];
-    if (is_before && to_entry >= enters) {
-      enters = std::fabs(to_entry);
-      piece.entry_axis = axis;
-    }
-    if (!piece.is_level(axis)) leaves = smaller(leaves, to_exit);
-    if (is_past || (is_before && piece.is_level(axis))) leaves = -1;
-  }
+  const FloatInterval inside = clip(piece, origin.offset, low, high);
+  const float enters = inside.enters;
 
   // The traversal rounds, so it goes a little farther, and the hit is checked against the limit afterwards.
   constexpr float kSlack = 0x1p-20F;
-  leaves *= 1 + kSlack;
+  const float leaves = inside.leaves * (1 + kSlack);
   const float limit = tree.float_space().length_in_voxels(ray.max_distance) * (1 + kSlack) + kSlack;
   const float max_length = piece.direction.is_within(0) ? 0 : limit;
   if (enters > leaves || enters > max_length) return false;

@@ -106,8 +106,9 @@ __global__ __launch_bounds__(kCandidateThreads,
     __syncwarp();
     const std::uint32_t batch = smaller(queued, kWarpSize);
     queued -= batch;
-    if (lane_index() < batch)
+    if (lane_index() < batch) {
       step.finish_pair(queue[queued + lane_index()].own, queue[queued + lane_index()].other);
+    }
     __syncwarp();
   }
 
