@@ -33,7 +33,7 @@ VOXHOOD_HD inline Frame frame_around(const Bounds<float>& box, const Floats& wan
   const Bounds<float> units{scaled(covered.low - origin, scale), scaled(covered.high - origin, scale)};
   return {origin, scale,
           units.widened(Floats::all(4 * kSlackUnits)).within({{}, Floats::all(kRootUnits - 1)}),
-          typical_level, greatest(wanted_brick)};
+          typical_level, greatest(wanted_brick) / kBoxesPerBrick};
 }
 
 /// Cuts a window back so that it does not meet a box, and keeps a point that lies outside that box.
