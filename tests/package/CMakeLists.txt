@@ -2,7 +2,7 @@
 set(package_test ${CMAKE_CURRENT_SOURCE_DIR}/package_test.py)
 set(toolkit -DVOXHOOD_CUDA=${VOXHOOD_WITH_CUDA})
 if(VOXHOOD_WITH_CUDA)
-  list(APPEND toolkit -DCMAKE_CUDA_COMPILER=${CMAKE_CUDA_COMPILER})
+  list(APPEND toolkit -DCMAKE_CUDA_COMPILER=${CMAKE_CUDA_COMPILER} -DCUDAToolkit_ROOT=${CUDAToolkit_BIN_DIR}/..)
 endif()
 
 # This is also where the library is compiled for the oldest GPU.
