@@ -65,7 +65,7 @@ class ClosestSearch {
     position_ = Floats::from([&](int axis) { return static_cast<float>(clamped(units[axis], -kFar, kFar)); });
     per_length_ = least(frame.units_per_length);
     unit_lengths_ = Floats::from([&, this](int axis) { return per_length_ / frame.units_per_length[axis]; });
-    brick_side_ = frame.typical_side;
+    typical_side_ = frame.typical_side;
     narrow();
   }
 
@@ -106,8 +106,8 @@ class ClosestSearch {
     const NearestPoint<float> nearest = nearest_on_triangle(corners);
     const float distance = nearest.point.length();
     const bool suits_floats = farthest > 0x1p-40F && farthest < 0x1p40F &&
-                              farthest <= 2 * distance + 16 * brick_side_ &&
-                              greatest(split_center_.noise()) <= (distance + brick_side_) * 0x1p-17F;
+                              farthest <= 2 * distance + 16 * typical_side_ &&
+                              greatest(split_center_.noise()) <= (distance + typical_side_) * 0x1p-17F;
     if (!suits_floats) return distance_in_doubles(pose_, center_, triangle);
     return {distance, split_center_.moved_by(nearest.point), nearest.u, nearest.v};
   }
@@ -124,7 +124,7 @@ class ClosestSearch {
 
   VOXHOOD_HD void narrow() {
     // With this allowance for rounding, no triangle that could tie is skipped, whatever the lists' order.
-    const float radius = found_.distance * (1 + 0x1p-19F) + brick_side_ * 0x1p-16F;
+    const float radius = found_.distance * (1 + 0x1p-19F) + typical_side_ * 0x1p-16F;
     radius_ = radius * per_length_;
     const Floats radii = index_.header->frames[frame_].units_per_length * radius;
     box_ = units_in(Bounds<float>{position_, position_}.widened(radii));
@@ -205,7 +205,7 @@ class ClosestSearch {
   Floats position_{};
   Floats unit_lengths_{};
   float per_length_ = 0;
-  float brick_side_ = 0;
+  float typical_side_ = 0;
   float radius_ = 0;  ///< Nothing beyond it can win.
   UnitBox box_{};     ///< Around that radius.
 };

@@ -65,7 +65,7 @@ struct Frame {
   Floats units_per_length;
   Bounds<float> inner;  ///< In units. It holds all of the frame's triangles.
   std::uint32_t typical_level;
-  float typical_side;  ///< The longest of a brick that suits its triangles, in world units.
+  float typical_side;  ///< The longest of a typical triangle's box, in world units.
 
   [[nodiscard]] VOXHOOD_HD Floats typical_brick() const {
     const auto units = static_cast<float>(brick_units(typical_level));
