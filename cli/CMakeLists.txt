@@ -6,6 +6,6 @@ set_target_properties(voxhood-cli PROPERTIES OUTPUT_NAME voxhood)
 target_compile_definitions(voxhood-cli PRIVATE VOXHOOD_VERSION="${PROJECT_VERSION}")
 target_link_libraries(voxhood-cli PRIVATE
   voxhood_part_build voxhood_part_sort voxhood_part_field voxhood_part_pieces voxhood_part_triangles voxhood_part_io
-  voxhood_part_write voxhood_common glm::glm nlohmann_json::nlohmann_json)
+  voxhood_part_vxh voxhood_part_write voxhood_common glm::glm nlohmann_json::nlohmann_json)
 voxhood_warn(voxhood-cli)
 install(TARGETS voxhood-cli)

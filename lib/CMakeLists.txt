@@ -118,6 +118,7 @@ list(JOIN rounding , rounding_for_nvcc)
 set(rounding_options
   "$<$<COMPILE_LANGUAGE:CXX>:${rounding}>"
   "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--fmad=false;-Xcompiler=${rounding_for_nvcc}>")
+set(VOXHOOD_ROUNDING_OPTIONS "${rounding_options}" PARENT_SCOPE)
 foreach(part voxhood_part_field voxhood_part_contact voxhood_part_triangles)
   target_compile_options(${part} PRIVATE "${rounding_options}")
 endforeach()
@@ -208,6 +209,10 @@ endif()
 
 include(cmake/vulkan.cmake)
 
+if(VOXHOOD_IO OR VOXHOOD_PYTHON)
+  include(cmake/vxh.cmake)
+endif()
+
 if(VOXHOOD_IO)
   find_package(glm REQUIRED)
   find_package(nlohmann_json REQUIRED)
@@ -223,7 +228,8 @@ if(VOXHOOD_IO)
   set(VOXHOOD_IO_PACKAGES ${io_packages} PARENT_SCOPE)
   target_link_libraries(voxhood_part_io PUBLIC voxhood::map PRIVATE glm::glm nlohmann_json::nlohmann_json ${io_libraries})
 
-  voxhood_library(voxhood_io STATIC $<TARGET_OBJECTS:voxhood_part_io> $<TARGET_OBJECTS:voxhood_part_write>)
+  voxhood_library(voxhood_io STATIC
+    $<TARGET_OBJECTS:voxhood_part_vxh> $<TARGET_OBJECTS:voxhood_part_io> $<TARGET_OBJECTS:voxhood_part_write>)
   add_library(voxhood::io ALIAS voxhood_io)
   target_link_libraries(voxhood_io PUBLIC voxhood::voxhood PRIVATE ${io_libraries} ${write_libraries})
 endif()

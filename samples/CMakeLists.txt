@@ -1,6 +1,6 @@
 add_executable(voxhood-demo demo/main.cpp)
 target_compile_definitions(voxhood-demo PRIVATE VOXHOOD_ASSETS="${PROJECT_SOURCE_DIR}/assets")
-target_link_libraries(voxhood-demo PRIVATE voxhood_part_build voxhood_part_io voxhood_common)
+target_link_libraries(voxhood-demo PRIVATE voxhood_part_build voxhood_part_vxh voxhood_part_io voxhood_common)
 voxhood_warn(voxhood-demo)
 
 add_executable(voxhood-spheres spheres/main.cpp)

@@ -27,7 +27,6 @@ endif()
 target_sources(voxhood_part_io PRIVATE src/io/lzf.cpp)
 
 voxhood_source_group(voxhood_part_io mesh_files
-  src/io/bytes.cpp
   src/io/encoding.cpp
   src/io/file_finder.cpp
   src/io/file_material.cpp

@@ -12,16 +12,11 @@ voxhood_source_group(voxhood_part_io voxel_files
   src/io/glb.cpp
   src/io/npy.cpp
   src/io/rectangles.cpp
-  src/io/replace_file.cpp
   src/io/vox/document.cpp
   src/io/vox/palette.cpp
   src/io/vox/read.cpp
   src/io/vox/write.cpp
-  src/io/vxh/read.cpp
-  src/io/vxh/read_field.cpp
-  src/io/vxh/version_1.cpp
-  src/io/vxh/version_2.cpp
-  src/io/vxh/write.cpp)
+  src/io/vxh/checksum.cpp)
 
 # This part is apart, so that the demo, which only reads, does not wait for OpenVDB to compile.
 voxhood_library(voxhood_part_write OBJECT src/io/write.cpp)

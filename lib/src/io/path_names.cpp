@@ -17,9 +17,4 @@ std::filesystem::path path_named(std::string_view name) {
 #endif
 }
 
-std::string text_of(const std::filesystem::path& path) {
-  const std::u8string text = path.u8string();
-  return {text.begin(), text.end()};
-}
-
 }  // namespace voxhood::detail

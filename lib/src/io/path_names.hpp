@@ -11,6 +11,9 @@ namespace voxhood::detail {
 /// The path that a file names, in whatever bytes.
 std::filesystem::path path_named(std::string_view name);
 
-std::string text_of(const std::filesystem::path& path);
+inline std::string text_of(const std::filesystem::path& path) {
+  const std::u8string text = path.u8string();
+  return {text.begin(), text.end()};
+}
 
 }  // namespace voxhood::detail

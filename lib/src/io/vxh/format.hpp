@@ -1,7 +1,5 @@
-// The project's own format, .vxh. docs/files.md gives the layout of each version.
+// The project's own format, .vxh. docs/vxh.md gives the layout of each version.
 #pragma once
-
-#include <zlib.h>
 
 #include <array>
 #include <cstdint>
@@ -22,11 +20,8 @@ struct Start {
 /// Every version ends with the checksum of all before it.
 using Checksum = std::uint32_t;
 
-inline Checksum checksum_of(std::string_view bytes, Checksum before = 0) {
-  // zlib takes a null pointer for a request to start anew.
-  if (bytes.empty()) return before;
-  return static_cast<Checksum>(crc32_z(before, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
-}
+/// zlib's CRC-32. voxhood::io and the Python package each define it.
+Checksum checksum_of(std::string_view bytes, Checksum before = 0);
 
 struct FileHeader {
   Start start;
