@@ -18,6 +18,7 @@
 #include <utility>
 
 #include "arrays/call.hpp"
+#include "fork_gate.hpp"
 
 namespace voxhood::python {
 
@@ -41,6 +42,7 @@ class PythonCall final : public Call {
   template <class Work>
   auto run(Work work) const {
     const nb::gil_scoped_release no_gil;
+    const ForkGate::Pass pass;
     try {
       return work();
     } catch (const Error& error) {

@@ -21,19 +21,19 @@ constexpr std::array kDtypes{
     nb::dtype<std::uint32_t>(), nb::dtype<std::int64_t>(),  nb::dtype<std::uint64_t>(),
     nb::dtype<float>(),         nb::dtype<double>()};
 
-ScalarType scalar_of(const nb::dlpack::dtype& dtype, const std::string& name) {
+ScalarType scalar_of(const nb::dlpack::dtype& dtype) {
   const auto* const found = std::ranges::find(kDtypes, dtype);
   if (found == kDtypes.end() || found == kDtypes.begin()) {
-    throw WrongType(name + " must hold float32, float64 or integers");
+    throw WrongType("its numbers are not integers, float32 or float64");
   }
   return static_cast<ScalarType>(found - kDtypes.begin());
 }
 
-int device_of(const nb::ndarray<nb::ro>& array, const std::string& name) {
+int device_of(const nb::ndarray<nb::ro>& array) {
   const int type = array.device_type();
   if (type == nb::device::cpu::value || type == nb::device::cuda_host::value) return detail::kHostDevice;
   if (type == nb::device::cuda::value || type == nb::device::cuda_managed::value) return array.device_id();
-  throw std::invalid_argument(name + " is on a device that is neither the CPU nor a CUDA GPU");
+  throw std::invalid_argument("it is on a device that is neither the CPU nor a CUDA GPU");
 }
 
 /// A load that is not aligned would end the process's CUDA context.
@@ -41,7 +41,7 @@ Input checked(Input input) {
   const std::uint32_t size = scalar_size(input.scalar);
   if (std::bit_cast<std::uintptr_t>(input.first) % size != 0 ||
       std::ranges::any_of(input.strides, [&](std::int64_t stride) { return stride % size != 0; })) {
-    throw std::invalid_argument(input.name + " is not aligned to the size of its numbers");
+    throw std::invalid_argument("it is not aligned to the size of its numbers");
   }
   return input;
 }
@@ -50,14 +50,14 @@ Input checked(Input input) {
 Input from_dlpack(nb::handle exported, const std::string& name, bool is_literal) {
   const auto array = std::make_shared<nb::ndarray<nb::ro>>();
   if (!nb::try_cast(exported, *array, /*convert=*/false)) {
-    throw WrongType(name + " must be an array of float32, float64 or integers");
+    throw WrongType("its layout or its type is unknown");
   }
   Input input{.name = name,
               .first = static_cast<const std::byte*>(array->data()),
-              .scalar = scalar_of(array->dtype(), name),
+              .scalar = scalar_of(array->dtype()),
               .shape = Shape(array->shape_ptr(), array->shape_ptr() + array->ndim()),
               .strides = Shape(array->stride_ptr(), array->stride_ptr() + array->ndim()),
-              .device = device_of(*array, name),
+              .device = device_of(*array),
               .is_literal = is_literal,
               .owner = array};
   for (std::int64_t& stride : input.strides) stride *= scalar_size(input.scalar);

@@ -22,15 +22,13 @@ FieldPointer field_with(const Call& call, FieldSettings settings) {
 }
 
 FieldPointer make_field(const Call& call, const Space& space, double band, bool encloses,
-                        double sheet_thickness, const std::vector<std::string>& names,
-                        std::uint32_t capacity) {
+                        double sheet_thickness, const std::vector<std::string>& names) {
   const Channels channels = channels_named(names);
   return field_with(call, {.space = space_of(space),
                            .band = band,
                            .encloses = encloses,
                            .sheet_thickness = sheet_thickness,
-                           .channels = {channels.instance_ids, channels.triangle_ids, channels.colors},
-                           .capacity = capacity});
+                           .channels = {channels.instance_ids, channels.triangle_ids, channels.colors}});
 }
 
 /// The call is on the new device.
@@ -86,7 +84,11 @@ FieldPointer combined_field(const FieldObject& self, const Call& call,
   if (const auto* const* const field = std::get_if<const FieldObject*>(&other)) {
     const auto locks = self.locked_with<Owner::Reading>(call, **field);
     FieldSettings settings = self.field.settings();
-    settings.band = std::min(settings.band, (*field)->field.band());
+    const FieldSettings theirs = (*field)->field.settings();
+    settings.band = std::min(settings.band, theirs.band);
+    settings.channels.instance_ids |= theirs.channels.instance_ids;
+    settings.channels.triangle_ids |= theirs.channels.triangle_ids;
+    settings.channels.colors |= theirs.channels.colors;
     return result_of(call, settings, Combination{self.field, (*field)->field, blend});
   }
   std::vector<FieldOperand> shapes;

@@ -20,10 +20,10 @@ GridPointer grid_with(const Call& call, GridSettings settings) {
 }
 
 GridPointer make_grid(const Call& call, const Space& space, Mode mode,
-                      const std::vector<std::string>& channels, std::uint32_t capacity) {
-  return grid_with(
-      call,
-      {.space = space_of(space), .mode = mode, .channels = channels_named(channels), .capacity = capacity});
+                      const std::vector<std::string>& channels, bool takes_layers) {
+  GridSettings settings{.space = space_of(space), .mode = mode, .channels = channels_named(channels)};
+  settings.channels.index = takes_layers && needs_index_for_order(mode);
+  return grid_with(call, settings);
 }
 
 /// The call is on the new device.
@@ -36,6 +36,14 @@ GridPointer copy_of_grid(const GridObject& self, const Call& call) {
 Mode mode_of(const GridObject& self, const Call& call) {
   const Owner::Reading lock = self.reading(call);
   return self.grid.mode();
+}
+
+/// For a grid from a file, which may have come from C++.
+void allow_layers(GridObject& self, const Call& call) {
+  const Owner::Writing lock = self.writing(call);
+  if (self.grid.channels().index || !needs_index_for_order(self.grid.mode())) return;
+  self.grid.add_layer<std::uint8_t>("any", 0, OnRebuild::reset, call.stream());
+  self.grid.remove_layer("any", call.stream());
 }
 
 void reserve_grid(GridObject& self, const Call& call, std::uint32_t capacity) {
@@ -105,7 +113,13 @@ GridPointer result_of(const Call& call, const GridSettings& settings, const Oper
 template <class Combination>
 GridPointer combined_grid(const GridObject& self, const Call& call, const GridObject& other) {
   const auto locks = self.locked_with<Owner::Reading>(call, other);
-  return result_of(call, detail::GridAccess::settings(self.grid), Combination{self.grid, other.grid});
+  GridSettings settings = detail::GridAccess::settings(self.grid);
+  if constexpr (std::is_same_v<Combination, Union>) {
+    for (const detail::ChannelName& entry : detail::kChannels) {
+      settings.channels.*entry.is_kept |= other.grid.channels().*entry.is_kept;
+    }
+  }
+  return result_of(call, settings, Combination{self.grid, other.grid});
 }
 
 template <class Morphology>
@@ -154,6 +168,7 @@ void bind_grid(nb::module_& module) {
   define_static(grid, "make", make_grid);
   define(grid, "copy", copy_of_grid);
   define(grid, "mode", mode_of);
+  define(grid, "allow_layers", allow_layers);
   define(grid, "reserve", reserve_grid);
   define(grid, "free_scratch", free_grid_scratch);
   define(grid, "build", build_grid);

@@ -7,7 +7,6 @@
 #include "grid/grid_access.hpp"
 #include "grid/preconditions.hpp"
 #include "kernels/voxel_rows.hpp"
-#include "layers/find_layer.hpp"
 #include "voxhood/layer_queries.hpp"
 
 namespace voxhood::python {
@@ -55,18 +54,14 @@ void add_layer(GridObject& self, const Call& call, const std::string& name, Scal
 
 void remove_layer(GridObject& self, const Call& call, const std::string& name) {
   const Owner::Writing lock = self.writing(call);
-  self.grid.remove_layer(name, call.stream());
-}
-
-const detail::Layer& layer_in(const GridObject& self, const std::string& name) {
-  return detail::layer_named(detail::GridAccess::layers(self.grid), name);
+  self.grid.remove_layer(std::string(layer_called(self.grid, name).info.name), call.stream());
 }
 
 /// The layer's memory, shape and dtype. The channel `voxels` follows from the table, so it is copied.
 std::tuple<Block, Shape, std::string> share_layer(GridObject& self, const Call& call, const std::string& name,
                                                   bool copies) {
   const Owner::Writing lock = self.packed(call);
-  const detail::Layer& layer = layer_in(self, name);
+  const detail::Layer& layer = layer_called(self.grid, name);
   const std::span<std::byte> bytes =
       detail::layer_bytes(self.grid, {name, layer.info.type, /*writes=*/false}, call.stream());
   Block block{self.memory().share(bytes.data())};
@@ -92,10 +87,13 @@ ValueSpan values_for(const detail::Layer& layer, const Batch& batch, std::size_t
 
 void replace_layer(GridObject& self, const Call& call, const std::string& name, const Input& values) {
   const Owner::Writing lock = self.packed(call);
-  const detail::Layer& layer = layer_in(self, name);
+  const detail::Layer& layer = layer_called(self.grid, name);
   const Shape shape =
       shape_of(layer, list_of(detail::GridAccess::read_header(self.grid, call.stream()).indexed_voxels));
-  if (values.shape != shape) values.refuse_shape(text_of(shape));
+  if (values.shape != shape) {
+    const bool is_solid = needs_index_for_order(self.grid.mode());
+    values.refuse_shape(text_of(shape) + (is_solid ? ", for the voxels near the solid's surface" : ""));
+  }
   write_layer(self.grid, name, values_for(layer, Batch(call, {column_for(layer, values)}), 0, Gaps::none),
               call.stream());
 }
@@ -103,7 +101,7 @@ void replace_layer(GridObject& self, const Call& call, const std::string& name, 
 void scatter_values(GridObject& self, const Call& call, const std::string& name, const Locations& locations,
                     const Input& values, Reduction reduction) {
   const Owner::Writing lock = self.writing(call);
-  const detail::Layer& layer = layer_in(self, name);
+  const detail::Layer& layer = layer_called(self.grid, name);
   const Batch batch(call, {locations.column(), column_for(layer, values)});
   locations.visit(batch, [&](auto span) {
     self.voxelizer.scatter_layer_async(self.grid, name, span, values_for(layer, batch, 1, Gaps::allowed),

@@ -22,9 +22,10 @@ void bind_errors(nb::module_& module) {
   });
 }
 
-/// A child process would wait forever for the threads that its parent had started.
-void stop_threads() {
+void prepare_to_fork() {
+  ForkGate::close();
 #ifndef _WIN32
+  // The child would wait forever for the threads that its parent had started.
   omp_pause_resource_all(omp_pause_soft);
 #endif
 }
@@ -36,7 +37,11 @@ NB_MODULE(_core, module) {
   using namespace voxhood::python;
   module.attr("version") = VOXHOOD_VERSION;
   module.def("why_no_cuda", [] { return std::string(voxhood::why_no_cuda()); });
-  module.def("stop_threads", stop_threads);
+  module.def("prepare_to_fork", prepare_to_fork, nb::call_guard<nb::gil_scoped_release>());
+  module.def("resume_in_parent", ForkGate::open_in_parent);
+  module.def("resume_in_child", ForkGate::open_in_child);
+  // It would warn of any object that another library still holds at exit.
+  nb::set_leak_warnings(false);
   bind_errors(module);
   bind_arrays(module);
   bind_scene(module);

@@ -34,10 +34,9 @@ struct Grouped {
       : batch(call, numbers ? std::vector<Column>{{&points}, {&*numbers, 0, Numbers::integers}}
                             : std::vector<Column>{{&points}}),
         positions(batch.points()) {
-    if (numbers) {
-      groups = {reinterpret_cast<const std::uint32_t*>(batch.contiguous<std::int32_t>(1).data()),
-                batch.size()};
-    }
+    if (!numbers) return;
+    const ScalarType scalar = numbers->scalar == ScalarType::uint32 ? ScalarType::uint32 : ScalarType::int32;
+    groups = {batch.read(1, scalar, Gaps::none).at<std::uint32_t>(0), batch.size()};
   }
 
   Batch batch;

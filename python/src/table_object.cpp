@@ -50,6 +50,12 @@ void check_table(const TableObject& self, const Call& call) {
     throw Error(status.message());
 }
 
+std::array<std::uint32_t, 4> repairs_of(const TableObject& self, const Call& call) {
+  const Owner::Reading lock = self.reading(call);
+  const BuildStatus status = self.table().status(call.stream());
+  return {status.open_edges, status.doubled_triangles, status.turned_triangles, status.sealing_triangles};
+}
+
 /// The lowest voxel, and the extents.
 std::pair<std::array<std::int32_t, 3>, std::array<std::uint32_t, 3>> voxel_bounds(TableObject& self,
                                                                                   const Call& call) {
@@ -89,6 +95,16 @@ Owner::Writing GridObject::packed(const Call& call) {
   return lock;
 }
 
+const detail::Layer& layer_called(const Grid& grid, const std::string& name) {
+  if (const detail::Layer* const layer = detail::find_layer(detail::GridAccess::layers(grid), name))
+    return *layer;
+  std::string known;
+  for (const LayerInfo& layer : grid.layers()) known += (known.empty() ? "" : ", ") + layer.name;
+  throw nb::key_error(("there is no layer " + detail::quoted_name(name) + " among [" + known +
+                       "]; ask for a channel with channels=, or add a layer with layers.add")
+                          .c_str());
+}
+
 std::string dtype_of(const detail::Layer& layer) {
   if (layer.channel == detail::Channel::instance_ids || layer.channel == detail::Channel::triangle_ids) {
     return "int32";
@@ -105,7 +121,7 @@ VoxelValues::VoxelValues(const Call& call, const Grid& grid, const std::optional
                          const Shape& shape)
     : call_(&call),
       grid_(&grid),
-      layer_(layer ? &detail::layer_named(detail::GridAccess::layers(grid), *layer) : nullptr),
+      layer_(layer ? &layer_called(grid, *layer) : nullptr),
       values_(static_cast<std::byte*>(layer ? call.result(shape_of(*layer_, shape), dtype_of(*layer_))
                                             : call.flags(shape).data())) {}
 
@@ -137,6 +153,7 @@ void bind_table(nb::module_& module) {
   define(table, "space", space_of_table);
   define(table, "capacity", capacity_of_table);
   define(table, "check", check_table);
+  define(table, "repairs", repairs_of);
   define(table, "bounds", voxel_bounds);
   define(table, "layer_names", layer_names);
   define(table, "look_up", look_up);

@@ -23,6 +23,9 @@ inline Space python_space(const GridSpace& space) {
   return {space.voxel_size, std::bit_cast<std::array<double, 3>>(space.origin)};
 }
 
+/// The index that a first layer brings adds bricks to a solid, which would change the order of its voxels.
+constexpr bool needs_index_for_order(Mode mode) { return mode == Mode::solid || mode == Mode::filled; }
+
 class TableObject : public Owner {
  public:
   using Owner::Owner;
@@ -61,6 +64,9 @@ class FieldObject : public TableObject {
   DistanceField field;
   FieldBuilder builder;
 };
+
+/// Raises KeyError if there is none.
+const detail::Layer& layer_called(const Grid& grid, const std::string& name);
 
 /// The dtype of a layer's scalars. Ids are signed, so that kNoId is -1.
 std::string dtype_of(const detail::Layer& layer);

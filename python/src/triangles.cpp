@@ -76,16 +76,18 @@ void add_index_contents(const IndexObject& self, const Call& call) {
   add_indexed_triangles(call, self.index);
 }
 
-void closest_on_triangles(const IndexObject& self, const Call& call, const Input& points,
-                          const Input& limits) {
+void closest_on_triangles(const IndexObject& self, const Call& call, const Input& points, const Input& limits,
+                          bool has_weights) {
   const Owner::Reading lock = self.reading(call);
-  add_closest_points(call, self.index.view(), Batch(call, {{&points}, {&limits, 0}}), self.has_instances);
+  add_closest_points(call, self.index.view(), Batch(call, {{&points}, {&limits, 0}}),
+                     {has_weights, self.has_instances});
 }
 
 void cast_rays_at_triangles(const IndexObject& self, const Call& call, const Input& origins,
-                            const Input& directions, const Input& limits) {
+                            const Input& directions, const Input& limits, bool has_weights) {
   const Owner::Reading lock = self.reading(call);
-  add_ray_hits(call, self.index.view(), rays_in(call, origins, directions, limits), self.has_instances);
+  add_ray_hits(call, self.index.view(), rays_in(call, origins, directions, limits),
+               {has_weights, self.has_instances});
 }
 
 void rays_hit_triangles(const IndexObject& self, const Call& call, const Input& origins,

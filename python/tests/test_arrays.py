@@ -115,3 +115,18 @@ def test_tensors_may_require_gradients():
     vertices = torch.tensor(ball().vertices, requires_grad=True)
     hits = voxhood.TriangleIndex(vertices, ball().faces).closest_points(vertices * 2)
     assert torch.allclose(hits.distance, torch.ones(1)) and not hits.distance.requires_grad
+
+
+def test_a_tensor_that_is_negated_lazily():
+    torch = pytest.importorskip("torch")
+    negated = torch.complex(torch.ones(3), torch.ones(3)).conj().imag
+    assert voxhood.voxelize_points(negated, voxel_size=2).voxels().tolist() == [[-1, -1, -1]]
+
+
+def test_jax_without_64_bits_loses_none():
+    jax = pytest.importorskip("jax")
+    table = voxhood.Map([1, 2], [2**40 + 1, 5])
+    with jax.enable_x64(False), jax.default_device(jax.devices("cpu")[0]):
+        assert table.find(jax.numpy.array([2])).tolist() == [5]
+        with pytest.raises(OverflowError, match="jax_enable_x64"):
+            table.find(jax.numpy.array([1]))

@@ -83,7 +83,7 @@ def test_scenes_shapes_and_results_pickle(xp):
     grid = voxhood.voxelize(scene, voxel_size=0.1)
     assert voxel_set(voxhood.voxelize(pickle.loads(pickle.dumps(scene)), voxel_size=0.1)) == voxel_set(grid)
     hits = grid.sweep(pickle.loads(pickle.dumps(voxhood.Sphere((3, 0, 0), 0.1))), (-5, 0, 0))
-    assert xp.host(pickle.loads(pickle.dumps(hits)).distance) == xp.host(hits.distance) < 3
+    assert float(pickle.loads(pickle.dumps(hits)).distance) == float(hits.distance) < 3
 
 
 @pytest.mark.parametrize("kind", ["grid", "field"])
@@ -100,6 +100,10 @@ def test_files_keep_everything(xp, kind, tmp_path):
 def test_files_from_cpp_open_and_save_again(path, tmp_path):
     table = voxhood.load(path)
     table.save(tmp_path / "again.vxh")
+    if isinstance(table, voxhood.Grid):
+        voxels = table.voxels()
+        table.layers.add("new")
+        np.testing.assert_array_equal(table.voxels(), voxels)
     if path.read_bytes()[8] == 2:
         assert (tmp_path / "again.vxh").read_bytes() == path.read_bytes()
     assert voxhood.load(tmp_path / "again.vxh").bounds() == table.bounds()

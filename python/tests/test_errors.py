@@ -8,7 +8,7 @@ V, F = arrays_of(cube())
 
 
 def grid_of(xp):
-    return voxhood.voxelize(xp(V), xp(F), voxel_size=0.25, channels=["normals"])
+    return voxhood.voxelize(xp(V), xp(F), voxel_size=0.25, channels=["normals", "colors"])
 
 
 def with_index(index):
@@ -29,12 +29,12 @@ BAD_ARRAYS = [
         "faces must hold integers, not float64",
         lambda xp: voxhood.distance_field(xp(V), xp(F / 1), voxel_size=1),
     ),
-    (TypeError, "vertices must be an array of float32", lambda xp: voxhood.TriangleIndex(xp(V.astype("f2")), xp(F))),
+    (TypeError, "vertices cannot be read .*float16", lambda xp: voxhood.TriangleIndex(xp(V.astype("f2")), xp(F))),
     (TypeError, "points must hold float32 or float64, not int64", lambda xp: grid_of(xp).contains(xp(F))),
     (TypeError, "voxels must hold integers", lambda xp: grid_of(xp).contains(voxels=xp(V))),
-    (TypeError, "points must be an array", lambda xp: grid_of(xp).contains(xp(V > 0))),
-    (TypeError, "points must be an array", lambda xp: grid_of(xp).contains("abc")),
-    (TypeError, "points must be an array", lambda xp: grid_of(xp).contains([[1, 2, 3], [4]])),
+    (TypeError, "points cannot be read", lambda xp: grid_of(xp).contains(xp(V > 0))),
+    (TypeError, "points cannot be read", lambda xp: grid_of(xp).contains("abc")),
+    (TypeError, "points cannot be read", lambda xp: grid_of(xp).contains([[1, 2, 3], [4]])),
     (ValueError, r"points must have the shape \(\.\.\., 3\)", lambda xp: grid_of(xp).contains(xp(V[:, :2]))),
     (ValueError, r"directions must have the shape \(8, 3\)", lambda xp: grid_of(xp).cast_rays(xp(V), xp(V[:5]))),
     (ValueError, r"radius must have the shape \(8,\)", lambda xp: grid_of(xp).overlaps(voxhood.Sphere(xp(V), [1, 2]))),
@@ -52,7 +52,7 @@ BAD_ARRAYS = [
     (
         ValueError,
         r"transforms must have the shape \(1, 4, 4\)",
-        lambda xp: voxhood.Scene([(xp(V), xp(F))]).move(xp(np.ones((2, 4, 4)))),
+        lambda xp: voxhood.Scene([(xp(V), xp(F))]).move(xp(np.ones((2, 3, 4)))),
     ),
     (
         TypeError,
@@ -66,6 +66,8 @@ BAD_ARRAYS = [
     ),
     (voxhood.Error, "triangle 3 has an index past", lambda xp: voxhood.TriangleIndex(xp(V), xp(with_index(2**32)))),
     (voxhood.Error, "not finite", lambda xp: voxhood.voxelize(xp(np.where(V > 0, np.nan, V)), xp(F), voxel_size=1)),
+    (ValueError, "transforms is not affine", lambda xp: voxhood.Scene([(xp(V), xp(F))]).move(xp(np.ones((1, 4, 4))))),
+    (ValueError, "poses is not affine", lambda xp: grid_of(xp).overlaps_grid(grid_of(xp), xp(np.ones((4, 4))))),
     (voxhood.Error, "out of range", lambda xp: voxhood.voxelize(xp(V), xp(F), voxel_size=1e-9)),
     (
         voxhood.Error,
@@ -93,10 +95,13 @@ BAD_SETTINGS = [
     (ValueError, "max_distance is -1", lambda: voxhood.TriangleIndex(V, F).closest_points(V, max_distance=-1)),
     (ValueError, "a dense crop may have up to", lambda: voxhood.Grid(1).dense(0, 10**6)),
     (ValueError, "fill is 300", lambda: voxhood.Grid(1).layers.add("small", "uint8", fill=300)),
-    (KeyError, "no layer 'heat'", lambda: voxhood.Grid(1).layers["heat"]),
+    (KeyError, "no layer .heat", lambda: voxhood.Grid(1).layers["heat"]),
+    (KeyError, "no layer .colors.*channels=", lambda: voxhood.DistanceField(1).gather("colors", V)),
+    (ValueError, "colors would be lost", lambda: voxhood.Grid(1).build(V, F, colors=F[:8])),
+    (ValueError, "colors would be lost", lambda: voxhood.DistanceField(1).build(V, F, colors=F[:8])),
     (TypeError, "other must be a Grid", lambda: voxhood.Grid(1) | voxhood.DistanceField(1)),
     (TypeError, "shapes must be a Sphere", lambda: voxhood.Grid(1).overlaps(V)),
-    (voxhood.Error, "differ in voxel size", lambda: voxhood.Grid(1) | voxhood.Grid(2)),
+    (ValueError, "other has the voxel size 2", lambda: voxhood.Grid(1) | voxhood.Grid(2)),
 ]
 
 

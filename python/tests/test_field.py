@@ -51,6 +51,7 @@ def test_a_damaged_mesh_comes_back_watertight(xp, pebble):
     vertices, faces = map(xp.host, field.extract_mesh())
     repaired = trimesh.Trimesh(vertices, faces, process=False)
     assert (vertices.dtype, faces.dtype) == (np.float32, np.int32)
+    assert field.repairs().open_edges > 0 and field.repairs().turned_triangles == len(pebble.faces[20::7])
     assert repaired.is_watertight and repaired.is_winding_consistent
     assert repaired.volume == pytest.approx(pebble.volume, rel=0.01)
 
@@ -58,7 +59,7 @@ def test_a_damaged_mesh_comes_back_watertight(xp, pebble):
 def test_far_surfaces_keep_their_precision_in_doubles(xp):
     far = ball().apply_translation((1e7, 0, 0))
     field = voxhood.distance_field(*arrays_of(far, xp), resolution=40)
-    vertices = xp.host(field.extract_mesh(0.05, dtype="float64")[0])
+    vertices = xp.host(field.extract_mesh(0.05)[0])
     np.testing.assert_allclose(np.linalg.norm(vertices - (1e7, 0, 0), axis=1), 1.05, atol=0.01)
 
 

@@ -137,7 +137,7 @@ def test_edits_match_sets(xp):
     expected |= as_set(
         box[(np.linalg.norm(centers, axis=1) < 7.2) | (np.linalg.norm(centers - (6, 0, 0), axis=1) < 3.1)]
     )
-    grid.carve(voxhood.Box((0, 0, 0), (20, 20, 20)))
+    grid -= voxhood.Box((0, 0, 0), (20, 20, 20))
     expected -= as_set(box[(box >= 0).all(axis=1)])
     grid.carve(voxhood.Capsule((-20, -3, -3), (20, -3, -3), 1.2))
     expected -= as_set(box[np.linalg.norm(centers[:, 1:] + 3, axis=1) < 1.2])
@@ -156,6 +156,7 @@ def test_operations_match_sets(xp):
     assert as_set(xp.host((a | b).voxels())) == as_set(first) | as_set(second)
     assert voxel_set(a & b) == as_set(first) & as_set(second)
     assert voxel_set(a - b) == as_set(first) - as_set(second)
+    assert voxel_set(a - voxhood.Box((0, 0, 0), (9, 9, 9))) == as_set(first[(first < 0).any(axis=1)])
     assert voxel_set(a | a) == as_set(first)
     for connectivity in (6, 26):
         shifted = [as_set(first + offset) for offset in voxhood.neighbor_offsets(connectivity)]

@@ -81,3 +81,20 @@ def test_a_view_outlives_its_memorys_use(xp, change):
     gc.collect()
     others = [voxhood.voxelize(*arrays_of(ball(), xp), voxel_size=0.05, channels="triangle_ids") for _ in range(3)]
     assert len(others[0]) == len(view) and (xp.host(view) == 20).all()
+
+
+@pytest.mark.parametrize("mode", ["conservative", "solid", "filled"])
+def test_a_first_layer_keeps_the_order_of_the_voxels(xp, mode):
+    built = voxhood.voxelize(*arrays_of(ball(), xp), resolution=40, mode=mode)
+    for grid in (built.dilate(), built):
+        voxels = xp.host(grid.voxels())
+        grid.layers.add("heat")
+        np.testing.assert_array_equal(xp.host(grid.voxels()), voxels)
+
+
+@pytest.mark.parametrize("make", [voxhood.voxelize, voxhood.distance_field])
+def test_a_union_keeps_the_colours_of_either_operand(make):
+    plain = make(*arrays_of(cube()), voxel_size=0.1)
+    red = make(*arrays_of(cube(1, (3, 0, 0))), voxel_size=0.1, colors=[(255, 0, 0)] * 8)
+    for both in (plain | red, red | plain):
+        assert both.gather("colors", (3.51, 0, 0)).tolist() == [255, 0, 0, 255]

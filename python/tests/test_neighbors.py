@@ -41,3 +41,8 @@ def test_a_rebuild_and_no_points(xp):
     assert [xp.host(array).tolist() for array in search.lists()] == [[0], []]
     search.build(xp([[0.0, 0, 0], [1, 0, 0]]))
     assert len(search) == 2 and xp.host(search.count([[[2, 0, 0], [0, 0, 0]]])).tolist() == [[1, 2]]
+
+
+def test_groups_may_use_all_of_32_bits():
+    groups = np.array([2**31, 2**31 + 1, 2**31 + 1], np.uint32)
+    assert voxhood.NeighborSearch(np.zeros((3, 3)), 1, groups=groups).count().tolist() == [1, 2, 2]

@@ -98,7 +98,7 @@ def test_jax_work_that_is_still_running():
     identity = xp(np.eye(4096, dtype=np.float32))
     for _ in range(2):
         np.testing.assert_array_equal(xp.host(~grid.contains(late(xp(POINTS), identity))), ~INSIDE)
-    with pytest.raises(TypeError, match="points must be an array"):
+    with pytest.raises(TypeError, match=r"points cannot be read .*Tracer"):
         jax.jit(grid.contains)(xp(POINTS))
 
 

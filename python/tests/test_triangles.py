@@ -14,7 +14,7 @@ def test_closest_points_match_libigl(xp, knot, dtype):
     vertices, points = knot.vertices.astype(dtype), points_around(knot, 1000).astype(dtype)
     squared, _, closest = igl.point_mesh_squared_distance(points.astype(float), vertices.astype(float), knot.faces)
     index = voxhood.TriangleIndex(xp(vertices), xp(knot.faces))
-    hits = index.closest_points(xp(points))
+    hits = index.closest_points(xp(points), barycentric=True)
     assert len(index) == len(knot.faces) and hits.instance is None
     np.testing.assert_allclose(xp.host(hits.distance), np.sqrt(squared), atol=1e-5)
     assert np.median(np.linalg.norm(xp.host(hits.point) - closest, axis=1)) < 1e-6

@@ -29,6 +29,30 @@ if __name__ == "__main__":
     assert count(grid) == expected
 """
 
+BUSY_FORKS = """
+import os, signal, threading
+import numpy as np
+import voxhood
+
+points = np.random.default_rng(0).random((100000, 3))
+grid, stop = voxhood.voxelize_points(points, voxel_size=0.01), threading.Event()
+count = len(grid)
+
+def rebuild():
+    while not stop.is_set():
+        grid.build_points(points)
+
+threading.Thread(target=rebuild).start()
+try:
+    for _ in range(10):
+        if (child := os.fork()) == 0:
+            signal.alarm(60)
+            os._exit(len(grid) != count)
+        assert os.waitpid(child, 0)[1] == 0
+finally:
+    stop.set()
+"""
+
 LOADER = """
 import numpy as np, torch, voxhood
 
@@ -58,6 +82,10 @@ def run_python(*arguments):
 def test_worker_processes_after_the_parent_has_used_threads(start, tmp_path):
     (tmp_path / "workers.py").write_text(WORKERS)
     run_python(tmp_path / "workers.py", start)
+
+
+def test_forks_while_another_thread_builds():
+    run_python("-c", BUSY_FORKS)
 
 
 def test_a_data_loader():

@@ -16,9 +16,18 @@ from ._grid import Grid, neighbor_offsets, voxelize, voxelize_points
 from ._layers import Layers
 from ._map import Map
 from ._neighbors import NeighborSearch
-from ._results import Contacts, DeepestContacts, FeaturePairs, FieldHits, TriangleHits, TrianglePairs, VoxelHits
+from ._results import (
+    Contacts,
+    DeepestContacts,
+    FeaturePairs,
+    FieldHits,
+    Repairs,
+    TriangleHits,
+    TrianglePairs,
+    VoxelHits,
+)
 from ._scene import Instance, Scene
-from ._shapes import Box, Capsule, OrientedBox, Sphere
+from ._shapes import Box, Capsule, OrientedBox, Shape, Sphere
 from ._triangles import TriangleIndex
 
 __version__: str = _core.version
@@ -40,7 +49,9 @@ __all__ = [
     "Map",
     "NeighborSearch",
     "OrientedBox",
+    "Repairs",
     "Scene",
+    "Shape",
     "Sphere",
     "TriangleHits",
     "TriangleIndex",
@@ -66,4 +77,6 @@ for _name in __all__:
     globals()[_name].__module__ = __name__
 
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(before=_core.stop_threads)
+    os.register_at_fork(
+        before=_core.prepare_to_fork, after_in_parent=_core.resume_in_parent, after_in_child=_core.resume_in_child
+    )

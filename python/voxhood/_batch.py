@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from . import _checks, _core
 from ._call import Call
-from ._grid import new_grid
+from ._grid import Mode, new_grid
 from ._libraries import Array
 from ._object import Copyable
 from ._scene import Mesh, call_for_meshes, checked_meshes, read_meshes
@@ -24,6 +24,9 @@ class GridBatch(Copyable):
     _grid: _core.Grid
     _layout: _core.BatchLayout
     _placements: list[Any]
+
+    def __init__(self) -> None:
+        raise TypeError("voxhood.voxelize_batch makes a GridBatch")
 
     def _take(self, call: Call, grid: _core.Grid, layout: _core.BatchLayout) -> None:
         self._live_in(call)
@@ -104,7 +107,7 @@ def voxelize_batch(
     voxel_size: float | None = None,
     resolution: int | None = None,
     origin: Array | None = None,
-    mode: str = "conservative",
+    mode: Mode = "conservative",
     channels: Iterable[str] = (),
 ) -> GridBatch:
     """Voxelises many meshes in one build, and keeps them apart however they overlap.
@@ -119,7 +122,9 @@ def voxelize_batch(
     listed = checked_meshes(meshes)
     sizing = chosen_sizing(voxel_size, resolution, origin)
     call = call_for_meshes(listed)
-    grid = new_grid(call, (1.0, (0.0, 0.0, 0.0)), mode, channels, any(len(mesh) == 3 for mesh in listed))
+    grid = new_grid(
+        call, (1.0, (0.0, 0.0, 0.0)), mode, channels, any(len(mesh) == 3 for mesh in listed), takes_layers=False
+    )
     batch = object.__new__(GridBatch)
     batch._take(call, grid, _core.BatchLayout.build(call, grid, read_meshes(call, listed), sizing))
     return batch

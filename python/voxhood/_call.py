@@ -40,7 +40,7 @@ class Call:
                     return read_literal(value, name)
                 array = library.read_for(value, name, self.stream)
             except _UNREADABLE as error:
-                raise _refusal(name, error) from error
+                raise _refusal(name, value, error) from error
             # Its library does not know that this stream uses it.
             self._must_wait = True
         if array.device != self.device:
@@ -98,8 +98,9 @@ def _read_own(library: Library, array: Array, name: str) -> _core.Input:
     try:
         return library.read(array, name)
     except _UNREADABLE as error:
-        raise _refusal(name, error) from error
+        raise _refusal(name, array, error) from error
 
 
-def _refusal(name: str, error: Exception) -> TypeError:
-    return TypeError(f"{name} must be an array of float32, float64 or integers, on the CPU or a CUDA GPU: {error}")
+def _refusal(name: str, value: object, error: Exception) -> TypeError:
+    kind = type(value).__name__ + (f" of {value.dtype}" if hasattr(value, "dtype") else "")
+    return TypeError(f"{name} cannot be read as an array, from this {kind}: {error}")

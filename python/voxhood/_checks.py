@@ -108,6 +108,12 @@ def channel_names(channels: Iterable[str], known: tuple[str, ...], has_colors: b
     return [*names, "colors"] if has_colors else names
 
 
+def dtype_name(dtype: Any) -> str:
+    """PyTorch's types are the only ones that NumPy does not know."""
+    name = str(dtype)
+    return name.removeprefix("torch.") if name.startswith("torch.") else str(np.dtype(dtype).name)
+
+
 def text(value: Any, name: str) -> str:
     if not isinstance(value, str):
         raise TypeError(f"{name} must be a string, not {type(value).__name__}")

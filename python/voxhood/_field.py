@@ -3,12 +3,9 @@
 import math
 from collections.abc import Callable, Iterable
 
-import numpy as np
-from numpy.typing import DTypeLike
-
 from . import _checks, _core
 from ._call import Call
-from ._grid import FIRST_CAPACITY, Grid
+from ._grid import Grid
 from ._libraries import Array
 from ._results import DeepestContacts, FieldHits
 from ._scene import Scene, Triangles
@@ -16,6 +13,9 @@ from ._shapes import Shape, members_of, read_shapes
 from ._table import Space, Table, chosen_crop, chosen_space, given_space
 
 CHANNELS = ("instance_ids", "triangle_ids", "colors")
+
+FLOAT_RANGE = 2**13
+"""Up to this many voxels from zero, a float32 is finer than 1/1000 of a voxel."""
 
 
 class DistanceField(Table[_core.Field]):
@@ -67,9 +67,10 @@ class DistanceField(Table[_core.Field]):
         if isinstance(vertices, Grid):
             if faces is not None or transform is not None or colors is not None:
                 raise TypeError("faces, transform and colors must be left out with a Grid")
-            call = self._partner(vertices, Grid, "the grid")._call()
+            call = self._operand(vertices, Grid, "the grid")._call()
             self._core.build_from_grid(call, vertices._core, bool(wait))
         else:
+            self._require_colors(colors)
             triangles = Triangles(vertices, faces, transform, colors)
             call = triangles.call_on(self)
             self._core.build(call, triangles.read(call), bool(wait))
@@ -80,7 +81,8 @@ class DistanceField(Table[_core.Field]):
         """Returns the distance and its gradient at world points of the shape (..., 3), as float32.
 
         Both are interpolated between the eight voxel centres around a point. Where one of those lies beyond the band,
-        the sign is still right, but the magnitude is only a lower bound and the gradient is unreliable.
+        the sign is still right, but the magnitude is only a lower bound and the gradient is unreliable. That cannot
+        happen within ``band - 1.75`` voxels of the surface.
         """
         call = self._call(points)
         self._core.sample(call, call.read(points, "points"))
@@ -118,19 +120,27 @@ class DistanceField(Table[_core.Field]):
         self._core.crop_distances(call, chosen_crop(start, shape, self.bounds))
         return call.result()
 
-    def extract_mesh(self, offset: float = 0, *, dtype: DTypeLike = "float32") -> tuple[Array, Array]:
+    def extract_mesh(self, offset: float = 0, *, dtype: object = None) -> tuple[Array, Array]:
         """Returns the vertices and the faces of the surface, which is closed, manifold and welded.
 
         Args:
             offset: The distance at which the surface lies, in world units. It must be inside the band.
-            dtype: The vertices' type, float32 or float64.
+            dtype: The vertices' type. By default it is float32, but float64 for a surface so far from the world's
+                origin that float32 would merge vertices: over 8,192 voxels.
         """
-        if np.dtype(dtype) not in (np.float32, np.float64):
-            raise TypeError(f"dtype is {np.dtype(dtype)}; it must be float32 or float64")
+        name = self._vertex_type() if dtype is None else _checks.dtype_name(dtype)
+        if name not in ("float32", "float64"):
+            raise TypeError(f"dtype is {name}; it must be float32 or float64")
         call = self._call()
-        self._core.extract_mesh(call, _checks.real(offset, "offset"), np.dtype(dtype) == np.float64)
+        self._core.extract_mesh(call, _checks.real(offset, "offset"), name == "float64")
         vertices, faces = call.finish()
         return vertices, faces
+
+    def _vertex_type(self) -> str:
+        start, shape = self.bounds()
+        lows = [corner / self.voxel_size + first for corner, first in zip(self.origin, start, strict=True)]
+        farthest = max(max(-low, low + extent) for low, extent in zip(lows, shape, strict=True))
+        return "float64" if farthest > FLOAT_RANGE else "float32"
 
     def union(self, other: "DistanceField | Shape", *, blend: float = 0) -> "DistanceField":
         """Returns the field of what is inside either, as ``|`` does.
@@ -157,9 +167,7 @@ class DistanceField(Table[_core.Field]):
         self, operation: Callable[[Call, _core.Field | _core.Shapes, float], _core.Field], other: object, blend: float
     ) -> "DistanceField":
         call = self._call()
-        operand = (
-            read_shapes(call, other) if isinstance(other, Shape) else self._partner(other, DistanceField, "other")._core
-        )
+        operand = read_shapes(call, other) if isinstance(other, Shape) else self._operand(other, DistanceField)._core
         return DistanceField._around(call, operation(call, operand, _checks.real(blend, "blend")))
 
     def offset(self, distance: float) -> "DistanceField":
@@ -181,9 +189,7 @@ def _new_field(
     call: Call, space: Space, band: float, encloses: bool, sheet_thickness: float, channels: list[str]
 ) -> _core.Field:
     thickness = _checks.real(sheet_thickness, "sheet_thickness")
-    return _core.Field.make(
-        call, space, _checks.real(band, "band"), bool(encloses), thickness, channels, FIRST_CAPACITY
-    )
+    return _core.Field.make(call, space, _checks.real(band, "band"), bool(encloses), thickness, channels)
 
 
 def distance_field(

@@ -23,4 +23,7 @@ def load(path: str | os.PathLike[str], *, device: object = "cpu", library: str |
         core = _core.from_bytes(call, Path(path).read_bytes())
     except _core.Error as error:
         raise _core.Error(f"{os.fspath(path)}: {error}") from None
-    return Grid._around(call, core) if isinstance(core, _core.Grid) else DistanceField._around(call, core)
+    if isinstance(core, _core.Field):
+        return DistanceField._around(call, core)
+    core.allow_layers(call)
+    return Grid._around(call, core)

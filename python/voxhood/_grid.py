@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterable
+from typing import Literal, TypeAlias
 
 from . import _checks, _core
 from ._call import Call
@@ -13,8 +14,9 @@ from ._scene import Mesh, Scene, Triangles
 from ._shapes import Shape, members_of, read_shapes
 from ._table import Space, Table, chosen_crop, chosen_space, given_space, read_locations
 
+Mode: TypeAlias = Literal["conservative", "thin", "solid", "filled"]
+
 CHANNELS = ("instance_ids", "triangle_ids", "normals", "colors")
-FIRST_CAPACITY = 1024
 
 
 class Grid(Table[_core.Grid]):
@@ -37,7 +39,7 @@ class Grid(Table[_core.Grid]):
         voxel_size: float,
         *,
         origin: Array | None = None,
-        mode: str = "conservative",
+        mode: Mode = "conservative",
         channels: Iterable[str] = (),
         device: object = "cpu",
         library: str | None = None,
@@ -82,6 +84,7 @@ class Grid(Table[_core.Grid]):
             wait: Whether to wait for the GPU, grow until the voxels fit, and raise Error for a faulty triangle.
                 Without it, and while a graph is being captured, Grid.check tells how the build ended.
         """
+        self._require_colors(colors)
         triangles = Triangles(vertices, faces, transform, colors)
         call = triangles.call_on(self)
         self._core.build(call, triangles.read(call), bool(wait))
@@ -167,7 +170,10 @@ class Grid(Table[_core.Grid]):
         return call.result()
 
     def overlaps_grid(self, other: "Grid", poses: Array) -> Array:
-        """Returns whether another grid overlaps this one, for each rigid pose of the shape (..., 4, 4)."""
+        """Returns whether another grid overlaps this one, for each pose, given as to Scene.move.
+
+        A pose must be rigid: one that scales or shears gives False.
+        """
         call = self._call(poses)
         self._core.overlaps_grid(call, self._partner(other, Grid, "other")._core, call.read(poses, "poses"))
         return call.result()
@@ -182,8 +188,8 @@ class Grid(Table[_core.Grid]):
         """Sets more voxels, in place.
 
         Args:
-            brush: Shapes, which cover the voxels whose centre they hold; a grid in the same space; or a tuple
-                ``(vertices, faces)``.
+            brush: A shape, which covers the voxels whose centre it holds, and whose arrays may stand for many; a grid
+                in the same space; or a tuple ``(vertices, faces)``.
             points: World points, in place of a brush.
             voxels: Integer coordinates, in place of a brush.
         """
@@ -208,28 +214,40 @@ class Grid(Table[_core.Grid]):
             call = self._call(*brush)
             self._core.edit(call, Triangles(*brush).read_mesh(call), adds)
         elif isinstance(brush, Grid):
-            self._core.edit(self._call(), self._partner(brush, Grid, "brush")._core, adds)
+            self._core.edit(self._call(), self._operand(brush, Grid, "brush")._core, adds)
         else:
             raise TypeError(f"brush must be a shape, a Grid or a tuple (vertices, faces), not {type(brush).__name__}")
 
-    def union(self, other: "Grid") -> "Grid":
-        """Returns a grid of the voxels of either, as ``|`` does. Both must have the same voxel size and origin."""
+    def union(self, other: "Shape | Grid") -> "Grid":
+        """Returns a grid of the voxels of either, as ``|`` does. Two grids must have the same voxel size and origin."""
+        if isinstance(other, Shape):
+            return self.to(self.device).__ior__(other)
         call = self._call()
-        return Grid._around(call, self._core.union(call, self._partner(other, Grid, "other")._core))
+        return Grid._around(call, self._core.union(call, self._operand(other, Grid)._core))
 
     def intersection(self, other: "Grid") -> "Grid":
         """Returns a grid of the voxels of both, as ``&`` does."""
         call = self._call()
-        return Grid._around(call, self._core.intersection(call, self._partner(other, Grid, "other")._core))
+        return Grid._around(call, self._core.intersection(call, self._operand(other, Grid)._core))
 
-    def difference(self, other: "Grid") -> "Grid":
+    def difference(self, other: "Shape | Grid") -> "Grid":
         """Returns a grid of the voxels that the other lacks, as ``-`` does."""
+        if isinstance(other, Shape):
+            return self.to(self.device).__isub__(other)
         call = self._call()
-        return Grid._around(call, self._core.difference(call, self._partner(other, Grid, "other")._core))
+        return Grid._around(call, self._core.difference(call, self._operand(other, Grid)._core))
 
     __or__ = union
     __and__ = intersection
     __sub__ = difference
+
+    def __ior__(self, brush: "Shape | Grid") -> "Grid":
+        self.add(brush)
+        return self
+
+    def __isub__(self, brush: "Shape | Grid") -> "Grid":
+        self.carve(brush)
+        return self
 
     def dilate(self, connectivity: int = 6) -> "Grid":
         """Returns a grid that also has each voxel's 6 or 26 neighbours."""
@@ -255,9 +273,11 @@ class Grid(Table[_core.Grid]):
         return f"Grid(voxel_size={self.voxel_size}, origin={self.origin}, mode={self.mode!r}, device={self.device!r})"
 
 
-def new_grid(call: Call, space: Space, mode: str, channels: Iterable[str], has_colors: bool = False) -> _core.Grid:
+def new_grid(
+    call: Call, space: Space, mode: Mode, channels: Iterable[str], has_colors: bool = False, takes_layers: bool = True
+) -> _core.Grid:
     names = _checks.channel_names(channels, CHANNELS, has_colors)
-    return _core.Grid.make(call, space, _checks.choice(mode, "mode", _core.Mode), names, FIRST_CAPACITY)
+    return _core.Grid.make(call, space, _checks.choice(mode, "mode", _core.Mode), names, takes_layers)
 
 
 def voxelize(
@@ -267,7 +287,7 @@ def voxelize(
     voxel_size: float | None = None,
     resolution: int | None = None,
     origin: Array | None = None,
-    mode: str = "conservative",
+    mode: Mode = "conservative",
     transform: Array | None = None,
     colors: Array | None = None,
     channels: Iterable[str] = (),
@@ -283,7 +303,7 @@ def voxelize(
         origin: Where voxel (0, 0, 0) starts; by default at the world's origin.
         mode: ``"conservative"``, ``"thin"``, ``"solid"`` or ``"filled"``; see Grid.
         transform: A (4, 4) or (3, 4) matrix that takes the vertices, as column vectors, to world space.
-        colors: (n, 3) or (n, 4), from 0 to 255. They fill the channel ``"colors"``.
+        colors: (n, 3) or (n, 4), integers from 0 to 255. They fill the channel ``"colors"``, which is RGBA.
         channels: What else to record for each voxel; see Grid.
 
     Raises:

@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
-import numpy as np
-from numpy.typing import ArrayLike, DTypeLike
+from numpy.typing import ArrayLike
 
 from . import _checks, _core
 from ._libraries import Array
@@ -20,21 +19,22 @@ class Layers(Mapping[str, Array]):
     ``layers[name]`` is a view whose row i belongs to ``grid.voxels()[i]``, so writing to it changes the grid. JAX gets
     a copy; assign to ``layers[name]`` instead. The voxels deep in a solid come last in ``voxels()``, and have no row.
 
-    A build or an edit moves the values, so take a new view after one. An old view stays safe to read.
+    Take a new view after a build, an edit or reserve. An old one keeps its memory, but its values are then
+    unspecified, and writing to it may or may not change the grid.
     """
 
     def __init__(self, grid: "Grid") -> None:
         self._grid = grid
 
-    def add(self, name: str, dtype: DTypeLike = "float32", *, fill: ArrayLike = 0, keep: bool = False) -> None:
+    def add(self, name: str, dtype: object = "float32", *, fill: ArrayLike = 0, keep: bool = False) -> None:
         """Adds a layer, with a value for each voxel.
 
         Args:
-            dtype: A NumPy integer type, float32 or float64.
+            dtype: An integer type, float32 or float64.
             fill: What each voxel starts with. A sequence makes a layer of vectors of its length.
             keep: Whether the voxels that a build sets again keep their values.
         """
-        scalar = np.dtype(dtype).name
+        scalar = _checks.dtype_name(dtype)
         if scalar == "bool" or scalar not in _core.Scalar.__members__:
             raise TypeError(f"dtype is {scalar}; it must be an integer type, float32 or float64")
         element = _checks.numbers_as(fill, scalar, "fill")
@@ -65,19 +65,19 @@ class Layers(Mapping[str, Array]):
         call = self._grid._call(values, points, voxels)
         reduction = _checks.choice(reduce, "reduce", _core.Reduction)
         locations = read_locations(call, points, voxels)
-        self._grid._core.scatter(call, self._known(name), locations, call.read(values, "values"), reduction)
+        self._grid._core.scatter(call, _checks.text(name, "name"), locations, call.read(values, "values"), reduction)
         return call.result()
 
     def __getitem__(self, name: str) -> Array:
         call = self._grid._call()
-        return call.share(*self._grid._core.share_layer(call, self._known(name), not call.library.is_mutable))
+        return call.share(*self._grid._core.share_layer(call, _checks.text(name, "name"), not call.library.is_mutable))
 
     def __setitem__(self, name: str, values: Array) -> None:
         call = self._grid._call(values)
-        self._grid._core.replace_layer(call, self._known(name), call.read(values, "values"))
+        self._grid._core.replace_layer(call, _checks.text(name, "name"), call.read(values, "values"))
 
     def __delitem__(self, name: str) -> None:
-        self._grid._core.remove_layer(self._grid._call(), self._known(name))
+        self._grid._core.remove_layer(self._grid._call(), _checks.text(name, "name"))
 
     def __contains__(self, name: object) -> bool:
         return name in self._names()
@@ -93,8 +93,3 @@ class Layers(Mapping[str, Array]):
 
     def _names(self) -> list[str]:
         return self._grid._core.layer_names(self._grid._call())
-
-    def _known(self, name: str) -> str:
-        if name not in self:
-            raise KeyError(f"the grid has no layer {name!r}; it has {self._names()}")
-        return name

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._device_array import DLPACK_CUDA, HOST, DeviceArray
+from ._device_array import DLPACK_CUDA, HOST, DeviceArray, device_name
 
 Array: TypeAlias = Any
 """An array of NumPy, PyTorch, CuPy or JAX, or any with DLPack or ``__cuda_array_interface__``."""
@@ -102,7 +102,7 @@ class NumPy(Library):
 
 def read_host_array(array: NDArray[Any], name: str, is_literal: bool) -> _core.Input:
     if array.dtype.kind not in "iuf":
-        raise TypeError(f"it holds {array.dtype}")
+        raise TypeError("it does not hold numbers")
     # Arrays that are read from files may be packed, or big-endian.
     if not (array.dtype.isnative and array.flags.aligned):
         array = array.astype(array.dtype.newbyteorder("="))
@@ -120,9 +120,7 @@ class Torch(Library):
 
     def __init__(self) -> None:
         self._torch = importlib.import_module("torch")
-        self._devices = functools.cache(
-            lambda device: self._torch.device("cpu" if device == HOST else f"cuda:{device}")
-        )
+        self._models: dict[tuple[str, int], Array] = {}
 
     def stream(self, device: int) -> int:
         # What Triton calls too. current_stream() takes ten times as long.
@@ -130,13 +128,19 @@ class Torch(Library):
         return stream
 
     def read(self, array: Array, name: str) -> _core.Input:
-        return _core.Input.from_dlpack(self._torch.to_dlpack(array), name, False)
+        plain = array.resolve_neg() if array.is_neg() else array
+        return _core.Input.from_dlpack(self._torch.to_dlpack(plain), name, False)
 
     def read_for(self, array: Array, name: str, stream: int) -> _core.Input:
-        return super().read_for(array.detach(), name, stream)
+        return super().read_for(array.detach().resolve_neg(), name, stream)
 
     def empty(self, shape: tuple[int, ...], dtype: str, device: int) -> tuple[Array, int]:
-        array = self._torch.empty(shape, dtype=getattr(self._torch, dtype), device=self._devices(device))
+        # A tensor that has the type and the device spares torch.empty's parsing of them.
+        model = self._models.get((dtype, device))
+        if model is None:
+            model = self._torch.empty(0, dtype=getattr(self._torch, dtype), device=device_name(device))
+            self._models[dtype, device] = model
+        array = model.new_empty(shape)
         return array, array.data_ptr()
 
     def adopt(self, array: DeviceArray) -> Array:
@@ -162,8 +166,10 @@ class CuPy(Library):
         return _core.Input.from_dlpack(array.__dlpack__(stream=no_wait), name, False)
 
     def empty(self, shape: tuple[int, ...], dtype: str, device: int) -> tuple[Array, int]:
-        with self._cupy.cuda.Device(device):
-            array = self._cupy.empty(shape, dtype)
+        if self._cupy.cuda.runtime.getDevice() != device:
+            with self._cupy.cuda.Device(device):
+                return self.empty(shape, dtype, device)
+        array = self._cupy.ndarray(shape, dtype)
         return array, array.data.ptr
 
     def adopt(self, array: DeviceArray) -> Array:
@@ -181,7 +187,12 @@ class ArrayApi(Library):
         self._namespace = importlib.import_module(name)
 
     def adopt(self, array: DeviceArray) -> Array:
-        return self._namespace.from_dlpack(array)
+        adopted = self._namespace.from_dlpack(array)
+        if array.dtype == np.int64 and adopted.dtype == self._namespace.int32:
+            values = array.numpy()
+            if not np.array_equal(values.astype(np.int32), values):
+                raise OverflowError("a result needs int64, which JAX has only with jax_enable_x64")
+        return adopted
 
 
 @functools.cache

@@ -1,4 +1,7 @@
-"""The answers of queries. Each array has the queries' shape, followed by any axes of its own."""
+"""The answers of queries. Each array has the queries' shape, followed by any axes of its own.
+
+Distances are in world units. The points, normals and voxels of a miss are zero.
+"""
 
 from dataclasses import dataclass
 
@@ -46,14 +49,14 @@ class TriangleHits:
         distance: Never negative, and ``inf`` for a miss.
         point: (..., 3), on the triangle.
         triangle: The row of its mesh's faces, or -1 for a miss.
-        barycentric: (..., 3), the weights of the triangle's corners in the point.
+        barycentric: (..., 3), the weights of the triangle's corners in the point. It is None unless asked for.
         instance: The id of the triangle's instance, or -1 for a miss. It is None unless the index holds a Scene.
     """
 
     distance: Array
     point: Array
     triangle: Array
-    barycentric: Array
+    barycentric: Array | None = None
     instance: Array | None = None
 
 
@@ -81,6 +84,23 @@ class DeepestContacts:
     separation: Array
     point: Array
     normal: Array
+
+
+@dataclass(slots=True, frozen=True)
+class Repairs:
+    """What the last build of a solid or a field found in its mesh. None of it is an error.
+
+    Attributes:
+        open_edges: Those at which the surface ends.
+        doubled_triangles: Those that repeat another face, or lie back to back with one.
+        turned_triangles: Those that were turned over to agree with their neighbours.
+        sealing_triangles: Those that bound no body, so that they only seal space off.
+    """
+
+    open_edges: int
+    doubled_triangles: int
+    turned_triangles: int
+    sealing_triangles: int
 
 
 @dataclass(slots=True, eq=False)

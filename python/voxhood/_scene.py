@@ -37,7 +37,8 @@ class Instance:
 class Scene(OnDevice):
     """Instances of shared meshes, which one build turns into a grid, a field or an index.
 
-    The scene keeps the meshes' arrays. Every build reads the vertices again, so you may change them in place.
+    The scene keeps the meshes' arrays. Every build reads the vertices again, so you may change them in place if they
+    are an array library's own, in the machine's byte order. Faces and colours must not change.
 
     Args:
         meshes: A tuple ``(vertices, faces)`` or ``(vertices, faces, colors)`` for each mesh.
@@ -60,7 +61,10 @@ class Scene(OnDevice):
         return len(self._instances)
 
     def move(self, transforms: Array) -> None:
-        """Gives each instance a new transform, from an array of the shape (n, 4, 4) or (n, 3, 4)."""
+        """Gives each instance a new transform, from an array of the shape (n, 3, 4) or (n, 4, 4).
+
+        Outside a graph, the latter waits for the GPU, to check that the matrices are not transposed.
+        """
         call = self._call(transforms)
         self._core.move(call, call.read(transforms, "transforms"))
         call.finish()

@@ -11,7 +11,7 @@ from ._call import Call
 from ._device_array import HOST
 from ._libraries import Array
 from ._object import Copyable
-from ._results import Contacts
+from ._results import Contacts, Repairs
 from ._shapes import Shape, members_of, read_shapes
 
 Core = TypeVar("Core", _core.Grid, _core.Field)
@@ -105,6 +105,10 @@ class Table(Copyable, Generic[Core]):
         """
         self._core.check(self._call())
 
+    def repairs(self) -> Repairs:
+        """Returns what the last build repaired. The surface modes repair nothing."""
+        return Repairs(*self._core.repairs(self._call()))
+
     def bounds(self) -> tuple[tuple[int, ...], tuple[int, ...]]:
         """Returns the start and the shape of the smallest box of voxels that holds them all, or all of a band."""
         start, shape = self._core.bounds(self._call())
@@ -120,7 +124,7 @@ class Table(Copyable, Generic[Core]):
         return call.result()
 
     def contacts(self, shapes: Shape, *, margin: float = 0, max_contacts: int = 4) -> Contacts:
-        """Returns each shape's deepest contacts whose separation is at most the margin."""
+        """Returns each shape's deepest contacts whose separation is at most the margin, up to 32 of them."""
         call = self._call(*members_of(shapes))
         most = _checks.whole(max_contacts, "max_contacts", 1, _checks.MAX_CONTACTS)
         self._core.contacts(call, read_shapes(call, shapes), _checks.real(margin, "margin"), most)
@@ -131,6 +135,20 @@ class Table(Copyable, Generic[Core]):
         call = self._call(*members_of(shapes))
         self._core.overlaps(call, read_shapes(call, shapes))
         return call.result()
+
+    def _require_colors(self, colors: Array | None) -> None:
+        if colors is not None and "colors" not in self._core.layer_names(self._call()):
+            raise ValueError("colors would be lost, since it was not made with channels=['colors']")
+
+    def _operand(self, other: object, kind: type[Self], name: str = "other") -> Self:
+        """Checks another table that must have the same voxels."""
+        table = self._partner(other, kind, name)
+        if (table.voxel_size, table.origin) != (self.voxel_size, self.origin):
+            raise ValueError(
+                f"{name} has the voxel size {table.voxel_size} and the origin {table.origin}, but must have "
+                f"{self.voxel_size} and {self.origin}; give both the same voxel_size= and origin=, not resolution="
+            )
+        return table
 
     def _sweep(self, shapes: Shape, motions: Array) -> list[Array]:
         call = self._call(*members_of(shapes), motions)

@@ -90,17 +90,21 @@ class TriangleIndex(Copyable):
         self._live_in(call)
         call.finish()
 
-    def closest_points(self, points: Array, *, max_distance: Array = math.inf) -> TriangleHits:
+    def closest_points(
+        self, points: Array, *, max_distance: Array = math.inf, barycentric: bool = False
+    ) -> TriangleHits:
         """Returns the nearest point on any triangle, for points of the shape (..., 3)."""
         call = self._call(points, max_distance)
-        self._core.closest_points(call, call.read(points, "points"), call.read_limit(max_distance))
-        return TriangleHits(*call.finish())
+        self._core.closest_points(call, call.read(points, "points"), call.read_limit(max_distance), bool(barycentric))
+        return _hits_of(call, barycentric)
 
-    def cast_rays(self, origins: Array, directions: Array, *, max_distance: Array = math.inf) -> TriangleHits:
+    def cast_rays(
+        self, origins: Array, directions: Array, *, max_distance: Array = math.inf, barycentric: bool = False
+    ) -> TriangleHits:
         """Returns the first triangle on each ray, from either side. See Grid.cast_rays."""
         call = self._call(origins, directions, max_distance)
-        self._core.cast_rays(call, *call.read_rays(origins, directions, max_distance))
-        return TriangleHits(*call.finish())
+        self._core.cast_rays(call, *call.read_rays(origins, directions, max_distance), bool(barycentric))
+        return _hits_of(call, barycentric)
 
     def rays_hit(self, origins: Array, directions: Array, *, max_distance: Array = math.inf) -> Array:
         """Returns whether each ray meets a triangle, which is faster than finding the first."""
@@ -110,6 +114,8 @@ class TriangleIndex(Copyable):
 
     def intersections(self, *, between_instances: bool = False) -> TrianglePairs:
         """Returns the pairs of triangles that have a point in common, and share no vertex.
+
+        Vertices are shared only by number, so merge those that a file has split, as at the seams of a texture.
 
         Args:
             between_instances: Whether to leave out the pairs within one instance of a Scene.
@@ -162,6 +168,11 @@ class TriangleIndex(Copyable):
 
     def __repr__(self) -> str:
         return f"TriangleIndex({len(self)} triangles, margin={self.margin}, device={self.device!r})"
+
+
+def _hits_of(call: Call, has_barycentric: bool) -> TriangleHits:
+    distance, point, triangle, *extras = call.finish()
+    return TriangleHits(distance, point, triangle, extras.pop(0) if has_barycentric else None, *extras)
 
 
 def _vertices_of(corners: NDArray[np.float64], faces: NDArray[np.int32]) -> HostData:

@@ -1,7 +1,10 @@
 #include "arrays/mesh.hpp"
 
 #include <bit>
+#include <cmath>
 #include <string>
+
+#include "exec/buffers.hpp"
 
 namespace voxhood::python {
 namespace {
@@ -19,6 +22,19 @@ ColorSpan vertex_colors(const Call& call, const Input& colors, std::size_t verti
   return opaque;
 }
 
+/// Takes matrices of four rows. Waits for the stream.
+void require_affine(const Call& call, const Input& matrices) {
+  using Row = std::array<double, 4>;
+  const std::span<const Row> local = Batch(call, {{&matrices, 4}}).contiguous<Row>();
+  const std::vector<Row> rows = detail::download(call.context(), local.data(), local.size());
+  for (std::size_t last = 3; last < rows.size(); last += 4) {
+    const auto [x, y, z, w] = rows[last];
+    if (std::abs(x) + std::abs(y) + std::abs(z) + std::abs(w - 1) < 1e-5) continue;
+    throw std::invalid_argument(matrices.name +
+                                " is not affine: each last row must be 0 0 0 1 (is it transposed?)");
+  }
+}
+
 }  // namespace
 
 Transform transform_of(const Matrix& matrix) { return std::bit_cast<Transform>(matrix); }
@@ -29,6 +45,7 @@ void write_transforms(const Call& call, const Input& matrices, std::span<Transfo
   if (axes < 2 || (affine.shape[axes - 2] != 3 && affine.shape[axes - 2] != 4) || affine.shape.back() != 4) {
     matrices.refuse_shape("(..., 4, 4) or (..., 3, 4)");
   }
+  if (affine.shape[axes - 2] == 4 && !call.context().is_capturing()) require_affine(call, matrices);
   affine.shape[axes - 2] = 3;
   const Batch rows(call, {{&affine, 4}});
   if (rows.size() != 3 * transforms.size()) {

@@ -13,7 +13,8 @@ using Matrix = std::array<double, 12>;
 
 Transform transform_of(const Matrix& matrix);
 
-/// Enqueues a copy of matrices of the shape (..., 4, 4) or (..., 3, 4), one for each transform.
+/// Enqueues a copy of matrices of the shape (..., 4, 4) or (..., 3, 4), one for each transform. Outside a
+/// graph, it waits to check any fourth rows.
 void write_transforms(const Call& call, const Input& matrices, std::span<Transform> transforms);
 
 struct Mesh {

@@ -94,18 +94,18 @@ struct TriangleColumns {
   Float3* weights;
   std::uint32_t* instances;
 
-  TriangleColumns(const Call& call, const Shape& shape, bool with_instances)
+  TriangleColumns(const Call& call, const Shape& shape, TriangleExtras extras)
       : distances(call.result<float>(shape).data()),
         points(call.result<Float3>(shape).data()),
         triangles(call.result<std::uint32_t>(shape).data()),
-        weights(call.result<Float3>(shape).data()),
-        instances(with_instances ? call.result<std::uint32_t>(shape).data() : nullptr) {}
+        weights(extras.has_weights ? call.result<Float3>(shape).data() : nullptr),
+        instances(extras.has_instances ? call.result<std::uint32_t>(shape).data() : nullptr) {}
 
   VOXHOOD_HD void put(std::size_t index, const TriangleHit& hit) const {
     distances[index] = hit ? hit.distance : HUGE_VALF;
     points[index] = hit.point;
     triangles[index] = hit.triangle;
-    weights[index] = {hit ? 1 - hit.u - hit.v : 0, hit.u, hit.v};
+    if (weights != nullptr) weights[index] = {hit ? 1 - hit.u - hit.v : 0, hit.u, hit.v};
     if (instances != nullptr) instances[index] = hit.instance;
   }
 };
@@ -175,15 +175,15 @@ void write_voxel_distances(const Call& call, const FieldView& field, std::span<c
 }
 
 void add_closest_points(const Call& call, const TriangleView& triangles, const Batch& spheres,
-                        bool with_instances) {
+                        TriangleExtras extras) {
   const TriangleClosestStep step{
-      triangles, Reals::of(spheres, 0), Reals::of(spheres, 1), {call, spheres.shape(), with_instances}};
+      triangles, Reals::of(spheres, 0), Reals::of(spheres, 1), {call, spheres.shape(), extras}};
   detail::for_each(call.context(), spheres.size(), step);
 }
 
-void add_ray_hits(const Call& call, const TriangleView& triangles, const Batch& rays, bool with_instances) {
+void add_ray_hits(const Call& call, const TriangleView& triangles, const Batch& rays, TriangleExtras extras) {
   detail::for_each(call.context(), rays.size(),
-                   TriangleRayStep{triangles, RayColumns(rays), {call, rays.shape(), with_instances}});
+                   TriangleRayStep{triangles, RayColumns(rays), {call, rays.shape(), extras}});
 }
 
 void add_whether_rays_hit(const Call& call, const TriangleView& triangles, const Batch& rays) {

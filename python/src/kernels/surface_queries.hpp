@@ -23,11 +23,15 @@ void add_ray_hits(const Call& call, const FieldView& field, const Batch& rays);
 void write_voxel_distances(const Call& call, const FieldView& field, std::span<const Int3> voxels,
                            float* distances);
 
-/// Distances, points, triangles, the corners' weights and, if asked for, instances. The batch of spheres has
-/// centres and radii.
+struct TriangleExtras {
+  bool has_weights;
+  bool has_instances;
+};
+
+/// Distances, points and triangles, and then the extras. The batch of spheres has centres and radii.
 void add_closest_points(const Call& call, const TriangleView& triangles, const Batch& spheres,
-                        bool with_instances);
-void add_ray_hits(const Call& call, const TriangleView& triangles, const Batch& rays, bool with_instances);
+                        TriangleExtras extras);
+void add_ray_hits(const Call& call, const TriangleView& triangles, const Batch& rays, TriangleExtras extras);
 
 void add_whether_rays_hit(const Call& call, const TriangleView& triangles, const Batch& rays);
 
