@@ -237,16 +237,21 @@ class Grid(Table[_core.Grid]):
         call = self._call()
         return Grid._around(call, self._core.difference(call, self._operand(other, Grid)._core))
 
-    __or__ = union
-    __and__ = intersection
-    __sub__ = difference
+    def __or__(self, other: "Shape | Grid") -> "Grid":
+        return self.union(other)
 
-    def __ior__(self, brush: "Shape | Grid") -> "Grid":
-        self.add(brush)
+    def __and__(self, other: "Grid") -> "Grid":
+        return self.intersection(other)
+
+    def __sub__(self, other: "Shape | Grid") -> "Grid":
+        return self.difference(other)
+
+    def __ior__(self, other: "Shape | Grid") -> "Grid":
+        self.add(other)
         return self
 
-    def __isub__(self, brush: "Shape | Grid") -> "Grid":
-        self.carve(brush)
+    def __isub__(self, other: "Shape | Grid") -> "Grid":
+        self.carve(other)
         return self
 
     def dilate(self, connectivity: int = 6) -> "Grid":
