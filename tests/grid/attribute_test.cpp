@@ -48,6 +48,19 @@ TEST_CASE("A voxel takes the first triangle that meets it", "[attributes]") {
   CHECK((found == first));
 }
 
+// A GPU logs the fragments of its first pass, but from some copies on, more and more of its blocks have too
+// many.
+TEST_CASE("The first of many copies of a mesh gives the attributes", "[attributes]") {
+  const io::Mesh ring = torus_mesh(100, 40, 24);
+  const GridSettings settings = unit_settings(Mode::conservative, {.triangle_ids = true, .normals = true});
+  const Attributes of_one = read_attributes(voxelize(ring.view(), settings));
+  io::Mesh copies = ring;
+  for (int count = 2; count <= 5; ++count) {
+    copies.indices.insert(copies.indices.end(), ring.indices.begin(), ring.indices.end());
+    CHECK((read_attributes(voxelize(copies.view(), settings)) == of_one));
+  }
+}
+
 TEST_CASE("Normals point outwards, also under a mirror and for triangles below a voxel's size",
           "[attributes]") {
   Transform transform;

@@ -3,7 +3,8 @@
 // which the costly step takes a full warp's worth at a time.
 #pragma once
 
-#include <cub/warp/warp_reduce.cuh>
+#include <cub/block/block_reduce.cuh>
+#include <cub/warp/warp_scan.cuh>
 
 #include "raster/build_job.hpp"
 #include "voxhood/detail/exec/for_each.hpp"
@@ -124,14 +125,11 @@ __device__ void share_cells(const Pass& pass, const Candidate* batch, std::uint3
     const Candidate own = batch[lane_index()];
     cells = pass.cells_in(static_cast<std::uint32_t>(own.w), triangle_of(own), {own.x, own.y, own.z});
   }
-  std::uint32_t end = count_bits(cells);
-  VOXHOOD_UNROLL
-  for (std::uint32_t step = 1; step < kWarpSize; step *= 2) {
-    const std::uint32_t earlier = __shfl_up_sync(kAllLanes, end, step);
-    if (lane_index() >= step) end += earlier;
-  }
-  const std::uint32_t first = end - count_bits(cells);
-  const std::uint32_t total = __shfl_sync(kAllLanes, end, kWarpSize - 1);
+  using Scan = cub::WarpScan<std::uint32_t>;
+  __shared__ Scan::TempStorage storage[kRasterWarps];
+  std::uint32_t first = 0;
+  std::uint32_t total = 0;
+  Scan(storage[threadIdx.x / kWarpSize]).ExclusiveSum(count_bits(cells), first, total);
   for (std::uint32_t turn = lane_index(); turn - lane_index() < total; turn += kWarpSize) {
     const int owner = last_lane_up_to(first, turn);
     const std::uint64_t owned = __shfl_sync(kAllLanes, cells, owner);
@@ -145,23 +143,18 @@ __device__ void share_cells(const Pass& pass, const Candidate* batch, std::uint3
   }
 }
 
-template <class Pass>
-__global__ __launch_bounds__(kRasterThreads,
-                             kResidentRasterBlocks<Pass>) void rasterize_kernel(const Pass pass) {
-  const BuildJob& job = pass.job;
-  using Sum = cub::WarpReduce<std::uint32_t>;
+/// Calls visit(batch, count) for the candidates of the block's share of the work, a warp's worth at a time.
+/// That share depends only on the launch's shape. All threads call it together, and all lanes make each
+/// visit.
+template <class Visit>
+__device__ void for_each_batch(const BuildJob& job, WorkTotal work, Visit visit) {
   __shared__ Candidate queues[kRasterWarps][kQueueCapacity];
-  __shared__ Sum::TempStorage sum_storage[kRasterWarps];
   __shared__ std::uint32_t turns_taken;
-  const std::uint32_t warp = threadIdx.x / kWarpSize;
-  Candidate* const queue = queues[warp];
-
   if (threadIdx.x == 0) turns_taken = kRasterWarps;
   __syncthreads();
-  await_earlier_kernels();
-  ColumnCursor cursor(job.first_columns, pass.work(), &turns_taken);
+  Candidate* const queue = queues[threadIdx.x / kWarpSize];
+  ColumnCursor cursor(job.first_columns, work, &turns_taken);
   std::uint32_t queued = 0;
-  std::uint32_t bricks = 0;
   while (true) {
     while (queued < kWarpSize && !cursor.is_done()) {
       const Column column = cursor.take();
@@ -172,22 +165,51 @@ __global__ __launch_bounds__(kRasterThreads,
       }
       queued = queue_candidates(queue, queued, candidates, column.footprint);
     }
-    if (queued == 0) break;
+    if (queued == 0) return;
     __syncwarp();
-    const std::uint32_t batch = smaller(queued, kWarpSize);
-    queued -= batch;
+    const std::uint32_t count = smaller(queued, kWarpSize);
+    queued -= count;
+    visit(queue + queued, count);
+    __syncwarp();
+  }
+}
+
+/// All threads call it together.
+__device__ inline void count_added_bricks(const BuildJob& job, std::uint32_t own) {
+  using Sum = cub::BlockReduce<std::uint32_t, kRasterThreads>;
+  __shared__ Sum::TempStorage storage;
+  const std::uint32_t bricks = Sum(storage).Sum(own);
+  if (threadIdx.x == 0 && bricks > 0) atomic_add(job.table.counters->survey.bricks, bricks);
+}
+
+/// Returns how many bricks this thread added. All threads call it together.
+template <class Pass>
+__device__ std::uint32_t run_pass(const Pass& pass) {
+  std::uint32_t bricks = 0;
+  for_each_batch(pass.job, pass.work(), [&](const Candidate* batch, std::uint32_t count) {
     if constexpr (WorksByCell<Pass>) {
-      share_cells(pass, queue + queued, batch);
-    } else if (lane_index() < batch) {
-      const Candidate candidate = queue[queued + lane_index()];
-      const Footprint footprint = job.footprints[candidate.w];
+      share_cells(pass, batch, count);
+    } else if (lane_index() < count) {
+      const Candidate candidate = batch[lane_index()];
+      const Footprint footprint = pass.job.footprints[candidate.w];
       bricks += pass(static_cast<std::uint32_t>(candidate.w), footprint.triangle(),
                      {candidate.x, candidate.y, candidate.z});
     }
-    __syncwarp();
-  }
-  bricks = Sum(sum_storage[warp]).Sum(bricks);
-  if (lane_index() == 0 && bricks > 0) atomic_add(job.table.counters->survey.bricks, bricks);
+  });
+  return bricks;
+}
+
+template <class Pass>
+__global__ __launch_bounds__(kRasterThreads,
+                             kResidentRasterBlocks<Pass>) void rasterize_kernel(const Pass pass) {
+  await_earlier_kernels();
+  count_added_bricks(pass.job, run_pass(pass));
+}
+
+/// Only the device knows the number of columns, so a launch is sized to fill the device.
+template <class Pass>
+LaunchShape raster_shape() {
+  return {multiprocessor_count() * kResidentRasterBlocks<Pass>, kRasterThreads};
 }
 
 }  // namespace voxhood::detail::gpu
@@ -196,11 +218,8 @@ namespace voxhood::detail {
 
 template <class Pass>
 void rasterize(Gpu on, const Pass& pass) {
-  // Only the device knows the number of columns, so the launch is sized to fill the device.
-  const gpu::LaunchShape shape{gpu::multiprocessor_count() * gpu::kResidentRasterBlocks<Pass>,
-                               gpu::kRasterThreads};
-  gpu::launch<gpu::Start::early>("rasterise the triangles", gpu::rasterize_kernel<Pass>, shape, on.stream,
-                                 pass);
+  gpu::launch<gpu::Start::early>("rasterise the triangles", gpu::rasterize_kernel<Pass>,
+                                 gpu::raster_shape<Pass>(), on.stream, pass);
 }
 
 }  // namespace voxhood::detail

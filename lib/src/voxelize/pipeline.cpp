@@ -43,7 +43,9 @@ class Pipeline {
       fill_solid();
       return;
     }
-    with_cover([&]<class Cover>(Cover cover) { rasterize(*context_, SurfacePass<Cover>{job_, cover}); });
+    with_cover([&]<class Cover>(Cover cover) {
+      rasterize(*context_, SurfacePass<Cover>{job_, cover, arrays_.log});
+    });
     if (!job_.takes_bounds) for_each_slot(MeasureStep{{job_.table}});
   }
 
@@ -65,8 +67,9 @@ class Pipeline {
     if (arrays_.bids != nullptr) {
       for_each(*context_, limits.max_indices(), ClearBidsStep{job_.table.table, arrays_.bids});
       with_cover([&]<class Cover>(Cover cover) {
-        rasterize(*context_, PaintPass<Cover>{job_, arrays_.bids, cover});
+        rasterize(*context_, PaintPass<Cover>{job_, arrays_.bids, cover, arrays_.log});
       });
+      for_each(*context_, arrays_.footprint_capacity, ShadeTriangleStep{job_, arrays_.shades});
     }
     Channels shaded = grid_->channels();
     if (arrays_.color_sums != nullptr) {
@@ -74,8 +77,12 @@ class Pipeline {
       shaded.colors = false;
       channels_.colors = nullptr;
     }
-    if (shaded.voxels || needs_triangles(shaded)) {
-      for_each(*context_, limits.max_indices(), ShadeStep{job_, arrays_.bids, channels_});
+    if (shaded.voxels || shaded.colors) {
+      for_each(*context_, limits.max_indices(),
+               ShadeStep<true>{job_, arrays_.bids, arrays_.shades, channels_});
+    } else if (needs_triangles(shaded)) {
+      for_each(*context_, limits.max_indices(),
+               ShadeStep<false>{job_, arrays_.bids, arrays_.shades, channels_});
     }
     if (grid_->channels().instance_ids) find_sharers();
     restore_layers(*context_, *grid_, user_layers(*grid_));

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "raster/cover.hpp"
+#include "voxelize/fragment_log.hpp"
 
 namespace voxhood::detail {
 
@@ -11,6 +12,7 @@ template <class Cover>
 struct SurfacePass {
   BuildJob job;
   Cover cover;
+  FragmentLog log{};
 
   [[nodiscard]] VOXHOOD_HD WorkTotal work() const { return job.work(); }
 

@@ -67,6 +67,16 @@ BuildArrays lay_out(const Context& context, const Grid& grid, InputSize input, S
   arrays.scratch_slots = layout.take<BrickSlot>(slots);
   arrays.tile_states = layout.take<std::byte>(tile_state_bytes(context, limits));
   arrays.bids = layout.take<Bid>(paints ? limits.max_indices() : 0);
+  if (paints) {
+    const std::size_t numbers = std::size_t{input.triangles} * (makes_solid ? 1 + 3 * kCapsPerEdge : 1);
+    arrays.shades = {layout.take<std::uint32_t>(numbers),
+                     layout.take<Float3>(grid.channels().normals ? footprints : 0)};
+  }
+  if (paints && !makes_solid && context.backend() == Backend::cuda) {
+    const std::uint32_t fragments = FragmentLog::capacity_for(limits.capacity, input.triangles);
+    arrays.log = {fragments, layout.take<BrickSlot>(fragments), layout.take<std::uint32_t>(fragments),
+                  layout.take<std::uint32_t>(FragmentLog::kMaxSegments)};
+  }
   arrays.color_sums = layout.take<ColorSum>(paints && paints_means(grid) ? limits.max_indices() : 0);
   arrays.upload_scratch = layout.take<std::byte>(input.upload_bytes);
   arrays.appearance_scratch = layout.take<std::byte>(input.appearance_bytes);

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "voxelize/color/color_sum.hpp"
-#include "voxelize/paint.hpp"
+#include "voxelize/shade.hpp"
 #include "voxelize/solid/rim_job.hpp"
 #include "voxelize/solid/seals.hpp"
 #include "voxelize/solid/windings.hpp"
@@ -54,6 +54,8 @@ struct BuildArrays {
   std::byte* upload_scratch;
   std::byte* appearance_scratch;
   SolidArrays solid;
+  FragmentLog log;
+  TriangleShades shades;
 };
 
 /// What a build's scratch memory depends on, beside the grid.

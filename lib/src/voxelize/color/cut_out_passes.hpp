@@ -8,6 +8,10 @@
 #include "voxelize/solid/solid_pass.hpp"
 #include "voxelize/surface_pass.hpp"
 
+#ifdef __CUDACC__
+#include "voxelize/passes_gpu.cuh"
+#endif
+
 namespace voxhood::detail {
 
 extern template void rasterize(const Context& context, const SurfacePass<CutOutCover>& pass);

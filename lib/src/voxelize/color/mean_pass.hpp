@@ -126,7 +126,7 @@ struct DivideSumsStep {
 
   /// For a voxel that holds no visible area. A cap takes after the edge at which it starts.
   [[nodiscard]] VOXHOOD_HD Light nearest_light(std::uint32_t index) const {
-    const FootprintOrigin origin = job.origins[bids[index].footprint()];
+    const FootprintOrigin origin{bids[index].number(), 0};
     const bool is_cap = job.is_cap(origin);
     const std::uint32_t edge = job.edge_of_cap(origin);
     const std::uint32_t number = is_cap ? edge / 3 : origin.number;
