@@ -50,14 +50,26 @@ class OperationRun {
   }
 
   void copy(const Grid& grid) const {
-    run(CombinedSource{GridSource::of(grid), {}, CombinedSource::Rule::either}, grid);
+    const CombinedSource source{GridSource::of(grid), {}, CombinedSource::Rule::either};
+    combine_tables(source, grid, nullptr);
+    fill_layers(source, grid, nullptr);
   }
 
  private:
   void combine(const Grid& a, const Grid& b, CombinedSource::Rule rule) const {
     const CombinedSource source{GridSource::of(a), GridSource::of(b), rule};
-    build_table(*context_, *scratch_, *result_, source, source.b, spare_bricks_);
+    combine_tables(source, a, &b);
     fill_layers(source, a, rule == CombinedSource::Rule::only_first ? nullptr : &b);
+  }
+
+  void combine_tables(const CombinedSource& source, const Grid& a, const Grid* b) const {
+    const bool has_solid =
+        is_solid(result_->mode()) || is_solid(a.mode()) || (b != nullptr && is_solid(b->mode()));
+    if (source.rule == CombinedSource::Rule::either && !has_solid) {
+      unite_surfaces(*context_, *scratch_, *result_, a, b, spare_bricks_);
+    } else {
+      build_table(*context_, *scratch_, *result_, source, source.b, spare_bricks_);
+    }
   }
 
   template <class Source>

@@ -79,6 +79,19 @@ class ScratchTable {
     return merged;
   }
 
+  /// As `merge`, for a brick whose ancestors the caller merges too. Returns how many slots it took.
+  [[nodiscard]] VOXHOOD_HD std::uint32_t merge_alone(const BrickSlot& brick) const {
+    BrickSlot* next = slots_ + home_of(hash_in(brick.order));
+    for (std::uint32_t probes = 0; !spill_->ends_probe(probes, probe_limit_); ++probes, ++next) {
+      const Order resident = atomic_swap_if(next->order, kEmptyOrder, brick.order);
+      if (resident != kEmptyOrder && resident != brick.order) continue;
+      atomic_or(next->mask, brick.mask);
+      return resident == kEmptyOrder ? 1 : 0;
+    }
+    spill_->add(brick.order);
+    return 0;
+  }
+
   /// Adds a brick that no other thread adds, and that its parent has already. Returns how many slots it took.
   [[nodiscard]] VOXHOOD_HD std::uint32_t add_child(BrickKey key, std::uint64_t mask) const {
     const Order order = key.order();
