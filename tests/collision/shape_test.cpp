@@ -124,6 +124,20 @@ TEST_CASE("The closest point is that of the nearest voxel", "[collision]") {
   }
 }
 
+TEST_CASE("The closest voxel is told from those that floats would take for as near", "[collision]") {
+  const std::int32_t distance = GENERATE(1, 7, 1000, 60000, 70000);
+  const std::vector<Int3> around{{distance, 0, 0},  {-distance, 0, 0}, {0, distance, 0},
+                                 {0, -distance, 0}, {0, 0, distance},  {0, 0, -distance}};
+  const Grid grid = grid_of(around, unit_settings());
+  for (const Int3& voxel : around) {
+    const Point center = Point(0.5) + point_of(voxel) * (1e-9 / distance);
+    const double least = distance_to(center, voxel);
+    const std::vector<Hit> hits = closest_points(
+        grid, std::vector<Sphere>{{center, HUGE_VAL}, {center, least + 1e-10}, {center, least - 1e-10}});
+    CHECK((hits[0].voxel == voxel && hits[1].is_hit && hits[1].voxel == voxel && !hits[2].is_hit));
+  }
+}
+
 TEST_CASE("Enormous shapes meet everything, and faulty ones nothing", "[collision]") {
   const Grid solid = voxelize(box_mesh({{0, 0, 0}, {1024, 1024, 1024}}).view(), unit_settings(Mode::solid));
   using Counts = std::vector<std::uint64_t>;

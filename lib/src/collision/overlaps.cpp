@@ -28,6 +28,9 @@ struct ClosestPoint {
 
 }  // namespace
 
+template <>
+inline constexpr std::uint32_t detail::kResidentBlocksOf<Sphere, ClosestPoint> = 12;
+
 std::vector<std::uint8_t> overlaps(const Grid& grid, const ShapeSpan& shapes, const InstanceFilter& filter,
                                    Stream stream) {
   return detail::Batch{&grid, filter, stream}.answer<std::uint8_t>(shapes, Overlaps{});
