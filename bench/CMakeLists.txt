@@ -21,7 +21,7 @@ voxhood_source_group(voxhood-bench bench
   rays.cpp
   report.cpp
   scaling.cpp
-  soak.cpp
+  soak.cpp soak_tracks.cpp
   subject.cpp
   subject_run.cpp
   timed_index.cpp

@@ -1,12 +1,14 @@
 #include "soak.hpp"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <random>
 
 #include "common/audited_memory.hpp"
 #include "common/shapes.hpp"
 #include "resident_memory.hpp"
-#include "voxhood/voxhood.hpp"
+#include "soak_tracks.hpp"
 
 namespace voxhood::bench {
 namespace {
@@ -14,6 +16,7 @@ namespace {
 constexpr std::size_t kPoses = 100;
 constexpr std::size_t kPosesThatFit = 90;
 constexpr std::uint32_t kInstances = 3;
+constexpr std::size_t kProbes = 256;
 
 /// The host's allocator may take this much more once all poses have been seen.
 #ifdef __SANITIZE_ADDRESS__
@@ -66,40 +69,49 @@ class Stage {
   Scene scene_;
 };
 
-/// One kind of grid, and what each pose must give in it.
+/// One kind of structure, and what each pose must give in it.
 struct Track {
-  GridSettings settings;
-  std::vector<std::uint64_t> digests{};
-  std::vector<std::uint32_t> capacities{};
-};
+  MakeRebuilt make;
 
-Track track_on_cpu(const Subject& subject, const std::vector<Pose>& poses, Mode mode, Channels channels) {
-  Track track{
-      {.space = subject.space, .mode = mode, .channels = channels, .memory = &default_memory(Backend::cpu)}};
-  Stage stage(subject, *track.settings.memory, nullptr);
-  Grid grid(track.settings);
-  Voxelizer voxelizer;
-  for (const Pose& pose : poses) {
-    voxelizer.build(grid, stage.in(pose));
-    track.digests.push_back(statistics(grid).digest);
-    track.capacities.push_back(grid.status().needed_capacity);
+  /// Whether it overflows exactly if its capacity is below the one that the pose needs.
+  bool knows_its_need = false;
+
+  std::vector<std::uint64_t> digests{};
+  std::vector<std::uint32_t> needs{};
+  std::uint32_t capacity = 0;
+  std::unique_ptr<Rebuilt> built{};
+
+  void learn_on_cpu(const Subject& subject, const std::vector<Pose>& poses) {
+    MemoryResource& memory = default_memory(Backend::cpu);
+    Stage stage(subject, memory, nullptr);
+    const std::unique_ptr<Rebuilt> reference = make(1, memory, nullptr);
+    for (const Pose& pose : poses) {
+      needs.push_back(reference->build(stage.in(pose)));
+      digests.push_back(reference->digest());
+    }
+    std::vector<std::uint32_t> rising = needs;
+    std::ranges::sort(rising);
+    capacity = rising[kPosesThatFit - 1];
   }
-  std::vector<std::uint32_t> rising = track.capacities;
-  std::ranges::sort(rising);
-  track.settings.capacity = rising[kPosesThatFit - 1];
-  return track;
-}
+};
 
 class Soak {
  public:
+  static constexpr std::size_t kTracks = 4;
+
   Soak(const Subject& subject, Machine& machine)
-      : stream_(machine.stream()), memory_(machine.backend()), stage_(subject, memory_, stream_) {
+      : stream_(machine.stream()),
+        memory_(machine.backend()),
+        stage_(subject, memory_, stream_),
+        tracks_{Track{rebuilt_grid(subject.space, Mode::conservative, {.instance_ids = true}), true},
+                Track{rebuilt_grid(subject.space, Mode::solid, {}), true},
+                Track{rebuilt_field(subject.space)},
+                Track{rebuilt_index(
+                    std::span(subject.vertices).first(std::min(subject.vertices.size(), kProbes)))}} {
     for (std::size_t number = 0; number < kPoses; ++number) poses_.push_back(pose_of(subject, number));
-    tracks_ = {track_on_cpu(subject, poses_, Mode::conservative, {.instance_ids = true}),
-               track_on_cpu(subject, poses_, Mode::solid, {})};
     for (Track& track : tracks_) {
-      track.settings.memory = &memory_;
-      grids_.emplace_back(track.settings, stream_);
+      track.learn_on_cpu(subject, poses_);
+      track.built = track.make(track.capacity, memory_, stream_);
     }
   }
 
@@ -107,23 +119,20 @@ class Soak {
 
   /// Frames take turns among the tracks. Returns whether this one overflowed.
   bool run(std::size_t frame, std::size_t pose) {
-    const Track& track = tracks_[frame % tracks_.size()];
-    Grid& grid = grids_[frame % tracks_.size()];
+    const Track& track = tracks_.at(frame % kTracks);
     const Scene& scene = stage_.in(poses_[pose]);
-    voxelizer_.build_async(grid, scene, stream_);
-    const BuildStatus status = grid.status(stream_);
-    const Statistics table = statistics(grid, stream_);
-    bool is_right = status.overflowed == (track.capacities[pose] > grid.capacity());
-    if (status.overflowed) {
-      // Another grid takes the frame, so that this one stays small enough to overflow again.
-      Grid larger(track.settings, stream_);
-      Voxelizer().build(larger, scene, stream_);
-      is_right = is_right && table.voxels == 0 && statistics(larger, stream_).digest == track.digests[pose];
-    } else {
-      is_right = is_right && table.digest == track.digests[pose];
+    const bool has_overflowed = !track.built->build_within_capacity(scene);
+    std::unique_ptr<Rebuilt> larger;
+    if (has_overflowed) {
+      // Another takes the frame, so that this one stays small enough to overflow again.
+      larger = track.make(track.capacity, memory_, stream_);
+      larger->build(scene);
     }
-    if (!is_right) throw std::runtime_error("frame " + std::to_string(frame) + " of the soak is wrong");
-    return status.overflowed;
+    if ((has_overflowed ? larger : track.built)->digest() != track.digests[pose] ||
+        (track.knows_its_need && has_overflowed != (track.needs[pose] > track.capacity))) {
+      throw std::runtime_error("frame " + std::to_string(frame) + " of the soak is wrong");
+    }
+    return has_overflowed;
   }
 
  private:
@@ -131,16 +140,16 @@ class Soak {
   test::AuditedMemory memory_;
   Stage stage_;
   std::vector<Pose> poses_;
-  std::vector<Track> tracks_;
-  std::vector<Grid> grids_;
-  Voxelizer voxelizer_;
+  std::array<Track, kTracks> tracks_;
 };
 
 }  // namespace
 
 Section soak(const Subject& subject, std::size_t frames, const Stopwatch& stopwatch) {
   Soak scene(subject, *stopwatch.machine);
-  for (std::size_t frame = 0; frame < 2 * kPoses; ++frame) scene.run(frame, frame / 2);
+  for (std::size_t frame = 0; frame < Soak::kTracks * kPoses; ++frame) {
+    scene.run(frame, frame / Soak::kTracks);
+  }
   const std::size_t live_bytes = scene.live_bytes();
   const std::int64_t host_kibibytes = resident_kibibytes();
 
