@@ -109,6 +109,7 @@ voxhood_source_group(voxhood-tests field_io_tests
   io/mesh_file_test.cpp
   io/vox_test.cpp
   io/voxel_file_test.cpp
+  io/fixture_test.cpp
   io/vxh_test.cpp
   ${bullet_test}
   programs/cloth_test.cpp
