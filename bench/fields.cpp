@@ -177,7 +177,7 @@ Section time_field_operations(const Subject& whole, const Stopwatch& stopwatch) 
                  [&](const DistanceField& from) { return FieldDifference{from, bite}; });
   time_operation("offset by 1.5 voxels",
                  [&](const DistanceField& from) { return FieldOffset{from, 1.5 * size}; });
-  time_operation("redistance", [](const DistanceField& from) { return Redistance{from}; });
+  time_operation("redistance", [](const DistanceField& from) { return FieldRedistance{from}; });
   const Grid solid = voxelize({subject.vertices, subject.indices},
                               {.space = subject.space, .mode = Mode::solid, .backend = Backend::cpu});
   time("from the solid grid", solid.copy_to(stopwatch.machine->memory()), solid);

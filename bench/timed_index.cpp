@@ -80,7 +80,7 @@ std::vector<TriangleHit> TimedIndex::time_hits(const std::string& name, std::siz
 
 void TimedIndex::time_build() {
   Timing& timing = time("build", [&] { build_async(); });
-  timing.footprint = {index_.status(stream()).needed_capacity.bricks, index_.bytes(), 0};
+  timing.footprint = {index_.status(stream()).needed_capacity.bricks, index_.total_bytes(), 0};
   // The rows after this one query what it built.
   require(index_.size() == input_->size());
 }

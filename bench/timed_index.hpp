@@ -52,8 +52,8 @@ class TimedIndex {
   };
 
   template <class Pair>
-  using ListAsync = void (TrianglePairFinder::*)(const TriangleIndex&, const PairQuery&, std::span<Pair>,
-                                                 std::uint64_t*, Stream);
+  using ListAsync = void (TrianglePairFinder::*)(const TriangleIndex&, const TrianglePairQuery&,
+                                                 std::span<Pair>, std::uint64_t*, Stream);
 
   [[nodiscard]] Stream stream() const { return stopwatch_.machine->stream(); }
   [[nodiscard]] MemoryResource& memory() const { return stopwatch_.machine->memory(); }

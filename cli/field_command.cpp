@@ -107,7 +107,7 @@ DistanceField moved_by(double offset, DistanceField field, const std::string& pa
   DistanceField other(field.settings());
   // A face that is buried in the solid would otherwise get a shell of its own.
   if (offset < 0) {
-    build_from(voxhood::Redistance{field}, path, other);
+    build_from(voxhood::FieldRedistance{field}, path, other);
     std::swap(field, other);
   }
   build_from(voxhood::FieldOffset{field, offset}, path, other);

@@ -91,7 +91,7 @@ Report find_intersections(const TriangleIndex& index, const Meshes& meshes, cons
 Report find_features(const TriangleIndex& index, const Meshes& meshes, const IntersectOptions& options) {
   const std::vector<FeaturePair> pairs = [&] {
     const ProgressLine progress(options.is_step() ? "finding impacts" : "finding near pairs");
-    const voxhood::PairQuery query{.skips_same_instance = meshes.size() > 1};
+    const voxhood::TrianglePairQuery query{.skips_same_instance = meshes.size() > 1};
     voxhood::TrianglePairFinder finder;
     return options.is_step() ? finder.impacts(index, query) : finder.near_pairs(index, query);
   }();

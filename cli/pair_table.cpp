@@ -30,7 +30,7 @@ void write_table(const std::string& path, const std::string& header, std::span<c
   });
 }
 
-char mesh_of(const voxhood::TriangleId& triangle) { return triangle.instance == 0 ? 'A' : 'B'; }
+char mesh_of(const voxhood::TriangleId& triangle) { return triangle.instance_id == 0 ? 'A' : 'B'; }
 
 }  // namespace
 

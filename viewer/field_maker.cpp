@@ -21,7 +21,7 @@ void FieldMaker::make(const Scene* scene, DistanceField& field, Moment& moment, 
     // These show the inside, where the faces that one mesh buries in another shorten the distances.
     if (!moment.draft) moment.draft.emplace(field.settings());
     builder_.build(*moment.draft, *scene);
-    builder_.build(field, Redistance{*moment.draft});
+    builder_.build(field, FieldRedistance{*moment.draft});
   } else {
     builder_.build(field, *scene);
   }

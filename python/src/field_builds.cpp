@@ -106,7 +106,7 @@ FieldPointer offset_field(const FieldObject& self, const Call& call, double dist
 
 FieldPointer redistanced_field(const FieldObject& self, const Call& call) {
   const Owner::Reading lock = self.reading(call);
-  return result_of(call, self.field.settings(), Redistance{self.field});
+  return result_of(call, self.field.settings(), FieldRedistance{self.field});
 }
 
 void add_surface(const FieldObject& self, const Call& call, double offset, bool has_doubles) {

@@ -99,14 +99,14 @@ void rays_hit_triangles(const IndexObject& self, const Call& call, const Input& 
 /// Adds the triangles of two adjacent TriangleIds in each pair, and then their instances.
 template <class Pair>
 void add_triangle_ids(const Call& call, std::span<const Pair> pairs, std::size_t offset) {
-  for (const std::size_t member : {offsetof(TriangleId, triangle), offsetof(TriangleId, instance)}) {
+  for (const std::size_t member : {offsetof(TriangleId, triangle), offsetof(TriangleId, instance_id)}) {
     add_member<std::array<std::uint32_t, 2>>(call, pairs, offset + member, sizeof(TriangleId));
   }
 }
 
 void add_intersections(IndexObject& self, const Call& call, bool skips_same_instance) {
   const Owner::Writing lock = self.writing(call);
-  const PairQuery query{.skips_same_instance = skips_same_instance};
+  const TrianglePairQuery query{.skips_same_instance = skips_same_instance};
   add_triangle_ids(call, call.uploaded(self.finder.intersections(self.index, query, call.stream())), 0);
 }
 

@@ -35,7 +35,7 @@ def shrinking_index(xp):
 
 def index_answers(index, xp):
     hits = index.closest_points(xp(POINTS))
-    return [hits.distance, hits.triangle, index.safe_step(), *([] if hits.instance is None else [hits.instance])]
+    return [hits.distance, hits.triangle, index.safe_step(), *([] if hits.instance_id is None else [hits.instance_id])]
 
 
 # How to make each kind of object, and arrays that show what it holds.

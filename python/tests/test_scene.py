@@ -37,8 +37,12 @@ def test_moves_change_pairs_and_hits(xp):
     scene.move(xp([translation_matrix((x, 0, 0)) for x in (0, 4.5, 5)]))
     assert xp.host(scene.touching(0.1)).tolist() == [[1, 2]]
     index = voxhood.TriangleIndex(scene)
-    assert xp.host(index.cast_rays([[2, 0.1, 0.2]], [[1, 0, 0], [-1, 0, 0], [0, 1, 0]]).instance).tolist() == [1, 7, -1]
-    assert set(xp.host(index.intersections(between_instances=True).instances).ravel()) == {1, 2}
+    assert xp.host(index.cast_rays([[2, 0.1, 0.2]], [[1, 0, 0], [-1, 0, 0], [0, 1, 0]]).instance_id).tolist() == [
+        1,
+        7,
+        -1,
+    ]
+    assert set(xp.host(index.intersections(between_instances=True).instance_ids).ravel()) == {1, 2}
 
 
 def test_builds_see_vertices_that_have_changed(mutable_xp):

@@ -15,7 +15,7 @@ def test_closest_points_match_libigl(xp, knot, dtype):
     squared, _, closest = igl.point_mesh_squared_distance(points.astype(float), vertices.astype(float), knot.faces)
     index = voxhood.TriangleIndex(xp(vertices), xp(knot.faces))
     hits = index.closest_points(xp(points), barycentric=True)
-    assert len(index) == len(knot.faces) and hits.instance is None
+    assert len(index) == len(knot.faces) and hits.instance_id is None
     np.testing.assert_allclose(xp.host(hits.distance), np.sqrt(squared), atol=1e-5)
     assert np.median(np.linalg.norm(xp.host(hits.point) - closest, axis=1)) < 1e-6
     weighted = np.einsum("nc,ncx->nx", xp.host(hits.barycentric), knot.triangles[xp.host(hits.triangle)])
@@ -50,7 +50,7 @@ def test_intersections(xp, knot):
     piercing = FLOOR_AND_NEEDLE.copy()
     piercing[3, 2] = -1
     pairs = voxhood.TriangleIndex(xp(piercing), xp(TWO_FACES)).intersections()
-    assert xp.host(pairs.triangles).tolist() == [[0, 1]] and xp.host(pairs.instances).tolist() == [[0, 0]]
+    assert xp.host(pairs.triangles).tolist() == [[0, 1]] and xp.host(pairs.instance_ids).tolist() == [[0, 0]]
 
 
 def test_near_pairs_and_impacts(xp):
@@ -61,7 +61,7 @@ def test_near_pairs_and_impacts(xp):
     assert (xp.host(near.kind).tolist(), xp.host(near.vertices).tolist()) == ([0], [[3, 0, 1, 2]])
     assert as_set(xp.host(near.triangles)) == {(1, 0)}
     np.testing.assert_allclose(xp.host(near.distance), [0.5])
-    np.testing.assert_allclose(xp.host(near.normal), [(0, 0, 1)], atol=1e-6)
+    np.testing.assert_allclose(xp.host(near.normal), [(0, 0, -1)], atol=1e-6)
     np.testing.assert_allclose(xp.host(near.weights), [(1, 0.25, 0.25, 0.5)], atol=1e-6)
     assert len(index.near_pairs(margin=0.4).kind) == 0
 

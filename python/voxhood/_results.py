@@ -50,14 +50,14 @@ class TriangleHits:
         point: (..., 3), on the triangle.
         triangle: The row of its mesh's faces, or -1 for a miss.
         barycentric: (..., 3), the weights of the triangle's corners in the point. It is None unless asked for.
-        instance: The id of the triangle's instance, or -1 for a miss. It is None unless the index holds a Scene.
+        instance_id: The id of the triangle's instance, or -1 for a miss. It is None unless the index holds a Scene.
     """
 
     distance: Array
     point: Array
     triangle: Array
     barycentric: Array | None = None
-    instance: Array | None = None
+    instance_id: Array | None = None
 
 
 @dataclass(slots=True, eq=False)
@@ -109,11 +109,11 @@ class TrianglePairs:
 
     Attributes:
         triangles: (n, 2), rows of their meshes' faces.
-        instances: (n, 2), their instances' ids, or 0 for a lone mesh.
+        instance_ids: (n, 2), their instances' ids, or 0 for a lone mesh.
     """
 
     triangles: Array
-    instances: Array
+    instance_ids: Array
 
 
 @dataclass(slots=True, eq=False)
@@ -125,10 +125,10 @@ class FeaturePairs:
         vertices: (n, 4), the vertex and the face's corners, or the ends of one edge and then of the other.
         weights: (n, 4), each vertex's weight in its feature's closest point.
         distance: (n,), between those two points.
-        normal: (n, 3), of unit length, from the second feature towards the first.
+        normal: (n, 3), of unit length, from the first feature towards the second.
         time: (n,), the share of the step at which all this holds, from 0 to 1.
         triangles: (n, 2), a triangle that has each feature.
-        instances: (n, 2), as in TrianglePairs.
+        instance_ids: (n, 2), as in TrianglePairs.
     """
 
     kind: Array
@@ -138,4 +138,4 @@ class FeaturePairs:
     normal: Array
     time: Array
     triangles: Array
-    instances: Array
+    instance_ids: Array

@@ -14,7 +14,7 @@ SelfCollision::Contact::Contact(const voxhood::FeaturePair& pair)
   const std::size_t first_count = pair.kind == voxhood::FeatureKind::vertex_face ? 1 : 2;
   for (std::size_t corner = 0; corner < corners.size(); ++corner) {
     const double weight = pair.weights[corner];
-    corners.at(corner) = {pair.vertices[corner], corner < first_count ? weight : -weight};
+    corners.at(corner) = {pair.vertices[corner], corner < first_count ? -weight : weight};
   }
 }
 
@@ -55,7 +55,7 @@ void SelfCollision::repel(Positions& positions) const {
 
 void SelfCollision::end_step(Positions& positions) {
   // No pair starts within this margin, so features that are parting are never held back.
-  const voxhood::PairQuery query{.margin = least_distance_ / 4};
+  const voxhood::TrianglePairQuery query{.margin = least_distance_ / 4};
   for (int round = 0; round < kMostImpactRounds; ++round) {
     index_.build_step({start_, indices_}, positions);
     const std::vector<voxhood::FeaturePair> impacts = finder_.impacts(index_, query);

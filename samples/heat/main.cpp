@@ -54,7 +54,7 @@ int main() try {
     voxelizer.build_voxels(shared.grid(), rod);  // Voxel 0 stays hot, 1 comes back cold, and 4 goes.
   });
   shared.bind(0);
-  shared.bind_layer(1, "heat");
+  shared.bind_writable(1, "heat");
 
   const std::string source = "#version 430 core\n" + std::string(gl::glsl_source()) + kShader;
   const char* const text = source.c_str();

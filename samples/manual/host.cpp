@@ -94,7 +94,7 @@ void layers(voxhood::Voxelizer& voxelizer, voxhood::Grid& grid, const Positions&
 
 void bind_heat(const voxhood::gl::SharedGrid& voxels) {
   voxels.bind(0);
-  voxels.bind_layer(1, "heat");
+  voxels.bind_writable(1, "heat");
 }
 
 std::uint64_t voxels_under_water(const voxhood::GridView& grid, double water_y) {

@@ -30,6 +30,6 @@ void check_step_in_a_frame(voxhood::TriangleIndex& index, voxhood::TrianglePairF
                            voxhood::Buffer<std::uint64_t>& needed, voxhood::Buffer<float>& step,
                            voxhood::Stream stream) {
   index.build_step_async({vertices, indices}, next_vertices, stream);
-  finder.impacts_async(index, {}, pairs, needed.data(), stream);
-  finder.safe_step_async(index, {}, step.data(), stream);
+  finder.impacts_async(index, {.margin = 0}, pairs, needed.data(), stream);
+  finder.safe_step_async(index, {.margin = 0}, step.data(), stream);
 }

@@ -101,7 +101,7 @@ TEST_CASE("Boxes that touch at voxel centres join, and measuring again lifts the
       built(FieldDifference{Box{{0, 0, 0}, {30, 30, 20}}, Box{{10, 10, 10}, {20, 20, 20}}}, unit_field(8));
   const std::vector<Double3> above{{15, 15, 21}};
   CHECK(std::abs(sample(pocket, above).front().distance - 1) < 0.001);
-  CHECK(std::abs(sample(built(Redistance{pocket}, unit_field(8)), above).front().distance -
+  CHECK(std::abs(sample(built(FieldRedistance{pocket}, unit_field(8)), above).front().distance -
                  std::hypot(4.5, 1)) < 0.4);
 }
 
@@ -136,13 +136,13 @@ TEST_CASE("Measuring again forgets buried faces, and keeps distances that were r
   const DistanceField field = distance_field(halves.view(), unit_field());
   CHECK(euler_number_of(extract_mesh(field)) == 2);
   CHECK(euler_number_of(extract_mesh(field, -1.5)) > 2);
-  const DistanceField measured = built(Redistance{field});
+  const DistanceField measured = built(FieldRedistance{field});
   CHECK(euler_number_of(extract_mesh(measured, -1.5)) == 2);
   CHECK(worst_error(measured, voxels_within(18),
                     [&](const Point& at) { return signed_distance(at, whole); }) < 0.8);
 
   const DistanceField ring = distance_field(torus_mesh(20, 8, 16).view(), unit_field());
-  CHECK((contents_of(built(Redistance{ring})) == contents_of(built(FieldOffset{ring, 0}))));
+  CHECK((contents_of(built(FieldRedistance{ring})) == contents_of(built(FieldOffset{ring, 0}))));
 }
 
 TEST_CASE("A grid's field is negative in exactly its voxels", "[field]") {
@@ -219,7 +219,7 @@ TEST_CASE("Channels follow the surface that decides", "[field]") {
   check_sides(both);
   check_sides(built(FieldOffset{both, 2.5}, settings));
   check_sides(built(FieldOffset{both, -1}, settings));
-  check_sides(built(Redistance{both}, settings));
+  check_sides(built(FieldRedistance{both}, settings));
   check_sides(field_of_grid(grid, settings));
 }
 
@@ -231,7 +231,7 @@ TEST_CASE("Operations give the CPU's bytes", "[field]") {
     return std::array{
         contents_of(built(FieldDifference{field, Capsule{{-30, 0, 0}, {30, 5, 1}, 7}, 2}, settings)),
         contents_of(built(FieldOffset{field, 1.7}, settings)),
-        contents_of(built(Redistance{field}, settings)),
+        contents_of(built(FieldRedistance{field}, settings)),
         contents_of(field_of_grid(voxelize(mesh.view(), {.mode = Mode::solid, .backend = where}), settings))};
   };
   CHECK((results_on(backend()) == results_on(Backend::cpu)));
@@ -272,11 +272,11 @@ TEST_CASE("Faulty operations are refused, and leave the result as it was", "[fie
   CHECK_THROWS_WITH(builder.build(result, FieldDifference{field, Capsule{{}, {NAN, 0, 0}, 1}}),
                     says("not finite"));
   CHECK_THROWS_WITH(builder.build(result, FieldOffset{field, -3}), says("inside the band"));
-  CHECK_THROWS_WITH(builder.build(result, Redistance{overflowed}), says("last build failed"));
+  CHECK_THROWS_WITH(builder.build(result, FieldRedistance{overflowed}), says("last build failed"));
   CHECK((contents_of(result) == before));
 
   for (const FieldOperation& operation :
-       {FieldOperation(Redistance{overflowed}), FieldOperation(FieldUnion{ball, overflowed})}) {
+       {FieldOperation(FieldRedistance{overflowed}), FieldOperation(FieldUnion{ball, overflowed})}) {
     builder.build_async(result, operation);
     CHECK(result.status().overflowed);
   }

@@ -99,6 +99,7 @@ TEST_CASE("Closest points lie on the surface, in the normal's direction", "[fiel
     const Point point = point_of(points[number]);
     const double truth = signed_distance(point, capsule);
     CAPTURE(truth, hit.distance);
+    if (std::abs(truth) > 0.1) REQUIRE(hit.started_inside == (truth < 0));
     if (!hit) {
       REQUIRE((std::abs(truth) > band - 0.6 && std::abs(hit.distance) <= std::abs(truth) + 0.001));
       continue;

@@ -138,7 +138,7 @@ TEST_CASE("Velocities follow operations and files", "[field]") {
   CHECK(velocity_in(both, {18.5, 0.5, 0.5}) == Point());
   CHECK(glm::distance(velocity_in(built(FieldOffset{field, 2.5}, settings), {-10.5, 2.5, 0.5}), expected) <
         1e-4);
-  CHECK(glm::distance(velocity_in(built(Redistance{field}, settings), left), expected) < 1e-4);
+  CHECK(glm::distance(velocity_in(built(FieldRedistance{field}, settings), left), expected) < 1e-4);
   const DistanceField without = moving_crate(shear, unit_field());
   CHECK(worst_velocity_error(built(FieldOffset{without, 0}, settings), kCrate, rest) == 0);
 

@@ -23,10 +23,10 @@ TEST_CASE("Shaders read and write a layer, through growth and rebuilds", "[gl]")
   }
 
   shared.bind(3);
-  shared.bind_layer(6, "word");
+  shared.bind_writable(6, "word");
   CHECK((of_voxels_in_glsl("words[voxhood_index_of_voxel(0, voxel)]++", voxels) == words));
   CHECK(of_voxels_in_glsl("voxhood_index_count(0)", {{}}).at(0) == voxels.size());
-  CHECK_THROWS_WITH(shared.bind_layer(6, "other"), says("no layer \"other\""));
+  CHECK_THROWS_WITH(shared.bind_writable(6, "other"), says("no layer \"other\""));
 
   link.with_mapped({shared}, [&] {
     require_layer<std::uint32_t>(shared.grid(), "word", {expected}, 0);
@@ -34,11 +34,11 @@ TEST_CASE("Shaders read and write a layer, through growth and rebuilds", "[gl]")
     require_layer<std::uint32_t>(shared.grid(), "word", {expected}, 7);
   });
   shared.bind(3);
-  shared.bind_layer(6, "word");
+  shared.bind_writable(6, "word");
   CHECK((of_voxels_in_glsl("words[voxhood_index_of_voxel(0, voxel)] - 1u", voxels) == words));
 
   link.with_mapped({shared}, [&] { shared.grid().remove_layer("word"); });
-  CHECK_THROWS_WITH(shared.layer_range("word"), says("no layer \"word\""));
+  CHECK_THROWS_WITH(shared.writable_range("word"), says("no layer \"word\""));
 }
 
 TEST_CASE("A shared grid and an interop that were moved from are refused", "[gl]") {

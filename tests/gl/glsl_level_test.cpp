@@ -177,7 +177,7 @@ TEST_CASE("A shared chain is also a grid, and shaders follow it as it grows and 
   CHECK_THROWS_WITH(shared.chain(), says("with_mapped"));
   CHECK(describe(shared) == glm::vec4(0, 0, 0, 3));
   CHECK(edit([](Grid& grid) { Editor().add(grid, Sphere{{}, 20}); }) == glm::vec4(1, 1, 1, 3));
-  CHECK(shared.layer_range("colors").offset == shared.range(gl::Part::colors).offset);
+  CHECK(shared.writable_range("colors").offset == shared.range(gl::Part::colors).offset);
   CHECK(edit([](Grid& grid) { Editor().carve(grid, Box{{2, -30, -30}, {30, 30, 30}}); }) ==
         glm::vec4(0.5, 0.5, 0, 3));
   CHECK(edit([](Grid& grid) { Editor().carve(grid, Sphere{{}, 30}); }) == glm::vec4(0, 0, 0, 3));

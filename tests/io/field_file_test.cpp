@@ -158,7 +158,7 @@ TEST_CASE("A file whose distances fit no surface is safe to use", "[io][property
     }));
     DistanceField moved(field.settings());
     CHECK_NOTHROW(FieldBuilder().build(moved, FieldOffset{field, 1}));
-    CHECK_NOTHROW(FieldBuilder().build(moved, Redistance{field}));
+    CHECK_NOTHROW(FieldBuilder().build(moved, FieldRedistance{field}));
   }
 }
 

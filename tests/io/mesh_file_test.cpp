@@ -49,6 +49,14 @@ TEST_CASE("A mesh's files hold its normals, if it has them", "[io]") {
   CHECK_THAT(written({}, "a.ply"), says("element vertex 0\n") && says("element face 0\n"));
 }
 
+TEST_CASE("A mesh that was read can be written again", "[io]") {
+  const ScratchFolder folder;
+  const io::Mesh mesh{{{0, 0, 0.1}, {1, 0, 0}, {0, 1, 0}}, {0, 2, 1}, std::vector<Color>(3, {9, 8, 7, 255})};
+  io::write_mesh(mesh, folder.path() / "a.ply");
+  const io::Mesh back = mesh_in(folder.read("a.ply"));
+  CHECK((back.vertices == mesh.vertices && back.indices == mesh.indices && back.colors == mesh.colors));
+}
+
 TEST_CASE("A faulty mesh is not written, and leaves the old file", "[io]") {
   const ScratchFolder folder;
   const std::string name = GENERATE("a.ply", "a.obj", "a.glb");

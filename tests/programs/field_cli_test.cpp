@@ -20,7 +20,7 @@ int shells_in(const nlohmann::json& report) {
 
 std::string obj_of(const io::Mesh& mesh) {
   const ScratchFolder folder;
-  io::write_mesh({mesh.vertices, {}, mesh.indices, mesh.colors}, folder.path() / "a.obj");
+  io::write_mesh(mesh, folder.path() / "a.obj");
   return folder.read("a.obj");
 }
 

@@ -39,7 +39,7 @@ std::string features_in(const CsvRow& row) {
 /// As OBJ or PLY, by the name.
 void save_mesh(const Shell& shell, const std::string& name, const io::Mesh& mesh) {
   const ScratchFolder folder;
-  io::write_mesh({mesh.vertices, {}, mesh.indices, {}}, folder.path() / name);
+  io::write_mesh(mesh, folder.path() / name);
   shell.write(name, folder.read(name));
 }
 

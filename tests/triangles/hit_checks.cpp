@@ -26,7 +26,7 @@ bool is_default(const TriangleHit& hit) {
 /// `distances` has one for each face, which is infinite if the query cannot find it. Gives the hit's face.
 std::uint32_t check_choice(const TriangleModel& model, const TriangleHit& hit,
                            const std::vector<Real>& distances) {
-  const std::uint32_t face = model.face_of({hit.instance, hit.triangle});
+  const std::uint32_t face = model.face_of({hit.instance_id, hit.triangle});
   const Real least = std::ranges::min(distances);
   CAPTURE(face, hit.distance, least, distances.at(face));
   REQUIRE(hit.distance >= 0);
@@ -103,7 +103,7 @@ std::size_t check_rays(const TriangleIndex& index, const TriangleModel& model, s
     for (std::size_t face = 0; face < distances.size(); ++face) {
       const std::optional<Real> parameter = ray_parameter(origin, direction, model.corners(face));
       const bool counts = parameter && *parameter * speed <= rays[ray].max_distance &&
-                          filter.passes(model.faces[face].id.instance);
+                          filter.passes(model.faces[face].id.instance_id);
       distances[face] = counts ? *parameter * speed : HUGE_VALL;
       should_hit = should_hit || counts;
     }
@@ -134,7 +134,7 @@ std::size_t check_closest_points(const TriangleIndex& index, const TriangleModel
     bool should_hit = false;
     for (std::size_t face = 0; face < distances.size(); ++face) {
       const Real distance = glm::length(gap_to_triangle(point, model.corners(face)));
-      const bool counts = distance <= radius && filter.passes(model.faces[face].id.instance);
+      const bool counts = distance <= radius && filter.passes(model.faces[face].id.instance_id);
       distances[face] = counts ? distance : HUGE_VALL;
       should_hit = should_hit || counts;
     }

@@ -57,8 +57,8 @@ TEST_CASE("A vertex meets a face at the known time, inside it and at its rim", "
     for (const double side : {-1.0, 1.0}) {
       CAPTURE(x, y, side);
       const MovingMesh falling = moving_vertex({x, y, side}, {x, y, -2 * side});
-      CHECK(check_impact_at(1.0 / 3, kKind, falling).normal.z * side > 0.999);
-      CHECK(check_impact_at(0.25, kKind, falling, 0.25).normal.z * side > 0.999);
+      CHECK(check_impact_at(1.0 / 3, kKind, falling).normal.z * side < -0.999);
+      CHECK(check_impact_at(0.25, kKind, falling, 0.25).normal.z * side < -0.999);
       check_impact_at(1, kKind, moving_vertex({x + 1, y, side}, {x, y, 0}));
       check_impact_at(1e-6, kKind, moving_vertex({x, y, side}, {x, y, side * (1 - 1e6)}));
     }
@@ -83,7 +83,7 @@ TEST_CASE("Edges meet at the known time, whether they cross, are parallel or lie
           "[triangles]") {
   constexpr FeatureKind kKind = FeatureKind::edge_edge;
   const FeaturePair crossing = check_impact_at(0.1, kKind, moving_edge({1, -1, 1}, {1, 3, 1}, {0, 0, -10}));
-  CHECK(crossing.normal.z * (crossing.first.triangle == 0 ? 1.0 : -1.0) > 0.999);
+  CHECK(crossing.normal.z * (crossing.first.triangle == 0 ? -1.0 : 1.0) > 0.999);
   for (const double skew : {0.0, 1e-15, 1e-9, 1e-4}) {
     CAPTURE(skew);
     const MovingMesh parallel = moving_edge({1, -skew, 1}, {3, skew, 1}, {0, 0, -3});
@@ -99,7 +99,7 @@ TEST_CASE("Features that touch at the start allow no step", "[triangles]") {
   for (const double side : {-1.0, 1.0}) {
     const FeaturePair pair =
         check_impact_at(0, FeatureKind::vertex_face, moving_vertex({1, 1, 0}, {1, 2, side}));
-    CHECK((pair.distance == 0 && pair.normal.z == -side));
+    CHECK((pair.distance == 0 && pair.normal.z == side));
   }
   check_impact_at(0, FeatureKind::vertex_face, moving_vertex({1, 1, 0}, {1, 1, 0}));
   check_impact_at(0, FeatureKind::vertex_face, moving_vertex({1, 1, 0.25}, {1, 1, 5}), 0.25);

@@ -63,17 +63,17 @@ bool boxes_within(const ModelFeature& a, const ModelFeature& b, double margin) {
   return along(0) && along(1) && along(2);
 }
 
-bool may_pair(const TriangleModel& model, const PairQuery& query, const ModelFeature& a,
+bool may_pair(const TriangleModel& model, const TrianglePairQuery& query, const ModelFeature& a,
               const ModelFeature& b) {
   const bool share_vertex = std::ranges::find_first_of(a.vertices, b.vertices) != a.vertices.end();
-  const bool share_instance = model.faces[a.face].id.instance == model.faces[b.face].id.instance;
+  const bool share_instance = model.faces[a.face].id.instance_id == model.faces[b.face].id.instance_id;
   return (!share_vertex || query.keeps_neighbors) && (!share_instance || !query.skips_same_instance);
 }
 
 using FacePairs = std::vector<std::pair<std::uint32_t, std::uint32_t>>;
 
 /// The pairs whose boxes come within the margin, in ascending order. Within one list, each comes once.
-FacePairs box_pairs(const TriangleModel& model, const PairQuery& query, const FeatureList& firsts,
+FacePairs box_pairs(const TriangleModel& model, const TrianglePairQuery& query, const FeatureList& firsts,
                     const FeatureList& seconds, double margin) {
   FacePairs pairs;
   for (std::uint32_t first = 0; first < firsts.size(); ++first) {
@@ -135,7 +135,7 @@ struct ModelPair {
 };
 
 std::vector<ModelPair> feature_pairs(const TriangleModel& model, const ModelFeatures& all,
-                                     const PairQuery& query, double margin) {
+                                     const TrianglePairQuery& query, double margin) {
   std::vector<ModelPair> pairs;
   for (const auto& [vertex, face] : box_pairs(model, query, all.vertices, all.faces, margin)) {
     pairs.push_back({FeatureKind::vertex_face, all.vertices[vertex], all.faces[face]});
@@ -150,7 +150,7 @@ std::vector<ModelPair> feature_pairs(const TriangleModel& model, const ModelFeat
 ModelPair named_by(const FeaturePair& found, const TriangleModel& model, const ModelFeatures& all) {
   const bool has_face = found.kind == FeatureKind::vertex_face;
   const auto vertex = [&](int place) {
-    return model.offsets.at((place < (has_face ? 1 : 2) ? found.first : found.second).instance).vertex +
+    return model.offsets.at((place < (has_face ? 1 : 2) ? found.first : found.second).instance_id).vertex +
            found.vertices[place];
   };
   const auto edge = [&](std::uint32_t from, std::uint32_t to, TriangleId triangle) {
@@ -199,14 +199,14 @@ void check_fields(const FeaturePair& found, const ModelPair& pair, const Triangl
 
   const RealPoint normal = real_point(found.normal);
   REQUIRE((std::abs(glm::length(normal) - 1) < 1e-5 || (normal == RealPoint(0) && distance <= tolerance)));
-  REQUIRE(glm::distance(normal * distance, gap) <= tolerance);
+  REQUIRE(glm::distance(-normal * distance, gap) <= tolerance);
 }
 
 /// Checks what holds for any list of features, and gives each pair's time. No pair may be further apart than
 /// the margin, plus `slack` times its motion and size.
 std::map<std::array<std::uint32_t, 4>, float> check_list(const std::vector<FeaturePair>& list,
                                                          const TriangleModel& model, const ModelFeatures& all,
-                                                         const PairQuery& query, double margin,
+                                                         const TrianglePairQuery& query, double margin,
                                                          double slack) {
   REQUIRE(std::ranges::is_sorted(list, {}, &FeaturePair::kind));
   std::map<std::array<std::uint32_t, 4>, float> times;
@@ -268,7 +268,7 @@ std::optional<Real> sampled_impact(const ModelPair& pair, const TriangleModel& m
 }  // namespace
 
 std::size_t check_intersections(const TriangleIndex& index, const TriangleModel& model,
-                                const PairQuery& query) {
+                                const TrianglePairQuery& query) {
   const FeatureList faces = ModelFeatures(model).faces;
   FacePairs expected = box_pairs(model, query, faces, faces, 0);
   std::erase_if(expected, [&](const auto& pair) {
@@ -282,7 +282,8 @@ std::size_t check_intersections(const TriangleIndex& index, const TriangleModel&
   return expected.size();
 }
 
-std::size_t check_candidates(const TriangleIndex& index, const TriangleModel& model, const PairQuery& query) {
+std::size_t check_candidates(const TriangleIndex& index, const TriangleModel& model,
+                             const TrianglePairQuery& query) {
   const FeatureList faces = ModelFeatures(model).faces;
   const FacePairs found = faces_of(model, TrianglePairFinder().candidates(index, query));
   REQUIRE(std::ranges::adjacent_find(found, std::greater_equal()) == found.end());
@@ -311,7 +312,8 @@ std::size_t check_candidates(const TriangleIndex& index, const TriangleModel& mo
   return found.size();
 }
 
-std::size_t check_near_pairs(const TriangleIndex& index, const TriangleModel& model, const PairQuery& query) {
+std::size_t check_near_pairs(const TriangleIndex& index, const TriangleModel& model,
+                             const TrianglePairQuery& query) {
   const double margin = query.margin.value_or(index.margin());
   const ModelFeatures all(model);
   const auto times = check_list(TrianglePairFinder().near_pairs(index, query), model, all, query, margin, 0);
@@ -325,7 +327,8 @@ std::size_t check_near_pairs(const TriangleIndex& index, const TriangleModel& mo
   return times.size();
 }
 
-std::size_t check_impacts(const TriangleIndex& index, const TriangleModel& model, const PairQuery& query) {
+std::size_t check_impacts(const TriangleIndex& index, const TriangleModel& model,
+                          const TrianglePairQuery& query) {
   const double margin = query.margin.value_or(index.margin());
   const ModelFeatures all(model);
   TrianglePairFinder finder;

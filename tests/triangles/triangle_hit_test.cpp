@@ -83,7 +83,7 @@ TEST_CASE("A ray hits up to its limit, from either side, and from on the triangl
       const Double3 origin{1, 4, 2 - 3 * side};
       const TriangleHit hit = first_hit_of(index, {origin, {0, 0, side * length}, 3.000001});
       CHECK((hit.distance == 3 && hit.point == Float3{1, 4, 2} && hit.u == 0.25F && hit.v == 0.5F));
-      CHECK((hit.instance == 0 && hit.triangle == 0));
+      CHECK((hit.instance_id == 0 && hit.triangle == 0));
       CHECK_FALSE(first_hit_of(index, {origin, {0, 0, side * length}, 2.999999}));
       CHECK_FALSE(first_hit_of(index, {origin, {0, 0, -side * length}}));
     }

@@ -223,19 +223,22 @@ TEST_CASE("A sized index and finder allocate nothing for a frame", "[triangles]"
   Buffer<FeaturePair> pairs(3000, plain);
   Buffer<std::uint64_t> needed(1, plain);
   Buffer<float> step(1, plain);
+  Buffer<TriangleIndexStatus> status(1, plain);
 
   AuditedMemory memory(backend());
   TriangleIndex index({.memory = &memory});
   TrianglePairFinder finder;
   index.build_step({end, indices}, start);
   finder.reserve(index, pairs.size());
-  CHECK(index.bytes() + finder.scratch_bytes() == memory.live_bytes);
+  CHECK(index.total_bytes() + finder.scratch_bytes() == memory.live_bytes);
   memory.limit = memory.allocations;
   index.build_step_async({start, indices}, end);
   cast_rays_async(index, rays, hits);
   rays_hit_async(index, rays, answers);
   finder.impacts_async(index, {}, pairs, needed.data());
   finder.safe_step_async(index, {}, step.data());
+  index.status_async(status.data());
+  CHECK((status.download().front().ok() && status.download().front().longest_list > 0));
 
   const TriangleIndex fresh = index_of(cloth);
   CHECK((bytes_of(hits.download()) == bytes_of(cast_rays(fresh, host_rays))));

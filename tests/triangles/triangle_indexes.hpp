@@ -32,7 +32,7 @@ std::vector<std::byte> bytes_of(const std::vector<Answer>& answers) {
 inline bool have_same_distances(const std::vector<TriangleHit>& some, const std::vector<TriangleHit>& others,
                                 double triangle_size) {
   return std::ranges::equal(some, others, [&](const TriangleHit& a, const TriangleHit& b) {
-    return a.instance == b.instance &&
+    return a.instance_id == b.instance_id &&
            std::abs(a.distance - b.distance) <= 2e-5 * a.distance + 2e-6 * triangle_size;
   });
 }

@@ -42,7 +42,7 @@ struct TriangleModel {
   }
 
   [[nodiscard]] std::uint32_t face_of(TriangleId id) const {
-    return offsets.at(id.instance).face + id.triangle;
+    return offsets.at(id.instance_id).face + id.triangle;
   }
 
   [[nodiscard]] RealPoint position(std::uint32_t vertex, Real time) const {
@@ -86,15 +86,15 @@ std::size_t check_closest_points(const TriangleIndex& index, const TriangleModel
                                  const InstanceFilter& filter = {});
 
 std::size_t check_intersections(const TriangleIndex& index, const TriangleModel& model,
-                                const PairQuery& query = {});
+                                const TrianglePairQuery& query = {});
 std::size_t check_candidates(const TriangleIndex& index, const TriangleModel& model,
-                             const PairQuery& query = {});
+                             const TrianglePairQuery& query = {});
 
 std::size_t check_near_pairs(const TriangleIndex& index, const TriangleModel& model,
-                             const PairQuery& query = {});
+                             const TrianglePairQuery& query = {});
 
 /// Also checks safe_step.
 std::size_t check_impacts(const TriangleIndex& index, const TriangleModel& model,
-                          const PairQuery& query = {});
+                          const TrianglePairQuery& query = {});
 
 }  // namespace voxhood::test

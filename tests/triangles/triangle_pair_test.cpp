@@ -116,16 +116,16 @@ TEST_CASE("Neighbouring triangles have near pairs among the features that share 
   CHECK(std::ranges::equal(pair.vertices, std::array{3U, 0U, 1U, 2U}));
   CHECK(std::ranges::equal(pair.weights, std::array{1.0F, 0.25F, 0.25F, 0.5F}));
   CHECK((pair.first_point == Float3{2, 2, 0.25F} && pair.second_point == Float3{2, 2, 0}));
-  CHECK((pair.distance == 0.25F && pair.normal == Float3{0, 0, 1}));
+  CHECK((pair.distance == 0.25F && pair.normal == Float3{0, 0, -1}));
 }
 
-TEST_CASE("A normal points to the side of a huge floor that a vertex is on", "[triangles]") {
+TEST_CASE("A normal tells the side of a huge floor that a vertex is on", "[triangles]") {
   for (const double height : {1e-2, -1e-2, 1e-5, -1e-5}) {
     CAPTURE(height);
     const io::Mesh mesh{{{-5e5, -5e5, 0}, {5e5, -5e5, 0}, {0, 5e5, 0}, {1, 2, height}}, {0, 1, 2, 3, 3, 3}};
     const std::vector<FeaturePair> pairs = TrianglePairFinder().near_pairs(index_of(mesh, 0.1));
     REQUIRE(pairs.size() == 1);
-    CHECK(std::abs(double{pairs.front().distance} * pairs.front().normal.z / height - 1) < 1e-4);
+    CHECK(std::abs(double{pairs.front().distance} * pairs.front().normal.z / height + 1) < 1e-4);
   }
 }
 
@@ -140,8 +140,8 @@ TEST_CASE("A lambda gets the candidates that a finder lists", "[triangles]") {
   Awkward random(6);
   for (const auto& [name, moving] : hard_meshes(random)) {
     const TriangleIndex index = index_of(moving, 0.1 * moving.size, Backend::cpu);
-    for (const PairQuery& query :
-         {PairQuery{}, PairQuery{.keeps_neighbors = true}, PairQuery{.skips_same_instance = true}}) {
+    for (const TrianglePairQuery& query : {TrianglePairQuery{}, TrianglePairQuery{.keeps_neighbors = true},
+                                           TrianglePairQuery{.skips_same_instance = true}}) {
       CAPTURE(name, query.keeps_neighbors, query.skips_same_instance);
       std::mutex mutex;
       std::vector<TrianglePair> visited;

@@ -80,7 +80,7 @@ TEST_CASE("Pairs in a scene's step are found within its instances and between th
   index.build_step(scene.start(), scene.end());
   for (const bool skips_same_instance : {false, true}) {
     CAPTURE(seed, skips_same_instance);
-    const PairQuery query{.skips_same_instance = skips_same_instance};
+    const TrianglePairQuery query{.skips_same_instance = skips_same_instance};
     CHECK(check_intersections(index, scene.model, query) > 0);
     CHECK(check_candidates(index, scene.model, query) > 0);
     CHECK(check_near_pairs(index, scene.model, query) > 0);
@@ -102,8 +102,8 @@ TEST_CASE("Instances share no vertex, and those with one id count as one mesh", 
   CHECK(finder.near_pairs(index, {.skips_same_instance = true}).size() == 30);
 
   // The earliest instance wins a tie, and not the lowest id.
-  CHECK(cast_rays(index, std::vector<Ray>{{{0.2, 0.2, 1}, {0, 0, -1}}}).front().instance == 7);
-  CHECK(closest_points(index, std::vector<Double3>{{0.2, 0.2, 1}}).front().instance == 7);
+  CHECK(cast_rays(index, std::vector<Ray>{{{0.2, 0.2, 1}, {0, 0, -1}}}).front().instance_id == 7);
+  CHECK(closest_points(index, std::vector<Double3>{{0.2, 0.2, 1}}).front().instance_id == 7);
 }
 
 TEST_CASE("An index follows a scene that has moved, and then takes a lone mesh", "[triangles]") {
@@ -116,11 +116,11 @@ TEST_CASE("An index follows a scene that has moved, and then takes a lone mesh",
     scene.move_async(transforms);
     index.build(scene);
     CHECK(cast_rays(index, ray).front().distance == 8 - height);
-    CHECK(cast_rays(index, ray).front().instance == 4);
+    CHECK(cast_rays(index, ray).front().instance_id == 4);
   }
   index.build(box.view());
   CHECK(cast_rays(index, ray).front().distance == 8);
-  CHECK(cast_rays(index, ray).front().instance == 0);
+  CHECK(cast_rays(index, ray).front().instance_id == 0);
 }
 
 TEST_CASE("A mirrored mesh keeps the order of its corners", "[triangles]") {

@@ -72,6 +72,7 @@ class DistanceField {
   [[nodiscard]] std::uint32_t capacity() const { return bricks_.capacity(); }
   [[nodiscard]] MemoryResource& memory() const { return bricks_.memory(); }
   [[nodiscard]] Backend backend() const { return bricks_.backend(); }
+  [[nodiscard]] int device() const { return bricks_.device(); }
 
   [[nodiscard]] FieldView view() const&;
   void view() const&& = delete;  ///< The view would outlive the field.

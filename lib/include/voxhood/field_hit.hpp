@@ -24,8 +24,8 @@ struct FieldSample {
 
 /// What a ray or a search for the closest point found.
 struct FieldHit {
-  /// In world units. For a ray: how far it went. For a closest point: the query's signed distance, which
-  /// without a hit is a lower bound as in FieldSample.
+  /// In world units. For a ray or a sweep: how far it went. For a closest point: the query's signed distance,
+  /// which without a hit is a lower bound as in FieldSample.
   float distance = 0;
 
   Float3 point{};   ///< In world space, on the surface.

@@ -49,10 +49,11 @@ struct FieldOffset {
 
 /// Measures again from the surface, where a distance is too short by over half a voxel. So faces that are no
 /// longer part of the surface stop counting: those buried in the solid, and those that a cut has removed.
-struct Redistance {
+struct FieldRedistance {
   std::reference_wrapper<const DistanceField> field;
 };
 
-using FieldOperation = std::variant<FieldUnion, FieldIntersection, FieldDifference, FieldOffset, Redistance>;
+using FieldOperation =
+    std::variant<FieldUnion, FieldIntersection, FieldDifference, FieldOffset, FieldRedistance>;
 
 }  // namespace voxhood

@@ -16,7 +16,13 @@ class LevelChain;
 
 namespace detail {
 class BlockLayout;
-}
+
+struct SharedLevels {
+  std::span<const Grid> levels;
+  double band = 0;  ///< Zero unless it is a field.
+  bool is_chain = false;
+};
+}  // namespace detail
 
 /// A part of a shader block, to bind as a storage buffer. Its size is a multiple of 16.
 struct ByteRange {
@@ -27,14 +33,10 @@ struct ByteRange {
 };
 
 /// Refers to a grid, a field or a chain. Pass one of those wherever a ShaderContents is asked for.
-struct ShaderContents {
+struct ShaderContents : detail::SharedLevels {
   ShaderContents(const Grid& grid);
   ShaderContents(const DistanceField& field);
   ShaderContents(const LevelChain& chain);
-
-  std::span<const Grid> levels;
-  double band = 0;  ///< Zero unless it is a field.
-  bool is_chain = false;
 };
 
 /// Where the table and the layers of a grid, a field or a chain lie in a shader block: one run of bytes, with

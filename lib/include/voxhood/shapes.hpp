@@ -10,7 +10,7 @@ namespace voxhood {
 
 struct Ray {
   Double3 origin{};
-  Double3 direction{};             ///< Of any length. Zero tests the origin alone.
+  Double3 direction{};             ///< Of any length. On a grid or a field, zero tests the origin alone.
   double max_distance = HUGE_VAL;  ///< In world units, whatever the direction's length.
 };
 

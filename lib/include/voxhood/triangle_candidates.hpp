@@ -12,7 +12,7 @@ inline namespace VOXHOOD_COMPILED {
 /// in parallel, in any order. It needs no memory, and can be captured in a graph. An overflowed index has no
 /// pairs.
 template <class Visit>
-void for_each_candidate(const TriangleIndex& index, const PairQuery& query, Visit visit,
+void for_each_candidate(const TriangleIndex& index, const TrianglePairQuery& query, Visit visit,
                         Stream stream = nullptr) {
   using Named = detail::triangles::VisitByIds<Visit>;
   const TriangleView view = index.view();

@@ -8,8 +8,8 @@
 namespace voxhood {
 
 struct TriangleId {
-  std::uint32_t instance = kNoId;  ///< Instance::id; 0 for a lone mesh.
-  std::uint32_t triangle = kNoId;  ///< Counted from 0 within its mesh.
+  std::uint32_t instance_id = kNoId;  ///< Instance::id; 0 for a lone mesh.
+  std::uint32_t triangle = kNoId;     ///< Counted from 0 within its mesh.
 
   friend bool operator==(const TriangleId&, const TriangleId&) = default;
 };
@@ -21,7 +21,7 @@ struct TriangleHit {
 
   Float3 point{};  ///< In world space, rounded to floats.
 
-  std::uint32_t instance = kNoId;  ///< As in TriangleId.
+  std::uint32_t instance_id = kNoId;  ///< As in TriangleId.
   std::uint32_t triangle = kNoId;
 
   /// The point is (1 - u - v) a + u b + v c, for the corners a, b and c in the mesh's order.
@@ -66,8 +66,8 @@ struct FeaturePair {
   /// Each vertex's weight in its feature's closest point. A feature's weights add up to 1.
   float weights[4] = {};
 
-  /// Of unit length, from the second feature towards the first. Where they touch, it is the normal of their
-  /// plane that opposes the first one's motion, or zero if they span no plane.
+  /// Of unit length, from the first feature towards the second. Where they touch, it is the normal of their
+  /// plane that opposes the second one's motion, or zero if they span no plane.
   Float3 normal{};
 };
 

@@ -104,6 +104,9 @@ class TriangleIndex {
   /// Waits for the stream.
   [[nodiscard]] TriangleIndexStatus status(Stream stream = nullptr) const;
 
+  /// As Grid::status_async.
+  void status_async(TriangleIndexStatus* destination, Stream stream = nullptr) const;
+
   [[nodiscard]] TriangleView view() const&;
   void view() const&& = delete;
 
@@ -114,9 +117,10 @@ class TriangleIndex {
   [[nodiscard]] double margin() const;
   [[nodiscard]] Backend backend() const;
   [[nodiscard]] MemoryResource& memory() const;
+  [[nodiscard]] int device() const;  ///< As Grid::device.
 
   /// All memory that it holds, scratch included.
-  [[nodiscard]] std::size_t bytes() const;
+  [[nodiscard]] std::size_t total_bytes() const;
 
   friend const detail::Place& place_of(const TriangleIndex& index);
 

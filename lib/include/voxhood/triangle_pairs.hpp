@@ -12,7 +12,7 @@
 
 namespace voxhood {
 
-struct PairQuery {
+struct TrianglePairQuery {
   /// In world units. It is the index's margin by default, and may not be larger. Intersections and candidates
   /// ignore it.
   std::optional<double> margin{};
@@ -41,38 +41,42 @@ class TrianglePairFinder {
  public:
   /// The triangles that have a point in common, decided exactly. They ascend by `first`, then by `second`.
   [[nodiscard]] std::vector<TrianglePair> intersections(const TriangleIndex& index,
-                                                        const PairQuery& query = {}, Stream stream = nullptr);
-  void intersections_async(const TriangleIndex& index, const PairQuery& query, std::span<TrianglePair> pairs,
-                           std::uint64_t* needed, Stream stream = nullptr);
+                                                        const TrianglePairQuery& query = {},
+                                                        Stream stream = nullptr);
+  void intersections_async(const TriangleIndex& index, const TrianglePairQuery& query,
+                           std::span<TrianglePair> pairs, std::uint64_t* needed, Stream stream = nullptr);
 
   /// The vertex-face pairs and then the edge-edge pairs whose distance is at most the margin.
-  [[nodiscard]] std::vector<FeaturePair> near_pairs(const TriangleIndex& index, const PairQuery& query = {},
+  [[nodiscard]] std::vector<FeaturePair> near_pairs(const TriangleIndex& index,
+                                                    const TrianglePairQuery& query = {},
                                                     Stream stream = nullptr);
-  void near_pairs_async(const TriangleIndex& index, const PairQuery& query, std::span<FeaturePair> pairs,
-                        std::uint64_t* needed, Stream stream = nullptr);
+  void near_pairs_async(const TriangleIndex& index, const TrianglePairQuery& query,
+                        std::span<FeaturePair> pairs, std::uint64_t* needed, Stream stream = nullptr);
 
   /// The same for the pairs that come within the margin during the index's step. None is missed, and no time
   /// is late. A pair that passes very near the margin may be listed too.
-  [[nodiscard]] std::vector<FeaturePair> impacts(const TriangleIndex& index, const PairQuery& query = {},
+  [[nodiscard]] std::vector<FeaturePair> impacts(const TriangleIndex& index,
+                                                 const TrianglePairQuery& query = {},
                                                  Stream stream = nullptr);
-  void impacts_async(const TriangleIndex& index, const PairQuery& query, std::span<FeaturePair> pairs,
+  void impacts_async(const TriangleIndex& index, const TrianglePairQuery& query, std::span<FeaturePair> pairs,
                      std::uint64_t* needed, Stream stream = nullptr);
 
   /// The earliest time of any impact, or 1 if there is none. It needs no list. It is 0 if the index lacks any
   /// triangle, because one was faulty or the index overflowed.
-  [[nodiscard]] float safe_step(const TriangleIndex& index, const PairQuery& query = {},
+  [[nodiscard]] float safe_step(const TriangleIndex& index, const TrianglePairQuery& query = {},
                                 Stream stream = nullptr);
-  void safe_step_async(const TriangleIndex& index, const PairQuery& query, float* step,
+  void safe_step_async(const TriangleIndex& index, const TrianglePairQuery& query, float* step,
                        Stream stream = nullptr);
 
   /// The triangles whose boxes, around their whole step, come within the index's margin. That includes all
   /// triangles that do so themselves. Rounding adds a few pairs, and long, thin triangles have tighter bounds
   /// than boxes. They are ordered as intersections are. triangle_candidates.hpp gives them to a lambda
   /// instead.
-  [[nodiscard]] std::vector<TrianglePair> candidates(const TriangleIndex& index, const PairQuery& query = {},
+  [[nodiscard]] std::vector<TrianglePair> candidates(const TriangleIndex& index,
+                                                     const TrianglePairQuery& query = {},
                                                      Stream stream = nullptr);
-  void candidates_async(const TriangleIndex& index, const PairQuery& query, std::span<TrianglePair> pairs,
-                        std::uint64_t* needed, Stream stream = nullptr);
+  void candidates_async(const TriangleIndex& index, const TrianglePairQuery& query,
+                        std::span<TrianglePair> pairs, std::uint64_t* needed, Stream stream = nullptr);
 
   /// Reserves scratch memory to list this many pairs of an index of its current size. If it has to grow, or
   /// to move to the index's memory resource, it waits for the stream, and captured graphs become invalid.

@@ -93,9 +93,11 @@ void move_levels(const BlockLayout& layout, const ShaderContents& contents, std:
 
 }  // namespace
 
-ShaderContents::ShaderContents(const Grid& grid) : levels(&grid, 1) {}
-ShaderContents::ShaderContents(const DistanceField& field) : levels(&field.bricks(), 1), band(field.band()) {}
-ShaderContents::ShaderContents(const LevelChain& chain) : levels(chain.levels()), is_chain(true) {}
+ShaderContents::ShaderContents(const Grid& grid) : SharedLevels{.levels = {&grid, 1}} {}
+ShaderContents::ShaderContents(const DistanceField& field)
+    : SharedLevels{.levels = {&field.bricks(), 1}, .band = field.band()} {}
+ShaderContents::ShaderContents(const LevelChain& chain)
+    : SharedLevels{.levels = chain.levels(), .is_chain = true} {}
 
 ShaderLayout::ShaderLayout(const ShaderContents& contents, std::size_t alignment) {
   constexpr std::size_t kMaxAlignment = 1 << 16;

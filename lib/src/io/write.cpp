@@ -121,6 +121,10 @@ void write_mesh(const ExtractedMesh& mesh, const std::filesystem::path& path, co
   });
 }
 
+void write_mesh(const Mesh& mesh, const std::filesystem::path& path, const WriteSettings& settings) {
+  write_mesh(ExtractedMesh{mesh.vertices, /*normals=*/{}, mesh.indices, mesh.colors}, path, settings);
+}
+
 bool stores_colors(const std::filesystem::path& path) { return voxel_format_of(path).stores_colors; }
 
 bool stores_distances(const std::filesystem::path& path) {

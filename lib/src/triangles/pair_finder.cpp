@@ -45,7 +45,7 @@ class PairSearch {
   /// Needed before a search whose count the host will not read, since a GPU then sorts the whole capacity.
   void pad_list() const { context_.fill(found_.pairs, 0xff, found_.capacity * sizeof(FoundPair)); }
 
-  void find(Wanted wanted, const PairQuery& query) const {
+  void find(Wanted wanted, const TrianglePairQuery& query) const {
     context_.fill(counters_.data(), 0, counters_.size());
     if (wanted == Wanted::candidates) {
       visit_candidates({query.skips_same_instance, query.keeps_neighbors}, KeepCandidates{found_});
@@ -102,8 +102,8 @@ class PairSearch {
 };
 
 template <class Pair>
-void enqueue_list(Wanted wanted, const TriangleIndex& index, const PairQuery& query, std::span<Pair> pairs,
-                  std::uint64_t* needed, Buffer<std::byte>& scratch, Stream stream) {
+void enqueue_list(Wanted wanted, const TriangleIndex& index, const TrianglePairQuery& query,
+                  std::span<Pair> pairs, std::uint64_t* needed, Buffer<std::byte>& scratch, Stream stream) {
   const Context context(place_of(index), stream);
   context.require_reachable(needed, "the count of needed pairs");
   if (!pairs.empty()) context.require_reachable(pairs.data(), "the array of pairs");
@@ -115,7 +115,7 @@ void enqueue_list(Wanted wanted, const TriangleIndex& index, const PairQuery& qu
 }
 
 template <class Pair>
-std::vector<Pair> list_and_wait(Wanted wanted, const TriangleIndex& index, const PairQuery& query,
+std::vector<Pair> list_and_wait(Wanted wanted, const TriangleIndex& index, const TrianglePairQuery& query,
                                 std::size_t& capacity, Buffer<std::byte>& scratch, Stream stream) {
   const Context context = context_to_query(index, stream);
   // A second search costs far more than 12 bytes for each triangle.
@@ -148,61 +148,62 @@ using detail::triangles::list_and_wait;
 using detail::triangles::Wanted;
 
 std::vector<TrianglePair> TrianglePairFinder::intersections(const TriangleIndex& index,
-                                                            const PairQuery& query, Stream stream) {
+                                                            const TrianglePairQuery& query, Stream stream) {
   return list_and_wait<TrianglePair>(Wanted::intersections, index, query, expected_pairs_,
                                      scratch_for(index, stream), stream);
 }
 
-void TrianglePairFinder::intersections_async(const TriangleIndex& index, const PairQuery& query,
+void TrianglePairFinder::intersections_async(const TriangleIndex& index, const TrianglePairQuery& query,
                                              std::span<TrianglePair> pairs, std::uint64_t* needed,
                                              Stream stream) {
   enqueue_list(Wanted::intersections, index, query, pairs, needed, scratch_for(index, stream), stream);
 }
 
-std::vector<FeaturePair> TrianglePairFinder::near_pairs(const TriangleIndex& index, const PairQuery& query,
-                                                        Stream stream) {
+std::vector<FeaturePair> TrianglePairFinder::near_pairs(const TriangleIndex& index,
+                                                        const TrianglePairQuery& query, Stream stream) {
   return list_and_wait<FeaturePair>(Wanted::near_pairs, index, query, expected_pairs_,
                                     scratch_for(index, stream), stream);
 }
 
-void TrianglePairFinder::near_pairs_async(const TriangleIndex& index, const PairQuery& query,
+void TrianglePairFinder::near_pairs_async(const TriangleIndex& index, const TrianglePairQuery& query,
                                           std::span<FeaturePair> pairs, std::uint64_t* needed,
                                           Stream stream) {
   enqueue_list(Wanted::near_pairs, index, query, pairs, needed, scratch_for(index, stream), stream);
 }
 
-std::vector<FeaturePair> TrianglePairFinder::impacts(const TriangleIndex& index, const PairQuery& query,
-                                                     Stream stream) {
+std::vector<FeaturePair> TrianglePairFinder::impacts(const TriangleIndex& index,
+                                                     const TrianglePairQuery& query, Stream stream) {
   return list_and_wait<FeaturePair>(Wanted::impacts, index, query, expected_pairs_,
                                     scratch_for(index, stream), stream);
 }
 
-void TrianglePairFinder::impacts_async(const TriangleIndex& index, const PairQuery& query,
+void TrianglePairFinder::impacts_async(const TriangleIndex& index, const TrianglePairQuery& query,
                                        std::span<FeaturePair> pairs, std::uint64_t* needed, Stream stream) {
   enqueue_list(Wanted::impacts, index, query, pairs, needed, scratch_for(index, stream), stream);
 }
 
-std::vector<TrianglePair> TrianglePairFinder::candidates(const TriangleIndex& index, const PairQuery& query,
-                                                         Stream stream) {
+std::vector<TrianglePair> TrianglePairFinder::candidates(const TriangleIndex& index,
+                                                         const TrianglePairQuery& query, Stream stream) {
   return list_and_wait<TrianglePair>(Wanted::candidates, index, query, expected_pairs_,
                                      scratch_for(index, stream), stream);
 }
 
-void TrianglePairFinder::candidates_async(const TriangleIndex& index, const PairQuery& query,
+void TrianglePairFinder::candidates_async(const TriangleIndex& index, const TrianglePairQuery& query,
                                           std::span<TrianglePair> pairs, std::uint64_t* needed,
                                           Stream stream) {
   enqueue_list(Wanted::candidates, index, query, pairs, needed, scratch_for(index, stream), stream);
 }
 
-float TrianglePairFinder::safe_step(const TriangleIndex& index, const PairQuery& query, Stream stream) {
+float TrianglePairFinder::safe_step(const TriangleIndex& index, const TrianglePairQuery& query,
+                                    Stream stream) {
   const detail::Context context = detail::triangles::context_to_query(index, stream);
   Buffer<float> step = detail::make_buffer<float>(context, 1);
   safe_step_async(index, query, step.data(), stream);
   return detail::download_one(context, step.data());
 }
 
-void TrianglePairFinder::safe_step_async(const TriangleIndex& index, const PairQuery& query, float* step,
-                                         Stream stream) {
+void TrianglePairFinder::safe_step_async(const TriangleIndex& index, const TrianglePairQuery& query,
+                                         float* step, Stream stream) {
   const detail::Context context(place_of(index), stream);
   context.require_reachable(step, "the address of the safe step");
   const detail::triangles::PairSearch search(context, index, 0, scratch_for(index, stream));

@@ -160,13 +160,19 @@ TriangleIndexStatus TriangleIndex::status(Stream stream) const {
   return detail::download_one(detail::Context(state().place(), stream), state().job().status);
 }
 
+void TriangleIndex::status_async(TriangleIndexStatus* destination, Stream stream) const {
+  if (destination == nullptr) throw Error("the status's destination is null");
+  detail::Context(state().place(), stream).copy(destination, state().job().status, sizeof *destination);
+}
+
 TriangleView TriangleIndex::view() const& { return TriangleView(state().job().index); }
 std::uint32_t TriangleIndex::size() const { return state().size(); }
 TriangleCapacity TriangleIndex::capacity() const { return state().capacity(); }
 double TriangleIndex::margin() const { return state().margin(); }
 Backend TriangleIndex::backend() const { return state().place().backend(); }
 MemoryResource& TriangleIndex::memory() const { return *state().place().memory; }
-std::size_t TriangleIndex::bytes() const { return state().bytes(); }
+int TriangleIndex::device() const { return state().place().device; }
+std::size_t TriangleIndex::total_bytes() const { return state().bytes(); }
 
 const detail::Place& place_of(const TriangleIndex& index) { return index.state().place(); }
 

@@ -23,7 +23,7 @@ struct IndexedTriangleStep {
       vertices[3 * index + corner] = arrays.topologies[index].vertices[corner];
     }
     instances[index] = arrays.topologies[index].instance;
-    ids[index] = arrays.ids[index].instance;
+    ids[index] = arrays.ids[index].instance_id;
   }
 };
 

@@ -106,7 +106,7 @@ struct TriangleColumns {
     points[index] = hit.point;
     triangles[index] = hit.triangle;
     if (weights != nullptr) weights[index] = {hit ? 1 - hit.u - hit.v : 0, hit.u, hit.v};
-    if (instances != nullptr) instances[index] = hit.instance;
+    if (instances != nullptr) instances[index] = hit.instance_id;
   }
 };
 

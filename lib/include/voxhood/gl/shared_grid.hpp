@@ -44,8 +44,8 @@ class SharedGrid : public Shared {
 
   /// `range` and `bind` for any layer. A shader may also write the layer, and the next with_mapped sees the
   /// new values.
-  [[nodiscard]] BufferRange layer_range(std::string_view name) const;
-  void bind_layer(std::uint32_t binding, std::string_view name) const;
+  [[nodiscard]] BufferRange writable_range(std::string_view name) const;
+  void bind_writable(std::uint32_t binding, std::string_view name) const;
 
  private:
   friend class SharedChain;

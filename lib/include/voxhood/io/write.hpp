@@ -6,6 +6,7 @@
 
 #include "voxhood/distance_field.hpp"
 #include "voxhood/grid.hpp"
+#include "voxhood/io/mesh.hpp"
 #include "voxhood/io/progress.hpp"
 #include "voxhood/io/warning.hpp"
 #include "voxhood/mesh_extractor.hpp"
@@ -32,6 +33,9 @@ void write_field(const DistanceField& field, const std::filesystem::path& path,
 /// As .ply, .obj or .glb. The mesh's normals and colours may each be empty.
 void write_mesh(const ExtractedMesh& mesh, const std::filesystem::path& path,
                 const WriteSettings& settings = {});
+
+/// The same, with the colours of its vertices but without its appearance.
+void write_mesh(const Mesh& mesh, const std::filesystem::path& path, const WriteSettings& settings = {});
 
 /// Whether the format of a path's extension holds colours. Throws as write_voxels does if there is no such
 /// format, so it can check a name before a long build.

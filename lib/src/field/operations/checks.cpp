@@ -56,7 +56,7 @@ void check(const DistanceField& result, const FieldOffset& operation) {
   check_offset(operation.field, operation.distance);
 }
 
-void check(const DistanceField& result, const Redistance& operation) {
+void check(const DistanceField& result, const FieldRedistance& operation) {
   check_source(result, operation.field.get().bricks());
 }
 

@@ -49,7 +49,7 @@ class FieldOperationRun {
     end_draft(work, field.bricks(), FieldAccess::channels(field), -offset);
   }
 
-  void operator()(const Redistance& of) const {
+  void operator()(const FieldRedistance& of) const {
     const DistanceField& field = of.field;
     const Drafting work =
         begin_draft(field.bricks(), larger(result_->band() - field.band(), 0.0), /*is_field=*/true);

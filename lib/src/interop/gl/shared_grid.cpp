@@ -20,7 +20,7 @@ BufferRange SharedGrid::range(Part part) const {
   return detail::gl_range(dynamic_cast<detail::FinestOwner&>(resident()).buffer(), part);
 }
 
-BufferRange SharedGrid::layer_range(std::string_view name) const {
+BufferRange SharedGrid::writable_range(std::string_view name) const {
   const auto& owner = dynamic_cast<detail::FinestOwner&>(resident());
   return detail::gl_range(owner.buffer(), owner.buffer().writable_range_of(owner.section_named(name)));
 }
@@ -29,8 +29,8 @@ void SharedGrid::bind(std::uint32_t binding, Part part) const {
   detail::bind_range(resident(), binding, range(part));
 }
 
-void SharedGrid::bind_layer(std::uint32_t binding, std::string_view name) const {
-  detail::bind_range(resident(), binding, layer_range(name));
+void SharedGrid::bind_writable(std::uint32_t binding, std::string_view name) const {
+  detail::bind_range(resident(), binding, writable_range(name));
 }
 
 SharedChain::SharedChain(const Interop& interop, const GridSettings& settings, std::uint32_t level_count,

@@ -12,8 +12,8 @@ VOXHOOD_HD inline void describe(const IndexArrays& index, const FoundPair& found
   pair = {index.ids[found.first], index.ids[found.second]};
 }
 
-VOXHOOD_HD inline Doubles normal_of(const Differences<double>& polygon, const Differences<double>& rates,
-                                    const NearestPoint<double>& nearest) {
+VOXHOOD_HD inline Doubles towards_first(const Differences<double>& polygon, const Differences<double>& rates,
+                                        const NearestPoint<double>& nearest) {
   const double distance = nearest.point.length();
   const double rounding = polygon.least_corner() * 0x1p-49;
   if (distance > rounding * 0x1p14) return nearest.point.unit();
@@ -65,7 +65,7 @@ VOXHOOD_HD inline void describe(const IndexArrays& index, const FoundPair& found
           .first_point = first_point.narrowed(),
           .second_point = (first_point - point).narrowed(),
           .weights = {weight(1 - u, 1), weight(u, 1 - u - v), weight(1 - v, u), weight(v, v)},
-          .normal = normal_of(polygon, rates, nearest).narrowed()};
+          .normal = (Doubles{} - towards_first(polygon, rates, nearest)).narrowed()};
 }
 
 template <class Pair>

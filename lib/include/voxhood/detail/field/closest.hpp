@@ -63,7 +63,8 @@ VOXHOOD_HD inline Way way_from(const Sampler& sampler, const CubePoint& start, c
 
 VOXHOOD_HD inline FieldHit closest_on_surface(const Sampler& sampler, const FieldPoint& query) {
   const FieldSample sample = sampler.sample(query);
-  if (!query.is_in_range) return {sample.distance};
+  const FieldHit miss{.distance = sample.distance, .started_inside = sample.distance < 0};
+  if (!query.is_in_range) return miss;
   const CubePoint start = query.at;
   const float expected = sample.distance / sampler.field().voxel_size;
 
@@ -80,12 +81,12 @@ VOXHOOD_HD inline FieldHit closest_on_surface(const Sampler& sampler, const Fiel
   const bool is_valley = sample.is_in_band && best.length == HUGE_VALF;
   const Floats outwards = Floats::of(sample.gradient).unit();
   if (is_valley) best = {outwards * -expected, std::fabs(expected)};
-  if (best.length == HUGE_VALF) return {sample.distance};
+  if (best.length == HUGE_VALF) return miss;
 
   FieldHit hit = sampler.hit_at(start.moved(best.offset),
                                 std::copysign(best.length * sampler.field().voxel_size, expected));
   if (is_valley) hit.normal = outwards.narrowed();
-  hit.started_inside = expected < 0;
+  hit.started_inside = miss.started_inside;
   return hit;
 }
 

@@ -113,7 +113,7 @@ class ClosestSearch {
   }
 
   VOXHOOD_HD void offer(std::uint32_t triangle) {
-    if (!filter_.passes_all() && !filter_.passes(index_.ids[triangle].instance)) return;
+    if (!filter_.passes_all() && !filter_.passes(index_.ids[triangle].instance_id)) return;
     const TriangleDistance own = measure(triangle);
     if (own.distance < found_.distance || (own.distance == found_.distance && triangle < best_)) {
       best_ = triangle;

@@ -117,7 +117,7 @@ struct IndexArrays {
 
   [[nodiscard]] VOXHOOD_HD TriangleHit hit_on(std::uint32_t triangle, float distance, const Float3& point,
                                               float u, float v) const {
-    return {distance, point, ids[triangle].instance, ids[triangle].triangle, u, v};
+    return {distance, point, ids[triangle].instance_id, ids[triangle].triangle, u, v};
   }
 
  private:

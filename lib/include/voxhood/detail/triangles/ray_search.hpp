@@ -34,7 +34,7 @@ class RaySearch {
 
   VOXHOOD_HD void offer(std::uint32_t triangle) {
     if (kTakesAny ? has_hit() : triangle == best_) return;
-    if (!filter_.passes_all() && !filter_.passes(index_.ids[triangle].instance)) return;
+    if (!filter_.passes_all() && !filter_.passes(index_.ids[triangle].instance_id)) return;
     const Crossing crossing = sheared_.cross(pose_, triangle);
     if (crossing.verdict == Verdict::misses) return;
     if (crossing.verdict == Verdict::crosses) {
