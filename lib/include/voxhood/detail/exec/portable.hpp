@@ -105,6 +105,12 @@ VOXHOOD_HD std::uint32_t count_bits(Unsigned bits) {
   } else {
     return static_cast<std::uint32_t>(__popc(bits));
   }
+#elif defined(__GNUC__) && !defined(__clang__) && defined(__x86_64__) && !defined(__POPCNT__)
+  // GCC would call a library. It turns this into one instruction in a function that may use that.
+  std::uint64_t sums = bits;
+  sums -= sums >> 1 & 0x5555'5555'5555'5555U;
+  sums = (sums & 0x3333'3333'3333'3333U) + (sums >> 2 & 0x3333'3333'3333'3333U);
+  return static_cast<std::uint32_t>(((sums + (sums >> 4)) & 0x0f0f'0f0f'0f0f'0f0fU) * 0x0101'0101'0101'0101U >> 56);
 #else
   return static_cast<std::uint32_t>(std::popcount(bits));
 #endif
