@@ -64,6 +64,7 @@ voxhood_source_group(voxhood_part_build grid
   src/grid/sharer_list.cpp
   src/grid/statistics.cpp
   src/voxelize/color/check_materials.cpp
+  src/voxelize/passes_cpu.cpp
   src/voxelize/scene.cpp
   src/voxelize/voxelizer.cpp
   src/voxelize/workspace.cpp
@@ -163,6 +164,7 @@ target_link_libraries(voxhood PRIVATE voxhood::map)
 if(VOXHOOD_WITH_CUDA)
   target_link_libraries(voxhood PRIVATE CUDA::cudart_static)
 endif()
+include(cmake/highway.cmake)
 
 if(VOXHOOD_BASELINES)
   voxhood_library(voxhood_baselines STATIC)

@@ -5,8 +5,9 @@ if(VOXHOOD_WITH_CUDA)
   list(APPEND toolkit -DCMAKE_CUDA_COMPILER=${CMAKE_CUDA_COMPILER} -DCUDAToolkit_ROOT=${CUDAToolkit_BIN_DIR}/..)
 endif()
 
-# This is also where the library is compiled for the oldest GPU.
-add_test(NAME cpu.fetched COMMAND ${package_test} fetched -- ${toolkit} -DCMAKE_CUDA_ARCHITECTURES=75-real)
+# This is also where the library is compiled for the oldest GPU, and without Highway.
+add_test(NAME cpu.fetched
+  COMMAND ${package_test} fetched -- ${toolkit} -DCMAKE_CUDA_ARCHITECTURES=75-real -DVOXHOOD_HIGHWAY=OFF)
 set_tests_properties(cpu.fetched PROPERTIES PROCESSORS 2 COST 1000 TIMEOUT 3600)
 
 # Never built: it gives the lint the consumer's compile commands.

@@ -46,11 +46,12 @@ void for_each_answer(Gpu on, std::size_t count, Answer* answers, const Step& ste
 }
 #endif
 
-/// Enqueues answers[index] = step(index) for each index below `count`.
+/// Enqueues answers[index] = step(index) for each index below `count`. A step may bring an overload of its
+/// own for a back end.
 template <class Answer, class Step>
 void for_each_answer(const Context& context, std::size_t count, Answer* answers, const Step& step) {
   if (count > 0) {
-    on_backend(context, [&](auto backend) { detail::for_each_answer(backend, count, answers, step); });
+    on_backend(context, [&](auto backend) { for_each_answer(backend, count, answers, step); });
   }
 }
 

@@ -1,8 +1,10 @@
 // A for_each that sums its steps' results. For portable sources.
 #pragma once
 
+#include <array>
 #include <cstdint>
 
+#include "exec/prefetching.hpp"
 #include "voxhood/detail/exec/for_each.hpp"
 
 #ifdef __CUDACC__
@@ -20,14 +22,22 @@ template <class Step>
 void reduce(Cpu /*cpu*/, std::size_t count, const Step& step) {
   parallel_chunks(limited(count, step), kStepsPerChunk, [&](std::size_t begin, std::size_t end) {
     decltype(step(0)) total{};
-    for (std::size_t index = begin; index < end; ++index) {
-      if constexpr (Selects<Step>) {
-        if (const auto narrow = static_cast<std::uint32_t>(index); step.selects(narrow)) {
-          total = total + step(narrow);
-        }
-      } else {
-        total = total + step(index);
+    if constexpr (Selects<Step>) {
+      // Which indices are selected cannot be predicted, so they are listed without a branch.
+      std::array<std::uint32_t, kStepsPerChunk> selected;  // NOLINT(*-member-init)
+      std::size_t length = 0;
+      for (auto index = static_cast<std::uint32_t>(begin); index < end; ++index) {
+        selected[length] = index;
+        length += step.selects(index) ? 1U : 0U;
       }
+      for (std::size_t next = 0; next < length; ++next) {
+        if constexpr (Prefetches<Step>) {
+          step.prefetch_for(selected[smaller(next + kPrefetchDistance, length - 1)]);
+        }
+        total = total + step(selected[next]);
+      }
+    } else {
+      for (std::size_t index = begin; index < end; ++index) total = total + step(index);
     }
     step.commit(total);
   });

@@ -7,6 +7,7 @@
 
 #include <cstddef>
 
+#include "exec/prefetching.hpp"
 #include "voxhood/detail/exec/for_each.hpp"
 
 #ifdef __CUDACC__
@@ -23,7 +24,13 @@ VOXHOOD_HD void run_stage(std::uint32_t count, const Step& step) {
   for (std::uint32_t index = gpu::thread_index(); index < count; index += gpu::thread_count()) step(index);
   cooperative_groups::this_grid().sync();
 #else
-  parallel_for(count, kStepsPerChunk, [&](std::size_t index) { step(static_cast<std::uint32_t>(index)); });
+  parallel_for(count, kStepsPerChunk, [&](std::size_t index) {
+    if constexpr (Prefetches<Step>) {
+      step.prefetch_for(
+          static_cast<std::uint32_t>(smaller<std::size_t>(index + kPrefetchDistance, count - 1)));
+    }
+    step(static_cast<std::uint32_t>(index));
+  });
 #endif
 }
 

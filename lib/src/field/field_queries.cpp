@@ -2,6 +2,7 @@
 
 #include "exec/for_each_answer.hpp"
 #include "field/field_access.hpp"
+#include "field/sample_vectors.hpp"
 #include "grid/lookup_batch.hpp"
 
 namespace voxhood {
@@ -19,6 +20,13 @@ struct SampleStep {
     return view.sample(points.element<Scalar, detail::Caching::once>(index));
   }
 };
+
+/// Stands in for the general form; see exec/for_each_answer.hpp.
+template <class Scalar>
+void for_each_answer(detail::Cpu /*cpu*/, std::size_t /*count*/, FieldSample* samples,
+                     const SampleStep<Scalar>& step) {
+  detail::sample_on_cpu(step.view, step.points, samples);
+}
 
 template <class Scalar>
 struct ClosestPointStep {

@@ -30,7 +30,7 @@ struct Locations {
   /// In the array's own precision.
   template <class Scalar, Caching kCaching = Caching::keep>
   [[nodiscard]] VOXHOOD_HD Triple<Scalar> element(std::size_t index) const {
-    return Triple<Scalar>::from([&](int axis) { return read<Scalar, kCaching>(index, axis); });
+    return Triple<Scalar>::from([&, this](int axis) { return read<Scalar, kCaching>(index, axis); });
   }
 
   template <class Scalar, Caching kCaching = Caching::keep>

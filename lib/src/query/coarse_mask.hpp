@@ -23,6 +23,9 @@ class CoarseMask {
     level_ = highest_bit(static_cast<std::uint32_t>(larger(extent / 7, 4))) / 2;
   }
 
+  [[nodiscard]] const std::uint32_t* words() const { return words_; }
+  [[nodiscard]] std::uint32_t level() const { return level_; }
+
   /// Must have run for each brick below kBricks.
   VOXHOOD_HD void fill(const BrickTable& table, std::uint32_t brick) const {
     const BrickKey low = key_of(table.lowest_voxel());

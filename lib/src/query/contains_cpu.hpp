@@ -6,6 +6,7 @@
 
 #include "query/coarse_mask.hpp"
 #include "query/contains_job.hpp"
+#include "query/contains_vectors.hpp"
 #include "voxhood/detail/exec/for_each.hpp"
 
 namespace voxhood::detail {
@@ -108,7 +109,12 @@ void contains_all(const ContainsJob& job) {
   std::array<std::uint32_t, CoarseMask::kWords> words{};
   const CoarseMask coarse_mask(table, words.data());
   for (std::uint32_t brick = 0; brick < CoarseMask::kBricks; ++brick) coarse_mask.fill(table, brick);
+  const ContainsRange in_lanes = vector_contains_range();
   parallel_chunks(count, kStepsPerChunk, [&](std::size_t begin, std::size_t end) {
+    if (in_lanes != nullptr) {
+      in_lanes(job, coarse_mask, begin, end);
+      return;
+    }
     ChunkLookup lookup(table, coarse_mask);
     for (std::size_t first = begin; first < end; first += ChunkLookup::kChunk) {
       lookup.answer<Scalar>(job, first);

@@ -152,10 +152,15 @@ VOXHOOD_HD std::uint64_t within_slab(const Normal& normal, std::int64_t start, s
   });
 }
 
+/// How far the first voxel's target extends above and below the plane. Touching is settled as in HalfPlane.
+struct PlaneReach {
+  std::int64_t above;
+  std::int64_t below;
+};
+
 template <Target kTarget>
-VOXHOOD_HD std::uint64_t within_plane(const LocalTriangle& local) {
+VOXHOOD_HD PlaneReach reach_from_plane(const LocalTriangle& local) {
   const std::int64_t (&normal)[3] = local.normal.along;
-  // How far the first voxel's target extends above and below the plane. Touching is settled as in HalfPlane.
   std::int64_t above = 0;
   std::int64_t below = 0;
   if constexpr (kTarget == Target::cube) {
@@ -177,6 +182,12 @@ VOXHOOD_HD std::uint64_t within_plane(const LocalTriangle& local) {
     above = (arm + height - (rise > fall ? 1 : 0)) >> kVoxelShift;
     below = (arm - height - (fall > rise ? 1 : 0)) >> kVoxelShift;
   }
+  return {above, below};
+}
+
+template <Target kTarget>
+VOXHOOD_HD std::uint64_t within_plane(const LocalTriangle& local) {
+  const auto [above, below] = reach_from_plane<kTarget>(local);
   // A voxel meets the plane if neither is negative.
   return local.has_small_normal() ? within_slab<std::int32_t>(local.normal, above - below, above + below)
                                   : within_slab<std::int64_t>(local.normal, above - below, above + below);

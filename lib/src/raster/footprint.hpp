@@ -33,7 +33,34 @@ struct Candidates {
 
 class alignas(16) Footprint {
  public:
+  static constexpr int kSlopeShift = 30;
+  static constexpr double kSlopeOne = 1 << kSlopeShift;
+
+  /// The members that a triangle determines.
+  struct Layout {
+    std::int32_t depth_axis;
+    bool clockwise;
+    std::uint32_t rows;
+    std::uint32_t row_columns;
+    float row_start;
+    float row_shift;
+    std::int32_t slope_u;
+    std::int32_t slope_v;
+  };
+
   Footprint() = default;
+
+  /// For prepare_lanes.hpp, which finds the layouts of several triangles at once.
+  Footprint(const Triangle& triangle, const Layout& layout)
+      : triangle_(triangle),
+        depth_axis_(static_cast<std::int16_t>(layout.depth_axis)),
+        clockwise_(layout.clockwise ? 1 : 0),
+        rows_(layout.rows),
+        row_columns_(layout.row_columns),
+        row_start_(layout.row_start),
+        row_shift_(layout.row_shift),
+        slope_u_(layout.slope_u),
+        slope_v_(layout.slope_v) {}
 
   VOXHOOD_HD explicit Footprint(const Triangle& triangle) : triangle_(triangle) {
     const Normal normal = supporting_normal(triangle);
@@ -74,7 +101,7 @@ class alignas(16) Footprint {
 
     // The plane's depth at the column's corners. Rounded slopes and shifts are off by under 4 units in all.
     constexpr std::int32_t kMargin = 8;
-    const auto depth_at = [&](bool far_u, bool far_v) {
+    const auto depth_at = [&, this](bool far_u, bool far_v) {
       const std::int64_t rise =
           std::int64_t{slope_u_} * (low_u + (far_u ? kUnitsPerBrick : 0) - seen.corner[0][0]) +
           std::int64_t{slope_v_} * (low_v + (far_v ? kUnitsPerBrick : 0) - seen.corner[0][1]);
@@ -89,9 +116,6 @@ class alignas(16) Footprint {
   }
 
  private:
-  static constexpr int kSlopeShift = 30;
-  static constexpr double kSlopeOne = 1 << kSlopeShift;
-
   template <class T>
   struct Turned {
     T u;

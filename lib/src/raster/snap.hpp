@@ -75,6 +75,23 @@ class MeshSnapper {
 
   void set_limit(double units) { limit_ = units; }
 
+  // What prepare_lanes.hpp needs to snap several triangles at once.
+  [[nodiscard]] std::uint32_t triangle_count() const {
+    return static_cast<std::uint32_t>(mesh_.indices.count / 3);
+  }
+  [[nodiscard]] const Transform& from_origin() const { return from_origin_; }
+  [[nodiscard]] double scale() const { return scale_; }
+  [[nodiscard]] double limit() const { return limit_; }
+
+  /// False if the triangle has a bad index.
+  bool read_positions(std::uint32_t index, Double3 (&positions)[3]) const {
+    std::uint32_t vertex[3];
+    read_indices(index, vertex);
+    if (larger(vertex[0], larger(vertex[1], vertex[2])) >= mesh_.vertices.count) return false;
+    read_vectors(mesh_.vertices, vertex, positions);
+    return true;
+  }
+
   /// Fills in the triangle unless it is faulty.
   VOXHOOD_HD InputFault snap(std::uint32_t index, Triangle& triangle) const {
     // Each stage reads all three corners before it judges them, so that the loads overlap.
@@ -104,8 +121,8 @@ class MeshSnapper {
     read_indices(index, vertex);
     Double3 position[3];
     read_vectors(mesh_.vertices, vertex, position);
-    const auto edge_to = [&](int corner) {
-      const auto along = [&](int axis) {
+    const auto edge_to = [&, this](int corner) {
+      const auto along = [&, this](int axis) {
         return (offset(position[corner], axis) - offset(position[0], axis)) * scale_;
       };
       return Double3{along(0), along(1), along(2)};

@@ -22,7 +22,7 @@ struct SceneArrays {
   std::uint32_t instances = 0;
 
   [[nodiscard]] VOXHOOD_HD std::uint32_t instance_of(std::uint32_t triangle) const {
-    const auto has_begun = [&](std::uint32_t instance) {
+    const auto has_begun = [&, this](std::uint32_t instance) {
       return load_constant(&placements[instance].first_triangle) <= triangle;
     };
     return partition_point(instances, has_begun) - 1;

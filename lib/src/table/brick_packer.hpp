@@ -20,6 +20,8 @@ inline std::uint32_t tile_count(const TableLimits& limits) {
 
 class BrickPacker {
  public:
+  static constexpr bool kSourcesHaveGaps = true;
+
   /// For 1 to limits.capacity bricks, the spare ones included.
   VOXHOOD_HD BrickPacker(const ScratchTable& scratch, std::uint32_t bricks, const TableLimits& limits,
                          TableHeader* table)

@@ -51,9 +51,10 @@ struct PaintPass {
   VOXHOOD_HD void paint(std::uint32_t footprint, BrickKey key, std::uint64_t met) const {
     const BrickTable table(job.table.table);
     const FootprintOrigin origin = job.origins[footprint];
-    const auto place = [&](const IndexedBrick& found, std::uint64_t cells, bool is_beside) {
+    const auto place = [&, this](const IndexedBrick& found, std::uint64_t cells, bool is_beside) {
       const Bid bid = Bid::of(origin, is_beside);
-      found.for_each_index(cells, [&](std::uint32_t index) { atomic_max(bids[index].packed, bid.packed); });
+      found.for_each_index(cells,
+                           [&, this](std::uint32_t index) { atomic_max(bids[index].packed, bid.packed); });
     };
     const IndexedBrick own = table.indexed(key);
     place(own, met, /*is_beside=*/false);

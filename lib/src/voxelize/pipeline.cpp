@@ -9,6 +9,7 @@
 #include "voxelize/color/appearance_upload.hpp"
 #include "voxelize/color/color_steps.hpp"
 #include "voxelize/color/cut_out_passes.hpp"
+#include "voxelize/passes_cpu.hpp"
 #include "voxelize/point_step.hpp"
 #include "voxelize/share_pass.hpp"
 #include "voxelize/solid/repair.hpp"

@@ -24,6 +24,16 @@
 namespace voxhood::detail {
 namespace {
 
+#ifdef __CUDACC__
+void fill_entries(Gpu on, const FillEntryStep& step) { reduce(on, BandLimits::kMaxEntries, step); }
+
+void start_distances(Gpu on, const BandJob& job) {
+  for_each(on, std::size_t{8} * job.table.limits.max_slots(), SignStep{job});
+}
+
+void find_anchors(Gpu on, const BandJob& job) { for_each_team(on, job.limits.chunks, FindAnchorsStep{job}); }
+#endif
+
 /// What triangles of one voxel take on average, or what the builder has met and a margin, if that is more.
 std::uint32_t entries_for(const FieldScratch& scratch, const FieldSettings& settings,
                           std::uint32_t triangles) {
@@ -141,7 +151,7 @@ void enqueue_band(const Context& context, FieldScratch& scratch, DistanceField& 
   reduce(context, limits.footprints, CountTilesStep{job, triangles, solid_job.origins, settings.encloses});
   scan(context, limits.footprints, SumInPlace{job.first_entries}, band.scan);
   for_each(context, 1, RequireCapacityStep{job, solid_job.table.status});
-  reduce(context, BandLimits::kMaxEntries, FillEntryStep{{job}});
+  on_backend(context, [&](auto backend) { fill_entries(backend, FillEntryStep{{job}}); });
   reduce(context, std::size_t{64} * slots, OpenTilesStep{{job}});
   for_each(context, limits.entries, ListEntryStep{job});
   reduce(context, slots, AddFullCellsStep{{job.table}, job.solid});
@@ -149,9 +159,9 @@ void enqueue_band(const Context& context, FieldScratch& scratch, DistanceField& 
   write_index(context, job.table.table, job.table.limits, packing.scan_scratch);
   for_each(context, 1, FinishStatusStep{job.table.status, solid_job.table.status});
 
-  for_each(context, std::size_t{8} * job.table.limits.max_slots(), SignStep{job});
-  if (job.anchors != nullptr) for_each_team(context, limits.chunks, FindAnchorsStep{job});
   on_backend(context, [&](auto backend) {
+    start_distances(backend, job);
+    if (job.anchors != nullptr) find_anchors(backend, job);
     if (settings.encloses) measure(backend, job, TriangleKind::of_solid);
     measure(backend, job, TriangleKind::sheet);
   });

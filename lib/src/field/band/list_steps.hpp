@@ -96,22 +96,32 @@ struct AddingStep : BandJob {
 /// Finds an entry's bricks, and adds its tile. One step for each entry.
 struct FillEntryStep : AddingStep {
   static constexpr std::uint32_t kResidentBlocks = 4;  ///< Only the large triangles' doubles then spill.
+  static constexpr float kRoundingMargin = 0.004F;
 
   [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return counters->entries; }
 
   VOXHOOD_HD std::uint32_t operator()(std::size_t index) const {
-    const std::uint32_t footprint =
-        partition_point(raster->finished_footprints,
-                        [&](std::uint32_t other) { return load_constant(first_entries + other) <= index; }) -
-        1;
+    const std::uint32_t footprint = footprint_of(index);
     BrickKey tile{};
     const std::uint64_t bricks =
         bricks_within_reach(footprint, static_cast<std::uint32_t>(index) - first_entries[footprint], tile);
+    return add(index, footprint, tile, bricks);
+  }
+
+  [[nodiscard]] VOXHOOD_HD std::uint32_t footprint_of(std::size_t index) const {
+    const auto has_begun = [&, this](std::uint32_t other) {
+      return load_constant(first_entries + other) <= index;
+    };
+    return partition_point(raster->finished_footprints, has_begun) - 1;
+  }
+
+  [[nodiscard]] VOXHOOD_HD std::uint32_t add(std::size_t index, std::uint32_t footprint, BrickKey tile,
+                                             std::uint64_t bricks) const {
     const Merged added = bricks != 0 ? table.scratch.merge(tile, bricks) : Merged{kNoSlot, 0};
     std::uint32_t rank = 0;
     if (added.slot == kNoSlot) {
       for_each_cell(bricks,
-                    [&](std::uint32_t brick) { table.scratch.spill().add(tile.child(brick).order()); });
+                    [&, this](std::uint32_t brick) { table.scratch.spill().add(tile.child(brick).order()); });
     } else {
       rank = atomic_add(tile_lists[added.slot], 1U);
       if (rank == 0) tiles[atomic_add(counters->tiles, 1U)] = added.slot;
@@ -126,7 +136,6 @@ struct FillEntryStep : AddingStep {
  private:
   VOXHOOD_HD std::uint64_t bricks_within_reach(std::uint32_t footprint, std::uint32_t number,
                                                BrickKey& tile) const {
-    constexpr float kRoundingMargin = 0.004F;
     const Triangle triangle = footprints[footprint].triangle();
     const float reach = reach_of(kinds[footprint]);
     const std::uint64_t in_box = TileCover(triangle, reach).find_tile(number, tile);

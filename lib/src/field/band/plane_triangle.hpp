@@ -104,19 +104,19 @@ class alignas(16) PlaneTriangle {
         squared_gaps[axis][slice] = gap * gap;
       }
     }
-    bricks &= bricks_where([&](int x, int y, int z) {
+    bricks &= bricks_where([&, this](int x, int y, int z) {
       return std::fabs(heights[0][x] + (heights[1][y] + (heights[2][z] + center_w_))) <= farthest;
     });
     const std::uint64_t near_centroid = bricks_where([&](int x, int y, int z) {
       return squared_gaps[0][x] <= reach * reach - squared_gaps[2][z] - squared_gaps[1][y];
     });
-    for_each_cell(bricks & ~near_centroid, [&](std::uint32_t brick) {
+    for_each_cell(bricks & ~near_centroid, [&, this](std::uint32_t brick) {
       if (!may_reach(center_in_tile(brick), reach / kUnit)) bricks ^= std::uint64_t{1} << brick;
     });
     return bricks;
   }
 
- private:
+ protected:  // For plane_lanes.hpp.
   template <class Holds>
   VOXHOOD_HD static std::uint64_t bricks_where(Holds holds) {
     std::uint64_t bricks = 0;
@@ -256,6 +256,7 @@ class alignas(16) PlaneTriangle {
   }
 
   // The origin of v is the tile's centre, and that of u the middle of the base's part near the tile.
+  // flatten_lanes.hpp writes the members in this order.
   Floats u_axis_;
   float apex_u_;
   Floats v_axis_;

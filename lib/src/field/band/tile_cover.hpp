@@ -96,11 +96,11 @@ class TileCover {
       const Vector edge = corner((from + 1) % 3) - corner(from);
       if (std::fabs(edge[row_axis_]) > std::fabs(spanning[row_axis_])) spanning = edge;
     }
-    const auto slope_of = [&](int axis) {
+    const auto slope_of = [&, this](int axis) {
       return spanning[axis] != 0 ? spanning[axis] / spanning[row_axis_] : 0;
     };
-    const auto run_along = [&](int axis, double per_row, double per_column) {
-      const auto height = [&](std::uint32_t number) {
+    const auto run_along = [&, this](int axis, double per_row, double per_column) {
+      const auto height = [&, this](std::uint32_t number) {
         const Vector at = corner(number);
         return at[axis] - per_row * at[row_axis_] - per_column * at[column_axis_];
       };

@@ -85,22 +85,16 @@ VOXHOOD_HD void pierced_lines(const LocalTriangle& local, std::uint64_t (&lines)
 
 }  // namespace mask
 
-VOXHOOD_HD inline Crossings crossings_of(const LocalTriangle& local) {
+/// `lines` are as from pierced_lines, and behind_plane(start) is as mask::behind_plane.
+template <class BehindPlane>
+VOXHOOD_HD Crossings crossings_on(const LocalTriangle& local, const std::uint64_t (&lines)[3],
+                                  BehindPlane behind_plane) {
   const std::int64_t (&normal)[3] = local.normal.along;
-  std::uint64_t lines[3];
-  if (local.has_short_edges) {
-    mask::pierced_lines<std::int32_t>(local, lines);
-  } else {
-    mask::pierced_lines<std::int64_t>(local, lines);
-  }
-
   const std::int64_t height = local.height_of_first_center();
   std::int64_t nudge = normal[0] != 0 ? normal[0] : normal[1];
   if (nudge == 0) nudge = normal[2];
   const std::int64_t start = (height - (nudge < 0 ? 1 : 0)) >> kVoxelShift;
-  const std::uint64_t behind = local.has_small_normal()
-                                   ? mask::behind_plane<std::int32_t>(local.normal, start)
-                                   : mask::behind_plane<std::int64_t>(local.normal, start);
+  const std::uint64_t behind = behind_plane(start);
 
   constexpr std::uint64_t kStepsAlong[3] = {0xe, 0xfff0, ~std::uint64_t{0xffff}};
   const std::uint64_t crossed = (kStepsAlong[0] & lines[0] & (behind ^ behind << kStride<0>)) |
@@ -118,6 +112,19 @@ VOXHOOD_HD inline Crossings crossings_of(const LocalTriangle& local) {
                              !starts_behind, starts_behind != ((behind & 1) != 0)};
   }
   return crossings;
+}
+
+VOXHOOD_HD inline Crossings crossings_of(const LocalTriangle& local) {
+  std::uint64_t lines[3];
+  if (local.has_short_edges) {
+    mask::pierced_lines<std::int32_t>(local, lines);
+  } else {
+    mask::pierced_lines<std::int64_t>(local, lines);
+  }
+  return crossings_on(local, lines, [&](std::int64_t start) {
+    return local.has_small_normal() ? mask::behind_plane<std::int32_t>(local.normal, start)
+                                    : mask::behind_plane<std::int64_t>(local.normal, start);
+  });
 }
 
 }  // namespace voxhood::detail

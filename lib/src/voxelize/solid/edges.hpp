@@ -11,6 +11,10 @@ namespace voxhood::detail {
 
 /// Lists each edge's uses, and starts to join their faces into parts. One step for each corner.
 struct ListEdgesStep : FaceJob {
+  void prefetch_for(std::uint32_t corner) const {
+    edges.prefetch_for(hash_of(position(corner)) + hash_of(position(next_corner(corner))));
+  }
+
   VOXHOOD_HD void operator()(std::uint32_t corner) const {
     const std::uint32_t face = corner / 3;
     const Int3 from = position(corner);

@@ -57,12 +57,20 @@ struct CoarseStep : WindingStep {
   static constexpr std::uint32_t kTile = 2048;
 
   [[nodiscard]] VOXHOOD_HD bool selects(std::uint32_t index) const {
-    return !slot(index).is_empty() && slot(index).level() > 0;
+    return slot(index).level() - 1 < kLevels - 1;  // An empty slot has a higher level than any brick.
   }
 };
 
 /// Finds each brick's parent, and counts the crossings of its lines in the trees above.
 struct LinkStep : BrickStep {
+  void prefetch_for(std::uint32_t own) const {
+    const std::uint32_t home =
+        job.scratch.home_of(hash_in(BrickKey::of_order(slot(own).order).parent().order()));
+    prefetch(&slot(home));
+    windings.prefetch_for(home);
+    windings.prefetch_for(own);
+  }
+
   VOXHOOD_HD Survey operator()(std::uint32_t own) const {
     const BrickKey key = BrickKey::of_order(slot(own).order);
     if (key.is_root()) return {};
@@ -129,6 +137,13 @@ struct ResolveCoarseStep : CoarseStep {
 
 /// Fills the level-0 bricks, and tells every brick's ancestors what it contains.
 struct ResolveFineStep : BrickStep {
+  void prefetch_for(std::uint32_t own) const {
+    const std::uint32_t parent = windings[own].parent_slot;
+    prefetch(&slot(parent));
+    windings.prefetch_for(parent);
+    windings.prefetch_for(smaller(own + 64, job.scratch.slot_count() - 1));
+  }
+
   VOXHOOD_HD Survey operator()(std::uint32_t own) const {
     const BrickKey key = BrickKey::of_order(slot(own).order);
     const std::uint32_t parent = windings[own].parent_slot;

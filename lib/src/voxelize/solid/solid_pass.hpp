@@ -51,7 +51,7 @@ struct SolidPass {
 
     // The solid's outermost voxels need a brick to have an index, even if that brick is full.
     if (has_index && (!adds_shell || shell != met)) {
-      for_each_beside(key, met, [&](BrickKey other, std::uint64_t /*cells*/) {
+      for_each_beside(key, met, [&, this](BrickKey other, std::uint64_t /*cells*/) {
         claimed += job.table.scratch.merge(other, 0).claimed;
       });
     }

@@ -38,6 +38,11 @@ struct TagTable {
     }
   }
 
+  void prefetch_for(std::uint64_t hash) const {
+    prefetch(slots + next_index(hash, 0, 0));
+    prefetch(slots + next_index(hash, 1, 0));
+  }
+
   /// A copy of the first slot with this hash, or else of an empty one; once all claims are done.
   [[nodiscard]] VOXHOOD_HD Slot find(std::uint64_t hash) const {
     std::uint32_t index = 0;

@@ -49,6 +49,12 @@ class Windings {
 
   [[nodiscard]] VOXHOOD_HD BrickWinding& operator[](std::uint32_t slot) const { return bricks_[slot]; }
 
+  /// A BrickWinding may lie in two cache lines.
+  void prefetch_for(std::uint32_t slot) const {
+    prefetch(bricks_ + slot);
+    prefetch(&bricks_[slot].lines[5]);
+  }
+
   /// Counts `times` crossings for each of some cells. Any number of threads may add at once.
   VOXHOOD_HD void add(std::uint32_t slot, bool enters, std::uint64_t cells, std::uint32_t times) const {
     for (; times != 0; times &= times - 1) {

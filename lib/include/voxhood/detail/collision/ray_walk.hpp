@@ -117,7 +117,7 @@ class RayWalk {
     return {axis_, {lanes_[0].voxel(), lanes_[1].voxel(), lanes_[2].voxel()}};
   }
 
- private:
+ protected:  // For the CPU's vector routine.
   /// One axis of the ray.
   struct Lane {
     std::uint32_t mirror = 0;
@@ -180,13 +180,13 @@ class RayWalk {
       ends[axis] = lane.position | ((1 << bits) - 1);
       times[axis] = std::fma(static_cast<Real>(ends[axis] - lane.first), lane.per_voxel, lane.to_first_face);
     }
-    const Real time = std::fmin(times[0], std::fmin(times[1], times[2]));
+    const Real time = lower_of(times[0], lower_of(times[1], times[2]));
     const bool steps[3] = {times[0] == time, times[0] != time && times[1] == time,
                            times[0] != time && times[1] != time};
     axis_ = (steps[1] ? 1 : 0) + (steps[2] ? 2 : 0);
     if (time > length_) return 0;
     // With a slope near zero, rounding can leave a face behind that the walk has yet to cross.
-    time_ = std::fmax(time_, time);
+    time_ = upper_of(time_, time);
 
     std::int32_t changed = 0;
     VOXHOOD_UNROLL

@@ -14,6 +14,13 @@
 
 namespace voxhood::detail {
 
+// A program may be compiled without OpenMP. The linker must not give the library that program's functions.
+#ifdef _OPENMP
+inline namespace with_openmp {
+#else
+inline namespace without_openmp {
+#endif
+
 /// One, if the caller is compiled without OpenMP or is one of several threads of a parallel region.
 inline std::size_t allowed_threads() {
 #ifdef _OPENMP
@@ -70,7 +77,8 @@ class ChunkLoop {
       drain(this);
       return;
     }
-#if defined(_OPENMP) && _OPENMP >= 201307
+#ifdef _OPENMP
+#if _OPENMP >= 201307
     // OMP_PROC_BIND pins the caller to a core, and any thread that it starts would stay there too.
     if (omp_get_proc_bind() != omp_proc_bind_false) {
 #pragma omp parallel
@@ -79,6 +87,7 @@ class ChunkLoop {
     }
 #endif
     ThreadPool::instance().share(drain, this, threads - 1);
+#endif
   }
 
   std::size_t count_;
@@ -106,4 +115,5 @@ void parallel_for(std::size_t count, std::size_t chunk, const Body& body) {
   });
 }
 
+}  // inline namespace
 }  // namespace voxhood::detail

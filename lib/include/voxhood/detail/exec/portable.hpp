@@ -110,7 +110,8 @@ VOXHOOD_HD std::uint32_t count_bits(Unsigned bits) {
   std::uint64_t sums = bits;
   sums -= sums >> 1 & 0x5555'5555'5555'5555U;
   sums = (sums & 0x3333'3333'3333'3333U) + (sums >> 2 & 0x3333'3333'3333'3333U);
-  return static_cast<std::uint32_t>(((sums + (sums >> 4)) & 0x0f0f'0f0f'0f0f'0f0fU) * 0x0101'0101'0101'0101U >> 56);
+  return static_cast<std::uint32_t>(
+      ((sums + (sums >> 4)) & 0x0f0f'0f0f'0f0f'0f0fU) * 0x0101'0101'0101'0101U >> 56);
 #else
   return static_cast<std::uint32_t>(std::popcount(bits));
 #endif
@@ -213,6 +214,7 @@ VOXHOOD_HD inline void prefetch([[maybe_unused]] const void* address) {
   asm volatile("prefetch.global.L2 [%0];" : : "l"(__cvta_generic_to_global(address)));
 #elif defined(__GNUC__)
   __builtin_prefetch(address);
+  __asm__ volatile("");  // GCC drops calls to a function that does nothing but prefetch.
 #endif
 }
 

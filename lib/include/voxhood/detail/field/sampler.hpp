@@ -75,20 +75,15 @@ struct CubeCorners {
   }
 };
 
-VOXHOOD_HD inline CubeCorners corners_in(const BlockTable& table, const Ints& cube) {
+/// A bit for each axis along which a cube reaches into the next brick.
+VOXHOOD_HD inline std::uint32_t crossed_axes(const Ints& cube) {
   const auto ends_brick = [&](int axis) { return (cube[axis] & 3) == 3 ? 1U << axis : 0U; };
-  const std::uint32_t crossed = ends_brick(0) | ends_brick(1) | ends_brick(2);
-  // Most cubes lie in one or two bricks, and each brick is looked up once.
-  std::uint32_t blocks[8] = {};
-  for (std::uint32_t brick = crossed;; brick = (brick - 1) & crossed) {
-    const std::uint32_t block = table.block_of(cube + corner_offset(brick));
-    VOXHOOD_UNROLL
-    for (std::uint32_t corner = 0; corner < 8; ++corner) {
-      if ((corner & crossed) == brick) blocks[corner] = block;
-    }
-    if (brick == 0) break;
-  }
+  return ends_brick(0) | ends_brick(1) | ends_brick(2);
+}
 
+/// `blocks` has each corner's BlockTable::block_of.
+VOXHOOD_HD inline CubeCorners corners_in(const BlockTable& table, const Ints& cube,
+                                         const std::uint32_t (&blocks)[8]) {
   std::int32_t stored[8];
   std::int32_t sum = 0;
   CubeCorners corners{};
@@ -106,6 +101,21 @@ VOXHOOD_HD inline CubeCorners corners_in(const BlockTable& table, const Ints& cu
     corners.steps[corner] = static_cast<float>(blocks[corner] != kNoIndex ? stored[corner] : beyond);
   }
   return corners;
+}
+
+VOXHOOD_HD inline CubeCorners corners_in(const BlockTable& table, const Ints& cube) {
+  const std::uint32_t crossed = crossed_axes(cube);
+  // Most cubes lie in one or two bricks, and each brick is looked up once.
+  std::uint32_t blocks[8] = {};
+  for (std::uint32_t brick = crossed;; brick = (brick - 1) & crossed) {
+    const std::uint32_t block = table.block_of(cube + corner_offset(brick));
+    VOXHOOD_UNROLL
+    for (std::uint32_t corner = 0; corner < 8; ++corner) {
+      if ((corner & crossed) == brick) blocks[corner] = block;
+    }
+    if (brick == 0) break;
+  }
+  return corners_in(table, cube, blocks);
 }
 
 class Sampler {
@@ -165,8 +175,10 @@ class Sampler {
 
   [[nodiscard]] VOXHOOD_HD FieldSample sample(const FieldPoint& point) const {
     if (!point.is_in_range) return {point.bound};
-    const CubePoint at = point.at;
-    const CubeCorners corners = corners_of(at.cube);
+    return sample(point.at, corners_of(point.at.cube));
+  }
+
+  [[nodiscard]] VOXHOOD_HD FieldSample sample(CubePoint at, const CubeCorners& corners) const {
     if (!corners.are_any_stored) {
       return {table_.bricks().is_in_bounds(at.cube) ? bound_in_uniform_cell(at) : bound_outside(at)};
     }

@@ -20,7 +20,7 @@ class HostTile {
     for_each_item([&](const auto& item, std::uint32_t source, BucketTally& tally) {
       const std::uint32_t entries = packer_.entries_of(item, source);
       tally.count += entries;
-      if (entries > 0) tally.parts |= packer_.writer().shape.guide_bit(packer_.hash_of(item));
+      tally.parts |= packer_.writer().shape.guide_bit(packer_.hash_of(item)) * smaller(entries, 1U);
     });
   }
 
@@ -33,10 +33,15 @@ class HostTile {
   /// Returns the tile's weight.
   std::uint32_t write(Run before) {
     if (buckets_.size() == 0) return 0;
+    const auto writer = packer_.writer();
+    const std::uint32_t first_slot = before.end;
     for (std::uint32_t bucket = 0; bucket < buckets_.size(); ++bucket) {
-      packer_.writer().open_bucket(buckets_.begin + bucket, before, tallies_[bucket]);
+      writer.open_bucket(buckets_.begin + bucket, before, tallies_[bucket], /*writes_gap=*/false);
       before = extended(before, bucket);
     }
+    // To empty all slots up to the last home costs less than to find the gaps.
+    const std::uint32_t last_home = (buckets_.end - 1) * writer.shape.bucket_slots;
+    for (std::uint32_t slot = first_slot; slot < last_home; ++slot) writer.slots[slot] = {};
     const Tile tile = Tile::of(buckets_, sources_, tallies_.data());
     std::uint32_t weight = 0;
     for_each_item([&, this](const auto& item, std::uint32_t source, BucketTally& tally) {
@@ -59,6 +64,30 @@ class HostTile {
       const auto item = packer_.load(source);
       const std::uint32_t bucket = packer_.writer().shape.bucket_of(packer_.hash_of(item)) - buckets_.begin;
       if (bucket < buckets_.size()) visit(item, source, tallies_[bucket]);
+    }
+  }
+
+  /// A branch on the gaps could not be predicted, so this first lists the other sources without one.
+  template <class Visit>
+    requires PackerWithGaps<Packer>
+  void for_each_item(Visit visit) {
+    constexpr std::uint32_t kStretch = 256;
+    const TableShape shape = packer_.writer().shape;
+    const IndexRange buckets = buckets_;
+    std::array<std::uint32_t, kStretch> listed{};
+    for (IndexRange left = sources_; left.begin < left.end;) {
+      std::uint32_t count = 0;
+      for (const std::uint32_t end = left.begin + smaller(left.size(), kStretch); left.begin < end;
+           ++left.begin) {
+        listed[count] = left.begin;
+        count += shape.bucket_of(packer_.hash_of(packer_.load(left.begin))) - buckets.begin < buckets.size()
+                     ? 1U
+                     : 0U;
+      }
+      for (std::uint32_t next = 0; next < count; ++next) {
+        const auto item = packer_.load(listed[next]);
+        visit(item, listed[next], tallies_[shape.bucket_of(packer_.hash_of(item)) - buckets.begin]);
+      }
     }
   }
 

@@ -16,6 +16,7 @@
 //   load(source), hash_of(item), entries_of(item, source)   an item may stand for no entry
 //   place(item, source, tally, tile)
 //   is_sparse(buckets)          optional: whether the tile has many gaps
+//   kSourcesHaveGaps            only if many of the sources are empty
 //   sorts_afterwards(), sort_bucket(tally)   only if it may place a bucket's entries as they arrive
 #pragma once
 
@@ -50,6 +51,9 @@ struct alignas(16) BucketTally {
 
 template <class Packer>
 concept SortingPacker = requires(Packer packer, BucketTally tally) { packer.sort_bucket(tally); };
+
+template <class Packer>
+concept PackerWithGaps = Packer::kSourcesHaveGaps;
 
 struct IndexRange {
   std::uint32_t begin;
