@@ -9,6 +9,7 @@
 #include "collisions.hpp"
 #include "common/options.hpp"
 #include "edits.hpp"
+#include "embree_peer.hpp"
 #include "field_contacts.hpp"
 #include "fields.hpp"
 #include "hard_input.hpp"
@@ -40,6 +41,7 @@ struct Options {
   bool fields = false;
   std::size_t field_contacts = 0;
   std::size_t precision_rays = 0;
+  std::size_t embree_rays = 0;
   bool pieces = false;
   bool neighbors = false;
   bool triangles = false;
@@ -148,6 +150,19 @@ void run_precision(std::size_t rays, const std::vector<Subject>& subjects, const
   for (const Subject& subject : subjects) report.add_section(time_precision(subject, rays, stopwatch));
 }
 
+void run_embree([[maybe_unused]] std::size_t rays, [[maybe_unused]] const std::vector<Subject>& subjects,
+                [[maybe_unused]] const Stopwatch& stopwatch, [[maybe_unused]] Report& report) {
+#ifdef VOXHOOD_WITH_EMBREE
+  for (const Subject& subject : subjects) report.add_section(time_against_embree(subject, rays, stopwatch));
+#else
+  throw std::runtime_error("the benchmark was built without Embree");
+#endif
+}
+
+void run_pieces(const std::vector<Subject>& subjects, const Stopwatch& stopwatch, Report& report) {
+  for (const Subject& subject : subjects) report.add_section(time_pieces(subject, stopwatch));
+}
+
 void run_builds(const Options& options, const Subject& subject, const Stopwatch& stopwatch, Report& report) {
   report.add_subject(subject, run_subject(subject, options.subject, stopwatch));
   if (options.modes) report.add_section(time_modes(subject, stopwatch));
@@ -181,8 +196,10 @@ void run(const Options& options) {
     run_triangles(options, subjects, stopwatch, report);
   } else if (options.precision_rays > 0) {
     run_precision(options.precision_rays, subjects, stopwatch, report);
+  } else if (options.embree_rays > 0) {
+    run_embree(options.embree_rays, subjects, stopwatch, report);
   } else if (options.pieces) {
-    for (const Subject& subject : subjects) report.add_section(time_pieces(subject, stopwatch));
+    run_pieces(subjects, stopwatch, report);
   } else {
     for (const Subject& subject : subjects) run_builds(options, subject, stopwatch, report);
     if (options.subject.queries > 0 && !options.extremes) {
@@ -269,6 +286,12 @@ int main(int argc, char** argv) try {
       ->check(CLI::Range(0, 1 << 26))
       ->excludes("--race", "--fields", "--pieces", "--field-contacts", "--neighbors", "--triangles",
                  "--extremes", "--modes", "--colors", "--edits", "--scaling", "--soak", "--instances",
+                 "--points", "--collisions", "--load-factor");
+  add_numbers(app, "--embree", options.embree_rays,
+              "Time only rebuilds and this many rays on the CPU, beside Embree")
+      ->check(CLI::Range(0, 1 << 26))
+      ->excludes("--race", "--fields", "--pieces", "--field-contacts", "--neighbors", "--triangles",
+                 "--precision", "--modes", "--colors", "--edits", "--scaling", "--soak", "--instances",
                  "--points", "--collisions", "--load-factor");
   add_numbers(app, "--key-bits", options.race.key_bits, "Race on 2^N random keys; one or more")
       ->check(CLI::Range(8, 28))

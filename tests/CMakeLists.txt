@@ -23,6 +23,7 @@ voxhood_source_group(voxhood-tests grid_tests
   exec/device_test.cpp
   exec/memory_test.cpp
   exec/moved_from_test.cpp
+  exec/thread_test.cpp
   grid/attribute_test.cpp
   grid/status_test.cpp
   grid/table_test.cpp
@@ -66,11 +67,15 @@ voxhood_source_group(voxhood-tests edit_tests
   pieces/piece_test.cpp
   pieces/split_test.cpp)
 voxhood_source_group(voxhood-tests field_tests
+  exec/vector_target_test.cpp
   field/band_test.cpp
   field/extraction_test.cpp
   field/field_operation_test.cpp
   field/field_query_test.cpp
   field/velocity_test.cpp)
+# It holds the library's floats against inline code of its own, bit for bit.
+set_property(SOURCE ${CMAKE_CURRENT_BINARY_DIR}/groups/field_tests.cpp
+  PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-ffp-contract=off>)
 voxhood_source_group(voxhood-tests contact_tests
   contact/convex_hull_test.cpp
   contact/field_body_test.cpp
@@ -141,6 +146,8 @@ foreach(backend cpu cuda)
 endforeach()
 
 voxhood_test(cuda cuda)
+voxhood_test(cpu threads)
+voxhood_test(cpu vectors)
 voxhood_test(cpu cloth)
 voxhood_test(cuda cloth)
 
@@ -148,6 +155,9 @@ if(TARGET voxhood-bench)
   add_dependencies(voxhood-tests voxhood-bench)
   voxhood_test(cpu bench)
   voxhood_test(cuda bench)
+  if(VOXHOOD_EMBREE AND EMBREE_HEADERS AND EMBREE_LIBRARY)
+    add_test(NAME cpu.embree COMMAND voxhood-bench --embree 2000 --resolution 32 --repeats 1 --ceiling-mib 0 --backend cpu)
+  endif()
 endif()
 
 if(TARGET voxhood-bullet)
