@@ -25,7 +25,7 @@ void bind_errors(nb::module_& module) {
 void prepare_to_fork() {
   ForkGate::close();
 #ifndef _WIN32
-  // The child would wait forever for the threads that its parent had started.
+  // With OMP_PROC_BIND, OpenMP's threads do the work. The child would wait forever for its parent's.
   omp_pause_resource_all(omp_pause_soft);
 #endif
 }

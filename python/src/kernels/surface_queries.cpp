@@ -1,5 +1,8 @@
 #include "kernels/surface_queries.hpp"
 
+#include <array>
+
+#include "field/sample_vectors.hpp"
 #include "grid/locations.hpp"
 #include "kernels/hits.hpp"
 #include "triangles/query_steps.hpp"
@@ -54,6 +57,23 @@ struct SampleStep {
     gradients[index] = sample.gradient;
   }
 };
+
+/// The CPU is faster with many points at a time.
+void sample_in_batches(const FieldView& field, const detail::Locations& points, float* distances,
+                       Float3* gradients) {
+  constexpr std::size_t kBatch = 512;
+  detail::parallel_chunks(points.array.count, kBatch, [&](std::size_t begin, std::size_t end) {
+    detail::Locations batch = points;
+    batch.array.first = points.array.at<std::byte>(begin);
+    batch.array.count = end - begin;
+    std::array<FieldSample, kBatch> samples;
+    detail::sample_on_cpu(field, batch, samples.data());
+    for (std::size_t index = begin; index < end; ++index) {
+      distances[index] = samples[index - begin].distance;
+      gradients[index] = samples[index - begin].gradient;
+    }
+  });
+}
 
 struct FieldClosestStep {
   static constexpr std::uint32_t kResidentBlocks = 0;
@@ -151,7 +171,9 @@ void add_samples(const Call& call, const FieldView& field, const Batch& points) 
   const detail::Locations locations{field.space(), points.reals(0, Gaps::repeats), true};
   float* const distances = call.result<float>(points.shape()).data();
   Float3* const gradients = call.result<Float3>(points.shape()).data();
-  if (locations.has_floats()) {
+  if (call.context().backend() == Backend::cpu) {
+    sample_in_batches(field, locations, distances, gradients);
+  } else if (locations.has_floats()) {
     detail::for_each(call.context(), points.size(),
                      SampleStep<float>{field, locations, distances, gradients});
   } else {
