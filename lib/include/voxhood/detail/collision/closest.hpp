@@ -52,6 +52,9 @@ VOXHOOD_HD inline bool is_walked_before(const Cube& a, const Cube& b) {
          cell_index(second.x >> shift, second.y >> shift, second.z >> shift);
 }
 
+/// A search of this radius in voxels meets so few cells that putting them in order costs more than it saves.
+inline constexpr double kNarrowSearch = 3;
+
 /// Within this many voxels of the bounds, single precision leaves few cubes in doubt.
 inline constexpr double kFloatSearchRange = 1 << 16;
 
@@ -88,7 +91,8 @@ VOXHOOD_HD inline Hit closest_point(const VoxelTree& tree, const Sphere& around)
       in_voxels(tree.space(), Sphere{around.center, smaller(around.radius, DBL_MAX)});
   if (!sphere.is_valid() || tree.is_empty()) return {};
   const Vec center = sphere.core.center;
-  const bool suits_floats = is_within(center - tree.bounds().nearest_to(center), kFloatSearchRange);
+  const bool suits_floats = sphere.radius > kNarrowSearch &&
+                            is_within(center - tree.bounds().nearest_to(center), kFloatSearchRange);
   const Nearest nearest = suits_floats ? nearest_cube_by_floats(tree, center, sphere.radius)
                                        : nearest_cube(tree, center, sphere.radius);
   if (!nearest.exists) return {};
