@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(voxhood VERSION 0.1.0 DESCRIPTION "Sparse voxels in GPU Robin Hood tables" LANGUAGES CXX)
+project(voxhood VERSION 0.2.0 DESCRIPTION "Sparse voxels in GPU Robin Hood tables" LANGUAGES CXX)
 
 option(VOXHOOD_CUDA "Build the CUDA back end if there is a CUDA compiler" ON)
 option(VOXHOOD_NATIVE "Choose the CUDA toolkit and architectures for this machine, as ./run does" OFF)

@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(heat LANGUAGES CXX)
 
 if(NOT TARGET voxhood::gl)
-  find_package(voxhood 0.1 REQUIRED COMPONENTS gl io)
+  find_package(voxhood 0.2 REQUIRED COMPONENTS gl io)
 endif()
 find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
 

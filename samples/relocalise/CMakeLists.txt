@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(relocalise LANGUAGES CXX)
 
 if(NOT TARGET voxhood::voxhood)
-  find_package(voxhood 0.1 REQUIRED)
+  find_package(voxhood 0.2 REQUIRED)
 endif()
 find_package(OpenMP REQUIRED)
 

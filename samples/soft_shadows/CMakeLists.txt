@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(soft_shadows LANGUAGES CXX)
 
 if(NOT TARGET voxhood::gl)
-  find_package(voxhood 0.1 REQUIRED COMPONENTS gl)
+  find_package(voxhood 0.2 REQUIRED COMPONENTS gl)
 endif()
 find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
 

@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(vulkan_shadows LANGUAGES CXX)
 
 if(NOT TARGET voxhood::vulkan)
-  find_package(voxhood 0.1 REQUIRED COMPONENTS vulkan)
+  find_package(voxhood 0.2 REQUIRED COMPONENTS vulkan)
 endif()
 find_package(Vulkan REQUIRED)
 if(NOT Vulkan_GLSLANG_VALIDATOR_EXECUTABLE)

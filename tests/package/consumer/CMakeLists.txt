@@ -7,7 +7,7 @@ if(REPOSITORY)
   FetchContent_Declare(voxhood GIT_REPOSITORY ${REPOSITORY} GIT_TAG main)
   FetchContent_MakeAvailable(voxhood)
 else()
-  find_package(voxhood 0.1 REQUIRED)
+  find_package(voxhood 0.2 REQUIRED)
 endif()
 
 add_library(plugin SHARED plugin.cpp)
