@@ -18,8 +18,8 @@ bool has_fitted(bool has_overflowed, bool is_empty) {
   return !has_overflowed;
 }
 
-const Grid& table_in(const Grid& grid) { return grid; }
-const Grid& table_in(const DistanceField& field) { return field.bricks(); }
+const Grid& table_in(const Grid* grid) { return *grid; }
+const Grid& table_in(const DistanceField* field) { return field->bricks(); }
 
 template <class Table, class Builder>
 class RebuiltTable final : public Rebuilt {
@@ -33,16 +33,18 @@ class RebuiltTable final : public Rebuilt {
 
   bool build_within_capacity(const Scene& scene) override {
     builder_.build_async(table_, scene, stream_);
-    return has_fitted(table_.status(stream_).overflowed, statistics(table_in(table_), stream_).voxels == 0);
+    return has_fitted(table_.status(stream_).overflowed, statistics(table_in(&table_), stream_).voxels == 0);
   }
 
   [[nodiscard]] std::uint64_t digest() const override {
-    const Grid& grid = table_in(table_);
+    const Grid& grid = table_in(&table_);
     std::uint64_t hash = statistics(grid, stream_).digest;
-    if (grid.channels().instance_ids)
+    if (grid.channels().instance_ids) {
       hash ^= hash_of_bytes(read_layer<std::uint32_t>(grid, "instance_ids", stream_));
-    if (grid.has_layer("distances"))
+    }
+    if (grid.has_layer("distances")) {
       hash ^= hash_of_bytes(read_layer<std::int16_t>(grid, "distances", stream_));
+    }
     return hash;
   }
 

@@ -40,7 +40,7 @@ class PythonCall final : public Call {
 
   /// Returns work().
   template <class Work>
-  auto run(Work work) const {
+  auto run(Work work) const {  // NOLINT(modernize-use-nodiscard): most work returns nothing.
     const nb::gil_scoped_release no_gil;
     const ForkGate::Pass pass;
     try {

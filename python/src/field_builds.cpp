@@ -93,8 +93,9 @@ FieldPointer combined_field(const FieldObject& self, const Call& call,
   }
   std::vector<FieldOperand> shapes;
   std::get<const Shapes*>(other)->for_each(call, [&](const auto& shape) { shapes.emplace_back(shape); });
-  if (shapes.size() != 1)
+  if (shapes.size() != 1) {
     throw std::invalid_argument("other must be one shape, not " + std::to_string(shapes.size()));
+  }
   const Owner::Reading lock = self.reading(call);
   return result_of(call, self.field.settings(), Combination{self.field, shapes.front(), blend});
 }

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 #include <memory>
+#include <utility>
 
 #include "arrays/mesh.hpp"
 #include "bind_tables.hpp"
@@ -39,8 +40,9 @@ std::unique_ptr<BatchLayout> make_layout(const Call& call, const std::vector<Pla
                                          std::int32_t side) {
   std::vector<MeshSpace> spaces;
   spaces.reserve(placements.size());
-  for (const auto& [space, shift] : placements)
+  for (const auto& [space, shift] : placements) {
     spaces.push_back({space_of(space), std::bit_cast<Int3>(shift)});
+  }
   return std::make_unique<BatchLayout>(call, spaces, side);
 }
 
@@ -149,7 +151,7 @@ void add_batch_channel(const BatchLayout& self, const Call& call, const GridObje
 void batch_contains(const BatchLayout& self, const Call& call, const GridObject& shared,
                     const Input& points) {
   const Batch batch(call, {{&points}});
-  if (batch.shape().empty() || batch.shape().front() != self.cells().count) {
+  if (batch.shape().empty() || std::cmp_not_equal(batch.shape().front(), self.cells().count)) {
     points.refuse_shape("(" + std::to_string(self.cells().count) + ", ..., 3)");
   }
   VoxelValues(call, shared.grid, std::nullopt, batch.shape())

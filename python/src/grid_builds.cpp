@@ -114,7 +114,7 @@ template <class Combination>
 GridPointer combined_grid(const GridObject& self, const Call& call, const GridObject& other) {
   const auto locks = self.locked_with<Owner::Reading>(call, other);
   GridSettings settings = detail::GridAccess::settings(self.grid);
-  if constexpr (std::is_same_v<Combination, Union>) {
+  if (std::is_same_v<Combination, Union>) {
     for (const detail::ChannelName& entry : detail::kChannels) {
       settings.channels.*entry.is_kept |= other.grid.channels().*entry.is_kept;
     }
@@ -142,8 +142,9 @@ Channels channels_named(const std::vector<std::string>& names) {
   Channels channels;
   for (const std::string& name : names) {
     const auto* const entry = std::ranges::find(detail::kChannels, name, &detail::ChannelName::name);
-    if (entry == detail::kChannels.end())
+    if (entry == detail::kChannels.end()) {
       throw std::invalid_argument("channels has the unknown name '" + name + "'");
+    }
     channels.*entry->is_kept = true;
   }
   return channels;

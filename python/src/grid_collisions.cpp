@@ -13,8 +13,9 @@ namespace {
 RaySpan float_rays(const Batch& rays) {
   const StridedSpan<const Float3> origins = rays.strided<Float3>(0);
   const StridedSpan<const Float3> directions = rays.strided<Float3>(1);
-  if (const std::optional<double> limit = rays.constant(2))
+  if (const std::optional<double> limit = rays.constant(2)) {
     return {origins, directions, static_cast<float>(*limit)};
+  }
   return {origins, directions, rays.strided<float>(2)};
 }
 

@@ -81,8 +81,9 @@ void build_search(SearchObject& self, const Call& call, const Input& points,
 
 void check_search(const SearchObject& self, const Call& call) {
   const Owner::Reading lock = self.reading(call);
-  if (const BuildStatus status = self.search.grid().status(call.stream()); !status.ok())
+  if (const BuildStatus status = self.search.grid().status(call.stream()); !status.ok()) {
     throw Error(status.message());
+  }
 }
 
 std::size_t point_count(const SearchObject& self, const Call& call) {

@@ -48,8 +48,9 @@ void move_instances(SceneObject& self, const Call& call, const Input& transforms
 std::vector<Matrix> matrices_of(SceneObject& self, const Call& call) {
   const Owner::Writing lock = self.writing(call);
   std::vector<Matrix> matrices;
-  for (const Transform& transform : self.transforms(call))
+  for (const Transform& transform : self.transforms(call)) {
     matrices.push_back(std::bit_cast<Matrix>(transform));
+  }
   return matrices;
 }
 
@@ -70,8 +71,9 @@ SceneObject::SceneObject(const Call& call, std::vector<Mesh> meshes, std::vector
     : Owner(call), meshes_(std::move(meshes)), instances_(std::move(instances)) {
   const LastingCall lasting(call, memory(), converted_);
   for (const Mesh& mesh : meshes_) views_.push_back(mesh.view(lasting));
-  scene_.emplace(views_, instances_, memory(), call.stream());
+  scene_ = std::make_unique<Scene>(views_, instances_, memory(), call.stream());
   std::vector<Transform> transforms;
+  transforms.reserve(instances_.size());
   for (const Instance& instance : instances_) transforms.push_back(instance.transform);
   transforms_ = Buffer<Transform>(transforms, memory(), call.stream());
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <memory>
 #include <variant>
 #include <vector>
 
@@ -30,7 +30,7 @@ class SceneObject : public Owner {
   std::vector<Buffer<std::byte>> converted_;
   std::vector<MeshView> views_;
   Buffer<Transform> transforms_;
-  std::optional<Scene> scene_;
+  std::unique_ptr<Scene> scene_;
 };
 
 /// What a build takes its triangles from.

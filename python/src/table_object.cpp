@@ -16,8 +16,9 @@ using LayerName = std::optional<std::string>;
 
 Space fitted(const Call& call, std::span<const PlacedPoints> points, std::int32_t resolution) {
   const Box box = joined(bounds_of(call, points));
-  if (box.min.x > box.max.x)
+  if (box.min.x > box.max.x) {
     throw Error("there is no finite point to fit a resolution to; give a voxel size");
+  }
   return python_space(GridSpace::fit(box, resolution));
 }
 
@@ -46,8 +47,9 @@ std::uint32_t capacity_of_table(const TableObject& self, const Call& call) {
 
 void check_table(const TableObject& self, const Call& call) {
   const Owner::Reading lock = self.reading(call);
-  if (const BuildStatus status = self.table().status(call.stream()); !status.ok())
+  if (const BuildStatus status = self.table().status(call.stream()); !status.ok()) {
     throw Error(status.message());
+  }
 }
 
 std::array<std::uint32_t, 4> repairs_of(const TableObject& self, const Call& call) {
@@ -96,8 +98,9 @@ Owner::Writing GridObject::packed(const Call& call) {
 }
 
 const detail::Layer& layer_called(const Grid& grid, const std::string& name) {
-  if (const detail::Layer* const layer = detail::find_layer(detail::GridAccess::layers(grid), name))
+  if (const detail::Layer* const layer = detail::find_layer(detail::GridAccess::layers(grid), name)) {
     return *layer;
+  }
   std::string known;
   for (const LayerInfo& layer : grid.layers()) known += (known.empty() ? "" : ", ") + layer.name;
   throw nb::key_error(("there is no layer " + detail::quoted_name(name) + " among [" + known +
@@ -145,8 +148,8 @@ template void VoxelValues::write(VoxelSpan, std::size_t) const;
 template void VoxelValues::write(PointSpan, std::size_t) const;
 
 void bind_table(nb::module_& module) {
-  using Triple = std::array<std::int32_t, 3>;
-  nb::class_<Crop>(module, "Crop").def(nb::init<Triple, Triple>());
+  using PerAxis = std::array<std::int32_t, 3>;
+  nb::class_<Crop>(module, "Crop").def(nb::init<PerAxis, PerAxis>());
   nb::class_<TableObject> table(module, "Table");
   define_static(table, "fit", fitted_to_triangles);
   define_static(table, "fit_points", fitted_to_points);

@@ -62,8 +62,9 @@ void reserve_index(IndexObject& self, const Call& call, std::uint32_t bricks, st
 
 void check_index(const IndexObject& self, const Call& call) {
   const Owner::Reading lock = self.reading(call);
-  if (const TriangleIndexStatus status = self.index.status(call.stream()); !status.ok())
+  if (const TriangleIndexStatus status = self.index.status(call.stream()); !status.ok()) {
     throw Error(status.message());
+  }
 }
 
 std::uint32_t triangle_count(const IndexObject& self, const Call& call) {

@@ -73,9 +73,8 @@ struct ShadeStep {
   [[nodiscard]] VOXHOOD_HD std::size_t limit() const { return job.table.table->indexed_voxels; }
 
   VOXHOOD_HD void operator()(std::size_t index) const {
-    Int3 voxel;
-    if constexpr (kNeedsVoxel)
-      voxel = BrickTable(job.table.table).voxel_with(static_cast<std::uint32_t>(index));
+    const Int3 voxel =
+        kNeedsVoxel ? BrickTable(job.table.table).voxel_with(static_cast<std::uint32_t>(index)) : Int3{};
     const Shade shade =
         bids != nullptr && bids[index].packed != 0 ? shade_of(bids[index].number(), voxel) : Shade{};
     if (channels.instance_ids != nullptr) channels.instance_ids[index] = shade.instance_id;

@@ -48,7 +48,7 @@ void add_axis(SourceRows& rows, std::int64_t extent, std::int64_t stride, const 
 Batch::Batch(const Call& call, std::vector<Column> columns) : call_(&call), columns_(std::move(columns)) {
   for (const Column& column : columns_) {
     const Input& input = *column.input;
-    if (column.width > 0 && (input.shape.empty() || input.shape.back() != column.width)) {
+    if (column.width > 0 && (input.shape.empty() || std::cmp_not_equal(input.shape.back(), column.width))) {
       input.refuse_shape("(..., " + std::to_string(column.width) + ")");
     }
     input.require(column.numbers);
@@ -113,10 +113,11 @@ detail::StridedArray Batch::read(std::size_t column, ScalarType scalar, Gaps gap
   if (size() == 0) return array;
   const SourceRows rows = rows_of(column);
   const std::int64_t stride = rows.strides[0];
-  const bool has_usable_stride = stride == row_bytes || (stride > row_bytes && gaps != Gaps::none) ||
+  const bool has_usable_stride = std::cmp_equal(stride, row_bytes) ||
+                                 (std::cmp_greater(stride, row_bytes) && gaps != Gaps::none) ||
                                  (stride == 0 && gaps == Gaps::repeats);
   if (columns_[column].input->device == call_->device() && rows.scalar == scalar && rows.axes == 1 &&
-      rows.column_stride == scalar_size(scalar) && has_usable_stride) {
+      std::cmp_equal(rows.column_stride, scalar_size(scalar)) && has_usable_stride) {
     array.first = rows.first;
     array.stride = static_cast<std::size_t>(stride);
   } else {

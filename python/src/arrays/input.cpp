@@ -14,8 +14,9 @@ void Input::require(Numbers numbers) const {
 
 void Input::require_rows(std::int64_t width) const {
   if (width == 0 && shape.size() != 1) refuse_shape("(n,)");
-  if (width > 0 && (shape.size() != 2 || shape[1] != width))
+  if (width > 0 && (shape.size() != 2 || shape[1] != width)) {
     refuse_shape("(n, " + std::to_string(width) + ")");
+  }
 }
 
 void Input::refuse_shape(const std::string& wanted) const {

@@ -42,8 +42,9 @@ struct Shapes {
   template <class Visit>
   void for_each(const Call& call, Visit visit_one) const {
     visit(batch(call), [&](auto shapes) {
-      for (const auto& shape : detail::download(call.context(), shapes.data(), shapes.size()))
+      for (const auto& shape : detail::download(call.context(), shapes.data(), shapes.size())) {
         visit_one(shape);
+      }
     });
   }
 };

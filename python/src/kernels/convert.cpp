@@ -39,8 +39,9 @@ VOXHOOD_HD To converted(From value) {
   if constexpr (std::is_integral_v<To> && sizeof(To) < 8 && std::is_integral_v<From>) {
     constexpr std::int64_t kEnd = std::int64_t{1} << (8 * sizeof(To) - (std::is_signed_v<To> ? 1 : 0));
     if constexpr (std::is_signed_v<From>) {
-      if (value < 0)
+      if (value < 0) {
         return static_cast<To>(detail::larger<std::int64_t>(value, std::is_signed_v<To> ? -kEnd : 0));
+      }
     }
     return static_cast<To>(detail::smaller<std::uint64_t>(static_cast<std::uint64_t>(value), kEnd - 1));
   } else {

@@ -135,8 +135,9 @@ struct CandidateStep {
   [[nodiscard]] VOXHOOD_HD bool are_candidates(Entry first, Entry second) const {
     const std::uint32_t a = first.triangle();
     const std::uint32_t b = second.triangle();
-    if (a == b || (rules.skips_same_instance && index.ids[a].instance_id == index.ids[b].instance_id))
+    if (a == b || (rules.skips_same_instance && index.ids[a].instance_id == index.ids[b].instance_id)) {
       return false;
+    }
     if (first.is_loose() || second.is_loose()) {
       // Lending the step's own arrays to a call would move them all to the stack.
       const IndexArrays lent = index;
