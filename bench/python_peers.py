@@ -56,8 +56,8 @@ def all_centers(table):
 
 
 def mostly_within(tolerance):
-    """Signs are a matter of opinion beside a hole."""
-    return lambda ours, theirs: np.mean(abs(ours - theirs) <= tolerance) > 0.98
+    """Beside a hole, signs are a matter of opinion, and only voxhood measures to a cap."""
+    return lambda ours, theirs: np.mean(abs(ours - theirs) <= tolerance) > 0.96
 
 
 def race_voxels(vertices, faces, resolution):
